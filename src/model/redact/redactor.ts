@@ -1,0 +1,53 @@
+import { findBuiltIn } from './built-in.js';
+import { type Finder, maskMarkers, replaceFindings } from './findings.js';
+import { patternFinders, secretFinders, termFinders } from './user-rules.js';
+
+/** Replaces secrets with `[REDACTED:kind]`, keeping their context, the lines and diff markers. */
+export type Redact = (text: string) => string;
+
+export interface RedactorOptions {
+  /** Literal words, in any case and Unicode normal form. */
+  terms?: readonly string[];
+  /** Regular expressions in RE2 syntax. `^` and `$` match at each line. */
+  patterns?: readonly string[];
+  /** Exact secret values. */
+  secrets?: readonly string[];
+}
+
+// A replacement can uncover a secret that was glued to it, so changed text is read again.
+// The limit keeps the time linear.
+const MAX_PASSES = 8;
+
+function redactWith(find: Finder): Redact {
+  return (original) => {
+    let text = original;
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const masked = maskMarkers(text);
+      const findings = find(masked);
+      if (findings.length === 0) break;
+      const redacted = replaceFindings(text, masked, findings);
+      if (redacted === text) break;
+      text = redacted;
+    }
+    return text;
+  };
+}
+
+export const redactBuiltIn: Redact = redactWith(findBuiltIn);
+
+/** The built-in rules plus the user's own. Throws a `BackstoryError` for a bad pattern. */
+export async function createRedactor(options: RedactorOptions = {}): Promise<Redact> {
+  const own = [
+    ...secretFinders(options.secrets ?? []),
+    ...termFinders(options.terms ?? []),
+    ...(await patternFinders(options.patterns ?? [])),
+  ];
+  return redactWith((text) => {
+    let findings = findBuiltIn(text);
+    for (const find of own) {
+      const more = find(text);
+      if (more.length > 0) findings = findings.concat(more);
+    }
+    return findings;
+  });
+}
