@@ -1,0 +1,55 @@
+import { isTestFor } from './categories.js';
+import type { Change } from './changes.js';
+import type { FileCategory, ReviewHints, Risk } from './schema.js';
+import type { Tally } from './tally.js';
+import { testsPassed } from './test-runs.js';
+
+const MANY_FILES = 10;
+const SEVERAL_FILES = 3;
+const MANY_LINES = 1_000;
+
+function touches(changes: readonly Change[], category: FileCategory): boolean {
+  return changes.some((change) => change.category === category);
+}
+
+/** `changes` are those to the repository, without ignored files. */
+export function reviewHints(tally: Tally, changes: readonly Change[]): ReviewHints {
+  const lastCodeEdit = changes
+    .filter(({ category }) => category !== 'docs' && category !== 'other')
+    .reduce((latest, { last }) => (last.at > latest ? last.at : latest), '');
+  // A lock file's thousands of generated lines are no reading for a reviewer.
+  const lines = changes
+    .filter(({ category }) => category !== 'deps')
+    .reduce((sum, { added, removed }) => sum + added + removed, 0);
+  return {
+    tests_run: tally.lastTestAt !== undefined,
+    tests_passed: testsPassed(Object.values(tally.testRuns)),
+    tests_after_last_edit: tally.lastTestAt !== undefined && tally.lastTestAt >= lastCodeEdit,
+    build_verified: tally.lastBuild?.passed ?? false,
+    files_without_tests: filesWithoutTests(changes),
+    large_change: changes.length > MANY_FILES || lines > MANY_LINES,
+    config_changed: touches(changes, 'config'),
+    migration_added: changes.some(
+      ({ category, last }) => category === 'migration' && !last.deleted,
+    ),
+  };
+}
+
+function filesWithoutTests(changes: readonly Change[]): string[] {
+  const tests = changes.filter(({ category }) => category === 'test');
+  return changes
+    .filter(
+      ({ category, path }) =>
+        category === 'source' && !tests.some((test) => isTestFor(test.path, path)),
+    )
+    .map(({ path }) => path);
+}
+
+export function riskOf(changes: readonly Change[], hints: ReviewHints): Risk {
+  const untested = (category: FileCategory) => touches(changes, category) && !hints.tests_run;
+  if (changes.length > MANY_FILES || touches(changes, 'migration') || untested('infra'))
+    return 'high';
+  if (changes.length >= SEVERAL_FILES || hints.config_changed || untested('source'))
+    return 'medium';
+  return 'low';
+}

@@ -1,0 +1,230 @@
+import { opensTurn, type CommandKind, type EventOf, type SessionEvent } from '../events.js';
+import { functionsTouched } from './patch-functions.js';
+import type { SessionError } from './schema.js';
+import { entry, lookUp, put, type Table } from './table.js';
+import { testSelection, type TestRun } from './test-runs.js';
+import { addToSpans, emptyTimeline, addToTimeline, type Span, type Timeline } from './timeline.js';
+import { oneLine, shorten } from './wording.js';
+
+const LINE_LIMIT = 300;
+const PROMPT_LIMIT = 100_000;
+const PLAN_LIMIT = 1_500;
+const FUNCTIONS_PER_FILE = 4;
+
+export interface FileTally {
+  operations: EventOf<'edit'>['op'][];
+  edits: number;
+  added: number;
+  removed: number;
+  functions: string[];
+  first: { at: string; created: boolean };
+  last: { at: string; deleted: boolean; ignored: boolean };
+}
+
+export interface Prompt {
+  at: string;
+  text: string;
+  via?: EventOf<'prompt'>['via'];
+  command?: string;
+}
+
+/** A tuple, since a long session has thousands of replies. */
+type ReplyUsage = [
+  model: string,
+  thread: 'main' | 'subagents',
+  input: number,
+  output: number,
+  cacheRead: number,
+  cacheWrite: number,
+];
+
+/** All that a summary needs of the events so far, in whatever order they came. Plain JSON. */
+export interface Tally {
+  spans: Span[];
+  turns: number;
+  prompts: Timeline<Prompt>;
+  firstPlan?: { at: string; text: string };
+  /** The first slash command that came without arguments. */
+  firstBareCommand?: { at: string; name: string };
+  files: Table<FileTally>;
+  reads: Table<number>;
+  tools: Table<number>;
+  commands: Table<{ at: string; kinds: CommandKind[] }>;
+  errors: Timeline<SessionError>;
+  lastTestAt?: string;
+  /** The latest verdict on each selection of tests. */
+  testRuns: Table<TestRun>;
+  lastBuild?: { at: string; passed: boolean };
+  commits: Table<{ at: string; subject: string }>;
+  branches: Table<{ first: string; last: string }>;
+  replies: Table<ReplyUsage>;
+  subagents: Table<true>;
+  refusals: number;
+  interruptions: number;
+  compactions: number;
+}
+
+export function emptyTally(): Tally {
+  return {
+    spans: [],
+    turns: 0,
+    prompts: emptyTimeline(),
+    files: {},
+    reads: {},
+    tools: {},
+    commands: {},
+    errors: emptyTimeline(),
+    testRuns: {},
+    commits: {},
+    branches: {},
+    replies: {},
+    subagents: {},
+    refusals: 0,
+    interruptions: 0,
+    compactions: 0,
+  };
+}
+
+/** Each event must be added once. */
+export function addEvent(tally: Tally, event: SessionEvent): void {
+  addToSpans(tally.spans, Date.parse(event.at));
+  if (opensTurn(event)) tally.turns += 1;
+  if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
+  if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);
+
+  switch (event.kind) {
+    case 'prompt':
+      return addPrompt(tally, event);
+    case 'plan':
+      return addPlan(tally, event);
+    case 'read':
+      if (event.path !== undefined) increment(tally.reads, event.path);
+      return;
+    case 'edit':
+      return addEdit(tally, event);
+    case 'command':
+      addCommand(tally, event);
+      return addChecks(tally, event);
+    case 'tool':
+      return addToolError(tally, event);
+    case 'usage':
+      return addUsage(tally, event);
+    case 'commit':
+      put(tally.commits, event.sha, { at: event.at, subject: shorten(event.subject, LINE_LIMIT) });
+      return addBranch(tally, event);
+    case 'head':
+      return addBranch(tally, event);
+    case 'refusal':
+      tally.refusals += 1;
+      return;
+    case 'interrupt':
+      tally.interruptions += 1;
+      return;
+    case 'compaction':
+      tally.compactions += 1;
+      return;
+  }
+}
+
+function increment(table: Table<number>, name: string): void {
+  put(table, name, (lookUp(table, name) ?? 0) + 1);
+}
+
+function isFirst(at: string, known: { at: string } | undefined): boolean {
+  return known === undefined || at < known.at;
+}
+
+function isLatest(at: string, known: { at: string } | undefined): boolean {
+  return known === undefined || at >= known.at;
+}
+
+function addPrompt(tally: Tally, { at, text, via, command }: EventOf<'prompt'>): void {
+  if (text.trim() !== '') {
+    addToTimeline(tally.prompts, { at, text: shorten(text, PROMPT_LIMIT), via, command });
+  } else if (command !== undefined && isFirst(at, tally.firstBareCommand)) {
+    tally.firstBareCommand = { at, name: command };
+  }
+}
+
+function addPlan(tally: Tally, { at, text }: EventOf<'plan'>): void {
+  if (isFirst(at, tally.firstPlan)) tally.firstPlan = { at, text: shorten(text, PLAN_LIMIT) };
+}
+
+function addEdit(tally: Tally, edit: EventOf<'edit'>): void {
+  const first = { at: edit.at, created: edit.op === 'write' && edit.removed === 0 };
+  const last = { at: edit.at, deleted: edit.op === 'delete', ignored: edit.withheld === 'ignored' };
+  const file = entry(tally.files, edit.path, {
+    operations: [],
+    edits: 0,
+    added: 0,
+    removed: 0,
+    functions: [],
+    first,
+    last,
+  });
+  if (isFirst(edit.at, file.first)) file.first = first;
+  if (isLatest(edit.at, file.last)) file.last = last;
+  if (!file.operations.includes(edit.op)) file.operations.push(edit.op);
+  file.edits += 1;
+  file.added += edit.added;
+  file.removed += edit.removed;
+  const functions = new Set([...file.functions, ...functionsTouched(edit.patch ?? '')]);
+  file.functions = [...functions].sort().slice(0, FUNCTIONS_PER_FILE);
+}
+
+function addCommand(tally: Tally, event: EventOf<'command'>): void {
+  const command = shorten(event.command.trim(), LINE_LIMIT);
+  const known = entry(tally.commands, command, { at: event.at, kinds: [] });
+  if (isFirst(event.at, known)) known.at = event.at;
+  known.kinds = [...new Set([...known.kinds, ...event.kinds])];
+  if (!event.failed) return;
+  const fallback = event.exit ? `Exit code ${event.exit}` : 'Failed';
+  addToTimeline(tally.errors, {
+    tool: event.tool ?? 'shell',
+    message: shorten(oneLine(event.error ?? '') || fallback, LINE_LIMIT),
+    command,
+    at: event.at,
+    event: event.id,
+  });
+}
+
+function addChecks(tally: Tally, { at, command, kinds, verdicts }: EventOf<'command'>): void {
+  if (kinds.includes('test') && at >= (tally.lastTestAt ?? at)) tally.lastTestAt = at;
+  if (verdicts?.test !== undefined) {
+    const selection = testSelection(command);
+    const key = JSON.stringify(selection);
+    if (isLatest(at, lookUp(tally.testRuns, key))) {
+      put(tally.testRuns, key, { ...selection, at, passed: verdicts.test === 'passed' });
+    }
+  }
+  if (kinds.includes('build') && isLatest(at, tally.lastBuild)) {
+    tally.lastBuild = { at, passed: verdicts?.build === 'passed' };
+  }
+}
+
+function addToolError(tally: Tally, { tool, error, path, at, id }: EventOf<'tool'>): void {
+  if (error === undefined) return;
+  const message = shorten(oneLine(error) || 'Failed', LINE_LIMIT);
+  addToTimeline(tally.errors, {
+    tool,
+    message,
+    ...(path !== undefined && { path }),
+    at,
+    event: id,
+  });
+}
+
+function addUsage(tally: Tally, event: EventOf<'usage'>): void {
+  const { reply, model, input, output, cacheRead, cacheWrite } = event;
+  const knownOutput = lookUp(tally.replies, reply)?.[3] ?? -1;
+  if (output <= knownOutput) return;
+  const thread = event.subagent === undefined ? 'main' : 'subagents';
+  put(tally.replies, reply, [model, thread, input, output, cacheRead, cacheWrite]);
+}
+
+function addBranch(tally: Tally, { at, branch }: { at: string; branch?: string }): void {
+  if (branch === undefined || branch === '') return;
+  const seen = entry(tally.branches, branch, { first: at, last: at });
+  if (at < seen.first) seen.first = at;
+  if (at > seen.last) seen.last = at;
+}
