@@ -1,0 +1,4 @@
+export { fileChanges, type FileChange } from './changes.js';
+export { ownComplaints } from './complaints.js';
+export { printsFileContent } from './disclosure.js';
+export { withholdWrites, writtenPaths } from './withhold.js';

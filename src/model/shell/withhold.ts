@@ -1,0 +1,72 @@
+import { joinPath } from './paths.js';
+import type { Segment, Word } from './segment.js';
+import { destinations, inPlaceEdit } from './writes.js';
+
+const WITHHELD = '[withheld]';
+
+type Place = Pick<Word, 'start' | 'end'>;
+
+/** Text in the command, and the files that it ends up in. */
+interface Write {
+  paths: string[];
+  places: Place[];
+}
+
+/** Privacy errs the other way from `fileChanges`: `$DIR/.env` is asked about as it is written. */
+function pathsOf(segment: Segment, targets: readonly Word[]): string[] {
+  return targets.map(({ value }) => joinPath(segment.directory, value) ?? value).filter(Boolean);
+}
+
+/** The places of the text that a segment passes to its output. */
+function spelledOut({ program, words, heredoc }: Segment): Place[] {
+  const places: Place[] = heredoc ? [heredoc] : [];
+  if (program === 'echo' || program === 'printf') {
+    const first = words.find(({ value }) => !/^-[neE]+$/.test(value));
+    const last = words.at(-1);
+    if (first && last) places.push(...words.slice(words.indexOf(first)));
+  } else if (program === 'sed' || program === 'awk' || program === 'jq') {
+    places.push(...words.filter(({ value }) => /[\s=]|^s\W/.test(value)));
+  }
+  return places;
+}
+
+function writes(segments: readonly Segment[]): Write[] {
+  const found: Write[] = [];
+  let piped: Place[] = [];
+  segments.forEach((segment, index) => {
+    const edit = inPlaceEdit(segment);
+    if (edit) found.push({ paths: pathsOf(segment, edit.files), places: edit.scripts });
+    // A group's commands all feed the pipe after it, and a substitution interrupts no pipe.
+    const continues = segment.before === '|' || segments[index - 1]?.captured;
+    piped = continues ? piped.concat(spelledOut(segment)) : spelledOut(segment);
+    if (piped.length === 0) return;
+    const targets = destinations(segment).map(({ target }) => target);
+    if (targets.length > 0) found.push({ paths: pathsOf(segment, targets), places: piped });
+  });
+  return found;
+}
+
+/** Every path that `withholdWrites` may ask about. */
+export function writtenPaths(segments: readonly Segment[]): string[] {
+  return [...new Set(writes(segments).flatMap((write) => write.paths))];
+}
+
+/** The command without the text that it writes into private files. */
+export function withholdWrites(
+  command: string,
+  segments: readonly Segment[],
+  isPrivate: (path: string) => boolean,
+): string {
+  const secret = writes(segments).filter(({ paths }) => paths.some((path) => isPrivate(path)));
+  const places = [...new Set(secret.flatMap((write) => write.places))];
+  let result = '';
+  let position = 0;
+  for (const { start, end } of places.sort((a, b) => a.start - b.start)) {
+    if (end <= position || start === end) continue;
+    const between = command.slice(position, Math.max(start, position));
+    if (position === 0 || !/^ *$/.test(between)) result += between + WITHHELD;
+    // A heredoc's closing word must stay on a line of its own.
+    position = command[end - 1] === '\n' ? end - 1 : end;
+  }
+  return result + command.slice(position);
+}
