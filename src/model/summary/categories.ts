@@ -1,6 +1,7 @@
+import { areasOf, hasGenericName, stemOf } from './paths.js';
 import type { FileCategory } from './schema.js';
+import { anyOf } from './word-lists.js';
 
-const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join('|')})`;
 const named = (words: string) => new RegExp(`(?:^|/)${anyOf(words)}$`, 'i');
 const inFolder = (words: string) => new RegExp(`(?:^|/)${anyOf(words)}/`, 'i');
 const withExtension = (words: string) => new RegExp(`\\.${anyOf(words)}$`, 'i');
@@ -10,6 +11,7 @@ const CODE = withExtension(String.raw`
   rake cs cshtml razor xaml fsx? vb php swift mm? c cc cpp cxx h hh hpp cu dart exs? heex erl hs mli?
   lua pl pm r jl zig nim elm sol sh bash zsh fish ps1 bat sql proto graphql gql prisma html? css
   s[ac]ss less hbs ejs twig jinja2? tmpl templ`);
+const EXECUTABLE = named('(?:bin|exe|scripts)/[^./]+');
 const PROSE = withExtension('mdx? markdown rst adoc asciidoc org tex rdoc');
 
 const TEST_FOLDER = inFolder(String.raw`
@@ -58,6 +60,7 @@ const CONFIGURATION_IN_CODE = named(String.raw`
   [^/]+\.conf(?:ig)?\.[cm]?[jt]s \.[^/]+ settings\.(?:py|gradle\.kts) config/[^/]+\.(?:rb|exs|php)
   config/(?:environments|initializers)/[^/]+ cmakelists\.txt`);
 const CONFIGURATION = [
+  inFolder(String.raw`\.husky \.githooks`),
   withExtension(`json[c5]? ya?ml toml ini cfg conf config properties env xml plist gradle props
     targets sln cmake mk bazel nix`),
   named('(?:gnu)?makefile justfile rakefile codeowners'),
@@ -69,13 +72,6 @@ const DOCUMENT_FOLDER = inFolder('docs? documentation man');
 
 function matchesAny(patterns: readonly RegExp[], path: string): boolean {
   return patterns.some((pattern) => pattern.test(path));
-}
-
-/** The file's name without its folder and last extension. */
-export function stemOf(path: string): string {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  const dot = name.lastIndexOf('.');
-  return dot > 0 ? name.slice(0, dot) : name;
 }
 
 function isTest(path: string): boolean {
@@ -95,7 +91,7 @@ export function categoryOf(path: string): FileCategory {
   if (!isProgram && (DOCKERFILE.test(path) || DEPLOYMENT_FOLDER.test(path))) return 'infra';
   if (CONFIGURATION_IN_CODE.test(path)) return 'config';
   if (!isProgram && DOCUMENT_FOLDER.test(path)) return 'docs';
-  if (CODE.test(path)) return 'source';
+  if (CODE.test(path) || EXECUTABLE.test(path)) return 'source';
   return matchesAny(CONFIGURATION, path) ? 'config' : 'other';
 }
 
@@ -106,6 +102,51 @@ export function subjectOf(path: string): string {
   return bare.replace(/\.(?:unit|int|integration|e2e)$/, '');
 }
 
+const LANGUAGE_FAMILIES = [
+  withExtension('[cm]?[jt]sx? vue svelte astro'),
+  withExtension('java kts? scala groovy'),
+  withExtension('c cc cpp cxx h hh hpp cu mm? swift'),
+  withExtension('cs cshtml razor fsx? vb'),
+  withExtension('rb erb haml slim rake'),
+  withExtension('sh bash zsh bats'),
+  withExtension('py[ix]?'),
+  withExtension('exs?'),
+];
+const ANY_AREA = '*';
+const NO_AREA = '';
+
+function keyOf(path: string, name: string, area: string): string {
+  const family = LANGUAGE_FAMILIES.find((extensions) => extensions.test(path));
+  const language = family?.source ?? path.slice(path.lastIndexOf('.'));
+  return `${language}/${name}/${area}`.toLowerCase().replace(/[-_.]/g, '');
+}
+
+/** What a file is about and where: `auth/index.ts` is about `auth`, one folder up. */
+function placeOf(path: string, name: string): { name: string; areas: string[] } {
+  const areas = areasOf(path);
+  return { name: hasGenericName(name) ? (areas.pop() ?? name) : name, areas };
+}
+
+/**
+ * Tells whether any of the tests is for a source file: same language and name, and not in an
+ * unrelated folder. It works by keys, since comparing every pair is too slow for huge sessions.
+ */
+export function testedBy(testPaths: readonly string[]): (sourcePath: string) => boolean {
+  const keys = new Set<string>();
+  for (const path of testPaths) {
+    const { name, areas } = placeOf(path, subjectOf(path));
+    keys.add(keyOf(path, name, areas.at(-1) ?? NO_AREA)).add(keyOf(path, name, ANY_AREA));
+  }
+  return (path) => {
+    const { name, areas } = placeOf(path, stemOf(path));
+    const folder = areas.at(-1);
+    if (folder === undefined) return keys.has(keyOf(path, name, ANY_AREA));
+    // A flat test folder spells `auth/login.ts` as `auth-login.test.ts`.
+    if (keys.has(keyOf(path, folder + name, NO_AREA))) return true;
+    return [NO_AREA, ...areas].some((area) => keys.has(keyOf(path, name, area)));
+  };
+}
+
 export function isTestFor(testPath: string, sourcePath: string): boolean {
-  return subjectOf(testPath) === stemOf(sourcePath);
+  return isTest(testPath) && testedBy([testPath])(sourcePath);
 }

@@ -48,3 +48,8 @@ function editSummary({ added, removed, edits, functions, last, category }: Chang
   const named = functions.slice(0, FUNCTIONS_NAMED).join(', ');
   return `${size}: ${named}${functions.length > FUNCTIONS_NAMED ? ', …' : ''}`;
 }
+
+/** Whether changing this file can change what the tests say. */
+export function bearsOnTests({ category }: { category: FileCategory }): boolean {
+  return category !== 'docs' && category !== 'other';
+}

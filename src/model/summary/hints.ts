@@ -1,5 +1,5 @@
-import { isTestFor } from './categories.js';
-import type { Change } from './changes.js';
+import { testedBy } from './categories.js';
+import { bearsOnTests, type Change } from './changes.js';
 import type { FileCategory, ReviewHints, Risk } from './schema.js';
 import type { Tally } from './tally.js';
 import { testsPassed } from './test-runs.js';
@@ -15,7 +15,7 @@ function touches(changes: readonly Change[], category: FileCategory): boolean {
 /** `changes` are those to the repository, without ignored files. */
 export function reviewHints(tally: Tally, changes: readonly Change[]): ReviewHints {
   const lastCodeEdit = changes
-    .filter(({ category }) => category !== 'docs' && category !== 'other')
+    .filter(bearsOnTests)
     .reduce((latest, { last }) => (last.at > latest ? last.at : latest), '');
   // A lock file's thousands of generated lines are no reading for a reviewer.
   const lines = changes
@@ -23,7 +23,7 @@ export function reviewHints(tally: Tally, changes: readonly Change[]): ReviewHin
     .reduce((sum, { added, removed }) => sum + added + removed, 0);
   return {
     tests_run: tally.lastTestAt !== undefined,
-    tests_passed: testsPassed(Object.values(tally.testRuns)),
+    tests_passed: testsPassed(Object.values(tally.testRuns), lastCodeEdit),
     tests_after_last_edit: tally.lastTestAt !== undefined && tally.lastTestAt >= lastCodeEdit,
     build_verified: tally.lastBuild?.passed ?? false,
     files_without_tests: filesWithoutTests(changes),
@@ -36,11 +36,12 @@ export function reviewHints(tally: Tally, changes: readonly Change[]): ReviewHin
 }
 
 function filesWithoutTests(changes: readonly Change[]): string[] {
-  const tests = changes.filter(({ category }) => category === 'test');
-  return changes
+  const remaining = changes.filter(({ last }) => !last.deleted);
+  const tests = remaining.filter(({ category }) => category === 'test');
+  const isTested = testedBy(tests.map(({ path }) => path));
+  return remaining
     .filter(
-      ({ category, path }) =>
-        category === 'source' && !tests.some((test) => isTestFor(test.path, path)),
+      ({ category, path, inlineTests }) => category === 'source' && !inlineTests && !isTested(path),
     )
     .map(({ path }) => path);
 }

@@ -1,10 +1,16 @@
 import { byTime, type CommandKind } from '../events.js';
 import { changesOf, describeChanges } from './changes.js';
 import { reviewHints, riskOf } from './hints.js';
+import { intentOf } from './intent.js';
+import { narrativeOf } from './narrative.js';
+import { requestsOf } from './requests.js';
 import type { Summary } from './schema.js';
+import { scopeOf } from './scope.js';
+import { sessionType } from './session-type.js';
+import { withinSizeLimit } from './size-limit.js';
 import { rows } from './table.js';
 import type { Tally } from './tally.js';
-import { compareText, oneLine, shortenAtWord } from './wording.js';
+import { compareText } from './wording.js';
 
 export interface SummaryHeader {
   id: string;
@@ -18,17 +24,25 @@ export function summarize(header: SummaryHeader, tally: Tally): Summary {
   const hints = reviewHints(tally, tracked);
   const commits = commitsOf(tally);
   const branches = branchesOf(tally);
-  const intent = shortenAtWord(oneLine(tally.prompts.items[0]?.text ?? ''), 120);
-  return {
+  const scope = scopeOf(tracked);
+  const evidence = {
+    requests: requestsOf(tally.prompts.items),
+    plan: tally.firstPlan,
+    bareCommand: tally.firstBareCommand?.name,
+    subjects: commits.map((commit) => commit.subject),
+    branch: branches.branch,
+    changes: tracked,
+  };
+  const summary: Summary = {
     version: '2.0',
     session: {
       id: header.id,
       ...timesOf(tally),
       turns: tally.turns,
-      type: 'unknown',
-      intent,
+      type: sessionType(evidence),
+      intent: intentOf(evidence),
       risk: riskOf(tracked, hints),
-      summary: intent,
+      summary: narrativeOf(tally, tracked, scope, hints),
       agent: header.agent,
       author: header.author,
       ...branches,
@@ -37,10 +51,11 @@ export function summarize(header: SummaryHeader, tally: Tally): Summary {
     activity: activityOf(tally),
     review_hints: hints,
     prompts: tally.prompts.items.map((prompt) => prompt.text),
-    scope: [],
+    scope,
     commits,
     usage: usageOf(tally),
   };
+  return withinSizeLimit(summary, { prompts: tally.prompts.dropped, errors: tally.errors.dropped });
 }
 
 function timesOf({ spans }: Tally) {

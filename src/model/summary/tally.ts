@@ -1,5 +1,6 @@
 import { opensTurn, type CommandKind, type EventOf, type SessionEvent } from '../events.js';
-import { functionsTouched } from './patch-functions.js';
+import { addsInlineTest, functionsTouched } from './patches.js';
+import { isHousekeeping, type TypedPrompt } from './requests.js';
 import type { SessionError } from './schema.js';
 import { entry, lookUp, put, type Table } from './table.js';
 import { testSelection, type TestRun } from './test-runs.js';
@@ -8,7 +9,7 @@ import { oneLine, shorten } from './wording.js';
 
 const LINE_LIMIT = 300;
 const PROMPT_LIMIT = 100_000;
-const PLAN_LIMIT = 1_500;
+const PLAN_LIMIT = 1_000;
 const FUNCTIONS_PER_FILE = 4;
 
 export interface FileTally {
@@ -16,16 +17,11 @@ export interface FileTally {
   edits: number;
   added: number;
   removed: number;
+  /** The alphabetically first few, which do not depend on the order of events. */
   functions: string[];
+  inlineTests?: true;
   first: { at: string; created: boolean };
   last: { at: string; deleted: boolean; ignored: boolean };
-}
-
-export interface Prompt {
-  at: string;
-  text: string;
-  via?: EventOf<'prompt'>['via'];
-  command?: string;
 }
 
 /** A tuple, since a long session has thousands of replies. */
@@ -42,9 +38,9 @@ type ReplyUsage = [
 export interface Tally {
   spans: Span[];
   turns: number;
-  prompts: Timeline<Prompt>;
+  prompts: Timeline<TypedPrompt>;
   firstPlan?: { at: string; text: string };
-  /** The first slash command that came without arguments. */
+  /** The first slash command that asked for work without any arguments. */
   firstBareCommand?: { at: string; name: string };
   files: Table<FileTally>;
   reads: Table<number>;
@@ -94,26 +90,34 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
 
   switch (event.kind) {
     case 'prompt':
-      return addPrompt(tally, event);
+      addPrompt(tally, event);
+      return;
     case 'plan':
-      return addPlan(tally, event);
+      addPlan(tally, event);
+      return;
     case 'read':
       if (event.path !== undefined) increment(tally.reads, event.path);
       return;
     case 'edit':
-      return addEdit(tally, event);
+      addEdit(tally, event);
+      return;
     case 'command':
       addCommand(tally, event);
-      return addChecks(tally, event);
+      addChecks(tally, event);
+      return;
     case 'tool':
-      return addToolError(tally, event);
+      addToolError(tally, event);
+      return;
     case 'usage':
-      return addUsage(tally, event);
+      addUsage(tally, event);
+      return;
     case 'commit':
       put(tally.commits, event.sha, { at: event.at, subject: shorten(event.subject, LINE_LIMIT) });
-      return addBranch(tally, event);
+      addBranch(tally, event);
+      return;
     case 'head':
-      return addBranch(tally, event);
+      addBranch(tally, event);
+      return;
     case 'refusal':
       tally.refusals += 1;
       return;
@@ -141,7 +145,11 @@ function isLatest(at: string, known: { at: string } | undefined): boolean {
 function addPrompt(tally: Tally, { at, text, via, command }: EventOf<'prompt'>): void {
   if (text.trim() !== '') {
     addToTimeline(tally.prompts, { at, text: shorten(text, PROMPT_LIMIT), via, command });
-  } else if (command !== undefined && isFirst(at, tally.firstBareCommand)) {
+  } else if (
+    command !== undefined &&
+    !isHousekeeping(command) &&
+    isFirst(at, tally.firstBareCommand)
+  ) {
     tally.firstBareCommand = { at, name: command };
   }
 }
@@ -168,7 +176,9 @@ function addEdit(tally: Tally, edit: EventOf<'edit'>): void {
   file.edits += 1;
   file.added += edit.added;
   file.removed += edit.removed;
-  const functions = new Set([...file.functions, ...functionsTouched(edit.patch ?? '')]);
+  if (edit.patch === undefined) return;
+  if (addsInlineTest(edit.patch)) file.inlineTests = true;
+  const functions = new Set([...file.functions, ...functionsTouched(edit.patch)]);
   file.functions = [...functions].sort().slice(0, FUNCTIONS_PER_FILE);
 }
 
@@ -224,7 +234,7 @@ function addUsage(tally: Tally, event: EventOf<'usage'>): void {
 
 function addBranch(tally: Tally, { at, branch }: { at: string; branch?: string }): void {
   if (branch === undefined || branch === '') return;
-  const seen = entry(tally.branches, branch, { first: at, last: at });
+  const seen = entry(tally.branches, shorten(branch, LINE_LIMIT), { first: at, last: at });
   if (at < seen.first) seen.first = at;
   if (at > seen.last) seen.last = at;
 }

@@ -1,6 +1,9 @@
 import { COMMAND_KINDS } from '../events.js';
+import { reviewNotes } from './review-notes.js';
 import { FILE_CATEGORIES, type Summary } from './schema.js';
 import { counted, listed, oneLine, shorten } from './wording.js';
+
+export { reviewNotes, type ReviewNote } from './review-notes.js';
 
 const WIDTH = 100;
 const FILES_SHOWN = 20;
@@ -9,16 +12,11 @@ const ERRORS_SHOWN = 5;
 const COMMITS_SHOWN = 20;
 const TOOLS_SHOWN = 8;
 
-export interface ReviewNote {
-  level: 'ok' | 'warn';
-  text: string;
-}
-
 /** The text of summary.txt. Long lists are cut; summary.json has them whole. */
 export function summaryText(summary: Summary): string {
   const blocks = [
-    [summary.session.intent],
-    [summary.session.summary],
+    [oneLine(summary.session.intent)],
+    [oneLine(summary.session.summary)],
     facts(summary),
     section('Changes', changeLines(summary)),
     section('Tools', toolLines(summary)),
@@ -34,14 +32,6 @@ export function summaryText(summary: Summary): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n')}\n`;
-}
-
-export function reviewNotes({ review_hints: hints }: Summary): ReviewNote[] {
-  return [
-    hints.tests_run
-      ? { level: 'ok', text: 'Tests ran.' }
-      : { level: 'warn', text: 'No tests ran.' },
-  ];
 }
 
 function section(title: string, lines: readonly string[]): string[] {

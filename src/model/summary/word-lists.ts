@@ -1,0 +1,8 @@
+/** A regular-expression group that matches any of the patterns, which white space separates. */
+export function anyOf(patterns: string): string {
+  return `(?:${patterns.trim().split(/\s+/).join('|')})`;
+}
+
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
