@@ -37,7 +37,7 @@ export function operands(words: readonly Word[], valued = NONE): Word[] {
 /** Whether one of the `letters` is given, alone or in a cluster such as `-rn`. */
 export function hasShortOption(args: readonly string[], letters: string): boolean {
   return args.some((arg) => {
-    const cluster = /^-([A-Za-z\d]+)/.exec(arg)?.[1] ?? '';
-    return Array.from(letters).some((letter) => cluster.includes(letter));
+    const cluster = arg.startsWith('-') ? /^-([A-Za-z\d]+)/.exec(arg)?.[1] : undefined;
+    return cluster !== undefined && letters.split('').some((letter) => cluster.includes(letter));
   });
 }

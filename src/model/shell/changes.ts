@@ -73,8 +73,7 @@ function outputChanges(segments: readonly Segment[], index: number): Change[] {
   const files = destinations(segment);
   if (files.length === 0) return [];
 
-  let start = index;
-  while (segments[start]?.before === '|' && !segments[start]?.heredoc) start--;
+  const start = segment.heredoc || segment.before !== '|' ? index : segment.pipeStart;
   const [origin = segment, ...filters] = segments.slice(start, index + 1);
   if (!AUTHORS.has(origin.program)) return [];
   const unchanged = filters.every(({ program }) => program === 'tee');

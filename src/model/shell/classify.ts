@@ -24,13 +24,21 @@ const SKIPS_TESTS = /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/;
 
 /** The distinct kinds of work in a command, in the order of `COMMAND_KINDS`. */
 export function commandKinds(segments: readonly Segment[], rules?: CommandRules): CommandKind[] {
-  const found = segments.flatMap((segment) => segmentKinds(segment, rules));
-  const kinds = COMMAND_KINDS.filter((kind) => kind !== 'other' && found.includes(kind));
+  const found = new Set<CommandKind>();
+  for (const segment of segments) for (const kind of segmentKinds(segment, rules)) found.add(kind);
+  const kinds = COMMAND_KINDS.filter((kind) => kind !== 'other' && found.has(kind));
   return kinds.length > 0 ? kinds : ['other'];
 }
 
-export function segmentKinds(segment: Segment, rules?: CommandRules): CommandKind[] {
-  return (rules && kindsByRules(segment, rules)) ?? builtInKinds(segment, true);
+/** The kinds, the outcome and the privacy of a command each ask about the same segments. */
+const knownKinds = new WeakMap<Segment, readonly CommandKind[]>();
+
+export function segmentKinds(segment: Segment, rules?: CommandRules): readonly CommandKind[] {
+  const known = (rules && kindsByRules(segment, rules)) ?? knownKinds.get(segment);
+  if (known) return known;
+  const kinds = builtInKinds(segment, true);
+  knownKinds.set(segment, kinds);
+  return kinds;
 }
 
 export function checkKinds(segment: Segment, rules?: CommandRules): CheckKind[] {
@@ -46,7 +54,7 @@ function builtInKinds(call: Call, mayDelegate: boolean): CommandKind[] {
   const kind = PROGRAM_KINDS.get(program);
   if (kind === 'git') return [kind];
   if (words.some((word) => INQUIRIES.has(word.value))) return [];
-  if (kind) return INQUIRY_VERBS.has(words[0]?.value ?? '') ? [] : [kind];
+  if (kind) return asksAboutTool(words, kind) ? [] : [kind];
 
   const bySubcommand = subcommandKind(call);
   if (bySubcommand) return [bySubcommand];
@@ -57,6 +65,13 @@ function builtInKinds(call: Call, mayDelegate: boolean): CommandKind[] {
   if (program === 'bundle' && words.length === 0) return ['install'];
   if (program === 'build') return ['build'];
   return isProjectScript(call.path) ? taskKinds(program) : [];
+}
+
+function asksAboutTool(words: readonly Word[], kind: CommandKind): boolean {
+  const first = words[0]?.value ?? '';
+  // To a test runner, `-v` is verbose.
+  const asksVersion = words.length === 1 && kind !== 'test' && /^-(?:v|V|version)$/.test(first);
+  return asksVersion || INQUIRY_VERBS.has(first);
 }
 
 /** A path tells a script from the `test` and `install` of the system. */

@@ -5,9 +5,10 @@ const SPEAKER = /^(?:\/[\w/]{1,40}\/)?([\w.()+-]{1,40}):/;
 const SHELL = /^(?:(?:ba|z|da|k)?sh|\(eval\))$/;
 // A file can hold `cat: anything`, and `grep` prints `name: anything`, so the wording counts too.
 const WORDING =
-  /no such file|not found|permission denied|(?:is|not) a directory|not permitted|no matches found|cannot |can't |couldn't |could not |unable to |(?:invalid|illegal|unknown|unrecognized) (?:option|command|argument|regular|number)|syntax error|parse error|compile error|bad substitution|unterminated|unmatched|unexpected|missing operand|requires an argument/i;
-const GIT_COMPLAINT =
-  /^(?:fatal: (?:ambiguous|bad|invalid|not|no|path|unable|cannot|could|unrecognized|option|git|Not|Needed|Invalid|Path)|error: (?:pathspec|unknown|invalid|could|cannot|unable|short))\b/;
+  /no such file|not found|permission denied|(?:is|not) a directory|not permitted|no matches found|cannot |can't |couldn't |could not |unable to |invalid|illegal|(?:unknown|unrecognized) (?:option|command|flag)|not balanced|undefined label|syntax error|parse error|compile error|bad substitution|unterminated|unmatched|unexpected|missing operand|requires an argument/i;
+const GIT_COMPLAINT = /^(?:fatal: |error: (?:pathspec|unknown|invalid|could|cannot|unable|short))/;
+/** jq quotes the value that it stumbled on. */
+const QUOTES_INPUT = /\(["{[]/;
 const MAX_COMPLAINTS = 20;
 
 /** The lines in which the shell or one of the command's programs reports its own trouble. */
@@ -15,7 +16,7 @@ export function ownComplaints(segments: readonly Segment[], output: string): str
   const programs = new Set(segments.flatMap(({ program, wrappers }) => [program, ...wrappers]));
   const isComplaint = (line: string) => {
     const speaker = SPEAKER.exec(line)?.[1];
-    if (speaker === undefined) return false;
+    if (speaker === undefined || QUOTES_INPUT.test(line)) return false;
     if (programs.has('git') && GIT_COMPLAINT.test(line)) return true;
     return (programs.has(speaker) || SHELL.test(speaker)) && WORDING.test(line);
   };

@@ -2,7 +2,8 @@ import { isSecretFile } from '../redact/secret-files.js';
 import { hasShortOption, operands, wordSet } from './arguments.js';
 import { checkKinds, type CommandRules } from './classify.js';
 import { joinPath } from './paths.js';
-import { outputRedirect, type Segment, type Word } from './segment.js';
+import { printsSecrets } from './secret-reads.js';
+import { outputRedirect, UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
 
 /** A program that prints what it reads. */
@@ -55,39 +56,15 @@ const GIT_SUMMARY =
   /^(?:--(?:stat|shortstat|numstat|name-only|name-status|no-patch|quiet|summary)\b|-s$)/;
 const GIT_PATCH = /^(?:-[pu]$|--patch|-U\d|-L|--word-diff|--cc$|--stdout$)/;
 
-/** Commands that print secrets or the settings that hold them, by their leading words. */
-const SECRET_READS = new RegExp(
-  `^(?:${[
-    'op (?:read|item get|inject|document get)',
-    'vault (?:read|kv get|print|token)',
-    '(?:pass|gopass|sops|age|ansible-vault|secret-tool|bw|chamber|infisical)',
-    'gpg .{0,100}(?:-d|--decrypt|--export-secret-keys)',
-    'doppler secrets',
-    'security find-\\w{1,20}-password',
-    'aws .{0,100}(?:get-secret-value|get-parameters?|get-login-password|get-session-token|assume-role|configure (?:get|export-credentials))',
-    'gcloud .{0,100}(?:secrets versions access|print-\\w{1,10}-token)',
-    'az .{0,100}(?:keyvault secret|get-access-token)',
-    'kubectl .{0,100}(?:get (?:secrets?|configmaps?|cm)|config view)',
-    'gh auth (?:token|status .{0,100}(?:-t|--show-token))',
-    'gh (?:pr diff|gist view|api .{0,200}/contents)',
-    'heroku (?:config|auth:token)',
-    'terraform (?:output|show|state (?:show|pull))',
-    '(?:docker|podman) (?:inspect|compose config)',
-    'docker-compose config',
-    'rails credentials:show',
-    '(?:mise|go) env',
-    'direnv export',
-    'npm config (?:get|list|ls)',
-    'git config .{0,100}(?:-l|--list|--get-regexp)',
-  ].join('|')})(?![\\w-])`,
-);
-
 /** They name files without printing what is in them. */
 const HANDLERS = wordSet(`ls stat test [ [[ rm mv cp touch chmod chown ln mkdir wc file find du cd
   echo printf git source . realpath dirname basename`);
 const INTERPRETERS = wordSet('node bun deno tsx python ruby perl php');
 const READS_IN_SCRIPT =
   /process\.env(?![.\w[])|os\.environ(?![.\w[])|environ\.items|readFile|read_text|\bopen\(|File\.read|file_get_contents/;
+const MAX_PATH = 1000;
+const SOURCING = wordSet('source .');
+const VARIABLE = /\$\{?[A-Za-z]/;
 const SECRET_VARIABLE = /\$\{?\w{0,60}(?:KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|DSN|_URL|_URI)/i;
 
 /** Whether the output may hold the content of files or of the environment. */
@@ -96,14 +73,18 @@ export function printsFileContent(segments: readonly Segment[], rules?: CommandR
   const copies = new Set<string>();
   let origin: Segment | undefined;
   let carriesContent = false;
+  let loadedSecrets = false;
   for (const segment of segments) {
+    if (segment.program === UNREAD) return true;
     if (segment.before !== '|') {
       origin = segment;
       carriesContent = false;
     }
     const place = (word: Word) => joinPath(segment.directory, word.value) ?? word.value;
     const isLog = (word: Word) => logs.has(place(word)) && !copies.has(place(word));
-    carriesContent ||= readsContent(segment, isLog, rules);
+    loadedSecrets ||= SOURCING.has(segment.program) && segment.args.some(isSecretFile);
+    carriesContent ||=
+      readsContent(segment, isLog, rules) || (loadedSecrets && echoes(segment, VARIABLE));
 
     const files = destinations(segment).map(({ target }) => place(target));
     const fromCheck = files.length > 0 && origin && checkKinds(origin, rules).length > 0;
@@ -128,7 +109,7 @@ function readsContent(
   const { program, args } = segment;
   const reader = READERS.get(program);
   if (reader) return readsFiles(segment, reader, isLog);
-  if (printsEnvironment(segment) || SECRET_READS.test([program, ...args].join(' '))) return true;
+  if (printsEnvironment(segment) || printsSecrets(segment)) return true;
   if (program === 'git') return gitPrintsContent(args);
   const input = inputFiles(segment);
   // `$(<file)` and `while read … done < file`
@@ -147,7 +128,8 @@ function readsContent(
 }
 
 function namesSecretFile(text: string): boolean {
-  return text.split(/[\s'"`(),;=@<>]+/).some((word) => word !== '' && isSecretFile(word));
+  const words = text.split(/[\s'"`(),;=@<>]+/);
+  return words.some((word) => word !== '' && word.length <= MAX_PATH && isSecretFile(word));
 }
 
 function inputFiles(segment: Segment): Word[] {
@@ -179,7 +161,13 @@ function givesScript(arg: string, reader: Reader): boolean {
   return isJoined || reader.script?.has(arg.split('=', 1)[0] ?? '') === true;
 }
 
-function printsEnvironment({ program, args }: Segment): boolean {
+function echoes({ program, words }: Segment, variable: RegExp): boolean {
+  if (program !== 'echo' && program !== 'printf') return false;
+  return words.some((word) => !word.literal && variable.test(word.value));
+}
+
+function printsEnvironment(segment: Segment): boolean {
+  const { program, args } = segment;
   switch (program) {
     case 'env':
     case 'printenv':
@@ -190,11 +178,8 @@ function printsEnvironment({ program, args }: Segment): boolean {
     case 'declare':
     case 'typeset':
       return args.includes('-p') || args.every((arg) => arg.startsWith('-'));
-    case 'echo':
-    case 'printf':
-      return args.some((arg) => SECRET_VARIABLE.test(arg));
     default:
-      return false;
+      return echoes(segment, SECRET_VARIABLE);
   }
 }
 
@@ -208,8 +193,7 @@ function gitPrintsContent(args: readonly string[]): boolean {
     );
     if (asksForPatch) return true;
   }
-  if (verb === 'show' && args.some((arg) => /^[^-]*:|^[^-].*:/.test(arg.slice(0, 300))))
-    return true;
+  if (verb === 'show' && args.some((arg) => !arg.startsWith('-') && arg.includes(':'))) return true;
   if (verb === 'show' || verb === 'diff' || GIT_PRINTS.has(verb)) {
     return !args.some((arg) => GIT_SUMMARY.test(arg)) || verb === 'cat-file' || verb === 'blame';
   }

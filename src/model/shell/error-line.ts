@@ -8,21 +8,25 @@ const LOCATED_FINDING = lineStarting(
   /\[warn\] \S{1,300}$|[Ww]ould reformat:? |Diff in \S/,
 );
 const MARKED_TEST = lineStarting(
-  /[✖✕×✗✘●] (?!failing tests|\d{1,7} problem|Console)\S/,
+  /[✖✕×✗✘●] (?!failing tests|Test suite failed|\d{1,7} problem|Console)\S/,
   /\d{1,4}\) \S/,
 );
+const FAILED_PACKAGE = lineStarting(/FAIL[\t ]{1,3}\S/);
+const MISSING = lineStarting(/Cannot find module |Failed to (?:load|resolve) /);
 const TROUBLE =
   /\b(?:errors?|fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable|invalid|unknown|denied|refused|not found|no such|missing|timed out|unexpected|not a|no \w{1,20} found)\b/i;
 const NO_TROUBLE = /\b(?:0|no) (?:errors?|fail)|^\s{0,40}(?:[✓✔]|ok |--- PASS|=== RUN|at )/;
+/** A runner's own reason, when it never got as far as the task. */
+const RUNNER_REASON = /^(?:npm (?:ERR!|error) (?!code|path|Lifecycle|command)\S|make: \*\*\* No )/;
 const MAX_TRIES = 50;
 
-function firstLine(text: string, pattern: RegExp): string | undefined {
+function firstLine(text: string, pattern: RegExp, skipsBanners = true): string | undefined {
   let rest = text;
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const match = pattern.exec(rest);
     if (!match) return undefined;
     const line = lineAt(rest, match.index);
-    if (!signals.RUNNER_BANNER.test(line)) return line;
+    if (!skipsBanners || !signals.RUNNER_BANNER.test(line)) return line;
     rest = rest.slice(match.index + line.length);
   }
   return undefined;
@@ -35,16 +39,15 @@ function tracebackCause(text: string): string | undefined {
 }
 
 function lastResort(text: string): string | undefined {
-  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const lines = text.split('\n').filter((line) => line.trim() !== '' && !NO_TROUBLE.test(line));
   const closing = lines.slice(-200);
   const telling = closing.filter((line) => !signals.RUNNER_BANNER.test(line));
-  const isTrouble = (line: string) => TROUBLE.test(line) && !NO_TROUBLE.test(line);
   return (
-    telling.find(isTrouble) ??
-    closing.find((line) =>
-      /^(?:npm (?:ERR!|error) (?!code|path|Lifecycle)|g?make.*No rule)/.test(line),
-    ) ??
-    telling.at(-1)
+    telling.find((line) => TROUBLE.test(line)) ??
+    closing.find((line) => RUNNER_REASON.test(line)) ??
+    firstLine(text, signals.TESTS_FAILED, false) ??
+    telling.at(-1) ??
+    firstLine(text, signals.TASK_FAILED, false)
   );
 }
 
@@ -57,8 +60,9 @@ export function errorLine(text: string): string | undefined {
     (signals.TESTS_FAILED.test(text) ? firstLine(text, MARKED_TEST) : undefined) ??
     firstLine(text, LOCATED_FINDING) ??
     firstLine(text, signals.EXCEPTION) ??
+    firstLine(text, MISSING) ??
     firstLine(text, signals.COMPLAINT) ??
-    firstLine(text, signals.TESTS_FAILED) ??
+    firstLine(text, FAILED_PACKAGE, false) ??
     lastResort(text);
   return line === undefined ? undefined : boundedLine(line.trim());
 }

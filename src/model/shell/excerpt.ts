@@ -18,6 +18,7 @@ const FAILURE_SIGNALS = [
 ];
 const PASS_SIGNALS = [
   signals.TESTS_PASSED,
+  signals.SUITE_PASSED,
   signals.LINT_PASSED,
   signals.BUILD_PASSED,
   signals.ALL_PASSED,

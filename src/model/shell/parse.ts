@@ -1,8 +1,10 @@
 import { parse } from 'unbash';
 import type * as Bash from 'unbash';
-import { hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from './arguments.js';
+import { findActions, inlineScript } from './nested.js';
 import { literalPath } from './paths.js';
-import type { Joiner, Redirect, Segment, Word } from './segment.js';
+import { UNREAD, type Joiner, type Redirect, type Segment, type Word } from './segment.js';
+import { applyToShell, newShell, type ShellState } from './shell-state.js';
 import { heredocWord, innerSource, scriptsIn, toWord, WHOLE, type Source } from './words.js';
 import { unwrap } from './wrappers.js';
 
@@ -11,22 +13,25 @@ export type { Joiner, Redirect, Segment, Word } from './segment.js';
 const MAX_LENGTH = 1_000_000;
 const MAX_SEGMENTS = 2000;
 const MAX_DEPTH = 40;
-const SHELLS = wordSet('sh bash zsh dash ksh');
-const SHELL_VALUED = wordSet('-o -O -eo -euo -euxo');
-const FIND_ACTIONS = wordSet('-exec -execdir');
+const MAX_REDIRECTS = 32;
+const MAX_REMEMBERED = 1000;
+const MAX_REMEMBERED_LENGTH = 200;
+/** What follows one of these and `&&` is taken to have run. */
+const SURE = wordSet('cd pushd mkdir rm mv cp touch chmod cat echo printf sed tee export source');
 
-/** What a subshell inherits and cannot hand back. */
-interface Shell {
-  directory: string | undefined;
-  previous: (string | undefined)[];
-  errexit: boolean;
-  pipefail: boolean;
+/** What has been read so far. */
+interface Reading {
+  segments: Segment[];
+  /** What leads to the next segment. */
+  joiner: Joiner | undefined;
+  incomplete: boolean;
 }
 
 /** What the enclosing syntax says about the commands inside it. */
 interface Scope {
-  segments: Segment[];
-  shell: Shell;
+  reading: Reading;
+  shell: ShellState;
+  pipeStart: number | undefined;
   source: Source;
   depth: number;
   conditional: boolean;
@@ -38,38 +43,66 @@ interface Scope {
   heredoc: Word | undefined;
 }
 
-/** The simple commands in a shell command. What cannot be parsed is left out. */
+/** Agents run the same few checks again and again. */
+const remembered = new Map<string, Segment[]>();
+
+/**
+ * The simple commands in a shell command. Faulty syntax is read as far as it goes. Equal commands
+ * may share their segments, so callers leave them unchanged.
+ */
 export function parseCommand(command: string): Segment[] {
-  const segments: Segment[] = [];
-  try {
-    visitList(parse(command.slice(0, MAX_LENGTH)).commands, {
-      segments,
-      shell: { directory: '', previous: [], errexit: false, pipefail: false },
-      source: WHOLE,
-      depth: 0,
-      conditional: false,
-      decisive: true,
-      captured: false,
-      remote: false,
-      wrappers: [],
-      redirects: [],
-      heredoc: undefined,
-    });
-  } catch {
-    // The parser recurses, so extreme nesting can exhaust the stack. What was read still holds.
-  }
-  for (let index = 1; index < segments.length; index++) {
-    const segment = segments[index];
-    if (segment) segment.before = segments[index - 1]?.after;
-  }
-  const last = segments.at(-1);
-  if (last?.after === ';') last.after = undefined;
-  return segments;
+  if (command.length > MAX_REMEMBERED_LENGTH) return readCommand(command);
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const segments = remembered.get(command) ?? readCommand(command);
+  remembered.set(command, segments);
+  return segments.slice();
 }
 
-function join(scope: Scope, joiner: Joiner): void {
-  const last = scope.segments.at(-1);
+function readCommand(command: string): Segment[] {
+  const reading: Reading = {
+    segments: [],
+    joiner: undefined,
+    incomplete: command.length > MAX_LENGTH,
+  };
+  const scope: Scope = {
+    reading,
+    shell: newShell('', []),
+    pipeStart: undefined,
+    source: WHOLE,
+    depth: 0,
+    conditional: false,
+    decisive: true,
+    captured: false,
+    remote: false,
+    wrappers: [],
+    redirects: [],
+    heredoc: undefined,
+  };
+  try {
+    visitList(parse(command.slice(0, MAX_LENGTH)).commands, scope);
+  } catch {
+    // The parser recurses, so extreme nesting can exhaust the stack. What was read still holds.
+    reading.incomplete = true;
+  }
+  if (reading.incomplete) {
+    for (const segment of reading.segments) segment.decisive = false;
+    addSegment([{ value: UNREAD, literal: false, start: 0, end: 0 }], scope);
+  }
+  const last = reading.segments.at(-1);
+  if (last?.after === ';') last.after = undefined;
+  return reading.segments;
+}
+
+function join({ reading }: Scope, joiner: Joiner): void {
+  const last = reading.segments.at(-1);
   if (last) last.after = joiner;
+  reading.joiner = joiner;
+}
+
+function isWithinLimits({ depth, reading }: Scope): boolean {
+  const within = depth <= MAX_DEPTH && reading.segments.length < MAX_SEGMENTS;
+  reading.incomplete ||= !within;
+  return within;
 }
 
 function subshell(scope: Scope): Scope {
@@ -103,93 +136,81 @@ function exitsOnFailure(node: Bash.Statement['command']): boolean {
 
 function visitAndOr(node: Bash.AndOr, scope: Scope): void {
   const operators = exitsOnFailure(node) ? node.operators.slice(0, -1) : node.operators;
-  const firstOr = node.operators.indexOf('||');
   const lastOr = operators.lastIndexOf('||');
-  let afterCondition = false;
+  let afterDoubt = false;
   node.commands.forEach((command, index) => {
     const isFallback = node.operators[index - 1] === '||';
-    const mayBeSkipped = isFallback || afterCondition || (index > 0 && index <= lastOr);
+    const mayBeSkipped = isFallback || afterDoubt || (index > 0 && index <= lastOr);
     visit(command, {
       ...scope,
       conditional: scope.conditional || mayBeSkipped,
-      decisive: scope.decisive && !isFallback && (firstOr < 0 || index > lastOr),
+      decisive: scope.decisive && !isFallback && index > lastOr,
     });
-    afterCondition ||= !scope.decisive && isCondition(command);
+    afterDoubt ||= !scope.decisive && !isSure(command);
     const operator = node.operators[index];
     if (operator) join(scope, operator);
   });
 }
 
-const CONDITIONS = wordSet('[ test grep which command false');
-
-function isCondition(node: Bash.PipelineNode): boolean {
-  if (node.type === 'Command') return CONDITIONS.has(node.name?.value ?? '');
-  return node.type === 'TestCommand' || node.type === 'ArithmeticCommand';
+function isSure(node: Bash.PipelineNode): boolean {
+  return node.type === 'Command' && SURE.has(node.name?.value ?? '');
 }
 
 function visitPipeline(node: Bash.Pipeline, scope: Scope): void {
+  const pipeStart = scope.pipeStart ?? scope.reading.segments.length;
   const negated = node.prefixes.some((prefix) => prefix.type === 'Negation');
   node.commands.forEach((command, index) => {
     const isLast = index === node.commands.length - 1;
     const inner = node.commands.length > 1 ? subshell(scope) : { ...scope };
     inner.decisive &&= !negated && (isLast || scope.shell.pipefail);
     if (!isLast) inner.redirects = [];
-    if (index > 0) inner.heredoc = undefined;
+    if (index > 0) {
+      inner.heredoc = undefined;
+      inner.pipeStart = pipeStart;
+    }
     visit(command, inner);
     if (!isLast) join(scope, '|');
   });
 }
 
 function visit(node: Bash.Statement['command'], scope: Scope): void {
-  if (scope.depth > MAX_DEPTH || scope.segments.length >= MAX_SEGMENTS) return;
-  switch (node.type) {
-    case 'Command':
-      return visitCommand(node, scope);
-    case 'AndOr':
-      return visitAndOr(node, scope);
-    case 'Pipeline':
-      return visitPipeline(node, scope);
-    case 'Subshell':
-      return visitList(node.body.commands, subshell(scope));
-    case 'BraceGroup':
-      return visitList(node.body.commands, { ...scope, depth: scope.depth + 1 });
-    case 'Redirected':
-      return visit(node.command, withRedirects(node.redirects, scope));
-    case 'If':
+  if (!isWithinLimits(scope)) return;
+  if (node.type === 'Command') visitCommand(node, scope);
+  else if (node.type === 'AndOr') visitAndOr(node, scope);
+  else if (node.type === 'Pipeline') visitPipeline(node, scope);
+  else if (node.type === 'Redirected') visit(node.command, withRedirects(node.redirects, scope));
+  else if (node.type === 'Function' || node.type === 'Coproc') {
+    if (node.body.type !== 'CompoundList') visit(node.body, branch(subshell(scope)));
+  } else visitCompound(node, scope);
+}
+
+function visitCompound(node: Bash.CompoundCommand, scope: Scope): void {
+  if (node.type === 'Subshell') {
+    visitList(node.body.commands, subshell(scope));
+  } else if (node.type === 'BraceGroup') {
+    visitList(node.body.commands, { ...scope, depth: scope.depth + 1 });
+  } else if (node.type === 'TestCommand' || node.type === 'ArithmeticCommand') {
+    const value = node.type === 'TestCommand' ? '[[' : '((';
+    addSegment([{ value, literal: true, ...scope.source.place(node) }], scope);
+  } else {
+    if ('clause' in node) {
       visitList(node.clause.commands, { ...branch(scope), conditional: scope.conditional });
-      for (const list of [
-        node.then,
-        ...node.elif.flatMap((it) => [it.clause, it.then]),
-        node.else,
-      ]) {
-        if (list) visitList(list.commands, branch(scope));
-      }
-      return;
-    case 'While':
-      visitList(node.clause.commands, { ...branch(scope), conditional: scope.conditional });
-      return visitList(node.body.commands, branch(scope));
-    case 'For':
-    case 'Select':
-      for (const word of node.wordlist ?? []) visitSubstitutions(word, scope);
-      return visitList(node.body.commands, branch(scope));
-    case 'ArithmeticFor':
-      return visitList(node.body.commands, branch(scope));
-    case 'Case':
-      for (const item of node.items) visitList(item.body.commands, branch(scope));
-      return;
-    case 'Function':
-    case 'Coproc':
-      if (node.body.type !== 'CompoundList') visit(node.body, branch(subshell(scope)));
-      return;
-    case 'TestCommand':
-    case 'ArithmeticCommand': {
-      const value = node.type === 'TestCommand' ? '[[' : '((';
-      return addSegment([{ value, literal: true, ...scope.source.place(node) }], scope);
     }
+    if ('wordlist' in node) for (const word of node.wordlist ?? []) visitSubstitutions(word, scope);
+    for (const list of branchesOf(node)) if (list) visitList(list.commands, branch(scope));
   }
 }
 
+function branchesOf(
+  node: Bash.If | Bash.Case | Bash.While | Bash.For | Bash.Select | Bash.ArithmeticFor,
+): (Bash.CompoundList | undefined)[] {
+  if (node.type === 'Case') return node.items.map((item) => item.body);
+  if (node.type !== 'If') return [node.body];
+  return [node.then, ...node.elif.flatMap((elif) => [elif.clause, elif.then]), node.else];
+}
+
 function visitSubstitutions(node: Bash.Word | Bash.HereDocBody, scope: Scope): void {
+  const { joiner } = scope.reading;
   for (const script of scriptsIn(node)) {
     visitList(script.commands, {
       ...subshell(scope),
@@ -200,6 +221,7 @@ function visitSubstitutions(node: Bash.Word | Bash.HereDocBody, scope: Scope): v
       heredoc: undefined,
     });
   }
+  scope.reading.joiner = joiner;
 }
 
 function withRedirects(nodes: readonly Bash.Redirection[], scope: Scope): Scope {
@@ -220,6 +242,7 @@ function withRedirects(nodes: readonly Bash.Redirection[], scope: Scope): Scope 
       }
     }
   }
+  inner.redirects = inner.redirects.slice(-MAX_REDIRECTS);
   return inner;
 }
 
@@ -246,6 +269,7 @@ function visitCommand(node: Bash.Command, scope: Scope): void {
 
 function addSegment(all: readonly Word[], scope: Scope): void {
   const { program, path, words, wrappers, moves, remote } = unwrap(all);
+  const { reading, shell } = scope;
   const segment: Segment = {
     program,
     path,
@@ -255,40 +279,34 @@ function addSegment(all: readonly Word[], scope: Scope): void {
     wrappers: scope.wrappers.concat(wrappers),
     redirects: scope.redirects,
     heredoc: scope.heredoc,
-    before: undefined,
+    before: reading.joiner,
     after: ';',
-    directory: moves.reduce(literalPath, scope.shell.directory),
-    conditional: scope.conditional,
-    decisive: scope.decisive,
+    pipeStart: scope.pipeStart ?? reading.segments.length,
+    directory: moves.reduce(literalPath, shell.directory),
+    conditional: scope.conditional || shell.mayHaveExited,
+    decisive: scope.decisive && !shell.mayHaveExited,
     captured: scope.captured,
     remote: scope.remote || remote,
   };
   const script = inlineScript(segment);
-  if (script) return visitScript(script, segment, scope);
-  scope.segments.push(segment);
-  applyToShell(segment, scope.shell);
-  if (program === 'find' && scope.depth < MAX_DEPTH) addFindAction(segment, scope);
-}
-
-/** The script of `bash -c '…'`, `bash <<EOF` or `eval '…'`. */
-function inlineScript({ program, args, words, heredoc }: Segment): Word | undefined {
-  if (program === 'eval') return words.length === 1 && words[0]?.literal ? words[0] : undefined;
-  if (!SHELLS.has(program)) return undefined;
-  const [first] = operands(words, SHELL_VALUED);
-  if (!first) return heredoc;
-  return hasShortOption(args.slice(0, words.indexOf(first)), 'c') ? first : undefined;
+  if (script) {
+    visitScript(script, segment, scope);
+    return;
+  }
+  reading.segments.push(segment);
+  reading.joiner = ';';
+  applyToShell(segment, shell);
+  for (const action of findActions(segment)) {
+    const inner = { ...branch(subshell(scope)), wrappers: [...segment.wrappers, program] };
+    if (isWithinLimits(inner)) addSegment(action, inner);
+  }
 }
 
 function visitScript(script: Word, shellSegment: Segment, scope: Scope): void {
   const { args, directory, remote, wrappers, program, heredoc } = shellSegment;
   visitList(parse(script.value).commands, {
     ...scope,
-    shell: {
-      directory,
-      previous: [],
-      errexit: hasShortOption(args, 'e'),
-      pipefail: args.includes('pipefail'),
-    },
+    shell: newShell(directory, args),
     source: innerSource(script, scope.source.exact ? script.value : undefined),
     // Each level parses its text again, so fewer of them are allowed.
     depth: scope.depth + 8,
@@ -296,31 +314,4 @@ function visitScript(script: Word, shellSegment: Segment, scope: Scope): void {
     wrappers: [...wrappers, program],
     heredoc: script === heredoc ? undefined : heredoc,
   });
-}
-
-function addFindAction(find: Segment, scope: Scope): void {
-  const start = find.args.findIndex((arg) => FIND_ACTIONS.has(arg)) + 1;
-  if (start === 0) return;
-  const rest = find.words.slice(start);
-  const end = rest.findIndex(({ value }) => value === ';' || value === '+');
-  const words = rest
-    .slice(0, end < 0 ? undefined : end)
-    .map((word) => (word.value.includes('{}') ? { ...word, literal: false } : word));
-  addSegment(words, { ...branch(subshell(scope)), wrappers: [...find.wrappers, 'find'] });
-}
-
-function applyToShell({ program, args, words, conditional }: Segment, shell: Shell): void {
-  if (program === 'set') {
-    if (hasShortOption(args, 'e')) shell.errexit = true;
-    if (args.includes('+e')) shell.errexit = false;
-    if (args.includes('pipefail')) shell.pipefail = !args.includes('+o');
-  } else if (program === 'popd' || (program === 'cd' && args[0] === '-')) {
-    shell.directory = shell.previous.at(-1);
-    shell.previous = shell.previous.slice(0, -1);
-  } else if (program === 'cd' || program === 'pushd') {
-    const [target] = operands(words);
-    const directory = target ? literalPath(shell.directory, target) : '~';
-    shell.previous = [...shell.previous.slice(-8), shell.directory];
-    shell.directory = conditional ? undefined : directory;
-  }
 }

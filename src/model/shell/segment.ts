@@ -17,6 +17,9 @@ export interface Redirect {
 /** A new line counts as `;`. */
 export type Joiner = ';' | '&&' | '||' | '|' | '&';
 
+/** The program of a last segment that stands for what was too long or too deep to read. */
+export const UNREAD = '…';
+
 /** One simple command. Segments are listed in the order in which they would start. */
 export interface Segment {
   /** The base name of what runs once the wrappers are gone; empty for a bare redirect. */
@@ -38,6 +41,8 @@ export interface Segment {
   /** Absent at the start and at the end. */
   before: Joiner | undefined;
   after: Joiner | undefined;
+  /** The index of the first segment whose output may reach it by a pipe, or else its own. */
+  pipeStart: number;
   /** Where `cd` has led: empty at the start, absent when the way was not literal. */
   directory: string | undefined;
   /** It may not have run, even though the whole command succeeded. */

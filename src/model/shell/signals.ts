@@ -6,22 +6,22 @@ import { lineStarting } from './output-text.js';
 const FAILED_TEST_NAMES = [
   /--- FAIL: /, // go
   /=== FAIL: /, // gotestsum
-  /FAIL {1,3}\S{1,200}.{0,200} > /, // vitest
+  /FAIL {1,3}\S.{0,300} > /, // vitest
   /● .{1,200} › /, // jest
   /\(fail\) /, // bun
   /not ok \d{1,6}\b(?!.{0,300}# (?:TODO|SKIP))/, // TAP
-  /(?:FAILED|ERROR) \S{1,300}\.py\b/, // pytest
+  /(?:FAILED|ERROR) \S{1,300}\.py(?:::| - |$)/, // pytest
   /\S{1,300}::\S{1,300} FAILED/,
-  /(?:FAIL|ERROR): \w{1,200} \([\w.]{1,300}\)/, // unittest
+  /(?:FAIL|ERROR): (?:test|setUp|tearDown)\w{0,200} \([\w.]{1,300}\)/, // unittest
   /test \S{1,300} (?:.{0,200} )?\.\.\. FAILED/, // cargo
   /FAIL \[ {0,9}[\d.]{1,12}s\]/, // nextest
-  /\S.{0,200} > .{1,200} FAILED$/, // gradle
-  /\[ERROR\] .{1,300}<<< (?:FAILURE|ERROR)!(?! -{1,2} in )/, // surefire
+  /(?=.{1,400} FAILED$)\w.{0,200} > /, // gradle
+  /\[ERROR\] (?!Tests run).{1,300}<<< (?:FAILURE|ERROR)!/, // surefire
   /rspec \.?\/?\S{1,300}[:[]\d/,
   /Failed \S{1,300} \[[<\d][^\]\n]{0,20}s\]/, // dotnet
   /\[ {2}FAILED {2}\] \w/, // googletest
   /Test Case '.{1,300}' failed/, // XCTest
-  /\d{1,4}\) (?:test |\[\w{1,30}\] › |[\w\\]{1,200}::\w)/, // ExUnit, Playwright, PHPUnit
+  /[\w:]{1,200}#test_.{1,300} \[\S{1,300}:\d{1,6}\]:$/, // minitest
 ];
 
 export const FAILED_TEST = lineStarting(...FAILED_TEST_NAMES);
@@ -54,7 +54,6 @@ export const TESTS_FAILED = lineStarting(
 );
 
 export const TESTS_PASSED = lineStarting(
-  /ok {1,4}\t?\S{1,300}[\t ]{1,8}(?:\d{1,6}\.\d{1,3}s|\(cached\))|PASS$/, // go
   /DONE \d{1,7} tests?/,
   /Tests?:? {1,12}(?:\d{1,7} (?:skipped|todo), ){0,2}[1-9]\d{0,6} passed/,
   /[#ℹ] fail {1,3}0$/,
@@ -62,7 +61,6 @@ export const TESTS_PASSED = lineStarting(
   /(?:={1,80} )?[1-9]\d{0,6} passed(?:, \d{1,7} \w{1,12}){0,6} in \d/,
   /OK \((?:skipped=|expected failures=|\d{1,7} tests?)|Ran [1-9]\d{0,6} tests? in .{1,20}\n\nOK$/,
   /ok \| [1-9]\d{0,6} passed/, // deno
-  /test result: ok\./,
   /Summary \[.{1,20}\] \d{1,7} tests? run: \d{1,7} passed/, // nextest
   /(?:\[\w{1,7}\] )?Tests run: [1-9]\d{0,6}, Failures: 0, Errors: 0/,
   /(?:\[\w{1,5}\] )?All tests passed/,
@@ -71,6 +69,12 @@ export const TESTS_PASSED = lineStarting(
   /100% tests passed|\[ {2}PASSED {2}\]/,
   /Executed \d{1,7} tests?, with 0 failures|\*\* TEST SUCCEEDED/,
   /Executed \d{1,7} out of \d{1,7} tests?: \d{1,7} tests? pass/,
+);
+
+/** One package or binary passed, which says nothing of the others in the run. */
+export const SUITE_PASSED = lineStarting(
+  /ok[\t ]{1,8}\S{1,300}[\t ]{1,8}(?:\d{1,6}\.\d{1,3}s|\(cached\))|PASS$/, // go
+  /test result: ok\./, // cargo
 );
 
 export const LINT_FAILED = lineStarting(
@@ -89,6 +93,7 @@ export const LINT_FAILED = lineStarting(
 
 export const LINT_PASSED = lineStarting(
   /0 issues\.$/,
+  /Finished .{1,80} target\(s\) in /, // clippy
   /All checks passed!|All matched files use Prettier/,
   /✖ \d{1,7} problems? \(0 errors/,
   /✔ No ESLint warnings or errors/,
@@ -132,7 +137,7 @@ export const COMPILE_ERROR = lineStarting(...COMPILE_ERRORS);
 /** Lines that say that a task failed, and not why. */
 const RUNNER_FAILURES = [
   /g?make(?:\[\d{1,3}\])?: \*\*\* (?!.{0,300}\(ignored\))/,
-  /npm (?:ERR!|error) /,
+  /npm (?:ERR!|error)(?: |$)/,
   /ELIFECYCLE|ERR_PNPM_\w/,
   /error Command failed with exit code|error: script ".{1,80}" exited/,
   /error: (?:Recipe `|could not compile)/,
@@ -148,6 +153,16 @@ const NOT_STARTED =
 /** A failure that does not say which check it belongs to. */
 export const SOMETHING_FAILED = lineStarting(...COMPILE_ERRORS, ...RUNNER_FAILURES, NOT_STARTED);
 
+export const TASK_FAILED = lineStarting(...RUNNER_FAILURES);
+
+/** The last words of git, an installer or a script. */
+export const GAVE_UP = lineStarting(
+  /fatal: |error: (?:failed to push|could not apply|Your local changes|pathspec)|CONFLICT \(/,
+  /npm (?:ERR!|error) |ERR_PNPM_\w|ERROR: (?:Could not|No matching|Failed)/,
+  /Traceback \(most recent call last\):|Node\.js v\d{1,3}\.\d{1,3}\.\d{1,3}$/,
+  NOT_STARTED,
+);
+
 /** A success that covers every task that the runner was given. */
 export const ALL_PASSED = lineStarting(
   /(?:\[INFO\] )?BUILD SUCCESS/,
@@ -159,7 +174,7 @@ export const RUNNER_BANNER = lineStarting(
   ...RUNNER_FAILURES,
   /(?:Error: )?Exit code:? \d|exit status \d|Command failed with exit code/,
   /npm (?:warn|WARN|notice)|> \S|\$ \S|Finished in |Node\.js v\d/,
-  /FAIL$|FAIL\t|[^\p{L}\w\n]{1,200}$/u,
+  /FAIL$|FAIL\t|[-=_*~^#⎯─━{}()[\] ]{1,200}$/,
 );
 
 export const EXCEPTION = lineStarting(

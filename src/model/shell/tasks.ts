@@ -14,10 +14,13 @@ const KIND_WORDS: [CommandKind, ReadonlySet<string>][] = [
 
 /** Tasks that prepare for, or tidy up after, the thing that they name. */
 const CHORES = wordSet(`clean setup generate gen seed create list migrate prepare reset start stop
-  up down serve deploy new delete remove data`);
+  up down serve deploy new delete remove harness helper helpers fixtures`);
 
 /** What a task, script or make target does, going by the words of its name. */
 export function taskKinds(name: string): CommandKind[] {
+  const plain = KIND_WORDS.find(([, set]) => set.has(name));
+  if (plain) return [plain[0]];
+  if (name === 'check') return ['lint'];
   const words = name
     .slice(0, 200)
     .replace(/([a-z])([A-Z])/g, '$1 $2')

@@ -21,27 +21,23 @@ function pathsOf(segment: Segment, targets: readonly Word[]): string[] {
 function spelledOut({ program, words, heredoc }: Segment): Place[] {
   const places: Place[] = heredoc ? [heredoc] : [];
   if (program === 'echo' || program === 'printf') {
-    const first = words.find(({ value }) => !/^-[neE]+$/.test(value));
-    const last = words.at(-1);
-    if (first && last) places.push(...words.slice(words.indexOf(first)));
-  } else if (program === 'sed' || program === 'awk' || program === 'jq') {
-    places.push(...words.filter(({ value }) => /[\s=]|^s\W/.test(value)));
+    return places.concat(words.filter(({ value }) => !/^-[neE]+$/.test(value)));
+  }
+  if (program === 'sed' || program === 'awk' || program === 'jq') {
+    return places.concat(words.filter(({ value }) => /[\s=]|^s\W/.test(value)));
   }
   return places;
 }
 
 function writes(segments: readonly Segment[]): Write[] {
   const found: Write[] = [];
-  let piped: Place[] = [];
   segments.forEach((segment, index) => {
     const edit = inPlaceEdit(segment);
     if (edit) found.push({ paths: pathsOf(segment, edit.files), places: edit.scripts });
-    // A group's commands all feed the pipe after it, and a substitution interrupts no pipe.
-    const continues = segment.before === '|' || segments[index - 1]?.captured;
-    piped = continues ? piped.concat(spelledOut(segment)) : spelledOut(segment);
-    if (piped.length === 0) return;
     const targets = destinations(segment).map(({ target }) => target);
-    if (targets.length > 0) found.push({ paths: pathsOf(segment, targets), places: piped });
+    if (targets.length === 0) return;
+    const places = segments.slice(segment.pipeStart, index + 1).flatMap(spelledOut);
+    if (places.length > 0) found.push({ paths: pathsOf(segment, targets), places });
   });
   return found;
 }

@@ -8,6 +8,7 @@ export interface Destination {
 }
 
 export function destinations(segment: Segment): Destination[] {
+  if (segment.redirects.length === 0 && segment.program !== 'tee') return [];
   const found: Destination[] = [];
   if (segment.program === 'tee') {
     const appends = hasShortOption(segment.args, 'a') || segment.args.includes('--append');
