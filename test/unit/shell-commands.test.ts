@@ -62,6 +62,7 @@ describe('parseCommand', () => {
     const segments = parseCommand(command);
     expect(segments.length).toBeLessThan(2100);
     expect(files.printsFileContent(segments)).toBe(true);
+    expect(files.withholdWrites(command, segments, () => false)).toBe('[withheld]');
   });
 });
 

@@ -244,6 +244,11 @@ test.each([
     'CONFLICT (content): Merge conflict in a',
   ],
   ['> app@1 go\nPort 80 is taken\nmake: *** [go] Error 1', 'Port 80 is taken'],
+  [
+    'tool: updates are needed; to apply them:\n\ttool tidy',
+    'tool: updates are needed; to apply them:',
+  ],
+  [`too many arguments\nRun 'tool help' for details.`, 'too many arguments'],
   ['Exit code 1', undefined],
   [`Error: ${'word '.repeat(1000)}`, `Error: ${'word '.repeat(398)}…`],
 ])('error line %#', (output, error) => {

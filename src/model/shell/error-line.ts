@@ -18,6 +18,9 @@ const TROUBLE =
 const NO_TROUBLE = /\b(?:0|no) (?:errors?|fail)|^\s{0,40}(?:[✓✔]|ok |--- PASS|=== RUN|at )/;
 /** A runner's own reason, when it never got as far as the task. */
 const RUNNER_REASON = /^(?:npm (?:ERR!|error) (?!code|path|Lifecycle|command)\S|make: \*\*\* No )/;
+/** `program: message` */
+const SPOKEN = /^[a-z][\w.-]{0,30}: \S/;
+const HINT = /^(?:Run|Try|See|Use) .{0,100}(?:help|details)|^[Uu]sage:/;
 const MAX_TRIES = 50;
 
 function firstLine(text: string, pattern: RegExp, skipsBanners = true): string | undefined {
@@ -46,7 +49,9 @@ function lastResort(text: string): string | undefined {
     telling.find((line) => TROUBLE.test(line)) ??
     closing.find((line) => RUNNER_REASON.test(line)) ??
     firstLine(text, signals.TESTS_FAILED, false) ??
-    telling.at(-1) ??
+    firstLine(text, signals.LINT_FAILED) ??
+    telling.findLast((line) => SPOKEN.test(line)) ??
+    telling.findLast((line) => !HINT.test(line)) ??
     firstLine(text, signals.TASK_FAILED, false)
   );
 }

@@ -1,5 +1,5 @@
 import { joinPath } from './paths.js';
-import type { Segment, Word } from './segment.js';
+import { UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
 
 const WITHHELD = '[withheld]';
@@ -53,6 +53,8 @@ export function withholdWrites(
   segments: readonly Segment[],
   isPrivate: (path: string) => boolean,
 ): string {
+  // What could not be read may write anything anywhere.
+  if (segments.at(-1)?.program === UNREAD) return WITHHELD;
   const secret = writes(segments).filter(({ paths }) => paths.some((path) => isPrivate(path)));
   const places = [...new Set(secret.flatMap((write) => write.places))];
   let result = '';
