@@ -18,8 +18,8 @@ export function intentOf(evidence: Evidence): string {
   if (opening?.clear) {
     const asked = inOwnWords(opening);
     // "Address the review comments" is a request, but does not say on what.
-    const topic = opening.pointsElsewhere ? (title ?? commit ?? branch) : undefined;
-    return fitted(oneLine(topic === undefined ? asked : `${asked} — ${topic}`));
+    const topic = title ?? commit ?? (branch && `on branch ${evidence.branch ?? ''}`);
+    return fitted(oneLine(opening.pointsElsewhere && topic ? `${asked} — ${topic}` : asked));
   }
 
   const later = requests.find((request) => request.clear);
@@ -42,7 +42,7 @@ export function intentOf(evidence: Evidence): string {
         changes.map(({ path }) => path),
         2,
       )}`,
-    opening?.prose,
+    requests.map(({ prose }) => prose).sort((a, b) => b.length - a.length)[0],
   ];
   const intent = candidates
     .map((candidate) => oneLine(candidate || ''))

@@ -120,14 +120,14 @@ function isBorneOut(type: SessionType, changes: readonly Change[]): boolean {
   return linesOf(own) > linesOf(changes) / 2;
 }
 
-/** New files and growth suggest a feature, and shrinking a refactoring. */
+/** New files and growth suggest a feature, and its absence a refactoring. */
 function shapeVotes(changes: readonly Change[]): Vote[] {
   const code = changes.filter(({ category }) => category === 'source' || category === 'migration');
   if (code.length === 0) return [];
   const growth = code.reduce((sum, { added, removed }) => sum + added - removed, 0);
   const hasNewFile = code.some(({ first, last }) => first.created && !last.deleted);
-  if (growth === 0) return [];
-  if (growth < 0) return [{ type: 'refactor', weight: WEAK }];
+  if (growth === 0 && code.length === 1) return [];
+  if (growth <= 0) return [{ type: 'refactor', weight: WEAK }];
   return [{ type: 'feature', weight: hasNewFile ? WEAK : WEAK / 4 }];
 }
 

@@ -22,7 +22,7 @@ const ACTIONS = cues({
     (?:add(?:s|ing)?|create|new)(?!\s(?:\S+\s){0,3}(?:tests?|docs?|comments?)\b(?<!and\s\w+))
     want (?:would|i'd)\slike show display`,
   refactor: String.raw`renam\w+ extract simplif\w+ clean\s?up tidy consolidat\w+ move split
-    inline unify replace remove rewrite convert unused duplicat\w+`,
+    inline unify replace remove rewrite convert unused duplicat\w+ complexity readab\w+ standardi[sz]\w+`,
   debug: String.raw`why debug\w* investigat\w+ diagnos\w+ troubleshoot\w* root\scause figure\sout`,
   test: String.raw`tests? specs coverage e2e`,
   docs: String.raw`docs? document(?:ation)? readme changelog typos?`,
