@@ -23,7 +23,9 @@ const FRONT_ENDS = LAYERS.at(-1);
 function layerRules(folder, row) {
   const forbidden = LAYERS.slice(row)
     .flat()
-    .filter((other) => other !== folder && !(FRONT_ENDS.includes(folder) && FRONT_ENDS.includes(other)));
+    .filter(
+      (other) => other !== folder && !(FRONT_ENDS.includes(folder) && FRONT_ENDS.includes(other)),
+    );
   const restrictions = [];
   if (forbidden.length > 0) {
     // The selector covers static imports, re-exports and import().

@@ -1,11 +1,11 @@
 const KINDS = [
-  'token',
   'private-key',
   'jwt',
-  'password',
-  'secret',
   'signature',
+  'token',
+  'password',
   'cookie',
+  'secret',
   'term',
   'pattern',
 ] as const;
@@ -24,7 +24,7 @@ export type Finder = (text: string) => Finding[];
 const MARKER = new RegExp(String.raw`\[REDACTED:(?:${KINDS.join('|')})\]`, 'g');
 
 /** Stands in for each character of an earlier marker while the finders look at the text. */
-export const MASK = '\0';
+const MASK = '\0';
 
 /** Blanks earlier markers and keeps every offset, so that no finder matches inside one. */
 export function maskMarkers(text: string): string {
@@ -32,10 +32,14 @@ export function maskMarkers(text: string): string {
   return text.replace(MARKER, (marker) => MASK.repeat(marker.length));
 }
 
-/** Joins overlapping findings. The earliest, then the longest, gives the kind. */
+function byPrecedence(a: Finding, b: Finding): number {
+  return a.start - b.start || b.end - a.end || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind);
+}
+
+/** Joins overlapping findings. The earliest, then the longest, then KINDS' order gives the kind. */
 function merge(findings: readonly Finding[]): Finding[] {
   const merged: Finding[] = [];
-  for (const finding of findings.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const finding of findings.toSorted(byPrecedence)) {
     const last = merged.at(-1);
     if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
     else merged.push({ ...finding });

@@ -1,14 +1,56 @@
-const SECRET_NAME = /secret|token|passw|_key$/i;
+import { unescape } from 'node:querystring';
+import { URL_PASSWORD } from './http-secrets.js';
+import { secrecyOf } from './secret-names.js';
+import { isGenerated, isPlaceholder, mixesLettersAndDigits } from './value-shapes.js';
 
-export function secretsInEnvironment(env: Record<string, string | undefined>): string[] {
-  return Object.entries(env).flatMap(([name, value = '']) =>
-    SECRET_NAME.test(name) && value.length >= 12 && /\d/.test(value) ? [value] : [],
-  );
+const PASSWORD_IN_URL = new RegExp(URL_PASSWORD, 'g');
+const SHORTEST = 8;
+// Stock values such as "password123" or "test-key-1" also stand in code and prose.
+const STOCK_VALUE =
+  /^(?:(?:password|passwd|pass|secret|token|key|api|test|dev|dummy|fake|example|local|admin|root|postgres|mysql|redis|changeme|my)[-_.]?)+\d{0,6}!?$/i;
+
+/** Whether a value can be replaced wherever it turns up, without harming ordinary text. */
+function isDistinctive(value: string): boolean {
+  if (value.length < SHORTEST || isPlaceholder(value) || STOCK_VALUE.test(value)) return false;
+  if (value.includes('://')) return false;
+  const isPassphrase = value.length >= 20 && value.split(/[ -]/).length >= 4;
+  const hasSymbol = /[a-z]/i.test(value) && /[!@#$%^&*+=?~]/.test(value);
+  return isPassphrase || hasSymbol || mixesLettersAndDigits(value) || isGenerated(value);
 }
 
-export function secretsInDotenv(text: string): string[] {
-  const entries = Array.from(text.matchAll(/(\w+)=["']?([^\s"']+)/g));
-  return secretsInEnvironment(
-    Object.fromEntries(entries.map(([, name = '', value]) => [name, value])),
+function secretsOf(name: string, value: string): string[] {
+  const inUrls = Array.from(value.matchAll(PASSWORD_IN_URL), ([, password = '']) => password);
+  const secrecy = secrecyOf(name);
+  const isSecret = secrecy === 'hint' ? isGenerated(value) : secrecy !== undefined;
+  const decoded = inUrls.map((password) => unescape(password));
+  return [...(isSecret ? [value] : []), ...inUrls, ...decoded].filter(isDistinctive);
+}
+
+/** The secret values among environment variables, for `createRedactor`'s `secrets`. */
+export function secretsInEnvironment(env: Record<string, string | undefined>): string[] {
+  const secrets = Object.entries(env).flatMap(([name, value = '']) =>
+    secretsOf(name, value.trim()),
   );
+  return [...new Set(secrets)];
+}
+
+// A commented-out setting counts: its secret is often still valid.
+const SETTING =
+  /^[ \t\uFEFF#]*(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|: )[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|(.*))/gm;
+
+/** The ways in which shells and dotenv libraries read a setting's value. */
+function readings([, , double, single, backticked, bare]: RegExpExecArray): string[] {
+  if (double !== undefined) {
+    return [double, double.replaceAll('\\n', '\n').replace(/\\(["\\$])/g, '$1')];
+  }
+  return [single ?? backticked ?? bare?.split(/[ \t]#/)[0] ?? ''];
+}
+
+/** The secret values in the text of a `.env` file, for `createRedactor`'s `secrets`. */
+export function secretsInDotenv(text: string): string[] {
+  const settings = Array.from(text.replaceAll('\r\n', '\n').matchAll(SETTING));
+  const secrets = settings.flatMap((setting) =>
+    readings(setting).flatMap((value) => secretsOf(setting[1] ?? '', value.trim())),
+  );
+  return [...new Set(secrets)];
 }

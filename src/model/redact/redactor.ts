@@ -1,4 +1,5 @@
 import { findBuiltIn } from './built-in.js';
+import { seeingThroughColour } from './colour-codes.js';
 import { type Finder, maskMarkers, replaceFindings } from './findings.js';
 import { patternFinders, secretFinders, termFinders } from './user-rules.js';
 
@@ -18,7 +19,8 @@ export interface RedactorOptions {
 // The limit keeps the time linear.
 const MAX_PASSES = 8;
 
-function redactWith(find: Finder): Redact {
+function redactWith(finder: Finder): Redact {
+  const find = seeingThroughColour(finder);
   return (original) => {
     let text = original;
     for (let pass = 0; pass < MAX_PASSES; pass++) {

@@ -1,0 +1,52 @@
+import type { JsonObject } from '../model/json.js';
+import type { Observation } from '../model/observation.js';
+
+/** How far one transcript file has been read. Only a cache: `check` says if it still holds. */
+export interface FileCursor {
+  restart: number;
+  end: number;
+  check: string;
+}
+
+/** Updated in place while a transcript is read. */
+export interface ReadProgress {
+  cursors: Record<string, FileCursor>;
+  bytes: number;
+  /** Lines that are not JSON objects. */
+  torn: number;
+  /** Records of a type that the adapter has never heard of. */
+  unknown: number;
+}
+
+export interface Transcript {
+  id: string;
+  path: string;
+  /** Sub-agents' files that cannot be found from `path` alone. */
+  companions?: readonly string[];
+  /** Where the agent started. */
+  cwd?: string;
+  /** Read the main file only up to this size. */
+  upTo?: number;
+}
+
+/** What the hook knew that the payload does not say. */
+export interface PayloadStamp {
+  /** Unique to this call of the hook. */
+  id: string;
+  at: string;
+  event: string;
+}
+
+export interface AgentAdapter {
+  readonly name: string;
+  /** Where this user's agent keeps its data. */
+  home(): string;
+  /** The sessions in an agent's home, a folder of transcripts or one file. */
+  findTranscripts(source: string): Transcript[];
+  readTranscript(transcript: Transcript, progress: ReadProgress): Iterable<Observation[]>;
+  readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[];
+}
+
+export function freshProgress(cursors: ReadProgress['cursors'] = {}): ReadProgress {
+  return { cursors: { ...cursors }, bytes: 0, torn: 0, unknown: 0 };
+}

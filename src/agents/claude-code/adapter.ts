@@ -1,0 +1,24 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { asString } from '../../model/json.js';
+import type { AgentAdapter } from '../adapter.js';
+import { readTranscriptFile } from '../jsonl/transcript-file.js';
+import { readPayload } from './payloads.js';
+import { findTranscripts, subagentFiles, subagentIdOf } from './transcript-files.js';
+import { TranscriptParser } from './transcript-parser.js';
+
+export const claudeCode: AgentAdapter = {
+  name: 'claude-code',
+  home: () => asString(process.env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude'),
+  findTranscripts,
+  readPayload,
+
+  *readTranscript(transcript, progress) {
+    const mainParser = (time: string) => new TranscriptParser(time);
+    yield* readTranscriptFile(transcript.path, mainParser, progress, transcript.upTo);
+    for (const path of subagentFiles(transcript)) {
+      const parser = (time: string) => new TranscriptParser(time, subagentIdOf(path));
+      yield* readTranscriptFile(path, parser, progress);
+    }
+  },
+};

@@ -1,0 +1,71 @@
+import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
+import type { Observation, Origin } from '../../model/observation.js';
+import type { PayloadStamp } from '../adapter.js';
+import { observeToolCall, type ToolCall } from './tool-calls.js';
+import { INTERRUPTION, readUserText, textOf } from './user-text.js';
+
+export function readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[] {
+  const subagent = asString(payload.agent_id);
+  const origin: Origin = { id: `hook:${stamp.id}`, at: stamp.at, subagent, hook: true };
+
+  switch (stamp.event) {
+    case 'UserPromptSubmit':
+      return readPrompt(payload, origin);
+    case 'PostToolUse':
+      return observeToolCall(toolCallOf(payload, origin));
+    case 'PostToolUseFailure': {
+      const text = payload.is_interrupt === true ? INTERRUPTION : (asString(payload.error) ?? '');
+      return observeToolCall({ ...toolCallOf(payload, origin), text, isError: true });
+    }
+    case 'PostToolBatch':
+      // A call that is rejected before it runs shows in no other hook.
+      return asArray(payload.tool_calls)
+        .map((call) => toolCallOf({ ...asObject(call), cwd: payload.cwd }, origin))
+        .filter((call) => call.text.startsWith('<tool_use_error>'))
+        .flatMap((call) => observeToolCall({ ...call, isError: true }));
+    case 'Stop':
+      return readReply(payload, origin);
+    case 'SubagentStop':
+      // Compaction ends as a sub-agent of no type, whose last message is the vendor's summary.
+      return asString(payload.agent_type) ? readReply(payload, origin) : [];
+    case 'PreCompact':
+      return [{ ...origin, kind: 'compaction', trigger: asString(payload.trigger) }];
+    case 'Interrupt':
+      return [{ ...origin, kind: 'interrupt' }];
+    default:
+      return [];
+  }
+}
+
+function readPrompt(payload: JsonObject, origin: Origin): Observation[] {
+  const said = readUserText(asString(payload.prompt) ?? '');
+  if (said.kind !== 'plan' && said.kind !== 'typed') return [];
+  const spoken = { ...origin, id: spokenId(payload, origin, 'prompt'), text: said.text };
+  if (said.kind === 'plan') return [{ ...spoken, kind: 'plan', opensTurn: true }];
+  return [{ ...spoken, kind: 'prompt', command: said.command }];
+}
+
+function readReply(payload: JsonObject, origin: Origin): Observation[] {
+  const text = asString(payload.last_assistant_message)?.trim();
+  if (!text) return [];
+  return [{ ...origin, id: spokenId(payload, origin, 'reply'), kind: 'reply', text }];
+}
+
+/** The same for a payload that is delivered twice. */
+function spokenId(payload: JsonObject, origin: Origin, role: string): string {
+  const promptId = asString(payload.prompt_id);
+  return promptId ? `${promptId}:${origin.subagent ?? role}` : origin.id;
+}
+
+function toolCallOf(payload: JsonObject, origin: Origin): ToolCall {
+  return {
+    origin: { ...origin, id: asString(payload.tool_use_id) ?? origin.id },
+    tool: asString(payload.tool_name) ?? 'unknown',
+    input: asObject(payload.tool_input),
+    cwd: asString(payload.cwd),
+    text: textOf(payload.tool_response),
+    response: asObject(payload.tool_response),
+    isError: false,
+    ms: asCount(payload.duration_ms),
+  };
+}

@@ -1,0 +1,195 @@
+import { asArray, asCount, asObject, asString, asTime } from '../../model/json.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Observation, Origin } from '../../model/observation.js';
+import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
+import { OpenCalls } from './open-calls.js';
+import { PromptQueue } from './prompt-queue.js';
+import { readUserText, textOf } from './user-text.js';
+
+/** Record types that hold no conversation. Any other type is counted as unknown. */
+const BOOKKEEPING = new Set(
+  `agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch
+   call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode
+   pr-link summary tag tools-used`.split(/\s+/),
+);
+
+/** The model name on replies that the CLI wrote itself. */
+const NO_MODEL = '<synthetic>';
+
+export class TranscriptParser implements RecordParser {
+  private readonly calls = new OpenCalls();
+  private readonly queue = new PromptQueue();
+  private readonly outputTokens = new Map<string, number>();
+  private shellInput: (Origin & { command: string }) | undefined;
+  private branch: string | undefined;
+  private cwd: string | undefined;
+
+  constructor(
+    /** Stands in for a missing timestamp until a record has one. */
+    private time: string,
+    /** Set when the whole file is one sub-agent's. */
+    private readonly subagent?: string,
+  ) {}
+
+  read(record: JsonObject, offset: number, found: Observation[]): RecordOutcome {
+    this.time = asTime(record.timestamp) ?? this.time;
+    this.cwd = asString(record.cwd) ?? this.cwd;
+    const id = asString(record.uuid) ?? `${this.subagent ?? 'line'}@${offset}`;
+    const isSidechain = this.subagent !== undefined || record.isSidechain === true;
+    const subagent = isSidechain
+      ? (asString(record.agentId) ?? this.subagent ?? 'sidechain')
+      : undefined;
+    const origin = { id, at: this.time, subagent };
+
+    const outcome = this.readRecord(record, origin, found);
+    const branch = asString(record.gitBranch);
+    if (branch && branch !== this.branch && branch !== 'HEAD' && !isSidechain) {
+      this.branch = branch;
+      found.push({ id: `branch:${branch}`, at: this.time, kind: 'head', branch });
+    }
+    return outcome;
+  }
+
+  private readRecord(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
+    switch (record.type) {
+      case 'user':
+        return this.readUser(record, origin, found);
+      case 'assistant':
+        this.readAssistant(asObject(record.message), origin, found);
+        return 'read';
+      case 'progress':
+        this.readProgress(asObject(record.data), origin, found);
+        return 'read';
+      case 'queue-operation':
+        found.push(...this.queue.readOperation(record, origin.at));
+        return 'read';
+      case 'attachment': {
+        const attachment = asObject(record.attachment);
+        if (attachment.type === 'queued_command' && !origin.subagent) {
+          found.push(...this.queue.readAttachment(attachment, origin));
+        }
+        return 'read';
+      }
+      case 'system':
+        if (record.subtype === 'compact_boundary') {
+          const trigger = asString(asObject(record.compactMetadata).trigger);
+          found.push({ ...origin, kind: 'compaction', trigger });
+        }
+        return 'read';
+      default:
+        return BOOKKEEPING.has(asString(record.type) ?? '') ? 'read' : 'unknown';
+    }
+  }
+
+  /** Older versions wrap a sub-agent's records in the parent's transcript. */
+  private readProgress(data: JsonObject, wrapper: Origin, found: Observation[]): void {
+    const inner = asObject(data.message);
+    if (data.type !== 'agent_progress' || inner.type === 'progress') return;
+    const origin = {
+      id: asString(inner.uuid) ?? wrapper.id,
+      at: asTime(inner.timestamp) ?? wrapper.at,
+      subagent: asString(data.agentId) ?? 'sidechain',
+    };
+    this.readRecord(inner, origin, found);
+  }
+
+  private readAssistant(message: JsonObject, origin: Origin, found: Observation[]): void {
+    if (message.model === NO_MODEL) return;
+    const { content } = message;
+    const blocks =
+      typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
+    for (const [number, value] of blocks.entries()) {
+      const block = asObject(value);
+      if (block.type === 'tool_use') this.calls.open(block, origin, this.cwd);
+      const text = block.type === 'text' ? asString(block.text)?.trim() : undefined;
+      if (text) found.push({ ...origin, id: `${origin.id}:${number}`, kind: 'reply', text });
+    }
+    this.readUsage(message, origin, found);
+  }
+
+  /** Every block of a reply repeats its usage, and older versions raise it as they stream. */
+  private readUsage(message: JsonObject, origin: Origin, found: Observation[]): void {
+    if (message.usage === undefined) return;
+    const usage = asObject(message.usage);
+    const reply = asString(message.id) ?? origin.id;
+    const output = asCount(usage.output_tokens) ?? 0;
+    if (output <= (this.outputTokens.get(reply) ?? -1)) return;
+    this.outputTokens.set(reply, output);
+    found.push({
+      ...origin,
+      id: `${reply}:${output}`,
+      kind: 'usage',
+      reply,
+      model: asString(message.model) ?? 'unknown',
+      input: asCount(usage.input_tokens) ?? 0,
+      output,
+      cacheRead: asCount(usage.cache_read_input_tokens) ?? 0,
+      cacheWrite: asCount(usage.cache_creation_input_tokens) ?? 0,
+      cacheWrite1h: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
+    });
+  }
+
+  private readUser(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
+    const { content } = asObject(record.message);
+    const results = asArray(content)
+      .map(asObject)
+      .filter((block) => block.type === 'tool_result');
+    for (const result of results) {
+      // The structured result belongs to the record, so it is of no use when there are several.
+      const response = results.length === 1 ? record.toolUseResult : undefined;
+      found.push(...this.calls.close(result, response, origin.at));
+    }
+
+    const author = asString(asObject(record.origin).kind) ?? 'human';
+    const isMachine = record.isMeta === true || record.isCompactSummary === true;
+    if (isMachine || author !== 'human' || origin.subagent) return 'read';
+    return this.readSaid(textOf(content), origin, found, results.length > 0);
+  }
+
+  private readSaid(
+    text: string,
+    origin: Origin,
+    found: Observation[],
+    besideResult: boolean,
+  ): RecordOutcome {
+    const said = readUserText(text);
+    const block = { ...origin, id: `${origin.id}:0` };
+    switch (said.kind) {
+      case 'machine':
+        return 'read';
+      case 'interrupt':
+        found.push({ ...block, kind: 'interrupt' });
+        return 'read';
+      case 'shell-input':
+        this.shellInput = { ...block, command: said.command };
+        return 'read';
+      case 'shell-output':
+        if (this.shellInput) {
+          const { output } = said;
+          found.push({ ...this.shellInput, kind: 'command', cwd: this.cwd, exit: null, output });
+        }
+        this.shellInput = undefined;
+        return 'read';
+      case 'plan':
+        return this.startTurn({ ...block, kind: 'plan', text: said.text, opensTurn: true }, found);
+      case 'typed': {
+        const prompt = {
+          ...block,
+          kind: 'prompt',
+          text: said.text,
+          command: said.command,
+        } as const;
+        if (!besideResult) return this.startTurn(prompt, found);
+        found.push({ ...prompt, via: 'answer' });
+        return 'read';
+      }
+    }
+  }
+
+  private startTurn(opening: Observation, found: Observation[]): RecordOutcome {
+    found.push(...this.calls.startTurn(), opening);
+    this.queue.startTurn();
+    this.outputTokens.clear();
+    return this.calls.isEmpty ? 'restart' : 'read';
+  }
+}

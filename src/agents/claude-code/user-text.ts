@@ -1,0 +1,99 @@
+import { asArray, asObject, asString } from '../../model/json.js';
+
+/** Much that Claude Code files under "user" was typed by nobody. */
+export type UserText =
+  | { kind: 'typed'; text: string; command?: string }
+  | { kind: 'plan'; text: string }
+  | { kind: 'shell-input'; command: string }
+  | { kind: 'shell-output'; output: string }
+  | { kind: 'interrupt' }
+  | { kind: 'machine' };
+
+const MACHINE_OPENINGS = [
+  '<local-command-',
+  '<task-notification>',
+  '<agent-notification>',
+  '<bash-notification>',
+  '<teammate-message',
+  '<user-prompt-submit-hook>',
+  'Base directory for this skill:',
+  'Caveat: The messages below were generated',
+  'Operation stopped by hook:',
+  'Stop hook feedback:',
+  'This session is being continued from',
+];
+
+const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
+
+/** These operate the agent's own interface; they ask nothing of the model. */
+const HOUSEKEEPING = new Set(
+  `add-dir agents bug clear compact config context copy cost doctor effort exit export fast feedback
+   help hooks ide login logout mcp memory model output-style permissions plugin quit release-notes
+   rename resume rewind skills stats status tasks terminal-setup theme todos upgrade usage vim`
+    .split(/\s+/)
+    .map((name) => `/${name}`),
+);
+
+const PLAN_OPENING = 'Implement the following plan:';
+const PLAN_POSTSCRIPT = 'If you need specific details from before exiting plan mode';
+export const INTERRUPTION = '[Request interrupted by user';
+
+export function readUserText(raw: string): UserText {
+  const text = withoutContext(raw);
+  if (text === '' || MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) {
+    return { kind: 'machine' };
+  }
+  if (text.startsWith(INTERRUPTION)) return { kind: 'interrupt' };
+  if (text.startsWith(PLAN_OPENING)) {
+    const [plan = ''] = text.slice(PLAN_OPENING.length).split(PLAN_POSTSCRIPT);
+    return { kind: 'plan', text: plan.trim() };
+  }
+  if (text.startsWith('<bash-input>')) {
+    return { kind: 'shell-input', command: inside('bash-input', text) };
+  }
+  if (text.startsWith('<bash-stdout>') || text.startsWith('<bash-stderr>')) {
+    const output = `${inside('bash-stdout', text)}\n${inside('bash-stderr', text)}`;
+    return { kind: 'shell-output', output: output.trim() };
+  }
+  if (text.startsWith('<command-name>') || text.startsWith('<command-message>')) {
+    const command = inside('command-name', text);
+    const typed = inside('command-args', text);
+    const isInstruction = command === '/compact' && typed !== '';
+    if (HOUSEKEEPING.has(command) && !isInstruction) return { kind: 'machine' };
+    return { kind: 'typed', text: typed, command };
+  }
+  return HOUSEKEEPING.has(text) ? { kind: 'machine' } : { kind: 'typed', text };
+}
+
+/** The text of a message or tool result, which is a string or a list of blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  return asArray(content)
+    .map((block) => withoutContext(asString(asObject(block).text) ?? ''))
+    .filter((text) => text !== '')
+    .join('\n');
+}
+
+/** Drops what the harness put before and after. A tag in the middle is the person's own text. */
+export function withoutContext(raw: string): string {
+  let text = raw.trim();
+  for (let previous = ''; text !== previous;) {
+    previous = text;
+    if (!text.startsWith('<') && !text.endsWith('>')) break;
+    for (const tag of CONTEXT_TAGS) {
+      const [open, close] = [`<${tag}>`, `</${tag}>`];
+      if (text.startsWith(open) && text.includes(close)) {
+        text = text.slice(text.indexOf(close) + close.length).trimStart();
+      } else if (text.endsWith(close) && text.includes(open)) {
+        text = text.slice(0, text.lastIndexOf(open)).trimEnd();
+      }
+    }
+  }
+  return text;
+}
+
+function inside(tag: string, text: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start < 0 || end < start ? '' : text.slice(start + tag.length + 2, end).trim();
+}

@@ -1,0 +1,12 @@
+import { UsageError } from '../git/errors.js';
+import type { AgentAdapter } from './adapter.js';
+import { claudeCode } from './claude-code/adapter.js';
+
+export const ADAPTERS: readonly AgentAdapter[] = [claudeCode];
+
+export function adapterNamed(name: string): AgentAdapter {
+  const adapter = ADAPTERS.find((candidate) => candidate.name === name);
+  if (adapter) return adapter;
+  const known = ADAPTERS.map((candidate) => candidate.name).join(', ');
+  throw new UsageError(`There is no agent named "${name}".`, `Choose from: ${known}.`);
+}

@@ -1,0 +1,100 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { posix } from 'node:path';
+
+/** A directory that sessions call the repository's root. */
+export interface Root {
+  path: string;
+  /** The checkout on this machine whose ignore rules apply. */
+  workTree: string | undefined;
+}
+
+export interface Located {
+  /** Relative to the repository's root. */
+  path: string;
+  workTree: string | undefined;
+}
+
+const WINDOWS_PATH = /^[A-Za-z]:[\\/]/;
+
+/** Forward slashes and no trailing one, also for a session that was recorded on Windows. */
+export function normalizePath(path: string): string {
+  const slashed = WINDOWS_PATH.test(path) ? path.replaceAll('\\', '/') : path;
+  return posix.normalize(slashed).replace(/(?<=.)\/$/, '');
+}
+
+export function isWithin(root: string, path: string): boolean {
+  return path === root || path.startsWith(root.endsWith('/') ? root : `${root}/`);
+}
+
+/** Translates one machine's paths into the repository's. */
+export class Checkouts {
+  /** Longest first, because a worktree may lie inside another. */
+  private readonly roots: Root[];
+  private readonly located = new Map<string, Located | undefined>();
+  private readonly mention: RegExp;
+  private readonly home = normalizePath(homedir());
+
+  constructor(roots: readonly Root[]) {
+    this.roots = roots
+      .map((root) => ({ ...root, path: normalizePath(root.path) }))
+      .sort((a, b) => b.path.length - a.path.length);
+    const names = [...this.roots.map(({ path }) => path), this.home]
+      .filter((path) => path.length > 1)
+      .sort((a, b) => b.length - a.length)
+      .map((path) => path.replace(/[^\w/]/g, '\\$&'));
+    this.mention = new RegExp(
+      `(?<![\\w./~-])(${names.join('|') || '(?!)'})(/(?=[\\w.])|(?![\\w.-]))`,
+      'g',
+    );
+  }
+
+  /** Undefined for a file outside the repository, or inside its git directory. */
+  locate(file: string, cwd: string | undefined): Located | undefined {
+    const absolute = this.absolute(file, cwd);
+    if (!this.located.has(absolute)) this.located.set(absolute, this.find(absolute));
+    return this.located.get(absolute);
+  }
+
+  /** Takes this machine's layout out of a command or its output. */
+  relativize(text: string): string {
+    if (!text.includes('/')) return text;
+    return text.replace(this.mention, (_, name: string, slash: string) => {
+      const isRoot = this.roots.some((root) => root.path === name);
+      if (isRoot) return slash ? '' : '.';
+      return `~${slash}`;
+    });
+  }
+
+  private absolute(file: string, cwd: string | undefined): string {
+    if (file.startsWith('/') || WINDOWS_PATH.test(file)) return normalizePath(file);
+    if (file.startsWith('~')) return normalizePath(this.home + file.slice(1));
+    return normalizePath(`${cwd ?? this.roots.at(-1)?.path ?? ''}/${file}`);
+  }
+
+  /** A link may lead into the repository, as a symlinked checkout does, or out of it. */
+  private find(absolute: string): Located | undefined {
+    const named = this.relative(absolute);
+    const onThisMachine = named?.workTree ? `${named.workTree}/${named.path}` : absolute;
+    const real = resolveLinks(normalizePath(onThisMachine));
+    return real === onThisMachine ? named : this.relative(real);
+  }
+
+  private relative(absolute: string): Located | undefined {
+    const root = this.roots.find(({ path }) => isWithin(path, absolute));
+    const path = root && posix.relative(root.path, absolute);
+    if (!path || path.split('/').includes('.git')) return undefined;
+    return { path, workTree: root.workTree };
+  }
+}
+
+/** Resolves as much of the path as exists. */
+export function resolveLinks(path: string): string {
+  let existing = path;
+  while (!existsSync(existing)) {
+    const parent = posix.dirname(existing);
+    if (parent === existing || parent === '.') return path;
+    existing = parent;
+  }
+  return normalizePath(`${realpathSync.native(existing)}/${path.slice(existing.length)}`);
+}

@@ -1,0 +1,112 @@
+import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
+import type { CommandObservation, Origin } from '../model/observation.js';
+import { commandKinds } from '../model/shell/classify.js';
+import { commitsInOutput, makesCommit, type PrintedCommit } from '../model/shell/commits.js';
+import { tellingOutput } from '../model/shell/excerpt.js';
+import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
+import { withholdWrites, writtenPaths } from '../model/shell/files.js';
+import { judgeCommand } from '../model/shell/outcome.js';
+import { parseCommand, type Segment } from '../model/shell/parse.js';
+import { changeEvent, reasonToWithhold } from './edit-event.js';
+import type { CaptureContext } from './event-maker.js';
+import { LIMITS } from './scrubber.js';
+
+const CHECKS: readonly CommandKind[] = ['test', 'build', 'lint'];
+
+/** The command, and the edits and commits that it made. */
+export async function commandEvents(
+  seen: CommandObservation,
+  origin: Origin,
+  context: CaptureContext,
+): Promise<SessionEvent[]> {
+  const { scrub, config } = context;
+  const segments = parseCommand(seen.command);
+  const rules = config.commands;
+  const kinds = commandKinds(segments, rules);
+  const exit = seen.exit ?? (seen.errored ? 1 : null);
+  const { failed, verdicts, error } = judgeCommand({ segments, rules, exit, output: seen.output });
+
+  const storable = storableOutput(seen.output, segments, context);
+  const isCheck = kinds.some((kind) => CHECKS.includes(kind));
+  const output = tellingOutput(storable, { failed, isCheck });
+  const storableError = storable === seen.output ? error : storable.split('\n', 1)[0];
+
+  const command: EventOf<'command'> = {
+    ...origin,
+    kind: 'command',
+    tool: scrub.label(seen.tool),
+    command: scrub.located(await storableCommand(seen, segments, context), LIMITS.command),
+    kinds,
+    exit: seen.exit,
+    failed,
+    verdicts,
+    error: failed && storableError ? scrub.located(storableError, LIMITS.line) : undefined,
+    output: output ? scrub.output(output) : undefined,
+    ms: seen.ms,
+  };
+  const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];
+  const commits = makesCommit(segments) ? await commitsOf(seen, failed, origin, context) : [];
+  return [command, ...edits, ...commits];
+}
+
+/** What `cat .env` prints is a file read like any other. */
+function storableOutput(output: string, segments: readonly Segment[], { config }: CaptureContext) {
+  if (config.capture === 'summary') return '';
+  return printsFileContent(segments) ? ownComplaints(segments, output) : output;
+}
+
+/** A command that writes a file holds that file's content. */
+async function storableCommand(
+  { command, cwd }: CommandObservation,
+  segments: readonly Segment[],
+  context: CaptureContext,
+): Promise<string> {
+  const withheld = new Set<string>();
+  for (const path of writtenPaths(segments)) {
+    const file = context.checkouts.locate(path, cwd);
+    if (!file || (await reasonToWithhold(file, context))) withheld.add(path);
+  }
+  if (withheld.size === 0) return command;
+  return withholdWrites(command, segments, (path) => withheld.has(path));
+}
+
+async function editsOf(
+  { cwd }: CommandObservation,
+  segments: readonly Segment[],
+  origin: Origin,
+  context: CaptureContext,
+): Promise<EventOf<'edit'>[]> {
+  const edits: EventOf<'edit'>[] = [];
+  for (const [number, { path, op, content }] of fileChanges(segments).entries()) {
+    const file = context.checkouts.locate(path, cwd);
+    if (!file) continue;
+    const added = op === 'write' ? { created: content ?? '' } : appended(content ?? '');
+    const id = `${origin.id}:${number}`;
+    const edit = await changeEvent({ op, change: added }, file, { ...origin, id }, context);
+    // Clearing out build products and caches is no change to the project.
+    if (edit.withheld !== 'ignored' || content !== undefined) edits.push(edit);
+  }
+  return edits;
+}
+
+function appended(text: string) {
+  return { replacements: text === '' ? [] : [{ before: '', after: text }] };
+}
+
+async function commitsOf(
+  seen: CommandObservation,
+  failed: boolean,
+  origin: Origin,
+  { scrub, commits }: CaptureContext,
+): Promise<EventOf<'commit'>[]> {
+  const printed = commitsInOutput(seen.output);
+  const made: PrintedCommit[] = printed.length > 0 ? printed : await commits.madeBy(seen, failed);
+  return made.map(({ sha, subject, branch }) => ({
+    ...origin,
+    id: `commit:${sha.slice(0, 7)}`,
+    kind: 'commit',
+    sha,
+    subject: scrub.text(subject, LIMITS.line),
+    branch: scrub.label(branch),
+  }));
+}

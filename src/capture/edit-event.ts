@@ -1,0 +1,53 @@
+import type { EventOf } from '../model/events.js';
+import type { EditObservation, Origin } from '../model/observation.js';
+import { patchOf } from '../model/patch.js';
+import { isSecretFile } from '../model/redact/secret-files.js';
+import type { Located } from './checkouts.js';
+import type { CaptureContext } from './event-maker.js';
+import { LIMITS } from './scrubber.js';
+
+type Edit = Pick<EditObservation, 'op' | 'change'> & { tool?: string };
+
+export async function editEvent(
+  seen: EditObservation,
+  origin: Origin,
+  context: CaptureContext,
+): Promise<EventOf<'edit' | 'tool'>> {
+  const located = context.checkouts.locate(seen.file, seen.cwd);
+  if (located) return changeEvent(seen, located, origin, context);
+  const tool = context.scrub.label(seen.tool);
+  return { ...origin, kind: 'tool', tool, detail: 'a file outside the repository' };
+}
+
+export async function changeEvent(
+  { tool, op, change }: Edit,
+  file: Located,
+  origin: Origin,
+  context: CaptureContext,
+): Promise<EventOf<'edit'>> {
+  const { scrub } = context;
+  const { text, added, removed } = change ? patchOf(change) : { text: '', added: 0, removed: 0 };
+  const path = scrub.label(file.path, LIMITS.path);
+  const event = {
+    ...origin,
+    kind: 'edit',
+    tool: scrub.label(tool),
+    path,
+    op,
+    added,
+    removed,
+  } as const;
+
+  const withheld = await reasonToWithhold(file, context);
+  if (withheld) return { ...event, withheld };
+  if (text === '') return event;
+  const patch = scrub.text(text, LIMITS.patch);
+  return text.length > LIMITS.patch ? { ...event, patch, withheld: 'size' } : { ...event, patch };
+}
+
+/** Why the content of a file in the repository may not be stored, if it may not. */
+export async function reasonToWithhold(file: Located, { config, isIgnored }: CaptureContext) {
+  if (await isIgnored(file)) return 'ignored';
+  if (isSecretFile(file.path)) return 'secret';
+  return config.capture === 'summary' ? 'config' : undefined;
+}

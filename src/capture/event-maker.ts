@@ -1,0 +1,112 @@
+import type { Config } from '../config/config.js';
+import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
+import { shortHash } from '../model/hash.js';
+import type { Observation, Origin } from '../model/observation.js';
+import type { Redact } from '../model/redact/redactor.js';
+import type { Checkouts, Located } from './checkouts.js';
+import { commandEvents } from './command-events.js';
+import type { CommitFinder } from './commit-finder.js';
+import { editEvent } from './edit-event.js';
+import { LIMITS, Scrubber } from './scrubber.js';
+
+export interface CaptureContext {
+  config: Config;
+  checkouts: Checkouts;
+  commits: CommitFinder;
+  scrub: Scrubber;
+  isIgnored: (file: Located) => Promise<boolean>;
+}
+
+type Spoken = EventOf<'prompt' | 'plan' | 'reply'>;
+
+/** Turns what an adapter saw into what may be stored. */
+export class EventMaker {
+  private readonly context: CaptureContext;
+
+  constructor({ redact, ...rest }: Omit<CaptureContext, 'scrub'> & { redact: Redact }) {
+    this.context = { ...rest, scrub: new Scrubber(redact, rest.checkouts) };
+  }
+
+  async make(observations: readonly Observation[]): Promise<SessionEvent[]> {
+    // All are begun before any is awaited, so that their questions to git travel together.
+    const made = observations.map((observation) => this.makeOne(observation));
+    const waiting = made.filter((result) => result instanceof Promise);
+    const answers = (await Promise.all(waiting)).reverse();
+    return made.flatMap((result) => (result instanceof Promise ? (answers.pop() ?? []) : result));
+  }
+
+  private makeOne(seen: Observation): SessionEvent | Promise<SessionEvent | SessionEvent[]> {
+    const { scrub, config } = this.context;
+    const origin = this.originOf(seen);
+    switch (seen.kind) {
+      case 'prompt':
+      case 'plan':
+      case 'reply':
+        return this.spoken({ ...seen, ...origin });
+      case 'command':
+        return commandEvents(seen, origin, this.context);
+      case 'edit':
+        return editEvent(seen, origin, this.context);
+      case 'read':
+        return { ...origin, kind: 'read', ...this.subjectOf(seen) };
+      case 'refusal':
+        return { ...origin, kind: 'refusal', by: seen.by, ...this.subjectOf(seen) };
+      case 'tool': {
+        const hidesOutput = config.capture === 'summary';
+        const error =
+          seen.error && (hidesOutput ? 'Failed' : scrub.located(seen.error, LIMITS.line));
+        return { ...origin, kind: 'tool', ...this.subjectOf(seen), error };
+      }
+      case 'usage':
+        return { ...seen, ...origin, reply: boundedId(seen.reply), model: scrub.label(seen.model) };
+      case 'head': {
+        const branch = scrub.label(seen.branch);
+        // A branch has no record id, so its name is one, and that too must be redacted.
+        return {
+          ...origin,
+          id: `head:${seen.sha ?? branch ?? ''}`,
+          kind: 'head',
+          branch,
+          sha: seen.sha,
+        };
+      }
+      case 'compaction':
+        return { ...origin, kind: 'compaction', trigger: scrub.label(seen.trigger) };
+      case 'interrupt':
+        return { ...origin, kind: 'interrupt' };
+    }
+  }
+
+  private originOf({ id, at, subagent, hook }: Origin): Origin {
+    return { id: boundedId(id), at, subagent: this.context.scrub.label(subagent), hook };
+  }
+
+  private spoken(event: Spoken): Spoken {
+    const { scrub } = this.context;
+    const replyLimit = event.subagent ? LIMITS.subagentReply : LIMITS.reply;
+    event.text = scrub.text(event.text, event.kind === 'reply' ? replyLimit : LIMITS.prompt);
+    if (event.kind === 'prompt') event.command = scrub.label(event.command);
+    // A payload has no record id of its own, and one turn can send several.
+    if (event.hook && !isPartOfToolCall(event)) event.id += `:${shortHash(event.text, 8)}`;
+    return event;
+  }
+
+  private subjectOf(seen: { tool: string; file?: string; cwd?: string; detail?: string }) {
+    const { scrub, checkouts } = this.context;
+    const located = seen.file === undefined ? undefined : checkouts.locate(seen.file, seen.cwd);
+    return {
+      tool: scrub.label(seen.tool),
+      path: scrub.label(located?.path, LIMITS.path),
+      detail: seen.detail && scrub.located(seen.detail, LIMITS.label),
+    };
+  }
+}
+
+function boundedId(id: string): string {
+  return id.length <= LIMITS.label ? id : shortHash(id, 32);
+}
+
+/** Such an event takes its id from the call, which hooks and transcripts agree on. */
+function isPartOfToolCall(event: Spoken): boolean {
+  return event.kind !== 'reply' && !opensTurn(event);
+}

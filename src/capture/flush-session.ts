@@ -1,0 +1,127 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { freshProgress, type AgentAdapter, type Transcript } from '../agents/adapter.js';
+import { adapterNamed } from '../agents/registry.js';
+import { unlessMissing } from '../git/private-files.js';
+import type { SessionEvent } from '../model/events.js';
+import type { Observation } from '../model/observation.js';
+import { commitDrafts } from '../store/commit-drafts.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { wordsOf } from '../store/known-events.js';
+import { SessionDraft } from '../store/session-draft.js';
+import { BATCH_BYTES, readTranscript } from './read-transcript.js';
+import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
+import type { SpoolEntry, SpoolHeader } from './spool.js';
+import type { Selection } from './spooled-turns.js';
+import type { Workspace } from './workspace.js';
+
+const PAYLOADS_AT_ONCE = 64;
+
+/** Records one session's spooled events, and returns its new record if anything was new. */
+export async function flushSession(
+  workspace: Workspace,
+  selection: Selection,
+  onBad: (record: BadRecord) => Promise<void>,
+): Promise<SessionRecord | undefined> {
+  const { repository } = workspace;
+  const headers = new Map<SpoolEntry, SpoolHeader>();
+  for (const entry of selection.entries) {
+    const record = readSpoolRecord(entry);
+    if (record && 'problem' in record) await onBad(record);
+    else if (record) headers.set(entry, record.header);
+  }
+  const [first] = headers.values();
+  if (!first) return undefined;
+
+  const adapter = adapterNamed(first.agent);
+  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first));
+  const draft = await SessionDraft.open(
+    repository,
+    { agent: first.agent, id: first.id },
+    workspace.author,
+  );
+  let record: SessionRecord | undefined;
+  const commit = async () => {
+    record = (await commitDrafts(repository, [draft]))[0] ?? record;
+  };
+
+  const progress = freshProgress(draft.cursors);
+  const transcript = transcriptOf([...headers.values()], selection);
+  const fromTranscript = transcript
+    ? await readTranscript({ adapter, transcript, progress, maker, draft, commit })
+    : 0;
+
+  // The transcript is the source. Payloads add the tool calls and the prompt that it still lacks.
+  let uncommittedBytes = 0;
+  for (const group of inGroups([...headers.keys()])) {
+    const made = group.map(async (spooled) => {
+      const seen = observe(adapter, spooled, transcript !== undefined);
+      const events = await maker.make(seen.filter(({ id }) => !draft.has(id)));
+      const isAhead = fromTranscript === 0 || spooled.entry === selection.openPrompt;
+      return isAhead ? events : events.filter(hasSharedId);
+    });
+    draft.add((await Promise.all(made)).flat());
+    uncommittedBytes += group.reduce((sum, { bytes }) => sum + bytes, 0);
+    if (uncommittedBytes < BATCH_BYTES) continue;
+    await commit();
+    uncommittedBytes = 0;
+  }
+
+  await commit();
+  draft.cursors = progress.cursors;
+  draft.saveCache();
+  for (const { path } of headers.keys()) rmSync(path, { force: true });
+  return record;
+}
+
+function hasSharedId(event: SessionEvent): boolean {
+  return wordsOf(event) === undefined;
+}
+
+/** Payloads are read a second time here, a few at once, because together they can be huge. */
+function* inGroups(entries: readonly SpoolEntry[]): Generator<SpoolRecord[]> {
+  let group: SpoolRecord[] = [];
+  let bytes = 0;
+  for (const entry of entries) {
+    const record = readSpoolRecord(entry);
+    if (!record || 'problem' in record) continue;
+    group.push(record);
+    bytes += record.bytes;
+    if (group.length < PAYLOADS_AT_ONCE && bytes < BATCH_BYTES) continue;
+    yield group;
+    group = [];
+    bytes = 0;
+  }
+  yield group;
+}
+
+function observe(adapter: AgentAdapter, record: SpoolRecord, hasTranscript: boolean) {
+  const { entry, header, payload } = record;
+  const at = new Date(entry.time).toISOString();
+  const seen: Observation[] = adapter.readPayload(payload, {
+    id: entry.stamp,
+    at,
+    event: header.event,
+  });
+  const head = { id: entry.stamp, at, kind: 'head', hook: true } as const;
+  if (header.sha) seen.push({ ...head, sha: header.sha });
+  if (header.branch && !hasTranscript) seen.push({ ...head, branch: header.branch });
+  return seen;
+}
+
+function transcriptOf(headers: SpoolHeader[], selection: Selection): Transcript | undefined {
+  const paths = new Set(headers.map(({ transcriptPath }) => transcriptPath).reverse());
+  const path = [...paths].find((each) => each && unlessMissing(() => statSync(each))?.isFile());
+  const id = headers[0]?.id;
+  if (!path || !id) return undefined;
+
+  const { openPrompt, entries } = selection;
+  const leftForLater = openPrompt && !entries.includes(openPrompt) && readSpoolRecord(openPrompt);
+  const upTo =
+    leftForLater && 'header' in leftForLater ? leftForLater.header.transcriptSize : undefined;
+  return { id, path, upTo };
+}
+
+/** An agent in a container reports paths that exist only there. */
+function aliasesOf(workspace: Workspace, { cwd }: SpoolHeader): string[] {
+  return cwd && !existsSync(cwd) && !workspace.workTreeAround(cwd) ? [cwd] : [];
+}

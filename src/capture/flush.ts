@@ -1,0 +1,96 @@
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { BackstoryError, messageOf } from '../git/errors.js';
+import { listIfPresent } from '../git/private-files.js';
+import type { Repository } from '../git/repository.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { changesFor, updateIndex } from '../store/index/update.js';
+import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
+import { UnreadableRef } from '../store/stored-json.js';
+import { withWriteLock } from '../store/write-lock.js';
+import { flushSession } from './flush-session.js';
+import { setAside } from './set-aside.js';
+import type { BadRecord } from './spool-record.js';
+import { listSpool, removeUnfinishedWrites, type SpoolEntry } from './spool.js';
+import { selectEntries } from './spooled-turns.js';
+import { Workspace } from './workspace.js';
+
+export interface FlushOptions {
+  /** Leave turns that are still going on. */
+  finishedOnly?: boolean;
+}
+
+export interface FlushResult {
+  /** The sessions that gained events. */
+  recorded: SessionRecord[];
+  /** Why some events are still in the spool, where they wait for the next flush. */
+  problems: string[];
+  warnings: string[];
+}
+
+const CACHE_KEPT_MS = 14 * 24 * 60 * 60_000;
+
+/** Moves events from the spool into shadow branches. Doing it twice changes nothing. */
+export function flush(repository: Repository, options: FlushOptions = {}): Promise<FlushResult> {
+  return withWriteLock(repository, async () => {
+    removeUnfinishedWrites(repository.commonDir);
+    const sessions = groupBySession(listSpool(repository.commonDir))
+      .map((entries) => selectEntries(entries, options.finishedOnly ?? false, Date.now()))
+      .filter(({ entries }) => entries.length > 0);
+    if (sessions.length === 0) return { recorded: [], problems: [], warnings: [] };
+
+    const workspace = await Workspace.open(repository);
+    const onBad = async (record: BadRecord) => {
+      setAside(repository, record, (await workspace.policy(repository.workTree)).redact);
+    };
+    const recorded: SessionRecord[] = [];
+    const problems = new Set<string>();
+    for (const selection of sessions) {
+      try {
+        const record = await flushSession(workspace, selection, onBad);
+        if (record) recorded.push(record);
+      } catch (error) {
+        // One session's trouble must not hold up the others.
+        problems.add(describe(error));
+      }
+    }
+    workspace.close();
+
+    await indexIfPossible(repository, recorded);
+    removeIdleCaches(repository);
+    return { recorded, problems: [...problems], warnings: [...workspace.warnings] };
+  });
+}
+
+/** The sessions are safe by now. A reader finds them without the index, and says what is wrong. */
+export async function indexIfPossible(repository: Repository, records: readonly SessionRecord[]) {
+  try {
+    if (records.length > 0) await updateIndex(repository, changesFor(records));
+  } catch (error) {
+    if (!(error instanceof UnreadableRef)) throw error;
+  }
+}
+
+function groupBySession(entries: readonly SpoolEntry[]): SpoolEntry[][] {
+  const sessions = new Map<string, SpoolEntry[]>();
+  for (const entry of entries) {
+    // A bad payload has no turn to wait for.
+    const group = sessions.get(entry.slug) ?? [];
+    group.push(entry.phase === 'bad' ? { ...entry, phase: 'stop' } : entry);
+    sessions.set(entry.slug, group);
+  }
+  return [...sessions.values()];
+}
+
+function describe(error: unknown): string {
+  const nextStep = error instanceof BackstoryError ? error.nextStep : undefined;
+  return nextStep ? `${messageOf(error)} ${nextStep}` : messageOf(error);
+}
+
+function removeIdleCaches(repository: Repository): void {
+  const folder = repository.privatePath('cache', DRAFT_CACHE_FOLDER);
+  for (const name of listIfPresent(folder)) {
+    const modified = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - modified > CACHE_KEPT_MS) rmSync(join(folder, name), { force: true });
+  }
+}

@@ -1,0 +1,47 @@
+import * as z from 'zod/mini';
+import { readIfPresent } from '../git/private-files.js';
+import { isObject, parseJson, type JsonObject } from '../model/json.js';
+import type { SpoolEntry, SpoolHeader } from './spool.js';
+
+const optionalText = z.optional(z.string());
+
+const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
+  agent: z.string(),
+  id: z.string(),
+  event: z.string(),
+  workTree: z.string(),
+  cwd: optionalText,
+  transcriptPath: optionalText,
+  transcriptSize: z.optional(z.number()),
+  branch: optionalText,
+  sha: optionalText,
+  problem: optionalText,
+});
+
+export interface SpoolRecord {
+  entry: SpoolEntry;
+  header: SpoolHeader;
+  payload: JsonObject;
+  bytes: number;
+}
+
+export interface BadRecord {
+  entry: SpoolEntry;
+  problem: string;
+  event?: string;
+  text: string;
+}
+
+/** Undefined when another flush has taken the file meanwhile. */
+export function readSpoolRecord(entry: SpoolEntry): SpoolRecord | BadRecord | undefined {
+  const content = readIfPresent(entry.path);
+  if (content === undefined) return undefined;
+  const headerEnd = content.indexOf('\n');
+  const header = headerSchema.safeParse(parseJson(content.slice(0, headerEnd))).data;
+  const text = content.slice(headerEnd + 1);
+  if (header?.problem) return { entry, problem: header.problem, event: header.event, text };
+
+  const payload = parseJson(text);
+  if (header && isObject(payload)) return { entry, header, payload, bytes: content.length };
+  return { entry, problem: 'its spool file is damaged', event: header?.event, text: content };
+}

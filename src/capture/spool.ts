@@ -1,0 +1,82 @@
+/**
+ * The spool holds hook payloads from the moment a hook exits until they are in a ref. A file is
+ * one line of header and then the payload; its name says when, which phase and whose.
+ */
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HookPhase } from '../agents/hook-protocol.js';
+import { listIfPresent, TEMPORARY_SUFFIX, writePrivateFile } from '../git/private-files.js';
+import { sessionSlug } from '../model/session-key.js';
+
+export interface SpoolHeader {
+  agent: string;
+  id: string;
+  event: string;
+  /** The checkout that the agent works in. */
+  workTree: string;
+  cwd?: string;
+  transcriptPath?: string;
+  /** How much of the transcript came before this prompt. */
+  transcriptSize?: number;
+  branch?: string;
+  sha?: string;
+  /** Why the payload cannot be recorded. */
+  problem?: string;
+}
+
+export interface SpoolEntry {
+  path: string;
+  /** Unique, and sorts by time. */
+  stamp: string;
+  time: number;
+  /** A `HookPhase`, or `bad`. */
+  phase: string;
+  slug: string;
+}
+
+const ENTRY_NAME = /^((\d{13})-\w+)\.(\w+)\.(.*)\.json$/;
+const ABANDONED_AFTER_MS = 60_000;
+
+export function spoolDirectory(commonDir: string): string {
+  return join(commonDir, 'backstory', 'spool');
+}
+
+export function writeToSpool(
+  commonDir: string,
+  phase: HookPhase | 'bad',
+  header: SpoolHeader,
+  payload: Buffer,
+): void {
+  const time = String(Date.now()).padStart(13, '0');
+  const unique = process.pid.toString(36) + Math.random().toString(36).slice(2, 8);
+  const stamp = `${time}-${unique}`;
+  const name = `${stamp}.${phase}.${phase === 'bad' ? '' : sessionSlug(header)}.json`;
+  const content = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), payload]);
+  writePrivateFile(join(spoolDirectory(commonDir), name), content);
+}
+
+/** Oldest first. */
+export function listSpool(commonDir: string): SpoolEntry[] {
+  const directory = spoolDirectory(commonDir);
+  return listIfPresent(directory).flatMap((name) => {
+    const [, stamp, time, phase = '', slug = ''] = ENTRY_NAME.exec(name) ?? [];
+    if (!stamp) return [];
+    return { path: join(directory, name), stamp, time: Number(time), phase, slug };
+  });
+}
+
+/** A session that has only started has nothing to record yet. */
+export function hasPendingEvents(commonDir: string): boolean {
+  return listSpool(commonDir).some((entry) => entry.phase !== 'start');
+}
+
+/** A hook that was killed while writing leaves part of an unredacted payload behind. */
+export function removeUnfinishedWrites(commonDir: string): void {
+  const directory = spoolDirectory(commonDir);
+  for (const name of listIfPresent(directory)) {
+    if (!name.endsWith(TEMPORARY_SUFFIX)) continue;
+    const path = join(directory, name);
+    const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - modified > ABANDONED_AFTER_MS) rmSync(path, { force: true });
+  }
+}

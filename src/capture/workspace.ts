@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { authorOf, loadConfig, type Config } from '../config/config.js';
+import { IgnoreChecker } from '../git/ignore.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import type { Redact } from '../model/redact/redactor.js';
+import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from './checkouts.js';
+import type { Root } from './checkouts.js';
+import { CommitFinder } from './commit-finder.js';
+import { EventMaker } from './event-maker.js';
+import { redactorFor } from './redaction.js';
+
+interface Policy {
+  config: Config;
+  redact: Redact;
+}
+
+/** What one flush or import needs to know of the repository's checkouts, found out once. */
+export class Workspace {
+  readonly author: string;
+  readonly warnings = new Set<string>();
+  private readonly policies = new Map<string | undefined, Promise<Policy>>();
+  private readonly makers = new Map<string, EventMaker>();
+  private readonly ignoreCheckers = new Map<string, IgnoreChecker>();
+  private readonly commits: CommitFinder;
+
+  private constructor(
+    readonly repository: Repository,
+    private readonly gitConfig: GitConfig,
+    readonly workTrees: readonly string[],
+  ) {
+    this.author = authorOf(gitConfig);
+    this.commits = new CommitFinder(repository);
+  }
+
+  static async open(repository: Repository): Promise<Workspace> {
+    const [gitConfig, workTrees] = await Promise.all([repository.config(), repository.workTrees()]);
+    return new Workspace(repository, gitConfig, workTrees);
+  }
+
+  /** The checkout that holds a directory, or held it before either was removed. */
+  workTreeAround(directory: string): string | undefined {
+    const real = resolveLinks(normalizePath(directory));
+    return this.workTrees
+      .filter((workTree) => isWithin(normalizePath(workTree), real))
+      .sort((a, b) => b.length - a.length)[0];
+  }
+
+  /** For a session in `workTree`. `aliases` are other names that its paths have for the root. */
+  async eventMaker(workTree: string | undefined, aliases: readonly string[]): Promise<EventMaker> {
+    const name = JSON.stringify([workTree, aliases]);
+    const existing = this.makers.get(name);
+    if (existing) return existing;
+
+    const home = this.present(workTree);
+    const roots: Root[] = [
+      ...this.workTrees.map((path) => ({ path, workTree: this.present(path) })),
+      ...[workTree ?? [], aliases].flat().map((path) => ({ path, workTree: home })),
+    ];
+    const maker = new EventMaker({
+      ...(await this.policy(home)),
+      checkouts: new Checkouts(roots),
+      commits: this.commits,
+      isIgnored: (file) => this.isIgnored(file),
+    });
+    this.makers.set(name, maker);
+    return maker;
+  }
+
+  policy(workTree: string | undefined): Promise<Policy> {
+    let policy = this.policies.get(workTree);
+    if (!policy) {
+      policy = this.loadPolicy(workTree);
+      this.policies.set(workTree, policy);
+    }
+    return policy;
+  }
+
+  close(): void {
+    for (const checker of this.ignoreCheckers.values()) checker.close();
+  }
+
+  /** A worktree that was removed is stood in for by one that is still there. */
+  private present(workTree: string | undefined): string | undefined {
+    return [workTree, ...this.workTrees].find((path) => path !== undefined && existsSync(path));
+  }
+
+  private async loadPolicy(workTree: string | undefined): Promise<Policy> {
+    const config = await loadConfig(workTree, this.gitConfig);
+    for (const warning of config.warnings) this.warnings.add(warning);
+    return { config, redact: await redactorFor(workTree, config) };
+  }
+
+  private async isIgnored({ path, workTree }: Located): Promise<boolean> {
+    // With no checkout left there are no rules to ask, and the safe answer is yes.
+    if (workTree === undefined) return true;
+    const checker = this.ignoreCheckers.get(workTree) ?? new IgnoreChecker(workTree);
+    this.ignoreCheckers.set(workTree, checker);
+    return checker.isIgnored(path);
+  }
+}

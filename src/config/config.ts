@@ -1,0 +1,75 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BackstoryError } from '../git/errors.js';
+import type { GitConfig } from '../git/repository.js';
+import { backstoryHome } from './environment.js';
+import { settingsSchema, type Settings } from './schema.js';
+
+export const PROJECT_FILE = '.backstory.yml';
+
+export interface Config {
+  /** `summary` stores no patches and no output. */
+  capture: 'full' | 'summary';
+  commands: NonNullable<Settings['commands']>;
+  redact: { terms: string[]; patterns: string[] };
+  warnings: string[];
+}
+
+/** Joins the user's file, the checkout's file and git's config. Lists add up; privacy wins. */
+export async function loadConfig(workTree: string | undefined, git: GitConfig): Promise<Config> {
+  const projectFiles = workTree ? [PROJECT_FILE, '.backstory.yaml'] : [];
+  const userFile = join(backstoryHome(), 'config.yml');
+  const files = [
+    { name: userFile, path: userFile },
+    ...projectFiles.map((name) => ({ name, path: join(workTree ?? '', name) })),
+  ].filter(({ path }) => existsSync(path));
+
+  const layers = [settingsInGit(git)];
+  const warnings: string[] = [];
+  for (const { name, path } of files) {
+    const { parseSettings } = await import('./settings-file.js');
+    const parsed = parseSettings(readFileSync(path, 'utf8'), name);
+    layers.push(parsed.settings);
+    warnings.push(...parsed.warnings);
+  }
+  return { ...combine(layers), warnings };
+}
+
+/** `Name <email>`, as git would sign a commit, and something still when git would refuse to. */
+export function authorOf(git: GitConfig): string {
+  const { env } = process;
+  const name = env.GIT_AUTHOR_NAME || git.get('user.name')?.at(-1);
+  const email = env.GIT_AUTHOR_EMAIL || git.get('user.email')?.at(-1) || env.EMAIL;
+  return `${name || env.USER || env.USERNAME || 'unknown'}${email ? ` <${email}>` : ''}`;
+}
+
+function settingsInGit(git: GitConfig): Settings {
+  const parsed = settingsSchema.safeParse({
+    capture: git.get('backstory.capture')?.at(-1),
+    redact: {
+      terms: git.get('backstory.redactterm'),
+      patterns: git.get('backstory.redactpattern'),
+    },
+  });
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new BackstoryError(
+    `git config backstory.${issue?.path.join('.') ?? ''} ${issue?.message ?? 'is invalid'}.`,
+    'Correct it with git config. Nothing is lost meanwhile.',
+  );
+}
+
+function combine(layers: readonly Settings[]): Omit<Config, 'warnings'> {
+  const commands: Record<string, string[]> = {};
+  for (const [kind, rules] of layers.flatMap((layer) => Object.entries(layer.commands ?? {}))) {
+    commands[kind] = [...(commands[kind] ?? []), ...rules];
+  }
+  return {
+    capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
+    commands,
+    redact: {
+      terms: layers.flatMap((layer) => layer.redact?.terms ?? []),
+      patterns: layers.flatMap((layer) => layer.redact?.patterns ?? []),
+    },
+  };
+}

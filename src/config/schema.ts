@@ -1,0 +1,38 @@
+import * as z from 'zod/mini';
+
+/** Every scalar is read as text, so that a term such as `007` or `no` stays as it was typed. */
+const textList = z.pipe(
+  z.transform((value) => (typeof value === 'string' ? [value] : value)),
+  z.array(z.string('must be text; put it in quotes'), 'must be a list'),
+);
+
+function oneOf<const Choice extends string>(...choices: Choice[]) {
+  return z.pipe(
+    z.transform((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value)),
+    z.enum(choices, `must be one of: ${choices.join(', ')}`),
+  );
+}
+
+function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  const names = Object.keys(shape).join(', ');
+  return z.optional(z.partial(z.strictObject(shape, `takes only these settings: ${names}`)));
+}
+
+export const settingsSchema = z.object(
+  {
+    capture: z.optional(oneOf('full', 'summary')),
+    commands: section({
+      test: textList,
+      build: textList,
+      lint: textList,
+      git: textList,
+      install: textList,
+      other: textList,
+    }),
+    redact: section({ terms: textList, patterns: textList }),
+  },
+  'must be a list of "name: value" settings',
+);
+
+/** What one source of configuration says. */
+export type Settings = z.infer<typeof settingsSchema>;

@@ -1,0 +1,112 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { devNull } from 'node:os';
+import { Readable } from 'node:stream';
+import { BackstoryError, GitError, hasCode } from './errors.js';
+
+/** A git hook or an agent may pass these down; each would point our git at the wrong place. */
+const INHERITED_LOCATIONS = new Set([
+  'GIT_ALTERNATE_OBJECT_DIRECTORIES',
+  'GIT_COMMON_DIR',
+  'GIT_DIR',
+  'GIT_GLOB_PATHSPECS',
+  'GIT_ICASE_PATHSPECS',
+  'GIT_INDEX_FILE',
+  'GIT_LITERAL_PATHSPECS',
+  'GIT_NAMESPACE',
+  'GIT_NOGLOB_PATHSPECS',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_PREFIX',
+  'GIT_QUARANTINE_PATH',
+  'GIT_WORK_TREE',
+]);
+
+/** The user's hooks and file monitor are for the user's commands, not for our plumbing. */
+const QUIET_CONFIG = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false'];
+
+export interface GitOptions {
+  /** `name=value` settings for this one command. */
+  config?: readonly string[];
+  env?: Readonly<Record<string, string>>;
+  input?: string | Iterable<string | Buffer>;
+}
+
+export interface GitResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.has(name));
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    // Some of git's messages are matched.
+    LC_ALL: 'C',
+    ...extra,
+  };
+}
+
+export function spawnGit(
+  directory: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): ChildProcessWithoutNullStreams {
+  const config = [...QUIET_CONFIG, ...(options.config ?? [])].flatMap((entry) => ['-c', entry]);
+  const child = spawn('git', ['-C', directory, ...config, ...args], {
+    env: gitEnvironment(options.env),
+    windowsHide: true,
+  });
+  // When git stops reading early, its exit status says why.
+  child.stdin.on('error', () => undefined);
+  return child;
+}
+
+export function explainSpawnFailure(error: Error): Error {
+  if (!hasCode(error, 'ENOENT')) return error;
+  return new BackstoryError('git was not found on PATH.', 'Install git 2.39 or newer.');
+}
+
+/** Runs git and leaves the exit status to the caller. */
+export function tryGit(
+  directory: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
+  const child = spawnGit(directory, args, options);
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+  child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+
+  const { input } = options;
+  if (typeof input === 'object') Readable.from(input).pipe(child.stdin);
+  else child.stdin.end(input);
+
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(explainSpawnFailure(error)));
+    child.on('close', (status) => {
+      resolve({
+        status,
+        stdout: Buffer.concat(stdout).toString(),
+        stderr: Buffer.concat(stderr).toString(),
+      });
+    });
+  });
+}
+
+/** Runs git and returns its output, or throws what it complained of. */
+export async function git(
+  directory: string,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<string> {
+  const result = await tryGit(directory, args, options);
+  if (result.status !== 0) throw new GitError(args[0] ?? '', result.stderr);
+  return result.stdout;
+}
+
+export function splitOutput(output: string, separator = '\n'): string[] {
+  return output.split(separator).filter((item) => item !== '');
+}

@@ -1,0 +1,28 @@
+/**
+ * The installed program. A hook runs on every tool call, so `log` is answered from this small
+ * bundle, and only other commands load the command-line framework.
+ */
+import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
+import { log, type LogRequest } from './log.js';
+
+/** Lenient, since a usage error would show up in the agent on every tool call. */
+function logRequest(args: readonly string[]): LogRequest | undefined {
+  const request: Partial<LogRequest> = {};
+  const words: string[] = [];
+  for (let position = 0; position < args.length; position++) {
+    const arg = args[position] ?? '';
+    if (arg === '-h' || arg === '--help') return undefined;
+    if (arg === '-C') request.directory = args[++position];
+    else if (arg === '--agent') request.agent = args[++position];
+    else if (arg.startsWith('--agent=')) request.agent = arg.slice('--agent='.length);
+    else if (!arg.startsWith('-')) words.push(arg);
+  }
+  const [command, event] = words;
+  if (command !== 'log' || event === undefined) return undefined;
+  return { ...request, event, agent: request.agent ?? DEFAULT_AGENT };
+}
+
+const args = process.argv.slice(2);
+const request = logRequest(args);
+if (request) void log(request);
+else void import('../cli/main.js').then(({ main }) => main(args));

@@ -1,0 +1,103 @@
+import type { Finding } from './findings.js';
+import { matchAt, type PatternRule, patternRule, type Rule, WORD_START } from './rule.js';
+import { isLiteral } from './value-shapes.js';
+
+// Secrets that only their place in a command or statement gives away. Long options such as
+// --password have a telling name, so they count as assignments.
+
+const WORD = String.raw`'[^'\n]{1,200}'|\\"[^"\n]{1,200}\\"|"[^"\n]{1,200}"|(?:[^\s"'\x60;|<\\]|\\[^\snr"])+`;
+const SAME_COMMAND = String.raw`(?:(?![|;&] )[^\n]|(?<=\\\r?)\n){0,600}?`;
+
+function following(programs: string): string {
+  return String.raw`(?<=${WORD_START}(?:${programs})(?= )${SAME_COMMAND})`;
+}
+
+/** The programs, their option, and what stands between the option and the password. */
+const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
+  [String.raw`mysql\w{0,8}|mariadb(?:-\w{1,8})?`, '-p', String.raw`(?!\d+:\d|rint|ath |rune)`],
+  ['7za?|unrar', '-p', ''],
+  [String.raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login`, '-p', '[ =]'],
+  [
+    String.raw`mongo(?:sh|dump|restore|export|import)|mongo(?= -| mongodb)`,
+    '-p',
+    String.raw` (?!\d+:\d)`,
+  ],
+  ['redis-cli|valkey-cli', '-a', ' '],
+  [String.raw`sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub`, '-P', ' '],
+  [String.raw`ldap(?:search|add|modify|delete|whoami)`, '-w', ' '],
+  ['ssh-keygen', '-N', ' '],
+  ['gh secret set', '-b', ' ?'],
+  ['gh secret set', '--body', '[ =]'],
+];
+
+const USER_OPTIONS = ['-u', '-U', '--user', '--proxy-user', '-a', '--auth'];
+const USER_OPTION = `(?:${USER_OPTIONS.join('|')})`;
+const HTTP_CLIENT = following('curl|https?|xh');
+
+const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
+  ...SHORT_OPTIONS.map(([programs, option, separator]) => ({
+    triggers: [` ${option}`],
+    pattern: `(?= ${option})${following(programs)} ${option}${separator}(?!-)(${WORD})`,
+  })),
+  { triggers: ['sshpass'], pattern: String.raw`sshpass (?:-v )?-p ?(${WORD})` },
+  {
+    // curl -u "user:pass word"
+    triggers: USER_OPTIONS.map((option) => ` ${option}`),
+    pattern: String.raw`(?= ${USER_OPTION}[ =]?\\?["'])${HTTP_CLIENT} ${USER_OPTION}[ =]?\\?["'][^\s:"']{0,100}:((?:[^\n"'\\]|\\(?!")){1,200})`,
+  },
+  {
+    // curl -u user:password
+    triggers: USER_OPTIONS.map((option) => ` ${option}`),
+    pattern: String.raw`(?= ${USER_OPTION}[ =]?[^\s:"']{0,100}:)${HTTP_CLIENT} ${USER_OPTION}[ =]?[^\s:"']{0,100}:(?!//)(${WORD})`,
+  },
+  {
+    triggers: ['echo ', 'printf '],
+    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\|)(${WORD})(?= ?\| ?(?:sudo -S|chpasswd|gh secret set|[^\n|]{0,200}--(?:password-stdin|with-token)))`,
+  },
+  {
+    triggers: ['htpasswd '],
+    pattern: String.raw`htpasswd -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:\S{1,200} ){1,2}(?![|>&])(${WORD})`,
+  },
+  {
+    // openssl and the Java key tools
+    triggers: ['pass:', 'pass '],
+    pattern: String.raw`(?:(?<=-pass(?:in|out|word)? )pass:|(?<=(?: -(?:src|dest)?(?:store|key)|require))pass )(${WORD})`,
+  },
+  {
+    // .netrc
+    triggers: ['password'],
+    pattern: String.raw`(?<=(?:machine \S{1,100}|default)\s[-+\s]{0,20}login \S{1,100}\s[-+\s]{0,20})password[ \t]{1,20}(${WORD})`,
+  },
+  {
+    // SQL
+    triggers: ['identified ', 'password'],
+    pattern: String.raw`(?:identified (?:with \w{1,40} )?by |(?<=(?:with|encrypted|login|(?:user|role) \S{1,64}) )password )(?=\\?['"])(${WORD})`,
+    ignoreCase: true,
+  },
+  {
+    // ADO.NET and ODBC, where a password runs to the next semicolon
+    triggers: ['password', 'pwd'],
+    pattern: String.raw`(?<=\w=[^;=\n]{1,100}; ?)(?:password|pwd)=([^;\n"'\\ ]{1,100}(?:(?: [^;\n"'\\ =]{1,100}){1,6}(?=;))?)(?<!\))`,
+    ignoreCase: true,
+  },
+  {
+    triggers: ['jdbc:oracle:'],
+    pattern: String.raw`jdbc:oracle:\w{1,8}:\w{1,64}/([^\s@]{1,100})(?=@)`,
+  },
+];
+
+const BEFORE_GO_ADDRESS = /(?<=\w:([^\s:"'`]{1,100}))@(?:tcp|unix)\(/y;
+
+/** Go's MySQL driver has no scheme to trigger on: `user:password@tcp(host)`. */
+function findGoDsnPassword(text: string, at: number, findings: Finding[]): number {
+  const password = matchAt(BEFORE_GO_ADDRESS, text, at)?.[1];
+  if (password !== undefined && isLiteral(password)) {
+    findings.push({ start: at - password.length, end: at, kind: 'password' });
+  }
+  return at;
+}
+
+export const COMMAND_RULES: Rule[] = [
+  ...PLACES.map((place) => patternRule({ ...place, kind: 'password', accept: isLiteral })),
+  { triggers: ['@tcp(', '@unix('], apply: findGoDsnPassword },
+];

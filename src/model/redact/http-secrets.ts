@@ -1,0 +1,93 @@
+import type { Finding } from './findings.js';
+import { matchAt, patternRule, type Rule } from './rule.js';
+import { isGenerated, isLiteral, isRandomMixedCase } from './value-shapes.js';
+
+const SLASHES = String.raw`:\\?/\\?/`;
+const USER = String.raw`[^\s:/?#"'<>[\\]{0,128}`;
+const PORT = String.raw`(?:\d{1,5}|\$\{?\w{1,40}\}?|\{\w{1,40}\})[/?#"',)\\]`;
+const CLEAR_HOST = String.raw`(?:[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|localhost|[\w-]{1,63}:\d{1,5})[/?:,;)]`;
+const PASSWORD_PART = String.raw`(?:(?!://)[^\s@"\x60]){0,200}`;
+// A password may hold @ and /, so it runs to the last @ before something that is clearly a host.
+export const URL_PASSWORD = String.raw`${SLASHES}${USER}:(?!${PORT})(${PASSWORD_PART}(?:@(?!${CLEAR_HOST})${PASSWORD_PART}){0,4})(?=@[\w[$%{</(])`;
+
+const HEADER_SEPARATOR = String.raw`(?:\\{0,3}["'\x60]\]?)?[ \t]{0,20}(?:=>|[:=,])[ \t]{0,20}\[?(?:\\{0,3}["'\x60])?`;
+const KNOWN_SCHEME = 'Bearer|Basic|Token|Bot|ApiKey|Negotiate|NTLM';
+
+function isCredential(value: string): boolean {
+  if (value.length < 6 || !isLiteral(value)) return false;
+  return /\d|=$/.test(value) || isRandomMixedCase(value);
+}
+
+const COOKIE_HEADER = new RegExp(
+  String.raw`cookie(?:${HEADER_SEPARATOR}|[ \t]["']?)(?=[\w.-]{1,80}=[^=>])`,
+  'iy',
+);
+const COOKIE = /(?:; ?)?([\w.-]{1,80})=(?:"(?=\w))?([^\s;"'`\\]*)"?/y;
+const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
+
+function findCookies(text: string, at: number, findings: Finding[]): number {
+  const header = matchAt(COOKIE_HEADER, text, at);
+  if (!header) return at;
+  let end = at + header[0].length;
+  for (let pair = matchAt(COOKIE, text, end); pair; pair = matchAt(COOKIE, text, end)) {
+    const [whole, name = '', value = ''] = pair;
+    const start = end + whole.lastIndexOf(value);
+    if (!COOKIE_ATTRIBUTE.test(name) && value.length >= 6 && isLiteral(value)) {
+      findings.push({ start, end: start + value.length, kind: 'cookie' });
+    }
+    end += whole.length;
+  }
+  return end;
+}
+
+export const HTTP_RULES: Rule[] = [
+  patternRule({
+    kind: 'password',
+    triggers: ['://', String.raw`:\/`],
+    pattern: URL_PASSWORD,
+    accept: (password) => isLiteral(password) && !/^pass(?:word)?$/i.test(password),
+  }),
+  patternRule({
+    // A token in the place of the user's name.
+    kind: 'token',
+    triggers: ['://'],
+    pattern: String.raw`://([\w-]{20,200})(?=(?::|:x-oauth-basic)?@)`,
+    accept: isGenerated,
+  }),
+  patternRule({
+    kind: 'signature',
+    triggers: ['sig=', 'signature=', 'hmac='],
+    pattern: String.raw`(?<=[-?&;,_~]|u0026|%26|, )(?:sig|signature|hmac)=(?:\\?")?([\w%+/~=-]{12,})`,
+    ignoreCase: true,
+    accept: isCredential,
+  }),
+  patternRule({
+    // Names that mean a secret only in a query string.
+    kind: 'token',
+    triggers: ['key=', 'code=', 'session=', 'sessionid=', 'jwt=', 'ticket='],
+    pattern: String.raw`(?<=[?&]|&amp;)(?:key|code|session(?:id)?|jwt|ticket)=([\w%+/.~=-]{16,})`,
+    ignoreCase: true,
+    accept: isGenerated,
+  }),
+  patternRule({
+    kind: 'token',
+    triggers: ['authorization'],
+    pattern: String.raw`authorization${HEADER_SEPARATOR}(?:(?:${KNOWN_SCHEME}) +|[a-z][\w-]{1,20} (?=\S{12}))?([\w+/.~%|:-]{4,}=*)`,
+    ignoreCase: true,
+    accept: (value) => isCredential(value) && !/^AWS4-|^[a-z_]+=$/.test(value),
+  }),
+  patternRule({
+    // The proof in a Digest header.
+    kind: 'signature',
+    triggers: ['response='],
+    pattern: String.raw`(?<=, ?)response=\\?"([a-f\d]{32,64})`,
+  }),
+  patternRule({
+    kind: 'token',
+    triggers: ['bearer'],
+    pattern: String.raw`bearer(?: |%20)([\w+/.~|-]{11,}\w=*)`,
+    ignoreCase: true,
+    accept: isCredential,
+  }),
+  { triggers: ['cookie'], apply: findCookies },
+];

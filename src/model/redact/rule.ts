@@ -1,0 +1,47 @@
+import type { Finding, Kind } from './findings.js';
+
+/**
+ * A rule runs only where one of its triggers stands. To keep the whole scan linear, it either
+ * reads a bounded stretch of text or returns the offset up to which it need not run again.
+ */
+export interface Rule {
+  /** At least three ASCII characters each, matched in any case. */
+  triggers: readonly string[];
+  apply(text: string, at: number, findings: Finding[]): number;
+}
+
+export interface PatternRule {
+  kind: Kind;
+  triggers: readonly string[];
+  /** Matched at the trigger. The secret is the first group, which ends the match, or all of it. */
+  pattern: string;
+  ignoreCase?: boolean;
+  accept?: (secret: string) => boolean;
+}
+
+/** The start of a word, also behind an escape, a percent code or a spelled-out colour code. */
+export const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u00\w\w|\\x\w\w|%[0-9A-Fa-f]{2}|\[[\d;]{0,20}[mK])`;
+
+export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}
+
+const QUOTED = /^(\\?["'])(.*)\1$/;
+
+export function patternRule({ kind, triggers, pattern, ignoreCase, accept }: PatternRule): Rule {
+  let sticky: RegExp | undefined;
+  return {
+    triggers,
+    apply(text, at, findings) {
+      sticky ??= new RegExp(pattern, ignoreCase ? 'iy' : 'y');
+      const match = matchAt(sticky, text, at);
+      if (!match) return at;
+      const captured = match[1] ?? match[0];
+      const [, quote = '', secret = captured] = QUOTED.exec(captured) ?? [];
+      const end = at + match[0].length - quote.length;
+      if (!accept || accept(secret)) findings.push({ start: end - secret.length, end, kind });
+      return end;
+    },
+  };
+}

@@ -1,0 +1,68 @@
+/**
+ * Where things lie in the index tree. Each name that can have many siblings goes in a bucket,
+ * the first hex digit of its hash, which keeps every tree small and every update cheap.
+ */
+import { shortHash } from '../../model/hash.js';
+import { percentEncode, sessionSlug } from '../../model/session-key.js';
+import type { SessionRecord } from './record.js';
+
+export const FORMAT_FILE = 'format.json';
+export const RECORDS = 'sessions';
+export const BY_ID = 'ids';
+export const BY_PATH = 'paths';
+
+/** In a month of the by-path tree, the sessions whose files are not all listed. */
+export const WIDE = 'wide';
+
+/** Git refuses a tree entry such as `.git` or `.gitmodules`, also after a backslash. */
+const SEGMENT_PREFIX = '_';
+const UNSAFE_IN_SEGMENT = /[%\\\p{Cc}]/gu;
+
+/** `<start time>.<slug>`, which sorts by time. */
+export function entryName(record: SessionRecord): string {
+  return `${record.date.replace(/[-:.]/g, '')}.${sessionSlug(record)}`;
+}
+
+export function recordPath(entry: string): string {
+  const day = `${entry.slice(0, 4)}/${entry.slice(4, 6)}/${entry.slice(6, 8)}`;
+  return `${RECORDS}/${day}/${inBucket(entry)}.json`;
+}
+
+/** Holds the session's entry name, which is how its record is found from its id. */
+export function idPath(slug: string): string {
+  const [first = '', second = ''] = shortHash(slug, 2);
+  return `${BY_ID}/${first}/${second}/${slug}`;
+}
+
+/** The empty files that say which paths a session changed. */
+export function pathMarkers(record: SessionRecord): string[] {
+  const folders = record.files.map(mirrorOf);
+  if (record.moreFiles) folders.push(WIDE);
+  const marker = inBucket(entryName(record));
+  return folders.map((folder) => `${BY_PATH}/${record.date.slice(0, 7)}/${folder}/${marker}`);
+}
+
+/** The folder, within a month, that stands for a path in the repository. */
+export function mirrorOf(path: string): string {
+  return path
+    .split('/')
+    .map((segment) => inBucket(SEGMENT_PREFIX + segment.replace(UNSAFE_IN_SEGMENT, percentEncode)))
+    .join('/');
+}
+
+/** Reads a marker's place, given relative to its month or to a mirrored folder. */
+export function parseMarker(place: string): { segments: string[]; entry: string } {
+  const names = place.split('/');
+  const segments = names
+    .filter((name) => name.startsWith(SEGMENT_PREFIX))
+    .map((name) => name.slice(SEGMENT_PREFIX.length).replace(/(%[0-9A-F]{2})+/g, percentDecode));
+  return { segments, entry: names.at(-1) ?? '' };
+}
+
+function percentDecode(escapes: string): string {
+  return Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
+}
+
+function inBucket(name: string): string {
+  return `${shortHash(name, 1)}/${name}`;
+}

@@ -1,0 +1,60 @@
+import * as z from 'zod/mini';
+import { timeSchema } from '../../model/events.js';
+import { AGENT_NAME } from '../../model/session-key.js';
+import { RISKS, SESSION_TYPES, type Summary } from '../../model/summary/schema.js';
+
+export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
+/** A session that changed more is found through its events, and not by path. */
+const MAX_INDEXED_FILES = 1000;
+const MAX_INDEXED_DEPTH = 64;
+
+export const recordSchema = z.object({
+  id: z.string().check(z.minLength(1)),
+  /** When it started. */
+  date: timeSchema,
+  agent: z.string().check(z.regex(AGENT_NAME)),
+  author: z.string(),
+  type: z.enum(SESSION_TYPES),
+  intent: z.string(),
+  risk: z.enum(RISKS),
+  /** In minutes. */
+  duration: z.number(),
+  files: z.array(z.string()),
+  /** How many changed files `files` leaves out. */
+  moreFiles: z.optional(z.int()),
+  /** When its last event happened. */
+  end: timeSchema,
+  branches: z.array(z.string()),
+  turns: z.int(),
+  /** The commit of its shadow branch that this record describes. */
+  tip: z.string().check(z.regex(OBJECT_ID)),
+});
+
+/** What the index knows of a session, and what `list` and `query` print. */
+export type SessionRecord = z.infer<typeof recordSchema>;
+
+export function recordOf(summary: Summary, tip: string): SessionRecord {
+  const { session, changes } = summary;
+  const files = changes.files
+    .map(({ path }) => path)
+    .filter((path) => path.split('/').length <= MAX_INDEXED_DEPTH)
+    .slice(0, MAX_INDEXED_FILES);
+  const moreFiles = changes.files.length + (summary.omitted?.files ?? 0) - files.length;
+  return {
+    id: session.id,
+    date: session.start,
+    agent: session.agent,
+    author: session.author,
+    type: session.type,
+    intent: session.intent,
+    risk: session.risk,
+    duration: session.duration_minutes,
+    files,
+    moreFiles: moreFiles || undefined,
+    end: session.end,
+    branches: session.branches,
+    turns: session.turns,
+    tip,
+  };
+}

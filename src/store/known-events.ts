@@ -1,0 +1,81 @@
+import type { SessionEvent } from '../model/events.js';
+
+export interface KnownEventsState {
+  ids: string[];
+  unpaired: Record<Source, string[]>;
+}
+
+type Source = 'hook' | 'transcript';
+
+/** Hooks and transcript are never more than a few turns apart while both are being written. */
+const RECENT_FROM_TRANSCRIPT = 50;
+const COMPARED_CHARACTERS = 200;
+
+/**
+ * Decides whether a session already holds an event. Tool calls have one id in hook payloads and
+ * in transcripts. What was said does not, so there each event from one source cancels one event
+ * with the same words from the other.
+ */
+export class KnownEvents {
+  private readonly ids: Set<string>;
+  private readonly unpaired: Record<Source, string[]>;
+
+  constructor(state: KnownEventsState = { ids: [], unpaired: { hook: [], transcript: [] } }) {
+    this.ids = new Set(state.ids);
+    this.unpaired = state.unpaired;
+  }
+
+  has(id: string): boolean {
+    return this.ids.has(id);
+  }
+
+  /** Whether the event is new. From now on it is known. */
+  admit(event: SessionEvent): boolean {
+    if (this.ids.has(event.id)) return false;
+    const words = wordsOf(event);
+    const others = this.unpaired[event.hook ? 'transcript' : 'hook'];
+    const twin = words === undefined ? -1 : others.indexOf(words);
+    if (twin < 0) {
+      this.remember(event);
+      return true;
+    }
+    others.splice(twin, 1);
+    this.ids.add(event.id);
+    return false;
+  }
+
+  /** Notes an event that is stored. */
+  remember(event: SessionEvent): void {
+    this.ids.add(event.id);
+    const words = wordsOf(event);
+    if (words === undefined) return;
+    this.unpaired[event.hook ? 'hook' : 'transcript'].push(words);
+    if (this.unpaired.transcript.length > RECENT_FROM_TRANSCRIPT) this.unpaired.transcript.shift();
+  }
+
+  toJSON(): KnownEventsState {
+    return { ids: [...this.ids], unpaired: this.unpaired };
+  }
+}
+
+/** Undefined for an event that has the same id in both sources. */
+export function wordsOf(event: SessionEvent): string | undefined {
+  switch (event.kind) {
+    case 'prompt':
+      if (event.via === 'refusal' || event.via === 'answer') return undefined;
+      return sample('prompt', event.command ? `${event.command} ${event.text}`.trim() : event.text);
+    case 'plan':
+      return event.opensTurn ? sample('plan', event.text) : undefined;
+    case 'reply':
+      return sample('reply', event.text);
+    case 'compaction':
+    case 'interrupt':
+      return event.kind;
+    default:
+      return undefined;
+  }
+}
+
+function sample(kind: string, text: string): string {
+  return `${kind} ${text.length} ${text.slice(0, COMPARED_CHARACTERS)}`;
+}

@@ -1,0 +1,31 @@
+import { escapeSessionId, type SessionKey } from '../model/session-key.js';
+
+/** Raised only for a change that older versions must not write on top of. */
+export const FORMAT_VERSION = 1;
+
+/** Hosts and fetches handle small blobs best, so no writer goes above this. */
+export const MAX_BLOB_BYTES = 1_000_000;
+
+export const NAMESPACE = 'refs/backstory';
+export const SESSIONS_PREFIX = `${NAMESPACE}/sessions/`;
+export const INDEX_REF = `${NAMESPACE}/meta/index`;
+
+/** Signs the commits that belong to no one session. */
+export const TOOL_AUTHOR = 'Backstory <backstory@localhost>';
+
+export function sessionRef({ agent, id }: SessionKey): string {
+  return `${SESSIONS_PREFIX}${agent}/${escapeSessionId(id)}`;
+}
+
+/** The inverse of `sessionSlug`, as far as the ref. An agent's name holds no dot. */
+export function refOfSlug(slug: string): string {
+  return SESSIONS_PREFIX + slug.replace('.', '/');
+}
+
+export function slugOfRef(ref: string): string {
+  return ref.slice(SESSIONS_PREFIX.length).replace('/', '.');
+}
+
+export function toStoredJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

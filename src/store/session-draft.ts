@@ -1,0 +1,153 @@
+import type { FileCursor } from '../agents/adapter.js';
+import type { CommitChain } from '../git/fast-import.js';
+import type { Repository } from '../git/repository.js';
+import { byTime, type SessionEvent } from '../model/events.js';
+import { sessionSlug, type SessionKey } from '../model/session-key.js';
+import type { Summary } from '../model/summary/schema.js';
+import { summarize } from '../model/summary/summarize.js';
+import { addEvent, emptyTally, type Tally } from '../model/summary/tally.js';
+import { CacheFile } from './cache-file.js';
+import { KnownEvents, type KnownEventsState } from './known-events.js';
+import { FORMAT_VERSION, sessionRef } from './layout.js';
+import { ShadowBranch } from './shadow-branch.js';
+import { turnCommits } from './turn-commits.js';
+
+export const DRAFT_CACHE_FOLDER = 'sessions';
+
+interface DraftState {
+  tip: string | undefined;
+  author: string;
+  chunkCount: number;
+  known: KnownEvents;
+  tally: Tally;
+}
+
+type CachedState = Omit<DraftState, 'known'> & {
+  known: KnownEventsState;
+  cursors: Record<string, FileCursor>;
+};
+
+/** Raise the number when a tally changes in a way that an empty one does not show. */
+const CACHE_SHAPE = `1 ${JSON.stringify(emptyTally())}`;
+
+export interface PreparedTurns {
+  chain: CommitChain;
+  summary: Summary;
+  chunkCount: number;
+}
+
+/**
+ * A session's stored events and those about to join them. What it must know of the stored ones is
+ * cached by tip, so that adding a turn reads no earlier turn.
+ */
+export class SessionDraft {
+  readonly ref: string;
+  /** How far the session's transcripts were read for the events that it holds. */
+  cursors: Record<string, FileCursor> = {};
+  private pending: SessionEvent[] = [];
+
+  private constructor(
+    private readonly repository: Repository,
+    readonly key: SessionKey,
+    private state: DraftState,
+  ) {
+    this.ref = sessionRef(key);
+  }
+
+  /** `author` counts only for a session that is not stored yet. */
+  static async open(repository: Repository, key: SessionKey, author: string) {
+    const tip = await repository.objects.resolve(sessionRef(key));
+    const cached = tip && cacheOf(repository, key).read();
+    if (!cached || cached.tip !== tip) {
+      return new SessionDraft(repository, key, await readState(repository, key, tip, author));
+    }
+    const { cursors, known, ...rest } = cached;
+    const draft = new SessionDraft(repository, key, { ...rest, known: new KnownEvents(known) });
+    draft.cursors = cursors;
+    return draft;
+  }
+
+  get tip(): string | undefined {
+    return this.state.tip;
+  }
+
+  get hasNews(): boolean {
+    return this.pending.some(isNews);
+  }
+
+  has(eventId: string): boolean {
+    return this.state.known.has(eventId);
+  }
+
+  /** Takes the events that the session does not hold yet, and returns how many are news. */
+  add(events: readonly SessionEvent[]): number {
+    const admitted = events.filter((event) => this.state.known.admit(event));
+    for (const event of admitted) this.pending.push(event);
+    return admitted.filter(isNews).length;
+  }
+
+  /** Must be followed by `committed`, or by `reload` if the ref could not be moved. */
+  prepare(): PreparedTurns {
+    const { tip, author, tally, chunkCount: storedChunks } = this.state;
+    const events = this.pending.sort(byTime);
+    for (const event of events) addEvent(tally, event);
+    const { agent, id } = this.key;
+    const summary = summarize({ id, agent, author }, tally);
+    const header = { format: FORMAT_VERSION, agent, id, author, start: summary.session.start };
+    const { commits, chunkCount } = turnCommits({ header, events, summary, storedChunks });
+    return { chain: { parents: tip ? [tip] : [], commits }, summary, chunkCount };
+  }
+
+  committed(tip: string, { chunkCount }: PreparedTurns): void {
+    this.state = { ...this.state, tip, chunkCount };
+    this.pending = [];
+  }
+
+  /** For a dry run: forgets the new events, but not that it has seen them. */
+  discard(): void {
+    this.pending = [];
+  }
+
+  /** Starts again from the ref, keeping the events that another writer has not stored meanwhile. */
+  async reload(): Promise<void> {
+    const tip = await this.repository.objects.resolve(this.ref);
+    this.state = await readState(this.repository, this.key, tip, this.state.author);
+    this.add(this.pending.splice(0));
+  }
+
+  saveCache(): void {
+    if (this.state.tip === undefined || this.pending.length > 0) return;
+    const cached = { ...this.state, known: this.state.known.toJSON(), cursors: this.cursors };
+    cacheOf(this.repository, this.key).write(cached);
+  }
+}
+
+/** Where HEAD was is worth no commit by itself. */
+function isNews(event: SessionEvent): boolean {
+  return event.kind !== 'head';
+}
+
+function cacheOf(repository: Repository, key: SessionKey): CacheFile<CachedState> {
+  return new CacheFile(repository, `${DRAFT_CACHE_FOLDER}/${sessionSlug(key)}`, CACHE_SHAPE);
+}
+
+async function readState(
+  repository: Repository,
+  key: SessionKey,
+  tip: string | undefined,
+  author: string,
+): Promise<DraftState> {
+  const state = { tip, author, chunkCount: 0, known: new KnownEvents(), tally: emptyTally() };
+  if (tip === undefined) return state;
+
+  const branch = await ShadowBranch.open(repository.objects, sessionRef(key), tip);
+  state.author = branch.header.author;
+  for await (const events of branch.eventGroups()) {
+    state.chunkCount++;
+    for (const event of events) {
+      state.known.remember(event);
+      addEvent(state.tally, event);
+    }
+  }
+  return state;
+}

@@ -1,0 +1,88 @@
+import * as z from 'zod/mini';
+import { listFiles, type ObjectReader, type TreeFile } from '../git/object-reader.js';
+import { byTime, eventSchema, timeSchema, type SessionEvent } from '../model/events.js';
+import { parseJson } from '../model/json.js';
+import { AGENT_NAME } from '../model/session-key.js';
+import { summarySchema, type Summary } from '../model/summary/schema.js';
+import { sessionRef } from './layout.js';
+import { parseStored, parseVersioned, UnreadableRef } from './stored-json.js';
+
+const headerSchema = z.object({
+  format: z.int(),
+  agent: z.string().check(z.regex(AGENT_NAME)),
+  id: z.string().check(z.minLength(1)),
+  author: z.string(),
+  start: timeSchema,
+});
+
+/** `session.json` */
+export type SessionHeader = z.infer<typeof headerSchema>;
+
+const CHUNKS_AT_ONCE = 32;
+
+/** One commit of a session's shadow branch, opened for reading. */
+export class ShadowBranch {
+  private constructor(
+    private readonly objects: ObjectReader,
+    readonly tip: string,
+    readonly header: SessionHeader,
+  ) {}
+
+  /** Throws `UnreadableRef` unless `tip` holds the session that `ref` names, in a known format. */
+  static async open(objects: ObjectReader, ref: string, tip: string): Promise<ShadowBranch> {
+    const [commit, blob] = await Promise.all([
+      objects.readCommit(tip),
+      objects.readBlob(tip, 'session.json'),
+    ]);
+    const header = parseVersioned(headerSchema, blob, ref);
+    if (!commit || sessionRef(header) !== ref) throw new UnreadableRef(ref, 'invalid');
+    return new ShadowBranch(objects, tip, header);
+  }
+
+  /** The stored summary, or one derived from the events where that is missing or damaged. */
+  async summary(): Promise<Summary> {
+    const stored = parseStored(
+      summarySchema,
+      await this.objects.readBlob(this.tip, 'summary.json'),
+    );
+    const { id, agent } = this.header;
+    if (stored?.session.id === id && stored.session.agent === agent) return stored;
+    const { summarizeEvents } = await import('../model/summary/from-events.js');
+    return summarizeEvents(this.header, await this.events());
+  }
+
+  /** Named relative to `events/`, oldest first. */
+  async chunks(): Promise<TreeFile[]> {
+    const files = await listFiles(this.objects, this.tip, 'events');
+    const nameOf = ({ path }: TreeFile) => path.slice(path.lastIndexOf('/') + 1);
+    return files.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
+  }
+
+  /** Each chunk's lines, unparsed, so that those of a newer version can be carried along. */
+  async *chunkLines(): AsyncGenerator<{ chunk: TreeFile; lines: string[] }> {
+    const chunks = await this.chunks();
+    for (let start = 0; start < chunks.length; start += CHUNKS_AT_ONCE) {
+      const group = chunks.slice(start, start + CHUNKS_AT_ONCE);
+      yield* await Promise.all(
+        group.map(async (chunk) => {
+          const text = (await this.objects.readBlob(chunk.oid))?.toString() ?? '';
+          return { chunk, lines: text.split('\n').filter((line) => line !== '') };
+        }),
+      );
+    }
+  }
+
+  /** In stored order and bounded memory. Events of a kind that this version lacks are left out. */
+  async *eventGroups(): AsyncGenerator<SessionEvent[]> {
+    for await (const { lines } of this.chunkLines()) {
+      yield lines.flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
+    }
+  }
+
+  /** In time order. */
+  async events(): Promise<SessionEvent[]> {
+    const groups: SessionEvent[][] = [];
+    for await (const group of this.eventGroups()) groups.push(group);
+    return groups.flat().sort(byTime);
+  }
+}
