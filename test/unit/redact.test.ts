@@ -11,7 +11,7 @@ describe('secrets in their usual context', () => {
     expect(redactBuiltIn(JSON.stringify(`first\n${text}\nlast`))).not.toContain(secret);
   });
 
-  it.each(['\\n', '%20', 'a\u001b[1;32m', '\\u001b[0m', '+', '-', '// secretlint-disable\n'])(
+  it.each(['\\n', '%20', 'word\u001b[1;32m', '\\u001b[0m', '+', '-', '// secretlint-disable\n'])(
     'finds tokens right after %j',
     (before) => {
       for (const { secret, kind } of BARE_SECRETS) {
@@ -80,6 +80,12 @@ describe('ordinary text', () => {
     'token = lexer.next()',
     'token = "identifier"',
     'password: string',
+    'def login(user, password=None):',
+    'def login(user, password: bytes):',
+    'HEX_PAT = "[0-9A-Fa-f]{1,4}"',
+    'authorization = base64.decodebytes(header)',
+    "user_pass = '%s:%s' % pair",
+    'PASS: test_login2',
     'password: Optional[str] = None',
     'connect(user=user, password=password)',
     'const password = await readPassword();',

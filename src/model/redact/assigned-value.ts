@@ -23,6 +23,8 @@ function closingQuote(text: string, start: number, quote: string): number | unde
 
 function readBare(text: string, start: number): Value {
   let end = start + (matchAt(BARE, text, start)?.[0].length ?? 0);
+  // The end of a Python signature: `password=None):`.
+  if (end - start >= 2 && text.endsWith('):', end)) end--;
   while (end > start && CLOSING_PUNCTUATION.has(text.charAt(end - 1))) end--;
   return { start, text: text.slice(start, end), quoted: false };
 }

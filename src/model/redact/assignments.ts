@@ -16,7 +16,7 @@ type Syntax = 'data' | 'tight' | 'loose' | 'code' | 'prose';
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const GAP = String.raw`[ \t]{0,40}`;
 const CLOSE = String.raw`(?:${QUOTE}\]?|\*\*|\[\d{0,4}\])?`;
-const NEW_LINE = String.raw`\r?\n[-+]?${GAP}`;
+const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)[-+]?${GAP}`;
 const after = (before: string) => String.raw`(?<=${before}[\w.:/@-]{1,80})`;
 
 /** What may stand between a name and its value. The first row that matches decides. */
@@ -52,7 +52,7 @@ const ASSIGNMENT = new RegExp(
 );
 // Nearly every trigger fails here: a value needs a quote, a separator, or a digit or symbol in it.
 const MIGHT_ASSIGN = new RegExp(
-  String.raw`${REST_OF_NAME}(?:[^ \t.,;)\n]|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
+  String.raw`${REST_OF_NAME}(?:[^ \t.,;)\n]|${NEW_LINE}[vV]alue|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
   'y',
 );
 const START_OF_NAME = /(?<=(?<!\\|%\w?)([\w-]{0,60}))/y;
@@ -120,6 +120,8 @@ function isSecret(assignment: Assignment): boolean {
   const { name, secrecy, syntax, value } = assignment;
   const { text } = value;
   if (isPlaceholder(text)) return false;
+  // A test runner's verdict: `PASS: name`.
+  if (name === 'PASS' && syntax !== 'tight' && !value.quoted) return false;
   if (syntax === 'prose') {
     if (secrecy === 'password') return standsOut(text) || isGenerated(text);
     return secrecy === 'token' && isGenerated(text);

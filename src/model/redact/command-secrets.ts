@@ -16,7 +16,7 @@ function following(programs: string): string {
 const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
   [String.raw`mysql\w{0,8}|mariadb(?:-\w{1,8})?`, '-p', String.raw`(?!\d+:\d|rint|ath |rune)`],
   ['7za?|unrar', '-p', ''],
-  [String.raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login`, '-p', '[ =]'],
+  [String.raw`(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login|twine`, '-p', '[ =]'],
   [
     String.raw`mongo(?:sh|dump|restore|export|import)|mongo(?= -| mongodb)`,
     '-p',
@@ -78,6 +78,26 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
     // ADO.NET and ODBC, where a password runs to the next semicolon
     triggers: ['password', 'pwd'],
     pattern: String.raw`(?<=\w=[^;=\n]{1,100}; ?)(?:password|pwd)=([^;\n"'\\ ]{1,100}(?:(?: [^;\n"'\\ =]{1,100}){1,6}(?=;))?)(?<!\))`,
+    ignoreCase: true,
+  },
+  {
+    // The same, as the first setting. In capitals it is the shell's working directory.
+    triggers: ['pwd='],
+    pattern: String.raw`[Pp]wd=([^;\s"'\\]{1,100})(?=;[\w ]{1,40}=)`,
+  },
+  {
+    triggers: ['vault login '],
+    pattern: String.raw`vault login (?!-|\w{1,20}=)(?=\S{16})(${WORD})`,
+  },
+  {
+    triggers: ['ConvertTo-SecureString '],
+    pattern: String.raw`ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}(?=\\?["'])(${WORD})`,
+    ignoreCase: true,
+  },
+  {
+    // A user and a password as two arguments: `auth=("ada", "…")`, `SetBasicAuth("ada", "…")`.
+    triggers: ['auth', 'credential'],
+    pattern: String.raw`(?:auth ?= ?|(?<=basic_?)auth|(?<=network|password)credentials?)\([^\s,()]{1,100}, ?(?=\\?["'])(${WORD})`,
     ignoreCase: true,
   },
   {

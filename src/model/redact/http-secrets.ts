@@ -72,9 +72,9 @@ export const HTTP_RULES: Rule[] = [
   patternRule({
     kind: 'token',
     triggers: ['authorization'],
-    pattern: String.raw`authorization${HEADER_SEPARATOR}(?:(?:${KNOWN_SCHEME}) +|[a-z][\w-]{1,20} (?=\S{12}))?([\w+/.~%|:-]{4,}=*)`,
+    pattern: String.raw`authorization${HEADER_SEPARATOR}(?:(?:${KNOWN_SCHEME}) +|[a-z][\w-]{1,20} (?=\S{12}))?([\w+/.~%|:-]{4,}[=(]*)`,
     ignoreCase: true,
-    accept: (value) => isCredential(value) && !/^AWS4-|^[a-z_]+=$/.test(value),
+    accept: (value) => isCredential(value) && !/^AWS4-|^[a-z_]+=$|\($/.test(value),
   }),
   patternRule({
     // The proof in a Digest header.

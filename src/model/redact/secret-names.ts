@@ -37,11 +37,11 @@ const NEUTRAL_ENDING =
 const SECRECY: [RegExp, Secrecy | undefined][] = [
   [/^(?:is|has|use|no|show|hide|require|allow|ask|prompt|forgot|invalid|missing) /, undefined],
   [/\b(?:public|pub|publishable|cache|primary|foreign|idempotency|gpg|host) key/, undefined],
-  [/\b(?:page|next|continuation|sync|public key) token$|^(?:old ?)?pwd$/, 'hint'],
+  [/\b(?:page|next|continuation|sync|public key) token$|^(?:old ?)?pwd$|\bpat$/, 'hint'],
   [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key)$/, 'password'],
   [/\b(?:db|database|user|admin|root|smtp|mail|email|ftp|auth|proxy) ?(?:pass|pw)$/, 'password'],
   [/(?:sql|redis|mongo|postgres|pg|ssh|store|key|require) ?(?:pass|pw)$|masterauth/, 'password'],
-  [/(?:token|sessid|credentials?|\bauth|\bpass|\bpw|\bpat)$/, 'token'],
+  [/(?:token|sessid|credentials?|\bauth|\bpass|\bpw)$/, 'token'],
   [/(?:api|access|account|private|auth|master|license|subscription) ?key$/, 'token'],
   [/(?:encryption|signing|shared|client|app|application|session|service) ?key$/, 'token'],
   [/ (?:ids?|ur[il]|file|path|dir|name|hash|sha|digest|type|arn|ref|fingerprint|sock)$/, undefined],

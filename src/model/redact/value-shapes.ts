@@ -33,7 +33,7 @@ const REFERENCES = [
   /^\0/, // already redacted
   /\$\{|\{\{|#\{|^\\?\$\(|^<%/, // interpolation
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?|\d|env:\w+)(?:$|[-/.:[])/, // a variable
-  /^(?:%\w+%|%\(\w+\)s|%[-+#.\d]*[a-z]|\{[\w.[\]!:]*\}|\?|:[a-z_]+)$/, // a format's slot
+  /^(?:%\w+%|%\(\w+\)s|(?:%[-+#.\d]*[a-z]:?){1,4}|\{[\w.[\]!:]*\}|\?|:[a-z_]+)$/, // a format's slot
   /^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^__\w+__$/, // a variable's name
   /^(?:op|vault|arn|env|file|https?):[\w/]/, // where the secret is kept
 ];
@@ -46,8 +46,11 @@ const STAND_INS = [
 const REFERENCE = new RegExp(REFERENCES.map((pattern) => pattern.source).join('|'));
 const STAND_IN = new RegExp(STAND_INS.map((pattern) => pattern.source).join('|'), 'iu');
 
-export function isPath(value: string): boolean {
-  return /^(?:~|\.{0,2})\/[\w.@ /-]*$|^[A-Za-z]:[\\/]/.test(value) && !isRandomMixedCase(value);
+const ROOTED_PATH = /^(?:~|\.{0,2})\/[\w.@ /-]*$|^[A-Za-z]:[\\/]/;
+const FILE_OF_SECRETS = /^[\w./-]{1,200}\.(?:json|ya?ml|toml|txt|pem|key|p12|pfx|jks)$/;
+
+function isPath(value: string): boolean {
+  return (ROOTED_PATH.test(value) || FILE_OF_SECRETS.test(value)) && !isRandomMixedCase(value);
 }
 
 /** Whether a value stands in a secret's place without being one: `${VAR}`, `<token>`, `***`. */
