@@ -16,10 +16,34 @@ export function printable(text: string): string {
   return text.replace(COLOUR_CODES, '').replace(CONTROLS, '');
 }
 
+/** Printable text on one line. A lone carriage return parts words, as any line break does. */
 export function oneLine(text: string, limit = Infinity): string {
-  return shorten(printable(text).replace(/\s+/g, ' ').trim(), limit);
+  const spaced = printable(text.replace(/[\r\v\f\x85]/g, ' '));
+  return shorten(spaced.replace(/\s+/g, ' ').trim(), limit);
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** Like `shorten`, but ends after a whole word when one ends nearby. */
+export function shortenAtWord(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const space = text.lastIndexOf(' ', limit - 1);
+  if (space < limit * 0.7) return shorten(text, limit);
+  return `${text.slice(0, space).replace(/[,;:]$/, '')}…`;
+}
+
+/** "a", "a and b", "a, b and c", or beyond the limit "a, b and 4 more". */
+export function listed(items: readonly string[], limit: number, total = items.length): string {
+  const parts = items.slice(0, limit);
+  if (total > parts.length) parts.push(`${total - parts.length} more`);
+  const last = parts.pop() ?? '';
+  return parts.length === 0 ? last : `${parts.join(', ')} and ${last}`;
+}
+
+/** Orders by code unit, so that every machine derives the same summary whatever its locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }

@@ -80,10 +80,10 @@ describe('a whole session', () => {
     expect(summarySchema.parse(summary)).toEqual(summary);
     expect(summary.session).toEqual({
       ...HEADER,
-      start: minute(0),
+      start: minute(1),
       end: minute(62),
-      duration_minutes: 62,
-      active_minutes: 16,
+      duration_minutes: 61,
+      active_minutes: 15,
       turns: 2,
       type: 'bugfix',
       intent: 'Fix the login crash',
@@ -136,6 +136,12 @@ describe('a whole session', () => {
     expect(summary.omitted).toBeUndefined();
   });
 
+  it('is dated by a sight of HEAD only when nothing else happened', () => {
+    const { session } = summaryOf([head('a'), prompt('hi'), { ...head('b'), at: minute(500) }]);
+    expect(session).toMatchObject({ start: minute(1), end: minute(1) });
+    expect(summaryOf([head('a')]).session).toMatchObject({ start: minute(0), end: minute(0) });
+  });
+
   it('becomes summary.txt', () => {
     expect(summaryText(summaryOf(SESSION))).toMatchInlineSnapshot(`
       "Fix the login crash
@@ -145,7 +151,7 @@ describe('a whole session', () => {
       Session  s1 (claude-code)
       Author   Dev <dev@example.com>
       Branch   fix/login
-      Time     2026-01-05 09:00 UTC, 62 min (16 active), 2 turns
+      Time     2026-01-05 09:01 UTC, 61 min (15 active), 2 turns
       Type     bugfix
       Risk     low
       Scope    auth, docs

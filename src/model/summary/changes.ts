@@ -1,8 +1,8 @@
+import { compareText, counted } from '../text.js';
 import { categoryOf } from './categories.js';
 import { FILE_CATEGORIES, type ChangedFile, type FileCategory, type Summary } from './schema.js';
 import { rows } from './table.js';
 import type { FileTally, Tally } from './tally.js';
-import { compareText, counted } from './wording.js';
 
 const OPERATIONS = ['write', 'edit', 'delete'] as const;
 const FUNCTIONS_NAMED = 3;

@@ -1,6 +1,6 @@
+import { oneLine } from '../text.js';
 import type { Change } from './changes.js';
 import type { Request } from './requests.js';
-import { oneLine } from './wording.js';
 
 /** What a session's intent and type are read from. */
 export interface Evidence {

@@ -1,6 +1,6 @@
+import { listed, oneLine, shortenAtWord } from '../text.js';
 import { branchInWords, planTitle, type Evidence } from './evidence.js';
 import { commandInWords, type Request } from './requests.js';
-import { listed, oneLine, shortenAtWord } from './wording.js';
 
 const INTENT_LIMIT = 120;
 /** Sentences shorter than this are mostly a run-up to the one that follows. */

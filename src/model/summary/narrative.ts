@@ -1,7 +1,7 @@
+import { counted, listed, oneLine } from '../text.js';
 import { bearsOnTests, type Change } from './changes.js';
 import type { ReviewHints } from './schema.js';
 import type { Tally } from './tally.js';
-import { counted, listed, oneLine, shorten } from './wording.js';
 
 const AREAS_NAMED = 3;
 const PATH_LIMIT = 120;
@@ -29,7 +29,7 @@ function changesMade(changes: readonly Change[], scope: readonly string[]): stri
   const size = `(+${added} -${removed})`;
   const [only] = changes;
   if (only !== undefined && changes.length === 1) {
-    const path = shorten(oneLine(only.path), PATH_LIMIT);
+    const path = oneLine(only.path, PATH_LIMIT);
     return only.last.deleted ? `Deleted ${path}` : `Changed ${path} ${size}`;
   }
   const where = scope.length > 0 ? ` in ${listed(scope, AREAS_NAMED)}` : '';

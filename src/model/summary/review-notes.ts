@@ -1,6 +1,6 @@
+import { counted, listed, oneLine } from '../text.js';
 import { bearsOnTests } from './changes.js';
 import { FILE_CATEGORIES, type FileCategory, type Summary } from './schema.js';
-import { counted, listed, oneLine } from './wording.js';
 
 const PATHS_NAMED = 3;
 
@@ -23,7 +23,7 @@ export function reviewNotes(summary: Summary): ReviewNote[] {
   const untested = hints.files_without_tests.length + (omitted?.files_without_tests ?? 0);
   if (untested > 0) {
     const paths = listed(
-      hints.files_without_tests.slice(0, PATHS_NAMED).map(oneLine),
+      hints.files_without_tests.slice(0, PATHS_NAMED).map((path) => oneLine(path)),
       PATHS_NAMED,
       untested,
     );

@@ -1,8 +1,8 @@
+import { compareText, oneLine } from '../text.js';
 import { subjectOf } from './categories.js';
 import type { Change } from './changes.js';
 import { areasOf, hasGenericName } from './paths.js';
 import type { FileCategory } from './schema.js';
-import { compareText, oneLine, shorten } from './wording.js';
 
 const MOST_AREAS = 8;
 const NAME_LIMIT = 60;
@@ -27,7 +27,7 @@ export function scopeOf(changes: readonly Change[]): string[] {
   for (const change of changes) {
     // Tests follow their source, and their own folders would only add noise.
     if (hasSource && change.category === 'test') continue;
-    const name = shorten(oneLine(areaOf(change) ?? ''), NAME_LIMIT).toLowerCase();
+    const name = oneLine(areaOf(change) ?? '', NAME_LIMIT).toLowerCase();
     if (name === '') continue;
     const area = areas.get(name) ?? { sources: 0, files: 0 };
     areas.set(name, area);

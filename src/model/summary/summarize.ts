@@ -1,4 +1,5 @@
 import { byTime, type CommandKind } from '../events.js';
+import { compareText } from '../text.js';
 import { changesOf, describeChanges } from './changes.js';
 import { reviewHints, riskOf } from './hints.js';
 import { intentOf } from './intent.js';
@@ -10,7 +11,6 @@ import { sessionType } from './session-type.js';
 import { withinSizeLimit } from './size-limit.js';
 import { rows } from './table.js';
 import type { Tally } from './tally.js';
-import { compareText } from './wording.js';
 
 export interface SummaryHeader {
   id: string;
@@ -58,9 +58,9 @@ export function summarize(header: SummaryHeader, tally: Tally): Summary {
   return withinSizeLimit(summary, { prompts: tally.prompts.dropped, errors: tally.errors.dropped });
 }
 
-function timesOf({ spans }: Tally) {
-  const start = spans[0]?.from ?? 0;
-  const end = spans.at(-1)?.to ?? 0;
+function timesOf({ spans, firstHead }: Tally) {
+  const start = spans[0]?.from ?? (firstHead ? Date.parse(firstHead.at) : 0);
+  const end = spans.at(-1)?.to ?? start;
   const active = spans.reduce((sum, span) => sum + span.to - span.from, 0);
   return {
     start: new Date(start).toISOString(),

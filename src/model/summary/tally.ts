@@ -1,11 +1,11 @@
 import { opensTurn, type CommandKind, type EventOf, type SessionEvent } from '../events.js';
+import { oneLine, shorten } from '../text.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
 import type { SessionError } from './schema.js';
 import { entry, lookUp, put, type Table } from './table.js';
 import { testSelection, type TestRun } from './test-runs.js';
 import { addToSpans, emptyTimeline, addToTimeline, type Span, type Timeline } from './timeline.js';
-import { oneLine, shorten } from './wording.js';
 
 const LINE_LIMIT = 300;
 const PROMPT_LIMIT = 100_000;
@@ -37,6 +37,8 @@ type ReplyUsage = [
 /** All that a summary needs of the events so far, in whatever order they came. Plain JSON. */
 export interface Tally {
   spans: Span[];
+  /** Dates a session in which nothing else happened. */
+  firstHead?: { at: string };
   turns: number;
   prompts: Timeline<TypedPrompt>;
   firstPlan?: { at: string; text: string };
@@ -83,7 +85,8 @@ export function emptyTally(): Tally {
 
 /** Each event must be added once. */
 export function addEvent(tally: Tally, event: SessionEvent): void {
-  addToSpans(tally.spans, Date.parse(event.at));
+  // HEAD is noted when a session is opened or read, which may be long before or after its work.
+  if (event.kind !== 'head') addToSpans(tally.spans, Date.parse(event.at));
   if (opensTurn(event)) tally.turns += 1;
   if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
   if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);
@@ -116,6 +119,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
       addBranch(tally, event);
       return;
     case 'head':
+      if (isFirst(event.at, tally.firstHead)) tally.firstHead = { at: event.at };
       addBranch(tally, event);
       return;
     case 'refusal':
@@ -191,7 +195,7 @@ function addCommand(tally: Tally, event: EventOf<'command'>): void {
   const fallback = event.exit ? `Exit code ${event.exit}` : 'Failed';
   addToTimeline(tally.errors, {
     tool: event.tool ?? 'shell',
-    message: shorten(oneLine(event.error ?? '') || fallback, LINE_LIMIT),
+    message: oneLine(event.error ?? '', LINE_LIMIT) || fallback,
     command,
     at: event.at,
     event: event.id,
@@ -214,7 +218,7 @@ function addChecks(tally: Tally, { at, command, kinds, verdicts }: EventOf<'comm
 
 function addToolError(tally: Tally, { tool, error, path, at, id }: EventOf<'tool'>): void {
   if (error === undefined) return;
-  const message = shorten(oneLine(error) || 'Failed', LINE_LIMIT);
+  const message = oneLine(error, LINE_LIMIT) || 'Failed';
   addToTimeline(tally.errors, {
     tool,
     message,

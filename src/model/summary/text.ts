@@ -1,7 +1,7 @@
 import { COMMAND_KINDS } from '../events.js';
+import { counted, listed, oneLine } from '../text.js';
 import { reviewNotes } from './review-notes.js';
 import { FILE_CATEGORIES, type Summary } from './schema.js';
-import { counted, listed, oneLine, shorten } from './wording.js';
 
 export { reviewNotes, type ReviewNote } from './review-notes.js';
 
@@ -36,10 +36,6 @@ export function summaryText(summary: Summary): string {
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
-}
-
-function clipped(text: string, width: number): string {
-  return shorten(oneLine(text), width);
 }
 
 function withRest(lines: readonly string[], total: number): string[] {
@@ -81,7 +77,7 @@ function changeLines({ changes }: Summary): string[] {
 
 function toolLines({ activity, omitted }: Summary): string[] {
   const tools = Object.entries(activity.tools).map(
-    ([name, calls]) => `${clipped(name, 60)} ${calls}`,
+    ([name, calls]) => `${oneLine(name, 60)} ${calls}`,
   );
   if (tools.length === 0) return [];
   return [listed(tools, TOOLS_SHOWN, tools.length + (omitted?.tools ?? 0))];
@@ -90,7 +86,7 @@ function toolLines({ activity, omitted }: Summary): string[] {
 function commandLines({ activity }: Summary): string[] {
   return COMMAND_KINDS.flatMap((kind) => {
     const commands = activity.commands[kind];
-    const lines = commands.slice(0, COMMANDS_SHOWN).map((command) => clipped(command, WIDTH - 4));
+    const lines = commands.slice(0, COMMANDS_SHOWN).map((command) => oneLine(command, WIDTH - 4));
     return section(`${kind} (${commands.length})`, withRest(lines, commands.length));
   });
 }
@@ -98,8 +94,8 @@ function commandLines({ activity }: Summary): string[] {
 function errorLines({ activity, omitted }: Summary): string[] {
   const shown = activity.errors.slice(-ERRORS_SHOWN);
   const lines = shown.flatMap(({ tool, command, path, message }) => [
-    clipped(command ?? `${tool} ${path ?? ''}`, WIDTH - 2),
-    `  ${clipped(message, WIDTH - 4)}`,
+    oneLine(command ?? `${tool} ${path ?? ''}`, WIDTH - 2),
+    `  ${oneLine(message, WIDTH - 4)}`,
   ]);
   const rest = activity.errors.length + (omitted?.errors ?? 0) - shown.length;
   return rest > 0 ? [...lines, `… and ${rest} more`] : lines;
@@ -108,6 +104,6 @@ function errorLines({ activity, omitted }: Summary): string[] {
 function commitLines({ commits, omitted }: Summary): string[] {
   const lines = commits
     .slice(0, COMMITS_SHOWN)
-    .map(({ sha, subject }) => clipped(`${sha.slice(0, 7)} ${subject}`, WIDTH - 2));
+    .map(({ sha, subject }) => oneLine(`${sha.slice(0, 7)} ${subject}`, WIDTH - 2));
   return withRest(lines, commits.length + (omitted?.commits ?? 0));
 }
