@@ -68,6 +68,7 @@ const CONFIGURATION = [
 
 const DOCUMENT_NAME = named(String.raw`
   (?:readme|licen[cs]e|changelog|changes|contributing|notice|authors|copying)(?:\.txt)?`);
+const FORGE_TEMPLATES = inFolder('(?:issue|discussion|pull_request)_template');
 const DOCUMENT_FOLDER = inFolder('docs? documentation man');
 
 function matchesAny(patterns: readonly RegExp[], path: string): boolean {
@@ -82,7 +83,7 @@ function isTest(path: string): boolean {
 
 export function categoryOf(path: string): FileCategory {
   if (matchesAny(DEPENDENCIES, path)) return 'deps';
-  if (PROSE.test(path) || DOCUMENT_NAME.test(path)) return 'docs';
+  if (PROSE.test(path) || DOCUMENT_NAME.test(path) || FORGE_TEMPLATES.test(path)) return 'docs';
   if (matchesAny(INFRASTRUCTURE, path)) return 'infra';
   if (isTest(path)) return 'test';
   if (matchesAny(MIGRATIONS, path)) return 'migration';

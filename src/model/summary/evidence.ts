@@ -26,7 +26,14 @@ export function planTitle(plan: string): string | undefined {
         .replace(/^(?:#+|[-*]|\d+\.) |\*\*/g, '')
         .replace(PLAN_LABEL, ''),
     )
-    .find((line) => /\p{L}/u.test(line) && !SECTION_NAME.test(line));
+    .find((line) => /\p{L}{2}/u.test(line) && !SECTION_NAME.test(line));
+}
+
+const BOOKKEEPING_COMMIT = /^(?:wip\b|merge |fixup!|squash!|init(?:ial)?(?: commit)?$)/i;
+
+/** The commit subjects that describe work, each once, however often it was amended. */
+export function tellingSubjects(subjects: readonly string[]): string[] {
+  return [...new Set(subjects)].filter((subject) => !BOOKKEEPING_COMMIT.test(subject));
 }
 
 /** `ana/fix-login-crash` becomes "fix login crash". A name of one word says too little. */

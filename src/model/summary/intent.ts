@@ -1,11 +1,10 @@
 import { listed, oneLine, shortenAtWord } from '../text.js';
-import { branchInWords, planTitle, type Evidence } from './evidence.js';
+import { branchInWords, planTitle, tellingSubjects, type Evidence } from './evidence.js';
 import { commandInWords, type Request } from './requests.js';
 
 const INTENT_LIMIT = 120;
 /** Sentences shorter than this are mostly a run-up to the one that follows. */
 const SHORTEST_OPENING = 40;
-const BOOKKEEPING_COMMIT = /^(?:wip\b|merge |fixup!|squash!)/i;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.?!;](?= )|[。？！]/g;
 
 /** One line on what the session was for, from the best source that it has. */
@@ -13,12 +12,13 @@ export function intentOf(evidence: Evidence): string {
   const { requests, plan, changes, bareCommand } = evidence;
   const opening = requests.find((request) => plan === undefined || request.at < plan.at);
   const title = plan && planTitle(plan.text);
-  const commit = evidence.subjects.find((subject) => !BOOKKEEPING_COMMIT.test(subject));
+  const [commit] = tellingSubjects(evidence.subjects);
   const branch = changes.length > 0 ? branchInWords(evidence.branch) : undefined;
+  const onBranch = branch && `on branch ${evidence.branch ?? ''}`;
   if (opening?.clear) {
     const asked = inOwnWords(opening);
     // "Address the review comments" is a request, but does not say on what.
-    const topic = title ?? commit ?? (branch && `on branch ${evidence.branch ?? ''}`);
+    const topic = title ?? commit ?? onBranch;
     return fitted(oneLine(opening.pointsElsewhere && topic ? `${asked} — ${topic}` : asked));
   }
 
@@ -36,6 +36,7 @@ export function intentOf(evidence: Evidence): string {
     opening?.problem && inOwnWords(opening),
     later && inOwnWords(later),
     bareCommand && capitalized(commandInWords(bareCommand)),
+    onBranch && opening?.pointsElsewhere && `${opening.prose} — ${onBranch}`,
     branch && capitalized(branch),
     changes.length > 0 &&
       `Change ${listed(

@@ -49,7 +49,7 @@ const PERSONA = /^(?:you are|you're|act as) an? [^.]*\. /i;
 
 const PASTED_LINE = new RegExp(
   `^${anyOf(String.raw`
-    [$>❯➜⎿⏺●│├└✗✕×{}[\]<+|] [-=_*]{3} @@ //  \d{4}[-/]\d\d[-/]\d\d \d\d:\d\d:\d\d
+    [$>❯➜⎿⏺●│├└✗✕×✓✔{}[\]<+|] [-=_*]{3} @@ //  \d{4}[-/]\d\d[-/]\d\d \d\d:\d\d:\d\d
     at\s\S+(?:\s\(|:\d) File\s" Traceback\s\( goroutine\s\d diff\s--git npm\s(?:ERR|WARN|error)
     (?:Uncaught\s)?[\w.]*(?:Error|Exception)(?::|\sin\sthread) (?:error|warning|fatal|panic)(?:\[\w+\])?:
     (?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\b \S+:\d+(?::\d+)?: \S+\(\d+,\d+\):`)}`,
@@ -134,10 +134,10 @@ function isPasted(line: string): boolean {
 
 function proseOf(lines: readonly string[]): string {
   let text = '';
-  for (const line of lines) {
-    const words = line.replace(/^(?:#+|[-*•]|\d+[.)]) /, '').trim();
+  for (const [index, line] of lines.entries()) {
+    const words = line.replace(/^(?:#+|[-*•]|\d+[.)]|[A-Da-d]\)) /, '').trim();
     if (words === '') continue;
-    const startsAnew = words !== line.trim() || /^\p{Lu}/u.test(words);
+    const startsAnew = lines[index - 1] === '' || words !== line.trim() || /^\p{Lu}/u.test(words);
     const separator = startsAnew && /[\p{L}\p{N}`]$/u.test(text) ? '; ' : ' ';
     text = text === '' ? words : `${text}${separator}${words}`;
   }

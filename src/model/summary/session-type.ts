@@ -1,5 +1,5 @@
 import type { Change } from './changes.js';
-import { branchInWords, planTitle, type Evidence } from './evidence.js';
+import { branchInWords, planTitle, tellingSubjects, type Evidence } from './evidence.js';
 import { SESSION_TYPES, type FileCategory, type SessionType } from './schema.js';
 import { DOC_COMMENTS, typeDeclared, typesMentioned } from './type-cues.js';
 
@@ -7,6 +7,8 @@ import { DOC_COMMENTS, typeDeclared, typesMentioned } from './type-cues.js';
 const STRONG = 3;
 const WEAK = 1;
 const FEATURE_DISCOUNT = 0.6;
+/** Once work has begun, most prompts correct it, whatever kind of work it is. */
+const STEERING_DISCOUNT = 0.5;
 const COMMITS_READ = 10;
 
 /** The kinds of work that are defined by the files they change. */
@@ -52,8 +54,9 @@ export function sessionType(evidence: Evidence): SessionType {
   if (DOC_COMMENTS.test(evidence.requests[0]?.prose ?? '')) return 'docs';
   const byFiles = typeOfFiles(changes);
   if (byFiles !== undefined) {
-    const purpose = winner(votes);
-    return purpose && PURPOSES_OVER_FILES[byFiles]?.includes(purpose) ? purpose : byFiles;
+    // Later words mostly name the files at hand, so the opening request has a say of its own.
+    const purposes = [winner(votes), votes[0]?.type];
+    return purposes.find((type) => type && PURPOSES_OVER_FILES[byFiles]?.includes(type)) ?? byFiles;
   }
 
   const possible = votes
@@ -70,11 +73,13 @@ function wordVotes({ requests, plan, subjects, branch, changes, bareCommand }: E
   );
   const trigger = said.findLast(({ at }) => at <= firstEdit);
   const followsPlan = plan !== undefined && said.every(({ at }) => plan.at <= at);
-  const commits = subjects.slice(0, COMMITS_READ);
+  const commits = tellingSubjects(subjects).slice(0, COMMITS_READ);
   return [
     ...said.flatMap((request, index) => {
       const rank = index + (followsPlan ? 2 : 1);
-      const weight = request === trigger ? STRONG : STRONG / rank;
+      const steers = changes.length > 0 && request.at > firstEdit;
+      const weight =
+        request === trigger ? STRONG : (STRONG / rank) * (steers ? STEERING_DISCOUNT : 1);
       return textVotes(request.problem ? `${request.prose} error` : request.prose, weight);
     }),
     ...textVotes((plan && planTitle(plan.text)) ?? '', followsPlan ? STRONG * 2 : STRONG),
@@ -136,10 +141,14 @@ function linesOf(changes: readonly Change[]): number {
   return changes.reduce((sum, { added, removed }) => sum + Math.max(1, added + removed), 0);
 }
 
+function weightOf(votes: readonly Vote[], type: SessionType): number {
+  return votes.reduce((sum, vote) => sum + (vote.type === type ? vote.weight : 0), 0);
+}
+
 function winner(votes: readonly Vote[]): SessionType | undefined {
   let best: Vote | undefined;
   for (const type of SESSION_TYPES) {
-    const weight = votes.reduce((sum, vote) => sum + (vote.type === type ? vote.weight : 0), 0);
+    const weight = weightOf(votes, type);
     if (weight > (best?.weight ?? 0)) best = { type, weight };
   }
   return best?.type;

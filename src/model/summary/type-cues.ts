@@ -6,7 +6,7 @@ const SUBJECTS = cues({
   security: String.raw`security vulnerab\w+ cve-\d+ xss csrf ssrf (?:sql|command|shell)\sinjection
     path\straversal harden\w* exploit\w* insecure`,
   perf: String.raw`perf performance slow(?:er|ly|ness)? faster speed\s?up speed\s\w+\sup latency
-    optimi[sz]\w+ throughput n\+1 (?:so|too)\slong(?!\s(?:for|to\sread)) memory\susage`,
+    optimi[sz]\w+ throughput n\+1 (?:tak(?:es?|ing)|took)\s(?:\w+\s)?(?:so|too)\slong memory\susage`,
   upgrade: String.raw`bump\w* upgrad(?:e|ing) downgrade dependabot renovate
     update\s(?:\w+\s){0,2}(?:dependencies|deps|packages) update\s\S+\sto\s(?:v?\d+|latest)`,
   style: String.raw`reformat\w* formatting prettier gofmt rustfmt whitespace indentation
@@ -14,12 +14,15 @@ const SUBJECTS = cues({
   refactor: String.raw`refactor\w* restructur\w+ reorgani[sz]\w+ dedup\w* dead\scode`,
 });
 
+/** "The new cache" and "the export feature" exist already, so they ask for none. */
+const NOT_EXISTING = String.raw`(?<!\b(?:the|this|that|our)\s(?:\w{1,30}\s){0,2})`;
+
 const ACTIONS = cues({
   bugfix: String.raw`(?:hot|bug)?fix(?:e[sd]|ing)? bugs? crash\w* broken? breaks regression repair
     resolve wrong(?:ly)? incorrect\w* fail(?:s|ed|ing|ures?)? errors? \w*exception panics? hangs?
-    leaks? flaky prevent (?:does|do|is|did)(?:n'?t|\snot)\swork\w* not\sworking issues?\s(?:with|in)`,
-  feature: String.raw`implement(?:ing)? build\san? introduce support allow feature enable expose
-    (?:add(?:s|ing)?|create|new)(?!\s(?:\S+\s){0,3}(?:tests?|docs?|comments?)\b(?<!and\s\w+))
+    leaks? flaky problems? conflicts? prevent (?:does|do|is|did)(?:n'?t|\snot)\swork\w* not\sworking issues?\s(?:with|in)`,
+  feature: String.raw`implement(?:ing)? build\san? introduce support allow ${NOT_EXISTING}feature enable expose
+    (?:add(?:s|ing)?|create|${NOT_EXISTING}new)(?!\s(?:\S+\s){0,3}(?:tests?|docs?|comments?)\b(?<!and\s\w+))
     want (?:would|i'd)\slike show display`,
   refactor: String.raw`renam\w+ extract simplif\w+ clean\s?up tidy consolidat\w+ move split
     inline unify replace remove rewrite convert unused duplicat\w+ complexity readab\w+ standardi[sz]\w+`,
