@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-// These tests start many processes; the limit only catches hangs.
-const slow = { testTimeout: 180_000, hookTimeout: 180_000 };
+// These tests run the built program, in many processes; the limits only catch hangs.
+const slow = { testTimeout: 180_000, hookTimeout: 180_000, globalSetup: 'support/build.ts' };
 
 export default defineConfig({
   test: {

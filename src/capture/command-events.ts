@@ -52,7 +52,7 @@ export async function commandEvents(
 /** What `cat .env` prints is a file read like any other. */
 function storableOutput(output: string, segments: readonly Segment[], { config }: CaptureContext) {
   if (config.capture === 'summary') return '';
-  return printsFileContent(segments) ? ownComplaints(segments, output) : output;
+  return printsFileContent(segments, config.commands) ? ownComplaints(segments, output) : output;
 }
 
 /** A command that writes a file holds that file's content. */

@@ -4,11 +4,16 @@ import { hasCode } from './errors.js';
 
 export const TEMPORARY_SUFFIX = '.tmp';
 
-/** Writes a file that only this user can read, and that nobody sees half-written. */
+/** Writes a file that only this user can read. */
 export function writePrivateFile(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  replaceFile(path, content, 0o600);
+}
+
+/** Writes a file so that nobody sees it half-written. */
+export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
   const temporary = `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
-  writeFileSync(temporary, content, { mode: 0o600 });
+  writeFileSync(temporary, content, { mode });
   renameSync(temporary, path);
 }
 

@@ -1,0 +1,34 @@
+import { splitTurns, type EventOf, type SessionEvent } from '../model/events.js';
+import type { Summary } from '../model/summary/schema.js';
+import type { SessionRecord } from '../store/index/record.js';
+import type { ShadowBranch } from '../store/shadow-branch.js';
+
+/** One recorded session. Nothing beyond its index record is read until it is asked for. */
+export class Session {
+  constructor(
+    readonly record: SessionRecord,
+    private readonly branch: () => Promise<ShadowBranch>,
+  ) {}
+
+  async summary(): Promise<Summary> {
+    return (await this.branch()).summary();
+  }
+
+  /** In time order. */
+  async events(): Promise<SessionEvent[]> {
+    return (await this.branch()).events();
+  }
+
+  /** The events, split at each prompt. */
+  async turns(): Promise<SessionEvent[][]> {
+    return splitTurns(await this.events());
+  }
+
+  async edits(): Promise<EventOf<'edit'>[]> {
+    return (await this.events()).filter((event) => event.kind === 'edit');
+  }
+
+  async whole(): Promise<{ summary: Summary; events: SessionEvent[] }> {
+    return { summary: await this.summary(), events: await this.events() };
+  }
+}

@@ -1,0 +1,25 @@
+import type { AnyCommand } from '../parse-arguments.js';
+import { ExportCommand } from './read/export.js';
+import { ListCommand, QueryCommand } from './read/list.js';
+import { ShadowCommand, ShadowInfoCommand } from './read/shadow.js';
+import { ViewCommand } from './read/view.js';
+import { FlushCommand } from './record/flush.js';
+import { ImportCommand } from './record/import.js';
+import { LogCommand } from './record/log.js';
+import { ReindexCommand } from './record/reindex.js';
+import { SETUP_COMMANDS } from './setup/index.js';
+
+/** In the order of the help. */
+export const COMMANDS: readonly AnyCommand[] = [
+  ...SETUP_COMMANDS,
+  ImportCommand,
+  LogCommand,
+  FlushCommand,
+  ListCommand,
+  ViewCommand,
+  QueryCommand,
+  ExportCommand,
+  ShadowCommand,
+  ShadowInfoCommand,
+  ReindexCommand,
+];

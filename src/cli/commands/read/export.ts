@@ -1,0 +1,38 @@
+import { Option } from 'clipanion';
+import { counted } from '../../../model/text.js';
+import { CATEGORY } from '../../command.js';
+import { FilteredCommand } from '../../filtered-command.js';
+
+export class ExportCommand extends FilteredCommand {
+  static override paths = [['export']];
+  static override usage = FilteredCommand.Usage({
+    category: CATEGORY.read,
+    description: 'Write sessions as JSON, or as a folder for bots that read files',
+    details: `
+      Without --logs it prints {project, sessions: [{summary, events}]}.
+      With BACKSTORY_LOG_DIR set, every flush keeps that folder current.`,
+    examples: [
+      ['One session, whole', 'backstory export --session 3f2a > session.json'],
+      ['A folder for a review bot', 'backstory export --logs .backstory-logs'],
+    ],
+  });
+
+  session = Option.String('--session', { description: 'Only this session' });
+  logs = Option.String('--logs', { description: 'Write a folder of files here' });
+
+  protected async run(): Promise<void> {
+    const backstory = await this.backstory();
+    const selection = { ...this.filter, session: this.session };
+    if (this.logs !== undefined) {
+      const result = await backstory.exportLogs(this.pathOf(this.logs), selection);
+      this.report(result, () => [
+        `Wrote ${counted(result.sessions, 'session')} to ${result.directory}`,
+      ]);
+      return;
+    }
+    const sessions = await backstory.sessions(selection);
+    await this.out.jsonList({ project: backstory.project }, 'sessions', sessions, (session) =>
+      session.whole(),
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import { Option } from 'clipanion';
+import type { Session } from '../../../app/session.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { paintSummary } from '../../render/sessions.js';
+
+export class ViewCommand extends BackstoryCommand {
+  static override paths = [['view']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.read,
+    description: 'Show what a session did',
+    details: `
+      Name the session by any unique start of its id.
+      --json prints its summary.json, with "turns" or "edits" added when you ask for them.`,
+    examples: [
+      ['Intent, changes, commands, errors and review hints', 'backstory view 3f2a'],
+      ['The conversation, with each patch in place', 'backstory view 3f2a --turns --diff'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+  turns = Option.Boolean('--turns', false, { description: 'Show the conversation' });
+  diff = Option.Boolean('--diff', false, { description: 'Show the patches' });
+
+  protected async run(): Promise<void> {
+    const session = await (await this.backstory()).session(this.id);
+    if (!this.json) {
+      this.out.print(await this.lines(session));
+      return;
+    }
+    this.out.json({
+      ...(await session.summary()),
+      turns: this.turns ? await session.turns() : undefined,
+      edits: this.diff ? await session.edits() : undefined,
+    });
+  }
+
+  private async lines(session: Session): Promise<string[]> {
+    const { colours } = this.out;
+    const { diffLines, turnLines } = await import('../../render/turns.js');
+    if (this.turns) return turnLines(await session.turns(), colours, this.diff);
+    if (this.diff) {
+      const edits = await session.edits();
+      return edits.length > 0 ? diffLines(edits, colours) : ['This session changed no files.'];
+    }
+    const { summaryText } = await import('../../../model/summary/text.js');
+    return [paintSummary(summaryText(await session.summary()), colours)];
+  }
+}

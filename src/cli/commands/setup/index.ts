@@ -1,0 +1,3 @@
+import type { AnyCommand } from '../../parse-arguments.js';
+
+export const SETUP_COMMANDS: readonly AnyCommand[] = [];

@@ -1,0 +1,38 @@
+import { Cli } from 'clipanion';
+import { BackstoryError, hasCode, messageOf, UsageError } from '../git/errors.js';
+import { COMMANDS } from './commands/index.js';
+import { commandHelp, overview } from './help.js';
+import { Output } from './output.js';
+import { parseArguments } from './parse-arguments.js';
+
+declare const PACKAGE_VERSION: string;
+
+export async function main(args: readonly string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
+  const out = new Output(process.stdout);
+  const err = new Output(process.stderr);
+  try {
+    process.exitCode = await run(args, out, err);
+  } catch (error) {
+    err.progress('');
+    err.print(`${err.colours.red('error:')} ${messageOf(error)}`);
+    if (error instanceof BackstoryError && error.nextStep) err.print(error.nextStep);
+    if (process.env.BACKSTORY_DEBUG && error instanceof Error) err.print(error.stack ?? '');
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}
+
+async function run(args: readonly string[], out: Output, err: Output): Promise<number> {
+  const request = parseArguments(args, COMMANDS, { ...Cli.defaultContext, out, err });
+  if (request.kind === 'version') {
+    out.print(PACKAGE_VERSION);
+  } else if (request.kind === 'overview') {
+    out.print(overview(request.commands, out.colours));
+  } else if (request.kind === 'help') {
+    out.print(commandHelp(request.command, out.colours));
+  } else {
+    return (await request.command.execute()) ?? 0;
+  }
+  return 0;
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import picocolors from 'picocolors';
+import { printable } from '../model/text.js';
+
+type Stream = NodeJS.WriteStream;
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+const DEFAULT_WIDTH = 100;
+// eslint-disable-next-line no-control-regex
+const OUR_COLOURS = /(\x1b\[(?:[12]|22|3[1-69])m)/;
+/** JSON leaves these as they are, and a terminal acts on them. */
+const UNESCAPED_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Everything that a command prints passes through here, so no control character can. */
+export class Output {
+  readonly colours: Colours;
+
+  constructor(private readonly stream: Stream) {
+    const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+    const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
+    const isWanted = isForced || (this.isTerminal && TERM !== 'dumb');
+    this.colours = picocolors.createColors(isWanted && !NO_COLOR);
+  }
+
+  get isTerminal(): boolean {
+    return this.stream.isTTY;
+  }
+
+  /** Unlimited in a pipe, where a program may want every character. */
+  get width(): number {
+    return this.isTerminal ? this.stream.columns || DEFAULT_WIDTH : Infinity;
+  }
+
+  print(...lines: (string | readonly string[])[]): void {
+    const all = lines.flat();
+    if (all.length > 0) this.stream.write(`${this.sanitize(all.join('\n'))}\n`);
+  }
+
+  json(data: unknown): void {
+    this.stream.write(`${safeJson(data, 2)}\n`);
+  }
+
+  /** An object whose list may not fit in memory, so its items are made and written one by one. */
+  async jsonList<Item>(
+    fields: object,
+    name: string,
+    items: readonly Item[],
+    make: (item: Item) => Promise<unknown>,
+  ): Promise<void> {
+    this.stream.write(safeJson({ ...fields, [name]: [] }).slice(0, -']}'.length));
+    for (const [position, item] of items.entries()) {
+      const text = `${position > 0 ? ',' : ''}\n${safeJson(await make(item))}`;
+      if (!this.stream.write(text)) await once(this.stream, 'drain');
+    }
+    this.stream.write('\n]}\n');
+  }
+
+  /** One line that the next replaces, shown only on a terminal. Empty text clears it. */
+  progress(text: string): void {
+    if (this.isTerminal) this.stream.write(`\r\x1b[K${printable(text).slice(0, this.width - 1)}`);
+  }
+
+  private sanitize(text: string): string {
+    if (!this.colours.isColorSupported) return printable(text);
+    const isColour = (position: number) => position % 2 === 1;
+    return text
+      .split(OUR_COLOURS)
+      .map((part, position) => (isColour(position) ? part : printable(part)))
+      .join('');
+  }
+}
+
+function safeJson(data: unknown, indent?: number): string {
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(data, null, indent).replace(UNESCAPED_CONTROLS, escape);
+}

@@ -1,0 +1,64 @@
+import { Cli, type Command, type CommandClass } from 'clipanion';
+import { messageOf, UsageError } from '../git/errors.js';
+import type { Context } from './command.js';
+
+export type AnyCommand = CommandClass<Context>;
+
+export type Request =
+  | { kind: 'version' }
+  | { kind: 'overview'; commands: readonly AnyCommand[] }
+  | { kind: 'help'; command: AnyCommand }
+  | { kind: 'run'; command: Command<Context> };
+
+const HELP_FLAGS = ['-h', '--help'];
+
+export function wordsOf(command: AnyCommand): string[] {
+  return command.paths?.[0] ?? [];
+}
+
+/** Works out which command is meant. Its own flags are left to clipanion. */
+export function parseArguments(
+  given: readonly string[],
+  commands: readonly AnyCommand[],
+  context: Context,
+): Request {
+  // As with git, `-C <dir>` may come before the command.
+  const leading = given[0] === '-C' ? given.slice(0, 2) : [];
+  const asksForHelp = given[leading.length] === 'help';
+  const args = given.slice(leading.length + Number(asksForHelp));
+  const [first] = args;
+  if (first === undefined || HELP_FLAGS.includes(first)) return { kind: 'overview', commands };
+  if (['--version', '-v', 'version'].includes(first)) return { kind: 'version' };
+
+  const flagsEnd = args.includes('--') ? args.indexOf('--') : args.length;
+  const wantsHelp = asksForHelp || args.slice(0, flagsEnd).some((arg) => HELP_FLAGS.includes(arg));
+  const family = commands.filter((command) => wordsOf(command)[0] === first);
+  const [command] = family
+    .filter((each) => wordsOf(each).every((word, position) => args[position] === word))
+    .sort((a, b) => wordsOf(b).length - wordsOf(a).length);
+
+  if (!command) {
+    if (family.length > 0 && (wantsHelp || args.length === 1)) {
+      return { kind: 'overview', commands: family };
+    }
+    const name = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
+    const help = family.length > 0 ? `backstory help ${first}` : 'backstory help';
+    throw new UsageError(`"${name}" is not a backstory command.`, `See them all: ${help}`);
+  }
+  if (wantsHelp) return { kind: 'help', command };
+
+  const name = wordsOf(command);
+  const ordered = [...name, ...leading, ...args.slice(name.length)];
+  return { kind: 'run', command: parse(command, ordered, context) };
+}
+
+function parse(command: AnyCommand, args: string[], context: Context): Command<Context> {
+  // Building the parser costs by the command, so it is given only the one that was named.
+  const cli = Cli.from<Context>([command], { binaryName: 'backstory' });
+  try {
+    return cli.process(args, context);
+  } catch (error) {
+    const [cause = ''] = messageOf(error).split('\n');
+    throw new UsageError(cause, `See how to use it: backstory help ${wordsOf(command).join(' ')}`);
+  }
+}

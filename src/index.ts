@@ -1,0 +1,13 @@
+/** The library for bots and scripts. docs/library.md describes it. */
+export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
+export type { LogsExport } from './app/export-logs.js';
+export type { SessionFilter } from './app/filters.js';
+export type { SessionReader, SessionSelection } from './app/session-reader.js';
+export type { Session } from './app/session.js';
+export type { ShadowBranchInfo, ShadowBranchRow } from './app/shadow-branches.js';
+export type { FlushOptions, FlushResult } from './capture/flush.js';
+export type { ImportOptions, ImportResult } from './capture/import.js';
+export { BackstoryError, UsageError } from './git/errors.js';
+export type { CommandKind, EventOf, SessionEvent } from './model/events.js';
+export type { FileCategory, Risk, SessionType, Summary } from './model/summary/schema.js';
+export type { SessionRecord } from './store/index/record.js';
