@@ -54,7 +54,7 @@ function layerRules(folder, row) {
 }
 
 export default tseslint.config(
-  { ignores: ['dist', '.agents', 'test/fixtures'] },
+  { ignores: ['dist', '.agents', '.tools', 'test/fixtures'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
