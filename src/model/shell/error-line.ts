@@ -21,6 +21,16 @@ const RUNNER_REASON = /^(?:npm (?:ERR!|error) (?!code|path|Lifecycle|command)\S|
 /** `program: message` */
 const SPOKEN = /^[a-z][\w.-]{0,30}: \S/;
 const HINT = /^(?:Run|Try|See|Use) .{0,100}(?:help|details)|^[Uu]sage:/;
+const GIT_HINT = /^hint:/;
+/** Go heads a package's build errors with its name. */
+const UNDER_PACKAGE_NAME = /^# \S{1,300}(?: \[\S{1,300}\])?\n(?=\S)(?!#|FAIL)(.*)/m;
+const NEVER_BUILT = lineStarting(/FAIL\t.{1,300} \[(?:build|setup) failed\]/);
+/** Logs and searches have this form too, so it counts only beside a check's verdict. */
+const FILE_AND_LINE = lineStarting(/\S{1,300}\.\w{1,6}:\d{1,6}: (?!warning|note)\S/);
+const FAILED_EXPECTATION = lineStarting(
+  /\S{1,300}\.\w{1,6}:\d{1,6}: .{0,300}\b(?:[Ee]xpected|want(?:ed)?|got)\b/,
+);
+const FINDINGS_BY_RULE = lineStarting(/\* [\w-]{1,40}: [1-9]\d{0,6}$/);
 const MAX_TRIES = 50;
 
 function firstLine(text: string, pattern: RegExp, skipsBanners = true): string | undefined {
@@ -41,18 +51,36 @@ function tracebackCause(text: string): string | undefined {
   return start < 0 ? undefined : /\n(\S.*)/.exec(text.slice(start))?.[1];
 }
 
+/** What lies behind a verdict that only counts findings or names a package. */
+function reasonForVerdict(text: string): string | undefined {
+  if (NEVER_BUILT.test(text)) return UNDER_PACKAGE_NAME.exec(text)?.[1];
+  if (signals.TESTS_FAILED.test(text)) return firstLine(text, FAILED_EXPECTATION);
+  return signals.LINT_FAILED.test(text) ? firstLine(text, FILE_AND_LINE) : undefined;
+}
+
+/** Git states the problem, may list paths, and then gives hints. */
+function sentenceBeforeHints(lines: readonly string[]): string | undefined {
+  const firstHint = lines.findIndex((line) => GIT_HINT.test(line));
+  return lines.slice(0, Math.max(0, firstHint)).findLast((line) => /^\S+ \S/.test(line));
+}
+
 function lastResort(text: string): string | undefined {
   const lines = text.split('\n').filter((line) => line.trim() !== '' && !NO_TROUBLE.test(line));
   const closing = lines.slice(-200);
-  const telling = closing.filter((line) => !signals.RUNNER_BANNER.test(line));
+  const said = closing.filter((line) => !signals.RUNNER_BANNER.test(line));
+  const telling = said.filter((line) => !GIT_HINT.test(line));
   return (
     telling.find((line) => TROUBLE.test(line)) ??
     closing.find((line) => RUNNER_REASON.test(line)) ??
-    firstLine(text, signals.TESTS_FAILED, false) ??
+    firstLine(text, signals.TESTS_FAILED) ??
+    firstLine(text, FINDINGS_BY_RULE) ??
     firstLine(text, signals.LINT_FAILED) ??
+    sentenceBeforeHints(said) ??
     telling.findLast((line) => SPOKEN.test(line)) ??
     telling.findLast((line) => !HINT.test(line)) ??
-    firstLine(text, signals.TASK_FAILED, false)
+    firstLine(text, signals.TESTS_FAILED, false) ??
+    firstLine(text, signals.TASK_FAILED, false) ??
+    said[0]
   );
 }
 
@@ -67,6 +95,7 @@ export function errorLine(text: string): string | undefined {
     firstLine(text, signals.EXCEPTION) ??
     firstLine(text, MISSING) ??
     firstLine(text, signals.COMPLAINT) ??
+    reasonForVerdict(text) ??
     firstLine(text, FAILED_PACKAGE, false) ??
     lastResort(text);
   return line === undefined ? undefined : boundedLine(line.trim());
