@@ -56,6 +56,19 @@ export class Checkouts {
     return this.located.get(absolute);
   }
 
+  /** Whether git, run in this directory, would find this repository and not one nested in it. */
+  holds(directory: string, cwd: string | undefined): boolean {
+    const absolute = this.absolute(directory, cwd);
+    const real = resolveLinks(absolute);
+    if (this.roots.some(({ path }) => path === absolute || path === real)) return true;
+    const located = this.locate(directory, cwd);
+    if (!located?.workTree) return located !== undefined;
+    for (let path = located.path; path !== '.'; path = posix.dirname(path)) {
+      if (existsSync(`${located.workTree}/${path}/.git`)) return false;
+    }
+    return true;
+  }
+
   /** Takes this machine's layout out of a command or its output. */
   relativize(text: string): string {
     if (!text.includes('/')) return text;

@@ -1,12 +1,12 @@
 import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
 import type { CommandObservation, Origin } from '../model/observation.js';
 import { commandKinds } from '../model/shell/classify.js';
-import { commitsInOutput, makesCommit, type PrintedCommit } from '../model/shell/commits.js';
 import { tellingOutput } from '../model/shell/excerpt.js';
 import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
 import { withholdWrites, writtenPaths } from '../model/shell/files.js';
 import { judgeCommand } from '../model/shell/outcome.js';
 import { parseCommand, type Segment } from '../model/shell/parse.js';
+import { commitEvents } from './commit-events.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
@@ -45,7 +45,7 @@ export async function commandEvents(
     ms: seen.ms,
   };
   const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];
-  const commits = makesCommit(segments) ? await commitsOf(seen, failed, origin, context) : [];
+  const commits = await commitEvents({ seen, segments, failed }, origin, context);
   return [command, ...edits, ...commits];
 }
 
@@ -91,22 +91,4 @@ async function editsOf(
 
 function appended(text: string) {
   return { replacements: text === '' ? [] : [{ before: '', after: text }] };
-}
-
-async function commitsOf(
-  seen: CommandObservation,
-  failed: boolean,
-  origin: Origin,
-  { scrub, commits }: CaptureContext,
-): Promise<EventOf<'commit'>[]> {
-  const printed = commitsInOutput(seen.output);
-  const made: PrintedCommit[] = printed.length > 0 ? printed : await commits.madeBy(seen, failed);
-  return made.map(({ sha, subject, branch }) => ({
-    ...origin,
-    id: `commit:${sha.slice(0, 7)}`,
-    kind: 'commit',
-    sha,
-    subject: scrub.text(subject, LIMITS.line),
-    branch: scrub.label(branch),
-  }));
 }

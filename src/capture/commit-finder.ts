@@ -14,7 +14,12 @@ export class CommitFinder {
 
   constructor(private readonly repository: Repository) {}
 
-  async madeBy({ at, ms, command }: CommandObservation, failed: boolean): Promise<CodeCommit[]> {
+  async exists(sha: string): Promise<boolean> {
+    return (await this.repository.objects.readCommit(`${sha}^{commit}`)) !== undefined;
+  }
+
+  /** When `inDoubt`, the command may have made none here, so it must name a commit's subject. */
+  async madeBy({ at, ms, command }: CommandObservation, inDoubt: boolean): Promise<CodeCommit[]> {
     const end = Date.parse(at) + SLACK_MS;
     const start = end - (ms ?? 0) - 2 * SLACK_MS;
     const earliest = Math.min(start, end - LONGEST_COMMAND_MS);
@@ -25,7 +30,7 @@ export class CommitFinder {
     const isNamed = ({ subject }: CodeCommit) => subject !== '' && command.includes(subject);
 
     const named = during.filter(isNamed);
-    if (named.length > 0 || failed) return named;
+    if (named.length > 0 || inDoubt) return named;
     const namedEarlier = recent.find(isNamed);
     if (namedEarlier) return [namedEarlier];
     // With several candidates and no subject to tell them by, any one would be a guess.

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { commandKinds } from '../../src/model/shell/classify.js';
-import { commitsInOutput, makesCommit } from '../../src/model/shell/commits.js';
+import { commitsInOutput, committingSegments } from '../../src/model/shell/commits.js';
 import { tellingOutput } from '../../src/model/shell/excerpt.js';
 import * as files from '../../src/model/shell/files.js';
 import { judgeCommand } from '../../src/model/shell/outcome.js';
@@ -136,7 +136,7 @@ describe('commits', () => {
     ['git revert -n HEAD', false],
     ['echo git commit', false],
   ])('%s', (command, expected) => {
-    expect(makesCommit(parseCommand(command))).toBe(expected);
+    expect(committingSegments(parseCommand(command)).length > 0).toBe(expected);
   });
 
   test('reads what git announced', () => {

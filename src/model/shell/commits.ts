@@ -12,8 +12,8 @@ const COMMITTING = wordSet('commit cherry-pick revert merge');
 const NOT_COMMITTING = wordSet('--dry-run --no-commit --abort --quit --help -h');
 const COMMIT_LINE = /^\[(detached HEAD|[^\s[]+) (?:\([^()\n]+\) )?([\da-f]{4,64})\] ?(.*)$/gm;
 
-export function makesCommit(segments: readonly Segment[]): boolean {
-  return segments.some(({ program, args }) => {
+export function committingSegments(segments: readonly Segment[]): Segment[] {
+  return segments.filter(({ program, args }) => {
     const verb = args[0] ?? '';
     if (program !== 'git' || !COMMITTING.has(verb)) return false;
     if (verb === 'merge' && args.includes('--squash')) return false;
