@@ -8,6 +8,7 @@ import { judgeCommand } from '../model/shell/outcome.js';
 import { parseCommand, type Segment } from '../model/shell/parse.js';
 import { commitEvents } from './commit-events.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
+import { eventFrom } from './event-from.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
 
@@ -31,8 +32,7 @@ export async function commandEvents(
   const output = tellingOutput(storable, { failed, isCheck });
   const storableError = storable === seen.output ? error : storable.split('\n', 1)[0];
 
-  const command: EventOf<'command'> = {
-    ...origin,
+  const command: EventOf<'command'> = eventFrom(origin, {
     kind: 'command',
     tool: scrub.label(seen.tool),
     command: scrub.located(await storableCommand(seen, segments, context), LIMITS.command),
@@ -43,7 +43,7 @@ export async function commandEvents(
     error: failed && storableError ? scrub.located(storableError, LIMITS.line) : undefined,
     output: output ? scrub.output(output) : undefined,
     ms: seen.ms,
-  };
+  });
   const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];
   const commits = await commitEvents({ seen, segments, failed }, origin, context);
   return [command, ...edits, ...commits];

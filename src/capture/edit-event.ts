@@ -3,6 +3,7 @@ import type { EditObservation, Origin } from '../model/observation.js';
 import { patchOf } from '../model/patch.js';
 import { isSecretFile } from '../model/redact/secret-files.js';
 import type { Located } from './checkouts.js';
+import { eventFrom } from './event-from.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
 
@@ -28,21 +29,23 @@ export async function changeEvent(
   const { scrub } = context;
   const { text, added, removed } = change ? patchOf(change) : { text: '', added: 0, removed: 0 };
   const path = scrub.label(file.path, LIMITS.path);
-  const event = {
-    ...origin,
+  const event: EventOf<'edit'> = eventFrom(origin, {
     kind: 'edit',
     tool: scrub.label(tool),
     path,
     op,
     added,
     removed,
-  } as const;
+  });
 
   const withheld = await reasonToWithhold(file, context);
-  if (withheld) return { ...event, withheld };
-  if (text === '') return event;
-  const patch = scrub.text(text, LIMITS.patch);
-  return text.length > LIMITS.patch ? { ...event, patch, withheld: 'size' } : { ...event, patch };
+  if (withheld) {
+    event.withheld = withheld;
+  } else if (text !== '') {
+    event.patch = scrub.text(text, LIMITS.patch);
+    if (text.length > LIMITS.patch) event.withheld = 'size';
+  }
+  return event;
 }
 
 /** Why the content of a file in the repository may not be stored, if it may not. */

@@ -7,6 +7,7 @@ import type { Checkouts, Located } from './checkouts.js';
 import { commandEvents } from './command-events.js';
 import type { CommitFinder } from './commit-finder.js';
 import { editEvent } from './edit-event.js';
+import { eventFrom } from './event-from.js';
 import { LIMITS, Scrubber } from './scrubber.js';
 
 export interface CaptureContext {
@@ -42,23 +43,26 @@ export class EventMaker {
       case 'prompt':
       case 'plan':
       case 'reply':
-        return this.spoken({ ...seen, ...origin });
+        return this.spoken(Object.assign({}, seen, origin));
       case 'command':
         return commandEvents(seen, origin, this.context);
       case 'edit':
         return editEvent(seen, origin, this.context);
       case 'read':
-        return { ...origin, kind: 'read', ...this.subjectOf(seen) };
+        return eventFrom(origin, { kind: 'read', ...this.subjectOf(seen) });
       case 'refusal':
         return { ...origin, kind: 'refusal', by: seen.by, ...this.subjectOf(seen) };
       case 'tool': {
         const hidesOutput = config.capture === 'summary';
         const error =
           seen.error && (hidesOutput ? 'Failed' : scrub.located(seen.error, LIMITS.line));
-        return { ...origin, kind: 'tool', ...this.subjectOf(seen), error };
+        return eventFrom(origin, { kind: 'tool', ...this.subjectOf(seen), error });
       }
       case 'usage':
-        return { ...seen, ...origin, reply: boundedId(seen.reply), model: scrub.label(seen.model) };
+        return Object.assign({}, seen, origin, {
+          reply: boundedId(seen.reply),
+          model: scrub.label(seen.model),
+        });
       case 'head': {
         const branch = scrub.label(seen.branch);
         // A branch has no record id, so its name is one, and that too must be redacted.

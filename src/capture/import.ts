@@ -34,25 +34,30 @@ export interface ImportResult {
 }
 
 const SESSIONS_PER_BATCH = 500;
+/** Nothing is left to read while git writes the last batch, so none may be large. */
+const EVENTS_PER_BATCH = 5000;
 
 /** Gathers sessions, and has git write one batch while the next is being read. */
 class BatchWriter {
   private readonly records = new Map<string, SessionRecord>();
   private drafts: SessionDraft[] = [];
   private writing: Promise<void> = Promise.resolve();
-  private startedAtByte = 0;
+  private startedAt = { bytes: 0, events: 0 };
 
   constructor(
     private readonly repository: Repository,
     private readonly dryRun: boolean,
   ) {}
 
-  async add(draft: SessionDraft, bytesRead: number): Promise<void> {
+  async add(draft: SessionDraft, read: { bytes: number; events: number }): Promise<void> {
     if (draft.hasNews) this.drafts.push(draft);
-    const isFull = bytesRead - this.startedAtByte >= BATCH_BYTES / 2;
-    if (!isFull && this.drafts.length < SESSIONS_PER_BATCH) return;
+    const isFull =
+      read.bytes - this.startedAt.bytes >= BATCH_BYTES / 2 ||
+      read.events - this.startedAt.events >= EVENTS_PER_BATCH ||
+      this.drafts.length >= SESSIONS_PER_BATCH;
+    if (!isFull) return;
     await this.writing;
-    this.startedAtByte = bytesRead;
+    this.startedAt = read;
     this.writing = this.write(this.drafts.splice(0));
     // A failure is thrown where `writing` is next awaited.
     this.writing.catch(() => undefined);
@@ -119,7 +124,7 @@ export async function importSessions(
     }
     counts[added > 0 ? outcome : 'unchanged']++;
     counts.events += added;
-    await writer.add(draft, progress.bytes);
+    await writer.add(draft, { bytes: progress.bytes, events: counts.events });
   };
 
   try {

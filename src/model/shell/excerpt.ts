@@ -1,5 +1,5 @@
 import { errorLine } from './error-line.js';
-import { boundedLine, lineStarting, plainText } from './output-text.js';
+import { boundedLine, lineStarting, lineTest, plainText } from './output-text.js';
 import * as signals from './signals.js';
 
 const FAILURE_BUDGET = 1500;
@@ -9,21 +9,21 @@ const CLOSING_LINES = 5;
 const MAX_FINDINGS = 30;
 const GAP = '…';
 
-const FAILURE_SIGNALS = [
+const signalsFailure = lineTest(
   signals.TESTS_FAILED,
   signals.SOMETHING_FAILED,
   signals.LINT_FAILED,
   signals.EXCEPTION,
   signals.COMPLAINT,
-];
-const PASS_SIGNALS = [
+);
+const signalsPass = lineTest(
   signals.TESTS_PASSED,
   signals.SUITE_PASSED,
   signals.LINT_PASSED,
   signals.BUILD_PASSED,
   signals.ALL_PASSED,
   lineStarting(/[#ℹ] pass \d|Test (?:Files|Suites)\b|Ran \d{1,7} tests? in|OK$/),
-];
+);
 const ROUTINE =
   /^\s{0,40}(?:[✓✔] |ok\s|\? {3}|--- PASS|PASS\b|=== (?:RUN|PAUSE|CONT|NAME)|at .{0,300}node:)/;
 
@@ -79,14 +79,10 @@ function openingExcerpt(text: string): string {
 function verdictExcerpt(text: string): string {
   const lines = text.split('\n');
   const closing = [...lines.keys()].slice(-60).reverse();
-  const verdicts = closing.filter((index) => matchesAny(PASS_SIGNALS, lines[index] ?? ''));
+  const verdicts = closing.filter((index) => signalsPass(lines[index] ?? ''));
   const selection = new Selection(lines);
   (verdicts.length > 0 ? verdicts : closing).every((index) => selection.add(index, SUCCESS_BUDGET));
   return selection.toString();
-}
-
-function matchesAny(patterns: readonly RegExp[], line: string): boolean {
-  return line !== '' && patterns.some((pattern) => pattern.test(line));
 }
 
 function failureExcerpt(text: string): string {
@@ -107,7 +103,7 @@ function failureExcerpt(text: string): string {
 
   const findings: number[] = [];
   for (let index = 0; index < lines.length && findings.length < MAX_FINDINGS; index++) {
-    if (matchesAny(FAILURE_SIGNALS, lines[index] ?? '')) findings.push(index);
+    if (signalsFailure(lines[index] ?? '')) findings.push(index);
   }
   for (const index of findings) selection.add(index, FAILURE_BUDGET - CLOSING_BUDGET);
   for (const index of findings) addContext(index, [1, -1, 2, 3, 4, -2, 5, 6]);

@@ -38,6 +38,16 @@ export function lineStarting(...starts: RegExp[]): RegExp {
   return new RegExp(`^${label.source}[ \\t]{0,40}(?:${any})`, 'm');
 }
 
+/** Tests one line for any `lineStarting` pattern, without trying each of its other positions. */
+export function lineTest(...patterns: RegExp[]): (line: string) => boolean {
+  const anchored = patterns.map(({ source }) => new RegExp(source, 'my'));
+  return (line) =>
+    anchored.some((pattern) => {
+      pattern.lastIndex = 0;
+      return pattern.test(line);
+    });
+}
+
 /** The whole line around a position. */
 export function lineAt(text: string, index: number): string {
   const end = text.indexOf('\n', index);
