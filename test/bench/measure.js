@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+
+const PEAK_MEMORY = join(import.meta.dirname, 'peak-memory.cjs');
+/** The shell's clock counts the CPU time of children too, which Node cannot ask for. */
+const TIMED = `TIMEFORMAT=$'\\n%3R %3U %3S'; time "$@"`;
+
+/**
+ * Runs the contenders in turn, round after round, so that a busy machine slows them alike, and
+ * returns each one's medians. A first, untimed round warms the caches and measures memory.
+ *
+ * A contender has a `name` and `prepare(round)`, which is not timed. That returns the `repo` to run
+ * in and Node's `args`, and optionally an `input` and a `check` of what was printed.
+ */
+export function race(contenders, rounds) {
+  const peaks = contenders.map((contender) => peakBytes(contender.prepare(0)));
+  const samples = contenders.map(() => []);
+  for (let round = 1; round <= rounds; round++) {
+    for (let turn = 0; turn < contenders.length; turn++) {
+      const position = (round + turn) % contenders.length;
+      samples[position].push(time(contenders[position].prepare(round)));
+    }
+  }
+  return contenders.map(({ name }, position) => ({
+    name,
+    wallMs: median(samples[position].map(({ wallMs }) => wallMs)),
+    cpuMs: median(samples[position].map(({ cpuMs }) => cpuMs)),
+    peakBytes: peaks[position],
+  }));
+}
+
+/** The least that any Node program costs. */
+export function emptyNode(repo) {
+  return { name: 'node -e 0', prepare: () => ({ repo, args: ['-e', '0'] }) };
+}
+
+function time(run) {
+  const lastLine = execute(run, []).trimEnd().split('\n').at(-1);
+  const [wall, user, system] = lastLine.split(' ').map((seconds) => Number(seconds) * 1000);
+  return { wallMs: wall, cpuMs: user + system };
+}
+
+function peakBytes(run) {
+  return Number(/^peak-memory (\d+)$/m.exec(execute(run, ['--require', PEAK_MEMORY]))[1]) * 1024;
+}
+
+function execute({ repo, args, input = '', check }, nodeFlags) {
+  const command = ['-c', TIMED, 'bash', process.execPath, ...nodeFlags, ...args];
+  // Given a socket as its input, bash would otherwise take itself for a remote shell.
+  const { status, stdout, stderr } = repo.exec('bash', ['--norc', ...command], { input });
+  if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}:\n${stderr}`);
+  check?.(stdout);
+  return stderr;
+}
+
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
