@@ -1,7 +1,15 @@
 // Bundles the program into the folder given, or dist/. Start-up time is why it is bundled at all.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const root = import.meta.dirname;
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -23,7 +31,10 @@ const shared = {
 const commandLineOnDemand = {
   name: 'command-line-on-demand',
   setup(bundler) {
-    bundler.onResolve({ filter: /\/cli\/main\.js$/ }, () => ({ path: './cli.js', external: true }));
+    bundler.onResolve({ filter: /\/cli\/main\.js$/ }, () => ({
+      path: './cli/main.cjs',
+      external: true,
+    }));
   },
 };
 
@@ -52,24 +63,49 @@ await build({
   format: 'cjs',
   banner: { js: '#!/usr/bin/env node' },
   plugins: [commandLineOnDemand],
+  supported: { 'dynamic-import': false },
 });
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 
-const { metafile } = await build({
+const inChunks = {
   ...shared,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-  outdir,
   format: 'esm',
   splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
   mainFields: ['module', 'main'],
   metafile: true,
+};
+
+// Node's module loader would take a quarter of a short command's time. esbuild splits only modules,
+// so the chunks become CommonJS afterwards. A dependency that is neither bundled nor CommonJS must
+// therefore be loaded with import().
+const commandLine = await build({
+  ...inChunks,
+  entryPoints: ['src/cli/main.ts'],
+  outdir: join(outdir, 'cli'),
+  outExtension: { '.js': '.cjs' },
+  write: false,
+});
+
+mkdirSync(join(outdir, 'cli'));
+for (const { path, text } of commandLine.outputFiles) {
+  const requiring = text.replace(/\bimport\(("\.\/[^"]+\.cjs")\)/g, 'Promise.resolve(require($1))');
+  const options = { format: 'cjs', target: shared.target, banner: '"use strict";' };
+  writeFileSync(path, (await transform(requiring, options)).code);
+}
+
+const library = await build({
+  ...inChunks,
+  entryPoints: ['src/index.ts'],
+  outdir,
+  chunkNames: 'chunks/[name]-[hash]',
   // Some bundled packages are CommonJS and require Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 });
 
-const notices = licenceNotices(Object.keys(metafile.inputs));
+const notices = licenceNotices(
+  [commandLine, library].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+);
 writeFileSync(join(outdir, 'THIRD-PARTY-LICENCES.txt'), notices.join('\n\n'));

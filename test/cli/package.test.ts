@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -31,9 +31,9 @@ function npm(cwd, ...args) {
 /** Packing builds, so it is done in a copy of the files that a clone would have. */
 function copyOfProject(world) {
   const copy = world.repo('project', { commit: false });
-  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  for (const path of execFileSync('git', args, { cwd: project, encoding: 'utf8' }).split('\0')) {
-    if (path && existsSync(join(project, path))) cpSync(join(project, path), join(copy.path, path));
+  const listing = copy.git('--work-tree', project, 'ls-files', '-z', '-o', '--exclude-standard');
+  for (const path of listing.split('\0').filter(Boolean)) {
+    cpSync(join(project, path), join(copy.path, path));
   }
   return copy;
 }
