@@ -1,5 +1,6 @@
 import type { JsonObject } from '../model/json.js';
 import type { Observation } from '../model/observation.js';
+import type { AgentSetup } from './hook-setup.js';
 
 /** How far one transcript file has been read. Only a cache: `check` says if it still holds. */
 export interface FileCursor {
@@ -39,6 +40,7 @@ export interface PayloadStamp {
 
 export interface AgentAdapter {
   readonly name: string;
+  readonly setup: AgentSetup;
   /** Where this user's agent keeps its data. */
   home(): string;
   /** The sessions in an agent's home, a folder of transcripts or one file. */

@@ -1,15 +1,15 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { asString } from '../../model/json.js';
 import type { AgentAdapter } from '../adapter.js';
 import { readTranscriptFile } from '../jsonl/transcript-file.js';
+import { claudeHome } from './home.js';
 import { readPayload } from './payloads.js';
+import { setup } from './setup.js';
 import { findTranscripts, subagentFiles, subagentIdOf } from './transcript-files.js';
 import { TranscriptParser } from './transcript-parser.js';
 
 export const claudeCode: AgentAdapter = {
   name: 'claude-code',
-  home: () => asString(process.env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude'),
+  home: claudeHome,
+  setup,
   findTranscripts,
   readPayload,
 

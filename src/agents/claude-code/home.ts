@@ -1,0 +1,7 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { asString } from '../../model/json.js';
+
+export function claudeHome(): string {
+  return asString(process.env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude');
+}

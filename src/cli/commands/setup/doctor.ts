@@ -1,0 +1,36 @@
+import type { CheckResult } from '../../../setup/checks/check.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+import type { Colours } from '../../output.js';
+import { columns } from '../../render/layout.js';
+
+export class DoctorCommand extends BackstoryCommand {
+  static override paths = [['doctor']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.setUp,
+    description: 'Check that sessions are being recorded',
+    details: 'Each problem comes with its fix. It exits 1 when a check fails, and 0 on warnings.',
+    examples: [['When a session is missing from the list', 'backstory doctor']],
+  });
+
+  protected async run(): Promise<number> {
+    const [repository, { Backstory }, { doctor }] = await Promise.all([
+      this.repository(),
+      import('../../../app/backstory.js'),
+      import('../../../setup/doctor.js'),
+    ]);
+    // It is given nobody to warn, since the checks say the same.
+    const backstory = new Backstory(repository);
+    const diagnosis = await doctor(repository, () => backstory.flush());
+    this.report(diagnosis, () => checkLines(diagnosis.checks, this.out.colours));
+    return diagnosis.ok ? 0 : 1;
+  }
+}
+
+function checkLines(checks: readonly CheckResult[], colours: Colours): string[] {
+  const paint = { ok: colours.green, warn: colours.yellow, fail: colours.red };
+  const rows = checks.flatMap(({ name, status, message, fix }) => [
+    [paint[status](status), name, message],
+    ...(fix ? [['', '', fix]] : []),
+  ]);
+  return columns(rows);
+}

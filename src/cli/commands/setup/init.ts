@@ -1,0 +1,67 @@
+import { Option } from 'clipanion';
+import { counted } from '../../../model/text.js';
+import type { AgentReport, InitResult } from '../../../setup/init.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+
+const WHAT_IS_RECORDED = [
+  'Recorded, with secrets redacted: prompts, replies, commands and the telling part of their',
+  'output, edits as patches, commits and token counts. It all goes into refs/backstory/.',
+  'Nothing leaves this machine. Beware that "git push --mirror" publishes every local ref.',
+];
+
+export class InitCommand extends BackstoryCommand {
+  static override paths = [['init']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.setUp,
+    description: "Record this repository's agent sessions from now on",
+    details: `
+      It registers hooks in the agents' settings, and leaves the rest of those files as it is.
+      Running it again brings the hooks up to date.`,
+    examples: [
+      ['For everyone who has backstory, once you commit the settings', 'backstory init'],
+      ['For this clone alone, subdirectories included', 'backstory init --local'],
+    ],
+  });
+
+  agents = Option.Array('--agent', [], { description: 'This agent, in place of those detected' });
+  local = Option.Boolean('--local', false, { description: 'Use settings that are not committed' });
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would change' });
+
+  protected async run(): Promise<void> {
+    const { init } = await import('../../../setup/init.js');
+    const { agents, local, dryRun } = this;
+    const result = await init(await this.repository(), { agents, local, dryRun });
+    this.report(result, () => resultLines(result));
+    this.warn(...result.warnings);
+  }
+}
+
+function resultLines(result: InitResult): string[] {
+  const { agents, dryRun, exclude, pastSessions } = result;
+  const lines = agents.flatMap((agent) => fileLines(agent, dryRun));
+  if (result.chosenBy === 'default') {
+    const titles = agents.map(({ title }) => title).join(', ');
+    lines.unshift(`No agent was detected, so this is for ${titles}. Name another with --agent.`);
+  }
+  if (exclude)
+    lines.push(`${dryRun ? 'Would tell' : 'Told'} git to ignore that, in ${exclude.path}.`);
+  if (result.scope === 'shared') {
+    lines.push('You can commit that: for teammates without backstory, the hooks do nothing.');
+  }
+  lines.push('', ...WHAT_IS_RECORDED);
+
+  for (const { title } of agents.filter((agent) => !agent.coversSubdirectories)) {
+    lines.push('', `${title} skips these hooks when it is started in a subdirectory.`);
+    lines.push('To record there too: backstory init --local');
+  }
+  const found = `Found ${counted(pastSessions, 'past session')}. Next: backstory import`;
+  return [...lines, '', pastSessions > 0 ? found : 'Found no past sessions to import.'];
+}
+
+function fileLines({ title, files }: AgentReport, dryRun: boolean): string[] {
+  return files.map(({ path, action }) =>
+    action === 'unchanged'
+      ? `The hooks for ${title} are already in ${path}.`
+      : `${dryRun ? 'Would register' : 'Registered'} hooks for ${title} in ${path}.`,
+  );
+}

@@ -1,0 +1,39 @@
+import { Option } from 'clipanion';
+import type { UninstallResult } from '../../../setup/uninstall.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+
+export class UninstallCommand extends BackstoryCommand {
+  static override paths = [['uninstall']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.setUp,
+    description: 'Remove the hooks, and keep what was recorded',
+    details: 'It undoes both init and init --local.',
+    examples: [
+      ['Stop recording', 'backstory uninstall'],
+      ['See which files that would change', 'backstory uninstall --dry-run'],
+    ],
+  });
+
+  agents = Option.Array('--agent', [], { description: "Only this agent's hooks" });
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would change' });
+
+  protected async run(): Promise<number> {
+    const { uninstall } = await import('../../../setup/uninstall.js');
+    const { agents, dryRun } = this;
+    const result = uninstall(await this.repository(), { agents, dryRun });
+    this.report(result, () => resultLines(result));
+    this.warn(...result.problems);
+    return result.problems.length > 0 ? 1 : 0;
+  }
+}
+
+function resultLines({ files, dryRun, problems }: UninstallResult): string[] {
+  if (files.length === 0) return problems.length > 0 ? [] : ['There are no hooks to remove.'];
+  const verb = dryRun ? 'Would remove' : 'Removed';
+  const lines = files.map(({ path, action }) =>
+    action === 'removed'
+      ? `${verb} ${path}, which held nothing else.`
+      : `${verb} backstory's entries from ${path}.`,
+  );
+  return [...lines, 'Recorded sessions stay in refs/backstory/.'];
+}

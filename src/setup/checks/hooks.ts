@@ -1,0 +1,62 @@
+import type { AgentAdapter } from '../../agents/adapter.js';
+import { SCOPES, type AgentSetup, type Checkout, type Scope } from '../../agents/hook-setup.js';
+import { detectAgents } from '../agents-in-use.js';
+import { checkoutOf } from '../checkout.js';
+import { fileIgnored, hooksOff } from '../obstacles.js';
+import { coversSubdirectories, Registration, tryRegistration } from '../registration.js';
+import { fail, failureOf, ok, warn, type Check, type Finding } from './check.js';
+
+const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run: backstory init');
+
+export const hooksCheck: Check = {
+  name: 'hooks',
+  run({ repository }) {
+    if (!repository.workTree) {
+      return [warn('A bare repository has no hooks.', 'Run this in one of its worktrees.')];
+    }
+    const checkout = checkoutOf(repository);
+    const agents = detectAgents(checkout).map((adapter) => ({
+      adapter,
+      findings: examine(adapter.setup, checkout),
+    }));
+    if (agents.every(({ findings }) => findings.length === 0)) return [NOT_SET_UP];
+    return agents.flatMap(({ adapter, findings }) =>
+      findings.length > 0 ? findings : [leftOut(adapter)],
+    );
+  },
+};
+
+/** Empty when the agent has no hooks of ours. */
+function examine(setup: AgentSetup, checkout: Checkout): Finding[] {
+  const findings = SCOPES.flatMap((scope) =>
+    setup.files(scope, checkout).flatMap((file) => {
+      const registration = tryRegistration(file, checkout);
+      if (!(registration instanceof Registration)) return [failureOf(registration)];
+      return registration.isPresent ? [judge(setup, registration, scope)] : [];
+    }),
+  );
+  const off = findings.length > 0 && hooksOff(setup, checkout);
+  if (off) return [...findings, fail(off.message, off.fix)];
+
+  const isWorking = findings.some(({ status }) => status === 'ok');
+  if (isWorking && !coversSubdirectories(setup, checkout)) {
+    const message = `${setup.title} skips them when started in a subdirectory.`;
+    findings.push({ ...ok(message), fix: 'To record there too: backstory init --local' });
+  }
+  return findings;
+}
+
+function judge(setup: AgentSetup, registration: Registration, scope: Scope): Finding {
+  const ignored = fileIgnored(setup, registration);
+  if (ignored) return fail(ignored.message, ignored.fix);
+  const { name, isCurrent } = registration;
+  if (isCurrent) return ok(`${setup.title} has its hooks in ${name}.`);
+  return warn(
+    `The hooks in ${name} are out of date or incomplete.`,
+    `Run: backstory init${scope === 'local' ? ' --local' : ''}`,
+  );
+}
+
+function leftOut({ name, setup }: AgentAdapter): Finding {
+  return warn(`${setup.title} is in use, and has no hooks.`, `Run: backstory init --agent ${name}`);
+}

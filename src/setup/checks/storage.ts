@@ -1,0 +1,68 @@
+import { listSetAside, setAsideDirectory } from '../../capture/set-aside.js';
+import { listSpool } from '../../capture/spool.js';
+import { messageOf } from '../../git/errors.js';
+import { listRefs } from '../../git/refs.js';
+import type { Repository } from '../../git/repository.js';
+import { counted } from '../../model/text.js';
+import { deriveRecords } from '../../store/index/derive.js';
+import { IndexTree } from '../../store/index/tree.js';
+import { INDEX_REF, SESSIONS_PREFIX } from '../../store/layout.js';
+import { UnreadableRef } from '../../store/stored-json.js';
+import { fail, ok, warn, type Check, type Finding } from './check.js';
+
+export const spoolCheck: Check = {
+  name: 'spool',
+  async run(examination) {
+    const problems = await examination.flush().then(
+      (result) => result.problems,
+      (error: unknown) => [messageOf(error)],
+    );
+    if (problems.length === 0) return [ok('No events are stuck.')];
+    const waiting = counted(listSpool(examination.repository.commonDir).length, 'event');
+    return [
+      fail(
+        `${waiting} cannot be stored. ${problems.join(' ')}`,
+        'They are kept, and the next command stores them once that is put right.',
+      ),
+    ];
+  },
+};
+
+export const setAsideCheck: Check = {
+  name: 'set-aside',
+  run({ repository }) {
+    const payloads = listSetAside(repository);
+    const latest = payloads.at(-1);
+    if (!latest) return [ok('No payloads were set aside.')];
+    return [
+      warn(
+        `${counted(payloads.length, 'payload')} could not be recorded, the latest at ${latest.at}: ${latest.problem}.`,
+        `Look at them, and then delete them, in ${setAsideDirectory(repository)}`,
+      ),
+    ];
+  },
+};
+
+export const refsCheck: Check = {
+  name: 'refs',
+  async run({ repository }) {
+    const tips = await listRefs(repository, SESSIONS_PREFIX);
+    const { records, unreadable } = await deriveRecords(repository.objects, tips);
+    const findings = [
+      ...(await examineIndex(repository)),
+      ...unreadable.map(({ message, nextStep = '' }) => warn(message, nextStep)),
+    ];
+    return findings.length > 0 ? findings : [ok(`${counted(records.length, 'session')} stored.`)];
+  },
+};
+
+async function examineIndex({ objects }: Repository): Promise<Finding[]> {
+  try {
+    await IndexTree.open(objects, await objects.resolve(INDEX_REF));
+    return [];
+  } catch (error) {
+    if (!(error instanceof UnreadableRef)) throw error;
+    const { message, reason, nextStep = '' } = error;
+    return [warn(message, reason === 'invalid' ? 'Run: backstory reindex' : nextStep)];
+  }
+}

@@ -1,0 +1,52 @@
+import type { FlushResult } from '../capture/flush.js';
+import type { Repository } from '../git/repository.js';
+import { failureOf, type Check, type CheckResult, type Examination } from './checks/check.js';
+import { hooksCheck } from './checks/hooks.js';
+import { captureCheck, configCheck, gitCheck, programCheck } from './checks/machine.js';
+import { lastEventCheck, transcriptsCheck } from './checks/recording.js';
+import { refsCheck, setAsideCheck, spoolCheck } from './checks/storage.js';
+import { sessionsInTranscripts, type KnownSession } from './transcripts.js';
+
+/** Causes come before their effects. Those after `spoolCheck` see what it has flushed. */
+const CHECKS: readonly Check[] = [
+  gitCheck,
+  programCheck,
+  hooksCheck,
+  captureCheck,
+  configCheck,
+  spoolCheck,
+  setAsideCheck,
+  lastEventCheck,
+  transcriptsCheck,
+  refsCheck,
+];
+
+export interface Diagnosis {
+  /** False when a check failed. Warnings leave it true. */
+  ok: boolean;
+  checks: CheckResult[];
+}
+
+export async function doctor(
+  repository: Repository,
+  flush: () => Promise<FlushResult>,
+): Promise<Diagnosis> {
+  const checks: CheckResult[] = [];
+  let sessions: Promise<KnownSession[]> | undefined;
+  const examination: Examination = {
+    repository,
+    flush,
+    sessions: () => (sessions ??= sessionsInTranscripts(repository)),
+    earlier: checks,
+  };
+
+  for (const check of CHECKS) {
+    const { name } = check;
+    try {
+      checks.push(...(await check.run(examination)).map((finding) => ({ name, ...finding })));
+    } catch (error) {
+      checks.push({ name, ...failureOf(error) });
+    }
+  }
+  return { ok: checks.every(({ status }) => status !== 'fail'), checks };
+}

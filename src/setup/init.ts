@@ -1,0 +1,106 @@
+import type { AgentAdapter } from '../agents/adapter.js';
+import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
+import type { Checkout, Scope } from '../agents/hook-setup.js';
+import { messageOf } from '../git/errors.js';
+import type { Repository } from '../git/repository.js';
+import { agentsNamed, detectAgents } from './agents-in-use.js';
+import { checkoutOf } from './checkout.js';
+import { GitExclude } from './git-exclude.js';
+import { InitNote } from './init-note.js';
+import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
+import { coversSubdirectories, Registration } from './registration.js';
+import { reportOf, type FileReport } from './report.js';
+import { sessionsInTranscripts } from './transcripts.js';
+
+export interface InitOptions {
+  /** By default, the agents that are in use. */
+  agents?: readonly string[];
+  local?: boolean;
+  dryRun?: boolean;
+}
+
+export interface AgentReport {
+  name: string;
+  title: string;
+  files: FileReport[];
+  /** False when sessions that start in a subdirectory will not be recorded. */
+  coversSubdirectories: boolean;
+}
+
+export interface InitResult {
+  dryRun: boolean;
+  scope: Scope;
+  /** `default` when no agent was named or detected. */
+  chosenBy: 'name' | 'detection' | 'default';
+  agents: AgentReport[];
+  /** Git's list of ignored files, when the local settings had to be added to it. */
+  exclude?: FileReport;
+  /** How many sessions `import` would add. */
+  pastSessions: number;
+  warnings: string[];
+}
+
+/** Registers the hooks. Every file is read before any is written, so a bad one changes nothing. */
+export async function init(repository: Repository, options: InitOptions = {}): Promise<InitResult> {
+  const { dryRun = false } = options;
+  const scope = options.local ? 'local' : 'shared';
+  const checkout = checkoutOf(repository);
+  const { adapters, chosenBy } = chooseAgents(options.agents ?? [], checkout);
+  const plans = adapters.map((adapter) => plan(adapter, scope, checkout));
+  const registrations = plans.flatMap((each) => each.registrations);
+  const warnings = [...plans.flatMap((each) => each.obstacles), programMissing(), captureOff()]
+    .filter((obstacle) => obstacle !== undefined)
+    .map(({ message, fix }) => `${message} ${fix}`);
+
+  const note = new InitNote(repository);
+  let exclude: FileReport | undefined;
+  if (scope === 'local') {
+    const git = new GitExclude(repository, checkout);
+    const exposed = await notIgnored(git, registrations);
+    const change = git.adding(exposed.map(({ file }) => file.path));
+    if (change.after !== change.before) exclude = reportOf(change, checkout);
+    if (!dryRun) {
+      note.apply(change, { text: change.before === '' ? '' : note.about(git.path).text });
+      for (const { name } of await notIgnored(git, exposed)) {
+        warnings.push(`Git tracks or un-ignores ${name}, so the hooks in it may get committed.`);
+      }
+    }
+  }
+  for (const registration of dryRun ? [] : registrations) {
+    note.apply(registration.adding(), registration.foundEmpty(note.about(registration.file.path)));
+  }
+
+  const past = await sessionsInTranscripts(repository).catch((error: unknown) => {
+    warnings.push(`Past sessions could not be counted: ${messageOf(error)}`);
+    return [];
+  });
+  const pastSessions = past.filter(({ isRecorded }) => !isRecorded).length;
+  const agents = plans.map(({ report }) => report);
+  return { dryRun, scope, chosenBy, agents, exclude, pastSessions, warnings };
+}
+
+function chooseAgents(names: readonly string[], checkout: Checkout) {
+  if (names.length > 0) return { adapters: agentsNamed(names), chosenBy: 'name' } as const;
+  const detected = detectAgents(checkout);
+  if (detected.length > 0) return { adapters: detected, chosenBy: 'detection' } as const;
+  return { adapters: agentsNamed([DEFAULT_AGENT]), chosenBy: 'default' } as const;
+}
+
+function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
+  const registrations = setup
+    .files(scope, checkout)
+    .map((file) => new Registration(file, checkout));
+  const report: AgentReport = {
+    name,
+    title: setup.title,
+    files: registrations.map((registration) => reportOf(registration.adding(), checkout)),
+    coversSubdirectories: scope === 'local' || coversSubdirectories(setup, checkout),
+  };
+  const ignored = registrations.map((registration) => fileIgnored(setup, registration));
+  return { registrations, report, obstacles: [...ignored, hooksOff(setup, checkout)] };
+}
+
+async function notIgnored(git: GitExclude, registrations: readonly Registration[]) {
+  const ignored = await Promise.all(registrations.map(({ file }) => git.isIgnored(file.path)));
+  return registrations.filter((_, position) => !ignored[position]);
+}

@@ -1,0 +1,19 @@
+import type { Checkout } from '../agents/hook-setup.js';
+import { shownPath } from './checkout.js';
+import type { FileChange } from './user-files.js';
+
+/** What happened to a file, or in a dry run what would. */
+export interface FileReport {
+  path: string;
+  action: 'created' | 'updated' | 'removed' | 'unchanged';
+}
+
+export function reportOf(change: FileChange, checkout: Checkout): FileReport {
+  return { path: shownPath(checkout, change.path), action: actionOf(change) };
+}
+
+function actionOf({ before, after }: FileChange): FileReport['action'] {
+  if (before === after) return 'unchanged';
+  if (before === undefined) return 'created';
+  return after === undefined ? 'removed' : 'updated';
+}

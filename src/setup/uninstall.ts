@@ -1,0 +1,52 @@
+import { SCOPES } from '../agents/hook-setup.js';
+import { ADAPTERS } from '../agents/registry.js';
+import type { Repository } from '../git/repository.js';
+import { agentsNamed } from './agents-in-use.js';
+import { checkoutOf } from './checkout.js';
+import { GitExclude } from './git-exclude.js';
+import { InitNote } from './init-note.js';
+import { Registration, tryRegistration } from './registration.js';
+import { reportOf, type FileReport } from './report.js';
+import type { FileChange } from './user-files.js';
+
+export interface UninstallOptions {
+  /** By default, all of them. */
+  agents?: readonly string[];
+  dryRun?: boolean;
+}
+
+export interface UninstallResult {
+  dryRun: boolean;
+  /** Only those that held something of ours. */
+  files: FileReport[];
+  /** Why some files were left as they are. They may still hold hooks. */
+  problems: string[];
+}
+
+/** Undoes `init`, in both scopes. What was recorded stays. */
+export function uninstall(repository: Repository, options: UninstallOptions = {}): UninstallResult {
+  const { agents = [], dryRun = false } = options;
+  const adapters = agents.length > 0 ? agentsNamed(agents) : ADAPTERS;
+  const checkout = checkoutOf(repository);
+  const note = new InitNote(repository);
+  const result: UninstallResult = { dryRun, files: [], problems: [] };
+  const undo = (change: FileChange) => {
+    if (change.after !== change.before) result.files.push(reportOf(change, checkout));
+    if (!dryRun) note.undo(change);
+  };
+
+  const cleanLocalFiles: string[] = [];
+  for (const scope of SCOPES) {
+    for (const file of adapters.flatMap(({ setup }) => setup.files(scope, checkout))) {
+      const registration = tryRegistration(file, checkout);
+      if (registration instanceof Registration) {
+        undo(registration.removing(note.about(file.path)));
+        if (scope === 'local') cleanLocalFiles.push(file.path);
+      } else {
+        result.problems.push(`${registration.message} ${registration.nextStep ?? ''}`);
+      }
+    }
+  }
+  undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
+  return result;
+}
