@@ -24,7 +24,12 @@ export class OpenCalls {
     this.calls.set(id, { origin: { ...origin, id }, tool, input, cwd, turn: this.turn });
   }
 
-  close(block: JsonObject, response: unknown, at: string): Observation[] {
+  /** The second argument is the record around the result. */
+  close(
+    block: JsonObject,
+    { toolUseResult, permissionDecision }: JsonObject,
+    at: string,
+  ): Observation[] {
     const id = asString(block.tool_use_id) ?? '';
     const opened = this.calls.get(id);
     if (!opened) return [];
@@ -36,8 +41,9 @@ export class OpenCalls {
       cwd: opened.cwd,
       // The text of a read is the file, which is large and never wanted.
       text: opened.tool === 'Read' && block.is_error !== true ? '' : textOf(block.content),
-      response: asObject(response),
+      response: asObject(toolUseResult),
       isError: block.is_error === true,
+      isDenied: isDenial(asObject(permissionDecision)),
       ms: asCount(Date.parse(at) - Date.parse(opened.origin.at)),
     };
     const task = backgroundTaskOf(call);
@@ -63,4 +69,9 @@ export class OpenCalls {
     const { origin, tool, cwd } = call;
     return [{ ...origin, kind: 'command', tool, cwd, command, exit, output }];
   }
+}
+
+/** What a person refused or interrupted is told apart by its text, which also has their words. */
+function isDenial({ decision, source }: JsonObject): boolean {
+  return decision === 'reject' && !asString(source)?.startsWith('user');
 }

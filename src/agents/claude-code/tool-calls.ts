@@ -15,6 +15,8 @@ export interface ToolCall {
   /** The structured result, where there is one. */
   response: JsonObject;
   isError: boolean;
+  /** The agent says that its permissions stopped the call. Older versions say so only in `text`. */
+  isDenied?: boolean;
   ms?: number;
 }
 
@@ -23,7 +25,7 @@ const DETAIL_FIELDS = ['description', 'pattern', 'query', 'url', 'skill', 'subje
 
 const PERSON_REFUSED = /^The user doesn't want to (proceed|take this action)/;
 const POLICY_REFUSED =
-  /^(Permission (to use|for this)|Claude requested permissions|This (\w+ )?command (requires|contains)|(Hook )?PreToolUse:|Blocked by hook)/;
+  /^(Permission (to use|for this)|Claude requested permissions|This (\w+ )?command (requires|contains)|(Hook )?PreToolUse:|Blocked by hook|<tool_use_error>File is in a directory that is denied)/;
 const WORDS_FOLLOW = 'the user said:';
 const NOT_THEIR_WORDS = 'The user wants to clarify these questions';
 const CANCELLED = /^(Sibling tool call errored|Cancelled: parallel tool call)/;
@@ -75,7 +77,7 @@ function observeFailure(call: ToolCall): Observation[] {
     const typed = words !== '' && !words.startsWith(NOT_THEIR_WORDS);
     return typed ? [refusal, wordsOf(origin, words, 'refusal')] : [refusal];
   }
-  if (POLICY_REFUSED.test(text)) {
+  if (call.isDenied || POLICY_REFUSED.test(text)) {
     return [{ ...origin, kind: 'refusal', by: 'policy', ...describe(call) }];
   }
 

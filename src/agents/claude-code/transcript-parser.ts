@@ -55,7 +55,7 @@ export class TranscriptParser implements RecordParser {
       case 'user':
         return this.readUser(record, origin, found);
       case 'assistant':
-        this.readAssistant(asObject(record.message), origin, found);
+        this.readAssistant(record, origin, found);
         return 'read';
       case 'progress':
         this.readProgress(asObject(record.data), origin, found);
@@ -93,7 +93,8 @@ export class TranscriptParser implements RecordParser {
     this.readRecord(inner, origin, found);
   }
 
-  private readAssistant(message: JsonObject, origin: Origin, found: Observation[]): void {
+  private readAssistant(record: JsonObject, origin: Origin, found: Observation[]): void {
+    const message = asObject(record.message);
     if (message.model === NO_MODEL) return;
     const { content } = message;
     const blocks =
@@ -104,7 +105,9 @@ export class TranscriptParser implements RecordParser {
       const text = block.type === 'text' ? asString(block.text)?.trim() : undefined;
       if (text) found.push({ ...origin, id: `${origin.id}:${number}`, kind: 'reply', text });
     }
-    this.readUsage(message, origin, found);
+    // A fork copies its parent's replies, whose tokens the parent has spent.
+    const spentBy = record.requestSessionId ?? record.sessionId;
+    if (spentBy === record.sessionId) this.readUsage(message, origin, found);
   }
 
   /** Every block of a reply repeats its usage, and older versions raise it as they stream. */
@@ -136,8 +139,7 @@ export class TranscriptParser implements RecordParser {
       .filter((block) => block.type === 'tool_result');
     for (const result of results) {
       // The structured result belongs to the record, so it is of no use when there are several.
-      const response = results.length === 1 ? record.toolUseResult : undefined;
-      found.push(...this.calls.close(result, response, origin.at));
+      found.push(...this.calls.close(result, results.length === 1 ? record : {}, origin.at));
     }
 
     const author = asString(asObject(record.origin).kind) ?? 'human';
