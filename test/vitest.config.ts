@@ -9,7 +9,14 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['unit/**/*.test.ts'], testTimeout: 60_000 } },
       { test: { name: 'cli', include: ['cli/**/*.test.ts'], ...slow } },
-      { test: { name: 'agents', include: ['agents/**/*.test.ts'], ...slow } },
+      {
+        test: {
+          name: 'agents',
+          include: ['agents/**/*.test.ts'],
+          ...slow,
+          globalSetup: [slow.globalSetup, 'agents/support/install.ts'],
+        },
+      },
     ],
   },
 });
