@@ -18,6 +18,9 @@ function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   return z.optional(z.partial(z.strictObject(shape, `takes only these settings: ${names}`)));
 }
 
+/** A rule that lost its indentation must not pass as an unknown setting, which only warns. */
+const belongsUnderRedact = z.optional(z.never('belongs under "redact:", indented'));
+
 export const settingsSchema = z.object(
   {
     capture: z.optional(oneOf('full', 'summary')),
@@ -30,6 +33,8 @@ export const settingsSchema = z.object(
       other: textList,
     }),
     redact: section({ terms: textList, patterns: textList }),
+    terms: belongsUnderRedact,
+    patterns: belongsUnderRedact,
   },
   'must be a list of "name: value" settings',
 );

@@ -1,6 +1,16 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import type { Document, ErrorCode, Scalar } from 'yaml';
 import { BackstoryError } from '../git/errors.js';
 import { settingsSchema, type Settings } from './schema.js';
+import { misreadText, USE_QUOTES } from './yaml-pitfalls.js';
+
+/** In place of the parser's messages, which speak to programmers. */
+const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: `a backslash is special inside double quotes; ${USE_QUOTES}`,
+  DUPLICATE_KEY: 'this name is given twice; join the two',
+  MULTIPLE_DOCS: '"---" starts a second document; remove it',
+  UNEXPECTED_TOKEN: `YAML cannot read this; if it is text, ${USE_QUOTES}`,
+};
 
 export interface ParsedSettings {
   settings: Settings;
@@ -10,7 +20,12 @@ export interface ParsedSettings {
 /** Parses a YAML settings file. `name` is what messages call it. */
 export function parseSettings(text: string, name: string): ParsedSettings {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { schema: 'failsafe', lineCounter, prettyErrors: false });
+  const document = parseDocument(withPlainSpacing(text), {
+    schema: 'failsafe',
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: (a, b) => String(a).toLowerCase() === String(b).toLowerCase(),
+  });
   const place = (offset = 0) => `${name}, line ${lineCounter.linePos(offset).line}`;
   const fail = (offset: number | undefined, problem: string) =>
     new BackstoryError(
@@ -19,8 +34,12 @@ export function parseSettings(text: string, name: string): ParsedSettings {
     );
 
   const [syntaxError] = document.errors;
-  if (syntaxError) throw fail(syntaxError.pos[0], syntaxError.message);
+  if (syntaxError) {
+    throw fail(syntaxError.pos[0], PLAIN_WORDS[syntaxError.code] ?? syntaxError.message);
+  }
   normalize(document);
+  const misread = misreadText(document);
+  if (misread) throw fail(misread.offset, misread.problem);
 
   const parsed = settingsSchema.safeParse(document.toJS() || {});
   if (!parsed.success) {
@@ -38,13 +57,30 @@ export function parseSettings(text: string, name: string): ParsedSettings {
   return { settings: parsed.data, warnings };
 }
 
-/** Names are matched in any letter case, and a name with nothing after it is not set. */
+/** Text copied from a web page has no-break spaces, which YAML takes as part of a name. */
+function withPlainSpacing(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00a0-]*(?:\w+[ \u00a0]*:[ \u00a0]*)?/gm, (start) =>
+      start.replaceAll('\u00a0', ' '),
+    );
+}
+
+/** Names have no letter case, curly quotes are quotes, and a name with no value is not set. */
 function normalize(document: Document): void {
   visit(document, {
     Pair(_, pair) {
       if (isScalar(pair.key)) pair.key.value = String(pair.key.value).toLowerCase();
-      const isEmpty = pair.value === null || (isScalar(pair.value) && !pair.value.value);
+      const isEmpty = pair.value === null || (isScalar(pair.value) && isBlank(pair.value));
       return isEmpty ? visit.REMOVE : undefined;
     },
+    Scalar(_, scalar) {
+      const quoted = /^[“‘„](.+)[”’“]$/.exec(String(scalar.value));
+      if (quoted && scalar.type === 'PLAIN') scalar.value = quoted[1];
+    },
   });
+}
+
+function isBlank({ value, tag, anchor }: Scalar): boolean {
+  return !value && !tag && !anchor;
 }
