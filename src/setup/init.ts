@@ -1,9 +1,11 @@
 import type { AgentAdapter } from '../agents/adapter.js';
 import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
 import type { Checkout, Scope } from '../agents/hook-setup.js';
-import { messageOf } from '../git/errors.js';
+import type { Config } from '../config/config.js';
+import { BackstoryError, messageOf } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
+import { checkedConfig } from './checked-config.js';
 import { checkoutOf } from './checkout.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
@@ -35,6 +37,8 @@ export interface InitResult {
   agents: AgentReport[];
   /** Git's list of ignored files, when the local settings had to be added to it. */
   exclude?: FileReport;
+  /** How much is stored. Absent while the configuration is broken. */
+  capture?: Config['capture'];
   /** How many sessions `import` would add. */
   pastSessions: number;
   warnings: string[];
@@ -51,6 +55,13 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   const warnings = [...plans.flatMap((each) => each.obstacles), programMissing(), captureOff()]
     .filter((obstacle) => obstacle !== undefined)
     .map(({ message, fix }) => `${message} ${fix}`);
+
+  const config = await checkedConfig(repository).catch((error: unknown) => {
+    if (!(error instanceof BackstoryError)) throw error;
+    warnings.push(`Events will wait until the configuration is corrected. ${error.message}`);
+    return undefined;
+  });
+  warnings.push(...(config?.warnings ?? []));
 
   const note = new InitNote(repository);
   let exclude: FileReport | undefined;
@@ -76,7 +87,16 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   });
   const pastSessions = past.filter(({ isRecorded }) => !isRecorded).length;
   const agents = plans.map(({ report }) => report);
-  return { dryRun, scope, chosenBy, agents, exclude, pastSessions, warnings };
+  return {
+    dryRun,
+    scope,
+    chosenBy,
+    agents,
+    exclude,
+    capture: config?.capture,
+    pastSessions,
+    warnings,
+  };
 }
 
 function chooseAgents(names: readonly string[], checkout: Checkout) {

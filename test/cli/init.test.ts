@@ -25,6 +25,16 @@ const settingsOf = (repo, name = SHARED) => JSON.parse(repo.read(name).trim());
 const pretty = (value, indent = 2) => `${JSON.stringify(value, null, indent)}\n`;
 
 describe('init', () => {
+  test('says what the configuration stores, and warns when it is broken', () => {
+    const repo = withOnly(new World().repo(), 'backstory');
+    repo.write({ '.backstory.yml': 'capture: summary\n' });
+    expect(repo.try('init').stdout).toContain('no patches or output');
+    repo.write({ '.backstory.yml': "redact:\n  patterns: ['(']\n" });
+    const { status, stderr } = repo.try('init');
+    expect(status).toBe(0);
+    expect(stderr).toContain('Events will wait until the configuration is corrected. Redaction');
+  });
+
   test('registers every event, and says what follows from that', () => {
     const repo = withOnly(new World().repo(), 'backstory');
     const { status, stdout, stderr } = repo.try('init');
@@ -73,6 +83,7 @@ describe('init', () => {
     const exclude = repo.read(EXCLUDE);
     expect(repo.at(repo.world.root).json('init', '--local', '--dry-run', '-C', 'repo')).toEqual({
       dryRun: true,
+      capture: 'full',
       scope: 'local',
       chosenBy: 'detection',
       agents: [

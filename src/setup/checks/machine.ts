@@ -1,7 +1,6 @@
 import { PROGRAM } from '../../agents/hook-setup.js';
-import { redactorFor } from '../../capture/redaction.js';
-import { loadConfig } from '../../config/config.js';
 import { gitVersion } from '../../git/version.js';
+import { checkedConfig } from '../checked-config.js';
 import { captureOff, programMissing } from '../obstacles.js';
 import { fail, ok, warn, type Check } from './check.js';
 
@@ -36,9 +35,7 @@ export const captureCheck: Check = {
 export const configCheck: Check = {
   name: 'config',
   async run({ repository }) {
-    const config = await loadConfig(repository.workTree, await repository.config());
-    // This is where a pattern that does not compile shows.
-    await redactorFor(repository.workTree, config);
+    const config = await checkedConfig(repository);
     if (config.warnings.length === 0) return [ok(`Valid, with capture: ${config.capture}.`)];
     return config.warnings.map((warning) => warn(warning, 'Check its spelling, or upgrade.'));
   },

@@ -3,11 +3,18 @@ import { counted } from '../../../model/text.js';
 import type { AgentReport, InitResult } from '../../../setup/init.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
-const WHAT_IS_RECORDED = [
-  'Recorded, with secrets redacted: prompts, replies, commands and the telling part of their',
-  'output, edits as patches, commits and token counts. It all goes into refs/backstory/.',
-  'Nothing leaves this machine. Beware that "git push --mirror" publishes every local ref.',
-];
+const WHAT_IS_RECORDED = {
+  full: [
+    'Recorded, with secrets redacted: prompts, replies, commands and the telling part of their',
+    'output, edits as patches, commits and token counts. It all goes into refs/backstory/.',
+  ],
+  summary: [
+    'Recorded, with secrets redacted: prompts, replies, commands, the names of changed files,',
+    'commits and token counts, but no patches or output. It all goes into refs/backstory/.',
+  ],
+};
+const WHERE_IT_STAYS =
+  'Nothing leaves this machine. Beware that "git push --mirror" publishes every local ref.';
 
 export class InitCommand extends BackstoryCommand {
   static override paths = [['init']];
@@ -48,7 +55,7 @@ function resultLines(result: InitResult): string[] {
   if (result.scope === 'shared') {
     lines.push('You can commit that: for teammates without backstory, the hooks do nothing.');
   }
-  lines.push('', ...WHAT_IS_RECORDED);
+  lines.push('', ...WHAT_IS_RECORDED[result.capture ?? 'full'], WHERE_IT_STAYS);
 
   for (const { title } of agents.filter((agent) => !agent.coversSubdirectories)) {
     lines.push('', `${title} skips these hooks when it is started in a subdirectory.`);
