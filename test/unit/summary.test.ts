@@ -35,8 +35,8 @@ const pass = (command, kind = 'test') =>
 const fail = (command, kind = 'test') =>
   run(command, { kinds: [kind], verdicts: { [kind]: 'failed' }, exit: 1, failed: true });
 const usage = (reply, output, more = {}) => ({
+  id: `${reply}:${output}`,
   kind: 'usage',
-  reply,
   model: 'm',
   input: 1,
   output,
@@ -250,6 +250,11 @@ describe('a whole session', () => {
   });
 });
 
+it('shows the latest errors, and says that the others came before', () => {
+  const events = times(7, (n) => ({ ...fail(`try ${n}`), error: `error ${n}` }));
+  expect(summaryText(summaryOf(events))).toContain('Errors\n  … 2 earlier errors\n  try 2\n');
+});
+
 describe('intent', () => {
   const log = 'TypeError: cart is undefined\n    at total (cart.js:3:9)';
   const code = edit('src/cart.ts');
@@ -299,6 +304,15 @@ describe('intent', () => {
       'Move the price rules out of the checkout page.',
       [prompt(`Move the price rules out of the checkout page. ${'They are long, '.repeat(9)}`)],
     ],
+    ...[
+      '<Button> does not render its icon on Safari',
+      '$PATH is not respected by the installer',
+      '+1, now add pagination to the users table',
+      'src/auth.ts:42: remove the duplicate check here',
+    ].map((typed) => [typed, [prompt(typed), edit('a.ts')]]),
+    ['add dark mode; fix the header', [prompt('- [ ] add dark mode\n[x] fix the header')]],
+    ['$ make deploy nothing to do', [prompt('$ make deploy\n---\nnothing to do')]],
+    ['Change a.ts', [prompt('$ make deploy'), edit('a.ts')]],
   ])('is %j', (intent, events) => {
     expect(summaryOf(events).session.intent).toBe(intent);
   });

@@ -44,6 +44,7 @@ export function intentOf(evidence: Evidence): string {
         2,
       )}`,
     requests.map(({ prose }) => prose).sort((a, b) => b.length - a.length)[0],
+    requests.find(({ paste }) => paste !== '')?.paste,
   ];
   const intent = candidates
     .map((candidate) => oneLine(candidate || ''))

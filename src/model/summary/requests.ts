@@ -17,6 +17,8 @@ export interface Request {
   lead: string;
   /** The first pasted line that reports a problem. */
   problem?: string;
+  /** What was pasted, on one line, for when nothing else tells what was asked. */
+  paste: string;
   /** Whether `prose` would tell a teammate anything by itself. */
   clear: boolean;
   /** It sends the agent to a link, ticket or review, and the subject is to be found there. */
@@ -55,6 +57,8 @@ const PASTED_LINE = new RegExp(
     (?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|FAILED|PASS)\b \S+:\d+(?::\d+)?: \S+\(\d+,\d+\):`)}`,
 );
 const PROBLEM = /error|exception|fail|panic|fatal|warning|denied|cannot|not found/i;
+const WORDS_IN_A_ROW = /(?:^| )(?:\p{L}+,? ){4}\p{L}/u;
+const LIST_MARK = /^(?:(?:[-*] )?\[[ xX]\]|#+|[-*•]|\d+[.)]|[A-Da-d]\)) /;
 const ATTACHMENT = /\[(?:Image|Pasted text)[^\]]*\]/g;
 const URL = /\bhttps?:\/\/\S+/g;
 const FORGE_URL =
@@ -82,7 +86,7 @@ export function requestsOf(prompts: readonly TypedPrompt[]): Request[] {
 }
 
 function readRequest({ at, text, via, command }: TypedPrompt, index: number): Request {
-  const { prose: typed, lead, problem } = separatePaste(text.slice(0, CHARACTERS_READ));
+  const { prose: typed, lead, problem, paste } = separatePaste(text.slice(0, CHARACTERS_READ));
   // "/review this branch" needs its verb; a whole sentence after a command does not.
   const needsVerb = command !== undefined && subjectWords(typed).length < 3;
   const prose = needsVerb ? `${commandInWords(command)} ${typed}`.trim() : typed;
@@ -94,18 +98,22 @@ function readRequest({ at, text, via, command }: TypedPrompt, index: number): Re
     prose,
     lead,
     problem,
+    paste,
     clear: words.length >= 2 && !answersAgent,
     pointsElsewhere: hasPointer && words.every((word) => PROCESS.has(word)),
   };
 }
 
-function separatePaste(text: string): Pick<Request, 'prose' | 'lead' | 'problem'> {
+function separatePaste(text: string): Pick<Request, 'prose' | 'lead' | 'problem' | 'paste'> {
+  const lines = text.replace(ATTACHMENT, '').split(/\r\n?|\n/);
+  if (isLoneSentence(lines)) return { prose: proseOf(lines), lead: proseOf(lines), paste: '' };
+
   let linesBeforePaste: number | undefined;
   const typed: string[] = [];
   const pasted: string[] = [];
   let fenced = false;
   let inPaste = false;
-  for (const raw of text.replace(ATTACHMENT, '').split(/\r\n?|\n/)) {
+  for (const raw of lines) {
     const line = oneLine(raw);
     const fences = line.split('```').length - 1;
     if (fences === 1) {
@@ -124,7 +132,14 @@ function separatePaste(text: string): Pick<Request, 'prose' | 'lead' | 'problem'
     prose: proseOf(typed),
     lead: proseOf(typed.slice(0, linesBeforePaste)),
     problem: pasted.find((line) => PROBLEM.test(line)),
+    paste: oneLine(pasted.filter((line) => /\p{L}/u.test(line)).join(' '), PROSE_LIMIT),
   };
+}
+
+/** "<Button> does not show its icon" only starts as output does. */
+function isLoneSentence(lines: readonly string[]): boolean {
+  const [line = '', ...others] = lines.map((each) => oneLine(each)).filter((each) => each !== '');
+  return others.length === 0 && isPasted(line) && WORDS_IN_A_ROW.test(line) && !PROBLEM.test(line);
 }
 
 function isPasted(line: string): boolean {
@@ -135,7 +150,7 @@ function isPasted(line: string): boolean {
 function proseOf(lines: readonly string[]): string {
   let text = '';
   for (const [index, line] of lines.entries()) {
-    const words = line.replace(/^(?:#+|[-*•]|\d+[.)]|[A-Da-d]\)) /, '').trim();
+    const words = line.replace(LIST_MARK, '').trim();
     if (words === '') continue;
     const startsAnew = lines[index - 1] === '' || words !== line.trim() || /^\p{Lu}/u.test(words);
     const separator = startsAnew && /[\p{L}\p{N}`]$/u.test(text) ? '; ' : ' ';

@@ -98,7 +98,7 @@ function errorLines({ activity, omitted }: Summary): string[] {
     `  ${oneLine(message, WIDTH - 4)}`,
   ]);
   const rest = activity.errors.length + (omitted?.errors ?? 0) - shown.length;
-  return rest > 0 ? [...lines, `… and ${rest} more`] : lines;
+  return rest > 0 ? [`… ${counted(rest, 'earlier error')}`, ...lines] : lines;
 }
 
 function commitLines({ commits, omitted }: Summary): string[] {
