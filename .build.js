@@ -1,15 +1,7 @@
 // Bundles the program into the folder given, or dist/. Start-up time is why it is bundled at all.
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
 
 const root = import.meta.dirname;
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -25,17 +17,9 @@ const shared = {
   target: 'node20',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
   define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+  mainFields: ['module', 'main'],
+  metafile: true,
   logLevel: 'warning',
-};
-
-const commandLineOnDemand = {
-  name: 'command-line-on-demand',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\/cli\/main\.js$/ }, () => ({
-      path: './cli/main.cjs',
-      external: true,
-    }));
-  },
 };
 
 function licenceNotices(inputs) {
@@ -55,47 +39,43 @@ function licenceNotices(inputs) {
 
 if (existsSync(join(outdir, 'backstory.cjs'))) rmSync(outdir, { recursive: true });
 
-// CommonJS starts a quarter faster than a module does, and hooks run on every tool call.
+// CommonJS starts a quarter faster than a module does. Every import() becomes a require(), so a
+// dependency that is not CommonJS must be bundled.
+const program = { ...shared, format: 'cjs', supported: { 'dynamic-import': false } };
+
 await build({
-  ...shared,
+  ...program,
   entryPoints: ['src/hook/entry.ts'],
   outfile: join(outdir, 'backstory.cjs'),
-  format: 'cjs',
   banner: { js: '#!/usr/bin/env node' },
-  plugins: [commandLineOnDemand],
-  supported: { 'dynamic-import': false },
 });
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 
-const inChunks = {
-  ...shared,
-  format: 'esm',
-  splitting: true,
-  mainFields: ['module', 'main'],
-  metafile: true,
-};
-
-// Node's module loader would take a quarter of a short command's time. esbuild splits only modules,
-// so the chunks become CommonJS afterwards. A dependency that is neither bundled nor CommonJS must
-// therefore be loaded with import().
+// One file, for one code cache. What only import() reaches is still not run until it is asked for.
 const commandLine = await build({
-  ...inChunks,
+  ...program,
   entryPoints: ['src/cli/main.ts'],
-  outdir: join(outdir, 'cli'),
-  outExtension: { '.js': '.cjs' },
+  // Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  // The escapes that are added below would change a String.raw template.
+  supported: { ...program.supported, 'template-literal': false },
   write: false,
 });
 
-mkdirSync(join(outdir, 'cli'));
-for (const { path, text } of commandLine.outputFiles) {
-  const requiring = text.replace(/\bimport\(("\.\/[^"]+\.cjs")\)/g, 'Promise.resolve(require($1))');
-  const options = { format: 'cjs', target: shared.target, banner: '"use strict";' };
-  writeFileSync(path, (await transform(requiring, options)).code);
-}
+// esbuild leaves other characters in regular expressions, and one makes all the text slow to read.
+const ascii = commandLine.outputFiles[0].text.replace(
+  /[\u0080-\uffff]/g,
+  (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+);
+writeFileSync(join(outdir, 'cli.cjs'), ascii);
 
 const library = await build({
-  ...inChunks,
+  ...shared,
+  format: 'esm',
+  splitting: true,
   entryPoints: ['src/index.ts'],
   outdir,
   chunkNames: 'chunks/[name]-[hash]',

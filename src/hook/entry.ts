@@ -2,7 +2,9 @@
  * The installed program. A hook runs on every tool call, so `log` is answered from this small
  * bundle, and only other commands load the command-line framework.
  */
+import { join } from 'node:path';
 import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
+import type * as CommandLine from '../cli/main.js';
 import { log, type LogRequest } from './log.js';
 
 /** Lenient, since a usage error would show up in the agent on every tool call. */
@@ -22,7 +24,16 @@ function logRequest(args: readonly string[]): LogRequest | undefined {
   return { ...request, event, agent: request.agent ?? DEFAULT_AGENT };
 }
 
+async function runCommand(args: readonly string[]): Promise<void> {
+  const { loadBundle } = await import('./load-bundle.js');
+  const [word = ''] = args[0] === '-C' ? args.slice(2) : args;
+  const onlyExplains = args.includes('--help') || args.includes('-h');
+  const purpose = /^[a-z][a-z-]*$/.test(word) && !onlyExplains ? word : 'help';
+  const { main } = loadBundle(join(__dirname, 'cli.cjs'), purpose) as typeof CommandLine;
+  await main(args);
+}
+
 const args = process.argv.slice(2);
 const request = logRequest(args);
 if (request) void log(request);
-else void import('../cli/main.js').then(({ main }) => main(args));
+else void runCommand(args);

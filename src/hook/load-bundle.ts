@@ -1,0 +1,25 @@
+import { readFileSync, statSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { CodeCache } from './code-cache.js';
+
+type Wrapped = (module: { exports: unknown }, load: NodeJS.Require) => void;
+
+/**
+ * As `require`, for a bundle beside this one, but without compiling what an earlier run compiled.
+ * V8 compiles a function when it is first called, so each `purpose` has a cache of its own, which
+ * is saved when a run succeeds.
+ */
+export function loadBundle(path: string, purpose: string): unknown {
+  const cache = new CodeCache(purpose, statSync(path));
+  const cachedData = cache.read();
+  const source = `(function (module, require) {${readFileSync(path, 'utf8')}\n})`;
+  const script = new Script(source, { filename: path, cachedData });
+  if (!cachedData || script.cachedDataRejected) {
+    process.once('exit', (status) => {
+      if (status === 0) cache.write(() => script.createCachedData());
+    });
+  }
+  const module = { exports: {} };
+  (script.runInThisContext() as Wrapped)(module, require);
+  return module.exports;
+}
