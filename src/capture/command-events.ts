@@ -1,3 +1,4 @@
+import { eventFrom } from '../model/event-from.js';
 import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
 import type { CommandObservation, Origin } from '../model/observation.js';
 import { commandKinds } from '../model/shell/classify.js';
@@ -8,7 +9,6 @@ import { judgeCommand } from '../model/shell/outcome.js';
 import { parseCommand, type Segment } from '../model/shell/parse.js';
 import { commitEvents } from './commit-events.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
-import { eventFrom } from './event-from.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
 

@@ -1,9 +1,9 @@
+import { eventFrom } from '../model/event-from.js';
 import type { EventOf } from '../model/events.js';
 import type { EditObservation, Origin } from '../model/observation.js';
 import { patchOf } from '../model/patch.js';
 import { isSecretFile } from '../model/redact/secret-files.js';
 import type { Located } from './checkouts.js';
-import { eventFrom } from './event-from.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
 

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.js';
+import { eventFrom } from '../model/event-from.js';
 import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
 import { shortHash } from '../model/hash.js';
 import type { Observation, Origin } from '../model/observation.js';
@@ -7,7 +8,6 @@ import type { Checkouts, Located } from './checkouts.js';
 import { commandEvents } from './command-events.js';
 import type { CommitFinder } from './commit-finder.js';
 import { editEvent } from './edit-event.js';
-import { eventFrom } from './event-from.js';
 import { LIMITS, Scrubber } from './scrubber.js';
 
 export interface CaptureContext {
@@ -59,10 +59,7 @@ export class EventMaker {
         return eventFrom(origin, { kind: 'tool', ...this.subjectOf(seen), error });
       }
       case 'usage':
-        return Object.assign({}, seen, origin, {
-          reply: boundedId(seen.reply),
-          model: scrub.label(seen.model),
-        });
+        return Object.assign({}, seen, origin, { model: scrub.label(seen.model) });
       case 'head': {
         const branch = scrub.label(seen.branch);
         // A branch has no record id, so its name is one, and that too must be redacted.

@@ -24,109 +24,117 @@ function optionalFlag() {
   return z.optional(z.boolean());
 }
 
-export const eventSchema = z.discriminatedUnion('kind', [
-  /** Words that a person typed. */
-  z.object({
-    ...common,
-    kind: z.literal('prompt'),
-    /** Empty for a slash command without arguments. */
-    text: z.string(),
-    /** How it was said during a turn. Absent for a prompt that opens a turn. */
-    via: z.optional(z.enum(['refusal', 'queued', 'answer'])),
-    /** The slash command, such as `/review`, whose arguments `text` holds. */
-    command: optionalText,
-  }),
-  /** A plan that the agent wrote and a person approved. */
-  z.object({ ...common, kind: z.literal('plan'), text: z.string(), opensTurn: optionalFlag() }),
-  z.object({ ...common, kind: z.literal('reply'), text: z.string() }),
-  /** `path` is absent for a file outside the repository. */
-  z.object({ ...common, kind: z.literal('read'), tool: z.string(), path: optionalText }),
-  /** A change that took effect in the repository. A failed edit is a `tool` event. */
-  z.object({
-    ...common,
-    kind: z.literal('edit'),
-    /** Absent when a shell command made the change; that command is an event of its own. */
-    tool: optionalText,
-    path: z.string(),
-    op: z.enum(['edit', 'write', 'delete']),
-    added: count,
-    removed: count,
-    /** Unified-diff hunks, without file headers. */
-    patch: optionalText,
-    /** Why the patch is missing or cut short. */
-    withheld: z.optional(z.enum(['ignored', 'secret', 'size', 'config'])),
-  }),
-  z.object({
-    ...common,
-    kind: z.literal('command'),
-    /** Absent when the person ran it, in the agent's shell mode. */
-    tool: optionalText,
-    command: z.string(),
-    kinds: z.array(z.enum(COMMAND_KINDS)),
-    /** Null when unknown: interrupted, sent to the background, or not reported. */
-    exit: z.nullable(z.int()),
-    /** True also when a pipe hid the exit status; not for a search that found nothing. */
-    failed: z.boolean(),
-    /** A check that is in `kinds` but has no verdict here has an unknown result. */
-    verdicts: z.optional(z.object({ test: verdict, build: verdict, lint: verdict })),
-    /** The one line that best says why it failed. */
-    error: optionalText,
-    output: optionalText,
-    ms: z.optional(count),
-  }),
-  z.object({
-    ...common,
-    kind: z.literal('tool'),
-    tool: z.string(),
-    detail: optionalText,
-    path: optionalText,
-    error: optionalText,
-  }),
-  /** A tool call that was not allowed to run. The person's words follow as a prompt. */
-  z.object({
-    ...common,
-    kind: z.literal('refusal'),
-    tool: z.string(),
-    by: z.enum(['person', 'policy']),
-    detail: optionalText,
-    path: optionalText,
-  }),
-  z.object({ ...common, kind: z.literal('interrupt') }),
-  /**
-   * Tokens of one model reply. A reply that was logged while it streamed has several of these,
-   * and only the one with the most output counts.
-   */
-  z.object({
-    ...common,
-    kind: z.literal('usage'),
-    reply: z.string(),
-    model: z.string(),
-    /** Excludes cached tokens. */
-    input: count,
-    output: count,
-    cacheRead: count,
-    cacheWrite: count,
-    /** The part of `cacheWrite` that was cached for an hour. */
-    cacheWrite1h: z.optional(count),
-  }),
-  /** A commit that the agent made. `sha` may be abbreviated. */
-  z.object({
-    ...common,
-    kind: z.literal('commit'),
-    sha: z.string(),
-    subject: z.string(),
-    branch: optionalText,
-  }),
-  /** The first sight of a branch or commit as the checkout's HEAD. */
-  z.object({ ...common, kind: z.literal('head'), branch: optionalText, sha: optionalText }),
-  z.object({ ...common, kind: z.literal('compaction'), trigger: optionalText }),
-]);
+const anyEvent = () =>
+  z.discriminatedUnion('kind', [
+    /** Words that a person typed. */
+    z.object({
+      ...common,
+      kind: z.literal('prompt'),
+      /** Empty for a slash command without arguments. */
+      text: z.string(),
+      /** How it was said during a turn. Absent for a prompt that opens a turn. */
+      via: z.optional(z.enum(['refusal', 'queued', 'answer'])),
+      /** The slash command, such as `/review`, whose arguments `text` holds. */
+      command: optionalText,
+    }),
+    /** A plan that the agent wrote and a person approved. */
+    z.object({ ...common, kind: z.literal('plan'), text: z.string(), opensTurn: optionalFlag() }),
+    z.object({ ...common, kind: z.literal('reply'), text: z.string() }),
+    /** `path` is absent for a file outside the repository. */
+    z.object({ ...common, kind: z.literal('read'), tool: z.string(), path: optionalText }),
+    /** A change that took effect in the repository. A failed edit is a `tool` event. */
+    z.object({
+      ...common,
+      kind: z.literal('edit'),
+      /** Absent when a shell command made the change; that command is an event of its own. */
+      tool: optionalText,
+      path: z.string(),
+      op: z.enum(['edit', 'write', 'delete']),
+      added: count,
+      removed: count,
+      /** Unified-diff hunks, without file headers. */
+      patch: optionalText,
+      /** Why the patch is missing or cut short. */
+      withheld: z.optional(z.enum(['ignored', 'secret', 'size', 'config'])),
+    }),
+    z.object({
+      ...common,
+      kind: z.literal('command'),
+      /** Absent when the person ran it, in the agent's shell mode. */
+      tool: optionalText,
+      command: z.string(),
+      kinds: z.array(z.enum(COMMAND_KINDS)),
+      /** Null when unknown: interrupted, sent to the background, or not reported. */
+      exit: z.nullable(z.int()),
+      /** True also when a pipe hid the exit status; not for a search that found nothing. */
+      failed: z.boolean(),
+      /** A check that is in `kinds` but has no verdict here has an unknown result. */
+      verdicts: z.optional(z.object({ test: verdict, build: verdict, lint: verdict })),
+      /** The one line that best says why it failed. */
+      error: optionalText,
+      output: optionalText,
+      ms: z.optional(count),
+    }),
+    z.object({
+      ...common,
+      kind: z.literal('tool'),
+      tool: z.string(),
+      detail: optionalText,
+      path: optionalText,
+      error: optionalText,
+    }),
+    /** A tool call that was not allowed to run. The person's words follow as a prompt. */
+    z.object({
+      ...common,
+      kind: z.literal('refusal'),
+      tool: z.string(),
+      by: z.enum(['person', 'policy']),
+      detail: optionalText,
+      path: optionalText,
+    }),
+    z.object({ ...common, kind: z.literal('interrupt') }),
+    /**
+     * Tokens of one model reply. A reply that was logged while it streamed has several of these,
+     * and only the one with the most output counts. The id is `<reply>:<output>`.
+     */
+    z.object({
+      ...common,
+      kind: z.literal('usage'),
+      model: z.string(),
+      /** Excludes cached tokens. */
+      input: count,
+      output: count,
+      cacheRead: count,
+      cacheWrite: count,
+      /** The part of `cacheWrite` that was cached for an hour. */
+      cacheWrite1h: z.optional(count),
+    }),
+    /** A commit that the agent made. `sha` may be abbreviated. */
+    z.object({
+      ...common,
+      kind: z.literal('commit'),
+      sha: z.string(),
+      subject: z.string(),
+      branch: optionalText,
+    }),
+    /** The first sight of a branch or commit as the checkout's HEAD. */
+    z.object({ ...common, kind: z.literal('head'), branch: optionalText, sha: optionalText }),
+    z.object({ ...common, kind: z.literal('compaction'), trigger: optionalText }),
+  ]);
+
+/** Built on first use, since most commands read no event. */
+export const eventSchema = z.lazy(anyEvent);
 
 export type SessionEvent = z.infer<typeof eventSchema>;
 export type EventOf<Kind extends SessionEvent['kind']> = Extract<SessionEvent, { kind: Kind }>;
 
 export function opensTurn(event: { kind: string; via?: string; opensTurn?: boolean }): boolean {
   return event.kind === 'prompt' ? event.via === undefined : event.opensTurn === true;
+}
+
+/** Names the model reply that was counted. It is the same in every fork that copied the reply. */
+export function replyOf({ id }: EventOf<'usage'>): string {
+  return id.replace(/:\d+$/, '');
 }
 
 export function byTime(a: { at: string }, b: { at: string }): number {

@@ -1,3 +1,4 @@
+import { shortId } from '../../model/event-id.js';
 import { asCount, asObject, asString, type JsonObject } from '../../model/json.js';
 import type { Observation, Origin } from '../../model/observation.js';
 import { backgroundTaskOf, observeAbandoned, observeToolCall } from './tool-calls.js';
@@ -21,7 +22,13 @@ export class OpenCalls {
     const tool = asString(block.name);
     if (!id || !tool) return;
     const input = asObject(block.input);
-    this.calls.set(id, { origin: { ...origin, id }, tool, input, cwd, turn: this.turn });
+    this.calls.set(id, {
+      origin: { ...origin, id: shortId(id) },
+      tool,
+      input,
+      cwd,
+      turn: this.turn,
+    });
   }
 
   /** The second argument is the record around the result. */
@@ -53,10 +60,10 @@ export class OpenCalls {
 
   /** A background sub-agent's call may outlast a turn; one that outlasts two will never end. */
   startTurn(): Observation[] {
-    const abandoned = [...this.calls.values()].filter((call) => call.turn < this.turn);
-    for (const { origin } of abandoned) this.calls.delete(origin.id);
+    const abandoned = [...this.calls].filter(([, call]) => call.turn < this.turn);
+    for (const [id] of abandoned) this.calls.delete(id);
     this.turn++;
-    return abandoned.flatMap(observeAbandoned);
+    return abandoned.flatMap(([, call]) => observeAbandoned(call));
   }
 
   /** A command sent to the background shows its outcome only when the agent asks for it. */

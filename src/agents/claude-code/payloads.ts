@@ -1,3 +1,4 @@
+import { shortId } from '../../model/event-id.js';
 import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
 import type { Observation, Origin } from '../../model/observation.js';
 import type { PayloadStamp } from '../adapter.js';
@@ -59,7 +60,7 @@ function spokenId(payload: JsonObject, origin: Origin, role: string): string {
 
 function toolCallOf(payload: JsonObject, origin: Origin): ToolCall {
   return {
-    origin: { ...origin, id: asString(payload.tool_use_id) ?? origin.id },
+    origin: { ...origin, id: shortId(asString(payload.tool_use_id) ?? origin.id) },
     tool: asString(payload.tool_name) ?? 'unknown',
     input: asObject(payload.tool_input),
     cwd: asString(payload.cwd),

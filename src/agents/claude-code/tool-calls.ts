@@ -1,3 +1,4 @@
+import { eventFrom } from '../../model/event-from.js';
 import { asArray, asObject, asString, type JsonObject } from '../../model/json.js';
 import type { CommandObservation, Observation, Origin } from '../../model/observation.js';
 import { changeOf, EDIT_TOOLS } from './edits.js';
@@ -5,7 +6,7 @@ import { INTERRUPTION, withoutContext } from './user-text.js';
 
 /** A finished call, in the terms that transcripts and hook payloads share. */
 export interface ToolCall {
-  /** Its id is the tool-use id, which is the same in both. */
+  /** Its id comes from the tool-use id, which is the same in both. */
   origin: Origin;
   tool: string;
   input: JsonObject;
@@ -42,14 +43,14 @@ export function observeToolCall(call: ToolCall): Observation[] {
     const exit = unfinished || backgroundTaskOf(call) ? null : 0;
     return [commandOf(call, exit, shellOutput(call))];
   }
-  if (file && tool === 'Read') return [{ ...origin, kind: 'read', tool, cwd, file }];
+  if (file && tool === 'Read') return [eventFrom(origin, { kind: 'read', tool, cwd, file })];
   if (file && EDIT_TOOLS.has(tool)) {
     const op = tool === 'Write' ? 'write' : 'edit';
     const change = changeOf(tool, input, response);
-    return [{ ...origin, kind: 'edit', tool, cwd, file, op, change }];
+    return [eventFrom(origin, { kind: 'edit', tool, cwd, file, op, change })];
   }
 
-  const found: Observation[] = [{ ...origin, kind: 'tool', ...describe(call) }];
+  const found: Observation[] = [eventFrom(origin, { kind: 'tool', ...describe(call) })];
   const plan = tool === 'ExitPlanMode' && (asString(response.plan) ?? asString(input.plan));
   if (plan) found.push({ ...origin, id: `${origin.id}:plan`, kind: 'plan', text: plan });
   const answer = tool === 'AskUserQuestion' && typedAnswers(input, response);
@@ -101,7 +102,7 @@ function commandOf(
 ): CommandObservation {
   const { origin, tool, cwd, ms } = call;
   const command = asString(call.input.command) ?? '';
-  return { ...origin, kind: 'command', tool, cwd, command, exit, output, ms };
+  return eventFrom(origin, { kind: 'command', tool, cwd, command, exit, output, ms });
 }
 
 function shellOutput({ response, text }: ToolCall): string {

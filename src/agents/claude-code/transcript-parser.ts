@@ -1,3 +1,4 @@
+import { shortId } from '../../model/event-id.js';
 import { asArray, asCount, asObject, asString, asTime } from '../../model/json.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Observation, Origin } from '../../model/observation.js';
@@ -97,13 +98,14 @@ export class TranscriptParser implements RecordParser {
     const message = asObject(record.message);
     if (message.model === NO_MODEL) return;
     const { content } = message;
+    const { id, at, subagent } = origin;
     const blocks =
       typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
     for (const [number, value] of blocks.entries()) {
       const block = asObject(value);
       if (block.type === 'tool_use') this.calls.open(block, origin, this.cwd);
       const text = block.type === 'text' ? asString(block.text)?.trim() : undefined;
-      if (text) found.push({ ...origin, id: `${origin.id}:${number}`, kind: 'reply', text });
+      if (text) found.push({ id: shortId(`${id}:${number}`), at, subagent, kind: 'reply', text });
     }
     // A fork copies its parent's replies, whose tokens the parent has spent.
     const spentBy = record.requestSessionId ?? record.sessionId;
@@ -119,10 +121,10 @@ export class TranscriptParser implements RecordParser {
     if (output <= (this.outputTokens.get(reply) ?? -1)) return;
     this.outputTokens.set(reply, output);
     found.push({
-      ...origin,
-      id: `${reply}:${output}`,
+      id: `${shortId(reply)}:${output}`,
+      at: origin.at,
+      subagent: origin.subagent,
       kind: 'usage',
-      reply,
       model: asString(message.model) ?? 'unknown',
       input: asCount(usage.input_tokens) ?? 0,
       output,
@@ -155,7 +157,7 @@ export class TranscriptParser implements RecordParser {
     besideResult: boolean,
   ): RecordOutcome {
     const said = readUserText(text);
-    const block = { ...origin, id: `${origin.id}:0` };
+    const block = { ...origin, id: shortId(`${origin.id}:0`) };
     switch (said.kind) {
       case 'machine':
         return 'read';

@@ -1,4 +1,5 @@
-import { opensTurn, type CommandKind, type EventOf, type SessionEvent } from '../events.js';
+import { opensTurn, replyOf } from '../events.js';
+import type { CommandKind, EventOf, SessionEvent } from '../events.js';
 import { oneLine, shorten } from '../text.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
@@ -229,7 +230,8 @@ function addToolError(tally: Tally, { tool, error, path, at, id }: EventOf<'tool
 }
 
 function addUsage(tally: Tally, event: EventOf<'usage'>): void {
-  const { reply, model, input, output, cacheRead, cacheWrite } = event;
+  const { model, input, output, cacheRead, cacheWrite } = event;
+  const reply = replyOf(event);
   const knownOutput = lookUp(tally.replies, reply)?.[3] ?? -1;
   if (output <= knownOutput) return;
   const thread = event.subagent === undefined ? 'main' : 'subagents';

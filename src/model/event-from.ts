@@ -1,4 +1,4 @@
-import type { Origin } from '../model/observation.js';
+import type { Origin } from './observation.js';
 
 /** As `{ ...origin, ...fields }`. Node 20 takes ten times as long to add fields after a spread. */
 export function eventFrom<const Fields extends object>(
