@@ -7,7 +7,6 @@ import type { Observation } from '../model/observation.js';
 import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
-import { SessionDraft } from '../store/session-draft.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
@@ -34,11 +33,7 @@ export async function flushSession(
 
   const adapter = adapterNamed(first.agent);
   const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first));
-  const draft = await SessionDraft.open(
-    repository,
-    { agent: first.agent, id: first.id },
-    workspace.author,
-  );
+  const draft = await workspace.draft({ agent: first.agent, id: first.id });
   let record: SessionRecord | undefined;
   const commit = async () => {
     record = (await commitDrafts(repository, [draft]))[0] ?? record;

@@ -4,9 +4,9 @@ import { BackstoryError, messageOf } from '../git/errors.js';
 import { listIfPresent } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { changesFor, updateIndex } from '../store/index/update.js';
+import { indexRecords } from '../store/index/update.js';
 import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
-import { UnreadableRef } from '../store/stored-json.js';
+import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
 import { setAside } from './set-aside.js';
@@ -64,11 +64,7 @@ export function flush(repository: Repository, options: FlushOptions = {}): Promi
 
 /** The sessions are safe by now. A reader finds them without the index, and says what is wrong. */
 export async function indexIfPossible(repository: Repository, records: readonly SessionRecord[]) {
-  try {
-    if (records.length > 0) await updateIndex(repository, changesFor(records));
-  } catch (error) {
-    if (!(error instanceof UnreadableRef)) throw error;
-  }
+  if (records.length > 0) await unlessUnreadable(indexRecords(repository, records));
 }
 
 function groupBySession(entries: readonly SpoolEntry[]): SpoolEntry[][] {

@@ -3,7 +3,7 @@ import { messageOf } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { SessionDraft } from '../store/session-draft.js';
+import type { SessionDraft } from '../store/session-draft.js';
 import { UnreadableRef } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { indexIfPossible } from './flush.js';
@@ -101,11 +101,7 @@ export async function importSessions(
   const importOne = async (session: PastSession, done: number) => {
     const { adapter, id } = session;
     const maker = await workspace.eventMaker(session.workTree, session.aliases);
-    const draft = await SessionDraft.open(
-      repository,
-      { agent: adapter.name, id },
-      workspace.author,
-    );
+    const draft = await workspace.draft({ agent: adapter.name, id });
     const outcome = draft.tip === undefined ? 'imported' : 'updated';
     const commit = () => writer.write([draft]);
     const onProgress = () =>

@@ -3,6 +3,9 @@ import { authorOf, loadConfig, type Config } from '../config/config.js';
 import { IgnoreChecker } from '../git/ignore.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import type { Redact } from '../model/redact/redactor.js';
+import type { SessionKey } from '../model/session-key.js';
+import { SessionBases } from '../store/session-bases.js';
+import { SessionDraft } from '../store/session-draft.js';
 import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from './checkouts.js';
 import type { Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
@@ -27,14 +30,19 @@ export class Workspace {
     readonly repository: Repository,
     private readonly gitConfig: GitConfig,
     readonly workTrees: readonly string[],
+    private readonly bases: SessionBases,
   ) {
     this.author = authorOf(gitConfig);
     this.commits = new CommitFinder(repository);
   }
 
   static async open(repository: Repository): Promise<Workspace> {
-    const [gitConfig, workTrees] = await Promise.all([repository.config(), repository.workTrees()]);
-    return new Workspace(repository, gitConfig, workTrees);
+    const found = await Promise.all([repository.config(), repository.workTrees(), SessionBases.load(repository)]);
+    return new Workspace(repository, ...found);
+  }
+
+  draft(key: SessionKey): Promise<SessionDraft> {
+    return SessionDraft.open(this.bases, key, this.author);
   }
 
   /** The checkout that holds a directory, or held it before either was removed. */

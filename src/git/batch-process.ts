@@ -3,10 +3,16 @@ import type { Socket } from 'node:net';
 import { GitError } from './errors.js';
 import { explainSpawnFailure, spawnGit } from './run.js';
 
-/** Reads one answer from the front of `bytes`, or says how many bytes that will take. */
+/**
+ * Reads one answer from the front of `bytes`, or says how many bytes that will take. An answer's
+ * `length` may reach past them; the rest of it is then thrown away as it arrives.
+ */
 export type AnswerParser<Answer> = (
   bytes: Buffer,
 ) => { answer: Answer; length: number } | { needs: number };
+
+/** In a partial clone, asking for an absent object would otherwise start a fetch. */
+const BATCH_ENVIRONMENT = { GIT_FLUSH: '1', GIT_NO_LAZY_FETCH: '1' };
 
 interface Waiter<Answer> {
   resolve: (answer: Answer) => void;
@@ -22,6 +28,7 @@ export class BatchProcess<Answer> {
   private waiters: Waiter<Answer>[] = [];
   private answered = 0;
   private unsent = '';
+  private unwanted = 0;
 
   constructor(
     private readonly directory: string,
@@ -47,13 +54,15 @@ export class BatchProcess<Answer> {
   }
 
   private start(): ChildProcessWithoutNullStreams {
-    const child = spawnGit(this.directory, this.args, { env: { GIT_FLUSH: '1' } });
+    const child = spawnGit(this.directory, this.args, { env: BATCH_ENVIRONMENT });
     let chunks: Buffer[] = [];
     let buffered = 0;
     let needed = 0;
     let complaint = '';
 
-    child.stdout.on('data', (chunk: Buffer) => {
+    child.stdout.on('data', (received: Buffer) => {
+      const chunk = received.subarray(this.unwanted);
+      this.unwanted -= received.length - chunk.length;
       chunks.push(chunk);
       buffered += chunk.length;
       if (buffered < needed) return;
@@ -73,6 +82,7 @@ export class BatchProcess<Answer> {
     while (this.answered < this.waiters.length) {
       const parsed = this.parse(rest);
       if ('needs' in parsed) return { rest, needs: parsed.needs };
+      this.unwanted = Math.max(0, parsed.length - rest.length);
       rest = rest.subarray(parsed.length);
       this.waiters[this.answered++]?.resolve(parsed.answer);
     }
@@ -87,6 +97,7 @@ export class BatchProcess<Answer> {
     for (const waiter of this.waiters.slice(this.answered)) waiter.reject(error);
     this.waiters = [];
     this.answered = 0;
+    this.unwanted = 0;
     this.child = undefined;
   }
 

@@ -1,4 +1,5 @@
 import { BatchProcess, type AnswerParser } from './batch-process.js';
+import { MAX_OBJECT_BYTES } from './object-reader.js';
 import type { CommitInfo, ObjectReader, TreeEntry } from './object-reader.js';
 
 interface GitObject {
@@ -17,6 +18,7 @@ const parseAnswer: AnswerParser<GitObject | undefined> = (bytes) => {
   const [, oid, type, size] = FOUND.exec(bytes.toString('latin1', 0, headerEnd)) ?? [];
   if (!oid || !type) return { answer: undefined, length: headerEnd + 1 };
   const end = headerEnd + 1 + Number(size);
+  if (Number(size) > MAX_OBJECT_BYTES) return { answer: undefined, length: end + 1 };
   if (bytes.length <= end) return { needs: end + 1 };
   return { answer: { oid, type, content: bytes.subarray(headerEnd + 1, end) }, length: end + 1 };
 };

@@ -17,6 +17,8 @@ export interface CommitDraft {
   changes: Iterable<FileChange>;
   /** Start from an empty tree instead of the first parent's. */
   replaceTree?: boolean;
+  /** Further parents, which add nothing to the tree. */
+  merges?: readonly string[];
 }
 
 /** Commits that follow each other, the first of them on top of `parents`. */
@@ -82,6 +84,7 @@ function* importStream(chains: readonly CommitChain[]): Generator<string | Buffe
       if (position === 0) {
         yield* parents.map((oid, index) => `${index === 0 ? 'from' : 'merge'} ${oid}\n`);
       }
+      for (const oid of commit.merges ?? []) yield `merge ${oid}\n`;
       if (commit.replaceTree) yield 'deleteall\n';
       for (const change of commit.changes) yield* fileCommand(change);
       yield '\n';

@@ -63,3 +63,23 @@ function parseLogLine(line: string): CodeCommit {
   const [sha = '', seconds, ...words] = line.split(' ');
   return { sha, subject: words.join(' '), committedAt: Number(seconds) * 1000 };
 }
+
+/** The bytes on disk of all that the refs under these prefixes hold. */
+export async function diskUsage(repository: Repository, prefixes: string[]): Promise<number> {
+  const globs = prefixes.map((prefix) => `--glob=${prefix}/*`);
+  const args = ['rev-list', '--objects', '--disk-usage', '--missing=allow-any', ...globs];
+  return Number(await git(repository.directory, args));
+}
+
+/** Every object under `folder` in the history of these commits. */
+export async function objectsEverUnder(
+  repository: Repository,
+  tips: readonly string[],
+  folder: string,
+): Promise<string[]> {
+  const input = tips.map((tip) => `${tip}\n`).join('');
+  const listing = await git(repository.directory, ['rev-list', '--objects', '--stdin'], { input });
+  return splitOutput(listing)
+    .map((line) => line.split(' '))
+    .flatMap(([oid = '', path]) => (path?.startsWith(`${folder}/`) ? oid : []));
+}

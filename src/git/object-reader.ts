@@ -26,6 +26,11 @@ export interface ObjectReader {
   readCommit(oid: string): Promise<CommitInfo | undefined>;
 }
 
+/** Far above anything that Backstory writes. A larger object reads as absent. */
+export const MAX_OBJECT_BYTES = 16 * 1024 * 1024;
+
+export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
 /** Trees come from other people, and a few objects can describe an endless number of paths. */
 const MAX_WALKED_ENTRIES = 5_000_000;
 

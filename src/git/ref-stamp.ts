@@ -8,20 +8,19 @@ const CLOCK_TICK_MS = 50;
 const COARSE_CLOCK_TICK_MS = 2000;
 
 /**
- * A value that changes whenever a ref under `prefix` does, at a cost that does not grow with their
+ * A value that changes whenever a ref under a prefix does, at a cost that does not grow with their
  * number: git replaces a ref by renaming a file, which changes the time of its folder. Refs must
- * lie at most `depth` folders down. Undefined when a change is too recent to be told from the next.
+ * lie at most the given depth down. Undefined when a change is too recent to be told from the next.
  */
 export function refStamp(
   repository: Repository,
-  prefix: string,
-  depth: number,
+  depthByPrefix: Readonly<Record<string, number>>,
 ): string | undefined {
   const { commonDir } = repository;
   const watched = [
     join(commonDir, 'packed-refs'),
     join(commonDir, 'reftable', 'tables.list'),
-    ...foldersBelow(join(commonDir, prefix), depth),
+    ...Object.entries(depthByPrefix).flatMap(([prefix, depth]) => foldersBelow(join(commonDir, prefix), depth)),
   ];
   const stamps: string[] = [];
   for (const path of watched) {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CatFile } from './cat-file.js';
-import { BackstoryError } from './errors.js';
+import { BackstoryError, GitError } from './errors.js';
 import { git, splitOutput, tryGit } from './run.js';
 
 /** Git's settings by lower-case name; a name may be given many values. */
@@ -77,6 +77,14 @@ export class Repository {
       config.set(name, [...(config.get(name) ?? []), value]);
     }
     return config;
+  }
+
+  /** Sets a name in this clone's own config to these values, or with none unsets it. */
+  async setConfig(name: string, ...values: string[]): Promise<void> {
+    const NOT_SET = 5;
+    const unset = await tryGit(this.directory, ['config', '--local', '--unset-all', name]);
+    if (unset.status !== 0 && unset.status !== NOT_SET) throw new GitError('config', unset.stderr);
+    for (const value of values) await git(this.directory, ['config', '--local', '--add', name, value]);
   }
 
   close(): void {

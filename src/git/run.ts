@@ -28,12 +28,15 @@ export interface GitOptions {
   config?: readonly string[];
   env?: Readonly<Record<string, string>>;
   input?: string | Iterable<string | Buffer>;
+  /** Runs git with no terminal, and ends it and all that it started after this long. */
+  deadlineMs?: number;
 }
 
 export interface GitResult {
   status: number | null;
   stdout: string;
   stderr: string;
+  timedOut: boolean;
 }
 
 function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
@@ -57,6 +60,7 @@ export function spawnGit(
   const child = spawn('git', ['-C', directory, ...config, ...args], {
     env: gitEnvironment(options.env),
     windowsHide: true,
+    detached: options.deadlineMs !== undefined,
   });
   // When git stops reading early, its exit status says why.
   child.stdin.on('error', () => undefined);
@@ -84,16 +88,36 @@ export function tryGit(
   if (typeof input === 'object') Readable.from(input).pipe(child.stdin);
   else child.stdin.end(input);
 
+  let timedOut = false;
+  const giveUp = () => {
+    timedOut = true;
+    killGroup(child);
+  };
+  const deadline = options.deadlineMs && setTimeout(giveUp, options.deadlineMs).unref();
+
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(explainSpawnFailure(error)));
     child.on('close', (status) => {
+      clearTimeout(deadline);
       resolve({
         status,
+        timedOut,
         stdout: Buffer.concat(stdout).toString(),
         stderr: Buffer.concat(stderr).toString(),
       });
     });
   });
+}
+
+function killGroup(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (child.pid) process.kill(-child.pid, 'SIGKILL');
+  } catch {
+    child.kill('SIGKILL');
+  }
+  // A helper that left the group, such as an ssh master, may still hold the pipes.
+  child.stdout.destroy();
+  child.stderr.destroy();
 }
 
 /** Runs git and returns its output, or throws what it complained of. */

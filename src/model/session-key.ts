@@ -22,6 +22,18 @@ export function sessionSlug({ agent, id }: SessionKey): string {
   return `${agent}.${escapeSessionId(id)}`;
 }
 
+const SLUG = /^[a-z0-9][a-z0-9-]{0,39}\.[\w%+][\w.%+-]{0,149}$/;
+
+/** Whether a name that came from elsewhere is safe in a ref and in a path. */
+export function isSlug(name: string): boolean {
+  return SLUG.test(name) && !/\.\.|\.$|\..*\.lock$/.test(name);
+}
+
+/** The id as a slug spells it. */
+export function idInSlug(slug: string): string {
+  return slug.slice(slug.indexOf('.') + 1);
+}
+
 export function percentEncode(text: string): string {
   return Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&');
 }

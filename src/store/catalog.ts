@@ -1,12 +1,31 @@
 import { BackstoryError } from '../git/errors.js';
+import { distinct, inGroupsOf } from '../model/groups.js';
 import type { PathFilter } from '../model/path-filter.js';
-import { escapeSessionId, sessionSlug } from '../model/session-key.js';
+import { escapeSessionId, idInSlug, sessionSlug } from '../model/session-key.js';
 import { entryName } from './index/paths.js';
 import type { SessionRecord } from './index/record.js';
 import type { IndexTree } from './index/tree.js';
+import { furthest, IndexUnion } from './index/union.js';
 import type { IndexChanges } from './index/update.js';
-import { SESSIONS_PREFIX } from './layout.js';
-import type { ShadowBranch } from './shadow-branch.js';
+import type { StoredSession } from './stored-session.js';
+import type { Tombstones } from './tombstones.js';
+
+/** Where the sessions that an index describes are read from. */
+export interface SessionSupply {
+  /** Fetches, in one go, what opening these sessions will need. */
+  prepare(records: readonly SessionRecord[]): Promise<void>;
+  open(record: SessionRecord): Promise<StoredSession>;
+  /** The ref that holds it: its own, or an archive. Undefined when it was not fetched. */
+  refOf(record: SessionRecord): Promise<string | undefined>;
+}
+
+export interface CatalogParts {
+  indexes: readonly IndexTree[];
+  /** Takes precedence over the indexes. */
+  corrections: IndexChanges;
+  tombstones: Tombstones;
+  supply: SessionSupply;
+}
 
 export interface RecordFilter {
   /** At most this many. */
@@ -22,20 +41,28 @@ const CANDIDATES_NAMED = 5;
 
 /** Finds sessions in an index, wherever that and the sessions themselves are read from. */
 export class Catalog {
-  constructor(
-    private readonly index: IndexTree,
-    /** Takes precedence over the index. */
-    private readonly corrections: IndexChanges,
-    readonly open: (record: SessionRecord) => Promise<ShadowBranch>,
-  ) {}
+  readonly supply: SessionSupply;
+  private readonly index: IndexUnion;
+  private readonly corrections: IndexChanges;
+  private readonly tombstones: Tombstones;
+
+  constructor({ indexes, corrections, tombstones, supply }: CatalogParts) {
+    this.index = new IndexUnion(indexes);
+    this.corrections = corrections;
+    this.tombstones = tombstones;
+    this.supply = supply;
+  }
 
   /** Newest first. */
   async query(filter: RecordFilter): Promise<SessionRecord[]> {
     const { limit, since = '' } = filter;
     const found: SessionRecord[] = [];
+    const seen = new Set(this.corrections.keys());
     for await (const group of this.candidates(filter)) {
-      const indexed = group.filter((record) => !this.corrections.has(sessionSlug(record)));
-      found.push(...(await this.matching(indexed, filter)));
+      for (const record of await this.matching(group, filter)) {
+        if (!seen.has(sessionSlug(record))) found.push(record);
+        seen.add(sessionSlug(record));
+      }
       if (found.length >= limit || group.some(({ date }) => date < since)) break;
     }
 
@@ -49,24 +76,31 @@ export class Catalog {
 
   /** The one session named by an id, a unique start of one, `<agent>/<id>` or its ref. */
   async find(name: string): Promise<SessionRecord> {
-    const slugs = [...new Set([...(await this.index.slugs()), ...this.corrections.keys()])].filter(
-      (slug) => !this.corrections.has(slug) || this.corrections.get(slug),
-    );
-    const candidates = slugsNamed(name, slugs);
-    const [slug] = candidates;
+    const candidates = await this.named(name);
+    const [record] = candidates;
     if (candidates.length > 1) {
-      const some = candidates.slice(0, CANDIDATES_NAMED).map((each) => each.replace('.', '/'));
+      const some = candidates.slice(0, CANDIDATES_NAMED).map(({ agent, id }) => `${agent}/${id}`);
       throw new BackstoryError(
         `"${name}" fits ${candidates.length} sessions, such as ${some.join(', ')}.`,
         'Give more of the id.',
       );
     }
-    const record = slug && (this.corrections.get(slug) ?? (await this.index.recordOfSlug(slug)));
     if (record) return record;
     throw new BackstoryError(
       `No session's id starts with "${name}".`,
       'See them all: backstory list',
     );
+  }
+
+  async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
+    if (this.corrections.has(slug)) return this.corrections.get(slug);
+    const through = (await this.tombstones.of(slug)) ?? '';
+    return furthest((await this.index.recordsOfSlug(slug)).filter(({ date }) => date > through));
+  }
+
+  private async named(name: string): Promise<SessionRecord[]> {
+    const slugs = distinct([...(await this.index.slugs()), ...this.corrections.keys()]).sort();
+    return distinct(await Promise.all(slugsNamed(name, slugs).map((slug) => this.recordOfSlug(slug))));
   }
 
   private async *candidates({ file, limit, since = '' }: RecordFilter) {
@@ -75,11 +109,9 @@ export class Catalog {
       yield* this.index.records(groupSize);
       return;
     }
-    for await (const { month, entries, wide } of this.index.touching(file.base, file.accepts)) {
+    for await (const { month, entries } of this.index.touching(file.base, file.accepts)) {
       if (month < since.slice(0, month.length)) return;
-      const names = [...new Set([...entries, ...wide])].sort().reverse();
-      for (let start = 0; start < names.length; start += groupSize) {
-        const group = names.slice(start, start + groupSize);
+      for (const group of inGroupsOf(groupSize, entries)) {
         const records = await Promise.all(group.map((entry) => this.index.recordOfEntry(entry)));
         yield records.filter((record) => record !== undefined);
       }
@@ -91,6 +123,8 @@ export class Catalog {
     const matches: SessionRecord[] = [];
     for (const record of records) {
       if (record.date < since || !accepts(record)) continue;
+      // A remote's index may still describe what was deleted here.
+      if (record.date <= ((await this.tombstones.of(sessionSlug(record))) ?? '')) continue;
       if (!file || record.files.some(file.accepts) || (await this.touchesUnlisted(record, file))) {
         matches.push(record);
       }
@@ -100,10 +134,8 @@ export class Catalog {
 
   private async touchesUnlisted(record: SessionRecord, file: PathFilter): Promise<boolean> {
     if (!record.moreFiles) return false;
-    for await (const events of (await this.open(record)).eventGroups()) {
-      if (events.some((event) => event.kind === 'edit' && file.accepts(event.path))) return true;
-    }
-    return false;
+    const events = await (await this.supply.open(record)).events();
+    return events.some((event) => event.kind === 'edit' && file.accepts(event.path));
   }
 }
 
@@ -111,12 +143,11 @@ export class Catalog {
 function slugsNamed(name: string, slugs: readonly string[]): string[] {
   if (name === '') return [];
   const id = escapeSessionId(name);
-  const withAgent = name.replace(SESSIONS_PREFIX, '').replace('/', '.');
-  const idOf = (slug: string) => slug.slice(slug.indexOf('.') + 1);
-  const exact = slugs.filter((slug) => idOf(slug) === id || slug === withAgent);
+  const withAgent = name.replace(/^(refs\/.*\/)?sessions\//, '').replace('/', '.');
+  const exact = slugs.filter((slug) => idInSlug(slug) === id || slug === withAgent);
   if (exact.length > 0) return exact;
   const hasAgent = name.includes('/');
   return slugs.filter(
-    (slug) => idOf(slug).startsWith(id) || (hasAgent && slug.startsWith(withAgent)),
+    (slug) => idInSlug(slug).startsWith(id) || (hasAgent && slug.startsWith(withAgent)),
   );
 }

@@ -1,7 +1,10 @@
 import { writeCommits } from '../git/fast-import.js';
 import { retryOnRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import { sessionSlug } from '../model/session-key.js';
 import { recordOf, type SessionRecord } from './index/record.js';
+import { noteRecordedHere } from './ownership.js';
+import { SessionBases } from './session-bases.js';
 import type { SessionDraft } from './session-draft.js';
 
 /** Stores what is new in each draft and returns those sessions' records, for the index. */
@@ -11,7 +14,10 @@ export function commitDrafts(
 ): Promise<SessionRecord[]> {
   let attempts = 0;
   return retryOnRace(async () => {
-    if (attempts++ > 0) for (const draft of drafts) await draft.reload();
+    if (attempts++ > 0) {
+      const bases = await SessionBases.load(repository);
+      for (const draft of drafts) await draft.reload(bases);
+    }
 
     const changed = drafts
       .filter((draft) => draft.hasNews)
@@ -21,9 +27,11 @@ export function commitDrafts(
       changed.map(({ prepared }) => prepared.chain),
     );
     const written = changed.map((entry, position) => ({ ...entry, tip: tips[position] ?? '' }));
+    const created = written.filter(({ draft }) => draft.tip === undefined);
+    noteRecordedHere(repository, created.map(({ draft }) => sessionSlug(draft.key)));
     await updateRefs(
       repository,
-      written.map(({ draft, tip }) => ({ ref: draft.ref, from: draft.tip, to: tip })),
+      written.map(({ draft, tip }) => ({ ref: draft.ref, from: draft.refTip, to: tip })),
     );
 
     for (const { draft, prepared, tip } of written) draft.committed(tip, prepared);

@@ -9,6 +9,7 @@ import { addEvent, emptyTally, type Tally } from '../model/summary/tally.js';
 import { CacheFile } from './cache-file.js';
 import { KnownEvents, type KnownEventsState } from './known-events.js';
 import { FORMAT_VERSION, sessionRef } from './layout.js';
+import type { SessionBase, SessionBases } from './session-bases.js';
 import { ShadowBranch } from './shadow-branch.js';
 import { turnCommits } from './turn-commits.js';
 
@@ -49,22 +50,29 @@ export class SessionDraft {
   private constructor(
     private readonly repository: Repository,
     readonly key: SessionKey,
+    private base: SessionBase,
     private state: DraftState,
   ) {
     this.ref = sessionRef(key);
   }
 
   /** `author` counts only for a session that is not stored yet. */
-  static async open(repository: Repository, key: SessionKey, author: string) {
-    const tip = await repository.objects.resolve(sessionRef(key));
-    const cached = tip && cacheOf(repository, key).read();
-    if (!cached || cached.tip !== tip) {
-      return new SessionDraft(repository, key, await readState(repository, key, tip, author));
+  static async open(bases: SessionBases, key: SessionKey, author: string) {
+    const { repository } = bases;
+    const base = await bases.of(sessionSlug(key));
+    const cached = base.tip && cacheOf(repository, key).read();
+    if (!cached || cached.tip !== base.tip) {
+      const state = await readState(repository, key, base.tip, author);
+      return new SessionDraft(repository, key, base, state);
     }
     const { cursors, known, ...rest } = cached;
-    const draft = new SessionDraft(repository, key, { ...rest, known: new KnownEvents(known) });
-    draft.cursors = cursors;
-    return draft;
+    const state = { ...rest, known: new KnownEvents(known) };
+    return Object.assign(new SessionDraft(repository, key, base, state), { cursors });
+  }
+
+  /** What the ref holds, which for a folded session is nothing. */
+  get refTip(): string | undefined {
+    return this.base.refTip;
   }
 
   get tip(): string | undefined {
@@ -81,7 +89,8 @@ export class SessionDraft {
 
   /** Takes the events that the session does not hold yet, and returns how many are news. */
   add(events: readonly SessionEvent[]): number {
-    const admitted = events.filter((event) => this.state.known.admit(event));
+    const { through = '' } = this.base;
+    const admitted = events.filter((event) => event.at > through && this.state.known.admit(event));
     for (const event of admitted) this.pending.push(event);
     return admitted.filter(isNews).length;
   }
@@ -99,6 +108,7 @@ export class SessionDraft {
   }
 
   committed(tip: string, { chunkCount }: PreparedTurns): void {
+    this.base = { ...this.base, tip, refTip: tip };
     this.state = { ...this.state, tip, chunkCount };
     this.pending = [];
   }
@@ -109,9 +119,9 @@ export class SessionDraft {
   }
 
   /** Starts again from the ref, keeping the events that another writer has not stored meanwhile. */
-  async reload(): Promise<void> {
-    const tip = await this.repository.objects.resolve(this.ref);
-    this.state = await readState(this.repository, this.key, tip, this.state.author);
+  async reload(bases: SessionBases): Promise<void> {
+    this.base = await bases.of(sessionSlug(this.key));
+    this.state = await readState(this.repository, this.key, this.base.tip, this.state.author);
     this.add(this.pending.splice(0));
   }
 

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { listFiles, type ObjectReader, type TreeFile } from '../git/object-reader.js';
 import { byTime, eventSchema, timeSchema, type SessionEvent } from '../model/events.js';
+import { distinct } from '../model/groups.js';
 import { parseJson } from '../model/json.js';
 import { AGENT_NAME } from '../model/session-key.js';
 import { summarySchema, type Summary } from '../model/summary/schema.js';
-import { sessionRef } from './layout.js';
-import { parseStored, parseVersioned, UnreadableRef } from './stored-json.js';
+import { refOfSlug, sessionRef } from './layout.js';
+import { parseStored, parseVersioned, unlessUnreadable, UnreadableRef } from './stored-json.js';
 
 const headerSchema = z.object({
   format: z.int(),
@@ -17,6 +18,10 @@ const headerSchema = z.object({
 
 /** `session.json` */
 export type SessionHeader = z.infer<typeof headerSchema>;
+
+export function parseEvent(line: string): SessionEvent | undefined {
+  return eventSchema.safeParse(parseJson(line)).data;
+}
 
 const CHUNKS_AT_ONCE = 32;
 
@@ -58,6 +63,17 @@ export class ShadowBranch {
     return files.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
   }
 
+  /** Files that are neither events nor derived from them. A merge keeps them all. */
+  async attachments(): Promise<TreeFile[]> {
+    const entries = await this.objects.readTree(this.tip);
+    const folders = entries.filter(({ name, isTree }) => isTree && /^(?!events$)[a-z]+$/.test(name));
+    const lists = folders.map(async ({ name, oid }) => {
+      const files = await listFiles(this.objects, oid);
+      return files.map((file) => ({ ...file, path: `${name}/${file.path}` }));
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
   /** Each chunk's lines, unparsed, so that those of a newer version can be carried along. */
   async *chunkLines(): AsyncGenerator<{ chunk: TreeFile; lines: string[] }> {
     const chunks = await this.chunks();
@@ -75,7 +91,7 @@ export class ShadowBranch {
   /** In stored order and bounded memory. Events of a kind that this version lacks are left out. */
   async *eventGroups(): AsyncGenerator<SessionEvent[]> {
     for await (const { lines } of this.chunkLines()) {
-      yield lines.flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
+      yield lines.flatMap((line) => parseEvent(line) ?? []);
     }
   }
 
@@ -85,4 +101,17 @@ export class ShadowBranch {
     for await (const group of this.eventGroups()) groups.push(group);
     return groups.flat().sort(byTime);
   }
+}
+
+/** Those of the tips that hold this session, in a known format. */
+export async function readableTips(
+  objects: ObjectReader,
+  slug: string,
+  tips: Iterable<string | undefined>,
+  onUnreadable?: (error: UnreadableRef, tip: string) => void,
+): Promise<string[]> {
+  const opening = distinct(tips).map((tip) =>
+    unlessUnreadable(ShadowBranch.open(objects, refOfSlug(slug), tip), (error) => onUnreadable?.(error, tip)),
+  );
+  return distinct(await Promise.all(opening)).map(({ tip }) => tip);
 }

@@ -1,7 +1,8 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { BackstoryError } from '../git/errors.js';
+import type { ObjectReader } from '../git/object-reader.js';
 import { asCount, asObject, parseJson } from '../model/json.js';
-import { FORMAT_VERSION } from './layout.js';
+import { FORMAT_FILE, FORMAT_VERSION } from './layout.js';
 
 /** A ref that must be left exactly as it is: never parented, overwritten or swept. */
 export class UnreadableRef extends BackstoryError {
@@ -41,4 +42,31 @@ export function parseVersioned<Value>(
   const value = format === FORMAT_VERSION ? parseStored(schema, blob) : undefined;
   if (value === undefined) throw new UnreadableRef(ref, 'invalid');
   return value;
+}
+
+const formatSchema = z.object({ format: z.int() });
+
+/** The tree of a meta or archive ref. Throws `UnreadableRef` unless its format is known. */
+export async function versionedTree(objects: ObjectReader, ref: string, tip: string) {
+  const [commit, format] = await Promise.all([
+    objects.readCommit(tip),
+    objects.readBlob(tip, FORMAT_FILE.path),
+  ]);
+  parseVersioned(formatSchema, format, ref);
+  if (!commit) throw new UnreadableRef(ref, 'invalid');
+  return commit.tree;
+}
+
+/** Undefined for a ref that cannot be used, after `onUnreadable` has heard why. */
+export async function unlessUnreadable<Value>(
+  opening: Promise<Value>,
+  onUnreadable?: (error: UnreadableRef) => void,
+): Promise<Value | undefined> {
+  try {
+    return await opening;
+  } catch (error) {
+    if (!(error instanceof UnreadableRef)) throw error;
+    onUnreadable?.(error);
+    return undefined;
+  }
 }

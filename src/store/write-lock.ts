@@ -18,8 +18,9 @@ const WAIT_AT_MOST_MS = 60_000;
 export async function withWriteLock<Result>(
   repository: Repository,
   work: () => Promise<Result>,
+  name: 'write' | 'sync' = 'write',
 ): Promise<Result> {
-  const path = repository.privatePath('write.lock');
+  const path = repository.privatePath(`${name}.lock`);
   const owner = `${process.pid} ${hostname()}`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 

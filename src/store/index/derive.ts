@@ -1,31 +1,38 @@
 import type { ObjectReader } from '../../git/object-reader.js';
-import { ShadowBranch } from '../shadow-branch.js';
-import { UnreadableRef } from '../stored-json.js';
+import { mapInGroups } from '../../model/groups.js';
+import { readableTips } from '../shadow-branch.js';
+import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
+import { StoredSession } from '../stored-session.js';
+import type { Tombstones } from '../tombstones.js';
 import { recordOf, type SessionRecord } from './record.js';
+
+export interface Derived {
+  /** By slug. Undefined where nothing of the session is left, or can be read. */
+  records: Map<string, SessionRecord | undefined>;
+  /** By tip. */
+  unreadable: Map<string, UnreadableRef>;
+}
 
 /** A summary can be large, so only so many are held at a time. */
 const SESSIONS_AT_ONCE = 128;
 
-/** The records that shadow branches call for, given their tips by ref. */
+/** The records that sessions call for, given their tips by slug. */
 export async function deriveRecords(
   objects: ObjectReader,
-  tips: Iterable<readonly [string, string]>,
-): Promise<{ records: SessionRecord[]; unreadable: UnreadableRef[] }> {
-  const records: SessionRecord[] = [];
-  const unreadable: UnreadableRef[] = [];
-  const derive = async ([ref, tip]: readonly [string, string]) => {
-    try {
-      const branch = await ShadowBranch.open(objects, ref, tip);
-      records.push(recordOf(await branch.summary(), tip));
-    } catch (error) {
-      if (!(error instanceof UnreadableRef)) throw error;
-      unreadable.push(error);
-    }
+  sessions: Iterable<readonly [string, readonly string[]]>,
+  tombstones: Tombstones,
+): Promise<Derived> {
+  const unreadable = new Map<string, UnreadableRef>();
+  const derive = async (slug: string, tips: readonly string[]) => {
+    const session = await StoredSession.open(objects, slug, tips, await tombstones.of(slug));
+    return session && recordOf(await session.summary(), session.tip);
   };
+  const deriveFromReadable = async (slug: string, tips: readonly string[]) =>
+    derive(slug, await readableTips(objects, slug, tips, (error, tip) => unreadable.set(tip, error)));
 
-  const all = [...tips];
-  for (let start = 0; start < all.length; start += SESSIONS_AT_ONCE) {
-    await Promise.all(all.slice(start, start + SESSIONS_AT_ONCE).map(derive));
-  }
-  return { records, unreadable };
+  const entries = await mapInGroups(SESSIONS_AT_ONCE, sessions, async ([slug, tips]) => {
+    const record = await unlessUnreadable(derive(slug, tips));
+    return [slug, record ?? (await deriveFromReadable(slug, tips))] as const;
+  });
+  return { records: new Map(entries), unreadable };
 }

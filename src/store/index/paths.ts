@@ -6,10 +6,14 @@ import { shortHash } from '../../model/hash.js';
 import { percentEncode, sessionSlug } from '../../model/session-key.js';
 import type { SessionRecord } from './record.js';
 
-export const FORMAT_FILE = 'format.json';
 export const RECORDS = 'sessions';
 export const BY_ID = 'ids';
 export const BY_PATH = 'paths';
+
+/** The tombstones that were applied to this index, laid out as on their own ref. */
+export const APPLIED_TOMBSTONES = 'tombstones';
+/** On a remote: for each month, the archive's `tip` and `tree`, readable without its sessions. */
+export const ARCHIVE_LISTS = 'archives';
 
 /** In a month of the by-path tree, the sessions whose files are not all listed. */
 export const WIDE = 'wide';
@@ -30,8 +34,16 @@ export function recordPath(entry: string): string {
 
 /** Holds the session's entry name, which is how its record is found from its id. */
 export function idPath(slug: string): string {
-  const [first = '', second = ''] = shortHash(slug, 2);
-  return `${BY_ID}/${first}/${second}/${slug}`;
+  return `${idFolder(hashedName(slug))}/${slug}`;
+}
+
+/** What tombstones call a session, so that they do not tell its id. */
+export function hashedName(slug: string): string {
+  return shortHash(slug, 32);
+}
+
+export function idFolder(hashed: string): string {
+  return `${BY_ID}/${hashed.charAt(0)}/${hashed.charAt(1)}`;
 }
 
 /** The empty files that say which paths a session changed. */

@@ -1,13 +1,17 @@
-import { writeCommit } from '../../git/fast-import.js';
-import { listRefs, retryOnRace, updateRefs } from '../../git/refs.js';
+import { writeCommit, type FileChange } from '../../git/fast-import.js';
+import { retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
+import { distinct } from '../../model/groups.js';
 import { counted } from '../../model/text.js';
-import { INDEX_REF, SESSIONS_PREFIX, TOOL_AUTHOR } from '../layout.js';
+import { Holdings } from '../holdings.js';
+import { FORMAT_FILE, INDEX_REF, TOOL_AUTHOR } from '../layout.js';
+import { readLocalRefs } from '../ref-set.js';
 import { UnreadableRef } from '../stored-json.js';
 import { deriveRecords } from './derive.js';
+import { APPLIED_TOMBSTONES } from './paths.js';
 import type { SessionRecord } from './record.js';
 import { IndexTree } from './tree.js';
-import { FORMAT_CHANGE, replace } from './update.js';
+import { replace } from './update.js';
 
 export interface Rebuilt {
   sessions: number;
@@ -22,36 +26,39 @@ export function rebuildIndex(repository: Repository): Promise<Rebuilt> {
   return retryOnRace(async () => {
     const current = await objects.resolve(INDEX_REF);
     const parent = await usableParent(repository, current);
-    const tips = await listRefs(repository, SESSIONS_PREFIX);
-    const { records, unreadable } = await deriveRecords(objects, tips);
-    const result = { sessions: records.length, changed: false, skipped: unreadable };
+    const held = await Holdings.open(objects, await readLocalRefs(repository));
+    const derived = await deriveRecords(objects, await held.allTips(), held.tombstones);
+    const records = distinct(derived.records.values());
+    const skipped = [...held.unreadable, ...held.refsAt(derived.unreadable)];
+    const result = { sessions: records.length, changed: false, skipped };
     if (!current && records.length === 0) return result;
 
-    const tip = await writeCommit(repository, parent ? [parent] : [], {
+    const applied = (await parent.appliedTombstones()).tree.oid;
+    const tip = await writeCommit(repository, parent.tip ? [parent.tip] : [], {
       author: TOOL_AUTHOR,
       time: new Date(),
       message: `Rebuild the index of ${counted(records.length, 'session')}`,
       replaceTree: true,
-      changes: wholeIndex(records),
+      changes: wholeIndex(records, applied),
     });
-    const treeOf = async (commit: string) => (await objects.readCommit(commit))?.tree;
-    if (parent && (await treeOf(parent)) === (await treeOf(tip))) return result;
+    if (parent.tree.oid === (await objects.readCommit(tip))?.tree) return result;
     await updateRefs(repository, [{ ref: INDEX_REF, from: current, to: tip }]);
     return { ...result, changed: true };
   });
 }
 
-export function* wholeIndex(records: Iterable<SessionRecord>) {
-  yield FORMAT_CHANGE;
+function* wholeIndex(records: SessionRecord[], applied: string | undefined): Generator<FileChange> {
+  yield FORMAT_FILE;
+  if (applied) yield { path: APPLIED_TOMBSTONES, oid: applied, isTree: true };
   for (const record of records) yield* replace(undefined, record);
 }
 
 /** Garbage is replaced, as asked, but never built upon. A newer format is left alone. */
-async function usableParent(repository: Repository, tip: string | undefined) {
+async function usableParent(repository: Repository, tip: string | undefined): Promise<IndexTree> {
   try {
-    return (await IndexTree.open(repository.objects, tip)).tip;
+    return await IndexTree.open(repository.objects, tip);
   } catch (error) {
-    if (error instanceof UnreadableRef && error.reason === 'invalid') return undefined;
-    throw error;
+    if (!(error instanceof UnreadableRef) || error.reason === 'newer') throw error;
+    return IndexTree.empty(repository.objects);
   }
 }

@@ -1,89 +1,147 @@
 import { messageOf } from '../../git/errors.js';
 import { isAncestor } from '../../git/history.js';
-import { listRefs } from '../../git/refs.js';
+import { RefRace, retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
+import { TreeView } from '../../git/tree-view.js';
+import { distinct, mapInGroups } from '../../model/groups.js';
+import { applyTombstones } from '../apply-tombstones.js';
+import { archivedTips } from '../archive.js';
 import { CacheFile } from '../cache-file.js';
-import { INDEX_REF, SESSIONS_PREFIX, sessionRef, slugOfRef } from '../layout.js';
-import { UnreadableRef } from '../stored-json.js';
-import { withWriteLock } from '../write-lock.js';
-import type { CurrentIndex } from './current.js';
+import { Holdings } from '../holdings.js';
+import { slugOfHashed, slugsChanged } from '../id-tree.js';
+import { INDEX_REF } from '../layout.js';
+import { readLocalRefs, type LocalRefs } from '../ref-set.js';
+import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
+import { Tombstones } from '../tombstones.js';
 import { deriveRecords } from './derive.js';
 import { IndexTree } from './tree.js';
-import { changesFor, updateIndex } from './update.js';
+import { extendIndex, type IndexChanges } from './update.js';
 
-/** The refs that an index commit was last seen to describe. */
+export interface Reconciled {
+  held: Holdings;
+  index: IndexTree;
+  /** What the index should say but could not be made to, as in a read-only repository. */
+  unwritten: IndexChanges;
+  warnings: string[];
+}
+
+/** What an index commit was last seen to describe. Archives and tombstones are given as trees. */
 interface Agreement {
   indexTip: string;
-  tips: [ref: string, tip: string][];
+  live: [slug: string, tips: string][];
+  archives: [month: string, tree: string | undefined][];
+  tombstones: string | undefined;
 }
 
-/** Past this many lookups, reading the whole index is quicker. */
-const LOOKUPS_AT_MOST = 500;
+const LOOKUPS_AT_ONCE = 1000;
 
-/** Finds the sessions whose index update was lost, or whose ref was moved by hand, and mends it. */
-export async function reconcileIndex(repository: Repository): Promise<CurrentIndex> {
-  const { objects } = repository;
-  const cache = new CacheFile<Agreement>(repository, 'indexed-refs', 'v1');
-  const tips = await listRefs(repository, SESSIONS_PREFIX, INDEX_REF);
-  const indexTip = tips.get(INDEX_REF);
-  tips.delete(INDEX_REF);
-
-  const { tree, problem } = await openOrEmpty(repository, indexTip);
-  const indexed = await indexedTips(repository, tree, tips, cache.read());
-  const behind = [...tips].filter(([ref, tip]) => indexed.get(ref) !== tip);
-  const { records, unreadable } = await deriveRecords(objects, behind);
-
-  for (const { ref } of unreadable) tips.delete(ref);
-  const changes = new Map(changesFor(records));
-  for (const ref of indexed.keys()) {
-    if (!tips.has(ref)) changes.set(slugOfRef(ref), undefined);
-  }
-  const warnings = unreadable.map((error) => `${error.message} It is skipped.`);
-  if (problem) return { tree, unwritten: changes, warnings: [problem, ...warnings] };
-
-  try {
-    const write = () => updateIndex(repository, changes);
-    const tip = changes.size > 0 ? await withWriteLock(repository, write) : tree.tip;
-    if (tip) cache.write({ indexTip: tip, tips: [...tips] });
-    // A session whose ref became unreadable keeps its record, but is not shown.
-    const hidden = unreadable.map(({ ref }) => [slugOfRef(ref), undefined] as const);
-    return { tree: await IndexTree.open(objects, tip), unwritten: new Map(hidden), warnings };
-  } catch (error) {
-    warnings.push(`The index could not be brought up to date: ${messageOf(error)}`);
-    return { tree, unwritten: changes, warnings };
-  }
-}
-
-async function openOrEmpty(repository: Repository, tip: string | undefined) {
-  try {
-    return { tree: await IndexTree.open(repository.objects, tip) };
-  } catch (error) {
-    if (!(error instanceof UnreadableRef)) throw error;
-    const remedy = error.reason === 'newer' ? 'Upgrade git-backstory.' : 'Run: backstory reindex';
-    const tree = await IndexTree.open(repository.objects, undefined);
-    return { tree, problem: `${error.message} ${remedy}` };
-  }
-}
-
-/** The tip that the index has for each session, by ref. */
-async function indexedTips(
-  repository: Repository,
-  tree: IndexTree,
-  tips: ReadonlyMap<string, string>,
-  agreement: Agreement | undefined,
-): Promise<Map<string, string>> {
-  // An index that has only moved forward still describes each ref that has not moved.
-  if (agreement && tree.tip && (await isAncestor(repository, agreement.indexTip, tree.tip))) {
-    const indexed = new Map(agreement.tips);
-    const moved = [...tips.keys()].filter((ref) => indexed.get(ref) !== tips.get(ref));
-    if (moved.length <= LOOKUPS_AT_MOST) {
-      for (const record of await Promise.all(
-        moved.map((ref) => tree.recordOfSlug(slugOfRef(ref))),
-      )) {
-        if (record) indexed.set(sessionRef(record), record.tip);
-      }
-      return indexed;
+/** Applies tombstones, then mends the index: updates get lost, and refs are moved by hand. */
+export function reconcile(repository: Repository): Promise<Reconciled> {
+  return retryOnRace(async () => {
+    const warnings: string[] = [];
+    const orWarn = (what: string) => (error: unknown) => {
+      if (error instanceof RefRace) throw error;
+      warnings.push(`${what}: ${messageOf(error)}`);
+      return undefined;
+    };
+    // The index is read before the refs, so a slow writer can never put back an older record.
+    let indexTip = await repository.objects.resolve(INDEX_REF);
+    let refs = await readLocalRefs(repository);
+    if (await applyTombstones(repository, refs).catch(orWarn('Deletions could not be applied'))) {
+      indexTip = await repository.objects.resolve(INDEX_REF);
+      refs = await readLocalRefs(repository);
     }
+    const result = await mendIndex(repository, indexTip, refs, orWarn);
+    return { ...result, warnings: [...result.warnings, ...warnings] };
+  });
+}
+
+async function mendIndex(
+  repository: Repository,
+  indexTip: string | undefined,
+  refs: LocalRefs,
+  orWarn: (what: string) => (error: unknown) => undefined,
+): Promise<Reconciled> {
+  const { objects } = repository;
+  const cache = new CacheFile<Agreement>(repository, 'indexed-refs', 'v2');
+  const held = await Holdings.open(objects, refs);
+  const warnings: string[] = [];
+  const opened = await unlessUnreadable(IndexTree.open(objects, indexTip), (error) => {
+    const remedy = error.reason === 'newer' ? 'Upgrade git-backstory.' : 'Run: backstory reindex';
+    warnings.push(`${error.message} ${remedy}`);
+  });
+  const index = opened ?? IndexTree.empty(objects);
+
+  const agreement = await stillValid(repository, cache.read(), index);
+  const behind = await sessionsBehind(held, index, agreement);
+  const { records, unreadable } = await deriveRecords(objects, behind, held.tombstones);
+  warnings.push(...[...held.unreadable, ...held.refsAt(unreadable)].map(skipNotice));
+
+  const write = async () => {
+    const tip = await extendIndex(repository, index, records);
+    await updateRefs(repository, [{ ref: INDEX_REF, from: index.tip, to: tip }]);
+    return IndexTree.open(objects, tip);
+  };
+  const mended = opened && (await write().catch(orWarn('The index could not be brought up to date')));
+  if (!mended) return { held, index, unwritten: records, warnings };
+
+  if (mended.tip) {
+    // An unreadable ref is left out, so that it is looked at, and reported, each time.
+    const live = [...held.liveTips()].filter(([, tips]) => !tips.some((tip) => unreadable.has(tip)));
+    cache.write({
+      indexTip: mended.tip,
+      live: live.map(([slug, tips]) => [slug, tips.join()]),
+      archives: held.archives.map(({ month, tree }) => [month, tree.oid]),
+      tombstones: held.tombstones.tree.oid,
+    });
   }
-  return new Map((await tree.allRecords()).map((record) => [sessionRef(record), record.tip]));
+  return { held, index: mended, unwritten: new Map(), warnings };
+}
+
+export function skipNotice(error: UnreadableRef): string {
+  return `${error.message} It is skipped.`;
+}
+
+/** An index that has only moved forward still describes each ref that has not moved. */
+async function stillValid(repository: Repository, last: Agreement | undefined, index: IndexTree) {
+  return last && index.tip && (await isAncestor(repository, last.indexTip, index.tip)) ? last : undefined;
+}
+
+/** The tips of each session whose record may be wrong. */
+async function sessionsBehind(held: Holdings, index: IndexTree, last: Agreement | undefined) {
+  const { objects } = index.tree;
+  const live = held.liveTips();
+  const seen = new Map(last?.live);
+  const moved = distinct([...live.keys(), ...seen.keys()]).filter(
+    (slug) => live.get(slug)?.join() !== seen.get(slug),
+  );
+  const suspects = distinct([...moved, ...(await changedOtherwise(held, index, last))]);
+
+  const checked = await mapInGroups(LOOKUPS_AT_ONCE, suspects, async (slug) => {
+    const tips = distinct([...(live.get(slug) ?? []), ...(await archivedTips(held.archives, slug))]);
+    const record = await index.recordOfSlug(slug);
+    const isDeleted = (await held.tombstones.of(slug)) !== undefined;
+    if (record && !isDeleted) {
+      if (tips.length === 1 && tips[0] === record.tip) return [];
+      // An index that was fetched by hand describes sessions that were never here.
+      if (tips.length === 0 && !seen.has(slug) && !(await objects.readCommit(record.tip))) return [];
+    }
+    return [[slug, tips] as const];
+  });
+  return checked.flat();
+}
+
+/** The sessions that were folded, unfolded or deleted since; with no agreement, all of them. */
+async function changedOtherwise(held: Holdings, index: IndexTree, last: Agreement | undefined) {
+  const view = (oid: string | undefined) => new TreeView(index.tree.objects, oid);
+  const before = new Map(last?.archives);
+  const now = new Map(held.archives.map(({ month, tree }) => [month, tree.oid]));
+  const lists: (string | undefined)[][] = last ? [] : [await slugsChanged(index.tree)];
+  for (const month of distinct([...before.keys(), ...now.keys()])) {
+    const [old, current] = [view(before.get(month)), view(now.get(month))];
+    lists.push(await slugsChanged(current, old), await slugsChanged(old, current));
+  }
+  const deleted = await held.tombstones.beyond(new Tombstones(view(last?.tombstones)));
+  lists.push(await Promise.all([...deleted.keys()].map((name) => slugOfHashed(index.tree, name))));
+  return lists.flat();
 }

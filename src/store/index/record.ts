@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
+import { OBJECT_ID } from '../../git/object-reader.js';
 import { timeSchema } from '../../model/events.js';
 import { AGENT_NAME } from '../../model/session-key.js';
 import { RISKS, SESSION_TYPES, type Summary } from '../../model/summary/schema.js';
-
-export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** A session that changed more is found through its events, and not by path. */
 const MAX_INDEXED_FILES = 1000;

@@ -1,55 +1,55 @@
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import { retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
+import { mapInGroups } from '../../model/groups.js';
 import { sessionSlug } from '../../model/session-key.js';
 import { counted } from '../../model/text.js';
-import { FORMAT_VERSION, INDEX_REF, refOfSlug, TOOL_AUTHOR, toStoredJson } from '../layout.js';
-import { entryName, FORMAT_FILE, idPath, pathMarkers, recordPath } from './paths.js';
+import { FORMAT_FILE, INDEX_REF, sessionRef, TOOL_AUTHOR } from '../layout.js';
+import { entryName, idPath, pathMarkers, recordPath } from './paths.js';
 import type { SessionRecord } from './record.js';
 import { IndexTree } from './tree.js';
 
 /** New records by slug. Undefined takes a session out. */
 export type IndexChanges = ReadonlyMap<string, SessionRecord | undefined>;
 
-export const FORMAT_CHANGE: FileChange = {
-  path: FORMAT_FILE,
-  content: toStoredJson({ format: FORMAT_VERSION }),
-};
+const LOOKUPS_AT_ONCE = 1000;
 
-export function changesFor(records: readonly SessionRecord[]): IndexChanges {
-  return new Map(records.map((record) => [sessionSlug(record), record]));
-}
-
-/** Applies the changes that still describe their session's ref, and returns the index's tip. */
-export function updateIndex(
-  repository: Repository,
-  changes: IndexChanges,
-): Promise<string | undefined> {
+/** Puts records in this clone's index, if they still describe their session's ref. */
+export function indexRecords(repository: Repository, records: readonly SessionRecord[]) {
   const { objects } = repository;
   return retryOnRace(async () => {
     // The index is read before the refs, so a slow writer can never put back an older record.
     const index = await IndexTree.open(objects, await objects.resolve(INDEX_REF));
-    const edits = await Promise.all(
-      [...changes].map(async ([slug, record]) => {
-        const [tip, old] = await Promise.all([
-          objects.resolve(refOfSlug(slug)),
-          index.recordOfSlug(slug),
-        ]);
-        return tip === record?.tip && tip !== old?.tip ? [{ old, record }] : [];
-      }),
-    );
-    const replacements = edits.flat();
-    if (replacements.length === 0) return index.tip;
-
-    const tip = await writeCommit(repository, index.tip ? [index.tip] : [], {
-      author: TOOL_AUTHOR,
-      time: new Date(),
-      message: `Index ${counted(replacements.length, 'session')}`,
-      changes: [FORMAT_CHANGE, ...replacements.flatMap(({ old, record }) => replace(old, record))],
-    });
+    const tips = await Promise.all(records.map((record) => objects.resolve(sessionRef(record))));
+    const current = records.filter(({ tip }, position) => tip === tips[position]);
+    const changes = new Map(current.map((record) => [sessionSlug(record), record]));
+    const tip = await extendIndex(repository, index, changes);
     await updateRefs(repository, [{ ref: INDEX_REF, from: index.tip, to: tip }]);
-    return tip;
   });
+}
+
+/** Writes a commit on top of `index`, unless nothing would change. Moves no ref. */
+export async function extendIndex(
+  repository: Repository,
+  index: IndexTree,
+  changes: IndexChanges,
+  otherFiles: readonly FileChange[] = [],
+): Promise<string | undefined> {
+  const files = (await fileChanges(index, changes)).concat(otherFiles);
+  if (files.length === 0) return index.tip;
+  return writeCommit(repository, index.tip ? [index.tip] : [], {
+    author: TOOL_AUTHOR,
+    time: new Date(),
+    message: `Index ${counted(changes.size, 'session')}`,
+    changes: [FORMAT_FILE, ...files],
+  });
+}
+
+export async function fileChanges(index: IndexTree, changes: IndexChanges): Promise<FileChange[]> {
+  const lists = await mapInGroups(LOOKUPS_AT_ONCE, changes, async ([slug, record]) =>
+    replace(await index.recordOfSlug(slug), record),
+  );
+  return lists.flat();
 }
 
 /** The file changes that turn one record's entries into another's. */

@@ -1,0 +1,148 @@
+import { BackstoryError } from './errors.js';
+import { DURABLE_WRITES } from './fast-import.js';
+import { OBJECT_ID } from './object-reader.js';
+import type { RefUpdate } from './refs.js';
+import type { Repository } from './repository.js';
+import { splitOutput, tryGit, type GitOptions, type GitResult } from './run.js';
+
+/** Always a URL, never a remote's name, so that its mirror, push and filter settings do not apply. */
+export interface Endpoint {
+  url: string;
+  proxy?: string;
+  uploadPack?: string;
+  receivePack?: string;
+}
+
+export interface Patience {
+  /** A person is at the terminal: git may ask for a password, and there is no deadline. */
+  interactive: boolean;
+  /** For the first contact. A transfer gets `TRANSFER_FACTOR` times as long. */
+  timeoutMs: number;
+}
+
+/** The remote could not be reached, or would not talk to us at all. */
+export class Unreachable extends BackstoryError {
+  override name = 'Unreachable';
+}
+
+export interface Rejection {
+  /** Someone else moved the ref first. */
+  isRace: boolean;
+  /** In the remote's words. */
+  reason: string;
+}
+
+const TRANSFER_FACTOR = 30;
+const NEVER_PROMPT = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+const BAD_OBJECT =
+  /fsck|index-pack|unpack-objects|not our ref|unadvertised|did not send all|no such remote ref/;
+const LOST_RACE =
+  /stale info|fetch first|cannot lock|failed to (update|lock|delete)|incorrect old value|already exists|does not exist|but expected/;
+
+/** The user's own `git fetch` and `git push`, with everything off that would touch their work. */
+export class Transport {
+  constructor(
+    private readonly repository: Repository,
+    private readonly endpoint: Endpoint,
+    private readonly patience: Patience,
+  ) {}
+
+  /** Object ids by full ref name. */
+  async list(...patterns: string[]): Promise<Map<string, string>> {
+    const args = ['ls-remote', '--refs', ...this.program('upload-pack')];
+    const result = await this.run([...args, '--', this.endpoint.url, ...patterns], 1);
+    if (result.status !== 0) throw this.unreachable(result);
+    const pairs = splitOutput(result.stdout).map((line) => line.split('\t'));
+    return new Map(pairs.flatMap(([oid = '', ref]) => (ref && OBJECT_ID.test(oid) ? [[ref, oid]] : [])));
+  }
+
+  /**
+   * Brings the objects and moves no ref. Returns the ids that are malformed or were not given.
+   * `known` are commits that the remote probably has; no others are mentioned to it.
+   */
+  async fetch(oids: readonly string[], known: readonly string[] = []): Promise<string[]> {
+    if (oids.length === 0) return [];
+    const args = [
+      ...['fetch', '--quiet', '--stdin', '--refmap=', '--no-write-fetch-head', '--no-tags'],
+      ...['--no-auto-gc', '--no-write-commit-graph', '--no-prune', '--no-recurse-submodules'],
+      ...known.map((oid) => `--negotiation-tip=${oid}`),
+      ...this.program('upload-pack'),
+    ];
+    const negotiation = `fetch.negotiationAlgorithm=${known.length > 0 ? 'consecutive' : 'noop'}`;
+    const result = await this.run([...args, '--', this.endpoint.url], TRANSFER_FACTOR, {
+      // One malformed object in the user's repository would fail their own fsck and gc.
+      config: [...DURABLE_WRITES, 'fetch.fsckObjects=true', negotiation],
+      input: oids.map((oid) => `${oid}\n`).join(''),
+    });
+    if (result.status === 0) return [];
+    if (!BAD_OBJECT.test(result.stderr)) throw this.unreachable(result);
+    if (oids.length === 1 || result.stderr.includes('unadvertised')) return [...oids];
+    const half = Math.ceil(oids.length / 2);
+    const failed = await this.fetch(oids.slice(0, half), known);
+    return failed.concat(await this.fetch(oids.slice(half), known));
+  }
+
+  /** Moves each ref only from the value given. Returns those that did not move. */
+  async push(updates: readonly RefUpdate[]): Promise<Map<string, Rejection>> {
+    const args = [
+      ...['push', '--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'],
+      ...['--no-signed', '--no-force-if-includes', ...this.program('receive-pack')],
+      ...updates.map(({ ref, from = '' }) => `--force-with-lease=${ref}:${from}`),
+      ...['--', this.endpoint.url, ...updates.map(({ ref, to = '' }) => `${to}:${ref}`)],
+    ];
+    const config = ['push.pushOption=', 'push.negotiate=false'];
+    const result = await this.run(args, TRANSFER_FACTOR, { config });
+    const lines = splitOutput(result.stdout)
+      .map((line) => line.split('\t'))
+      .filter((fields) => fields.length === 3);
+    if (lines.length < updates.length) throw this.unreachable(result);
+
+    const said = remoteWords(result.stderr);
+    const rejections = new Map<string, Rejection>();
+    for (const [flag, refspec = '', summary = ''] of lines) {
+      if (flag !== '!') continue;
+      const reason = /\((.*)\)/.exec(summary)?.[1] ?? summary;
+      rejections.set(refspec.slice(refspec.indexOf(':') + 1), {
+        isRace: LOST_RACE.test(reason),
+        reason: [reason, ...said].join('\n'),
+      });
+    }
+    return rejections;
+  }
+
+  private program(name: 'upload-pack' | 'receive-pack'): string[] {
+    const path = name === 'upload-pack' ? this.endpoint.uploadPack : this.endpoint.receivePack;
+    return path ? [`--${name}=${path}`] : [];
+  }
+
+  private run(args: string[], timeFactor: number, options: GitOptions = {}): Promise<GitResult> {
+    const { interactive, timeoutMs } = this.patience;
+    const { proxy } = this.endpoint;
+    return tryGit(this.repository.directory, args, {
+      ...options,
+      config: [...(options.config ?? []), ...(proxy === undefined ? [] : [`http.proxy=${proxy}`])],
+      env: interactive ? { GIT_TERMINAL_PROMPT: process.env.GIT_TERMINAL_PROMPT ?? '1' } : NEVER_PROMPT,
+      deadlineMs: interactive ? undefined : timeoutMs * timeFactor,
+    });
+  }
+
+  private unreachable({ stderr, timedOut }: GitResult): Unreachable {
+    if (timedOut) return new Unreachable('it did not answer in time');
+    const [cause = 'git gave no reason'] = splitOutput(stderr).filter(
+      (line) => !/^(warning|hint):/i.test(line),
+    );
+    return new Unreachable(withoutCredentials(cause.replace(/^(fatal|error): /, '').trim()));
+  }
+}
+
+function remoteWords(stderr: string): string[] {
+  return splitOutput(stderr)
+    .filter((line) => line.startsWith('remote:'))
+    .map((line) => line.slice('remote:'.length).trim())
+    .filter((line) => line !== '');
+}
+
+/** Over HTTP the user name alone can be a token. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, '$1');
+}

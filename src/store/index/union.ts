@@ -1,0 +1,95 @@
+import { baseName } from '../../git/tree-view.js';
+import { distinct, inGroupsOf } from '../../model/groups.js';
+import { slugsChanged } from '../id-tree.js';
+import { BY_PATH, mirrorOf, parseMarker, RECORDS, WIDE } from './paths.js';
+import type { SessionRecord } from './record.js';
+import type { IndexTree } from './tree.js';
+
+/** Sessions of one month that may have changed a path, by entry name. */
+export interface PathMatches {
+  month: string;
+  entries: string[];
+}
+
+/**
+ * Several indexes read as one: this clone's and each remote's. Where they describe one session
+ * differently, the record that reaches further wins, and then the index that is given first.
+ */
+export class IndexUnion {
+  private readonly indexes: readonly IndexTree[];
+
+  constructor(indexes: readonly IndexTree[]) {
+    this.indexes = indexes.filter(({ tip }) => tip !== undefined);
+  }
+
+  recordsOfSlug(slug: string): Promise<SessionRecord[]> {
+    return this.fromEach(async (index) => distinct([await index.recordOfSlug(slug)]));
+  }
+
+  async recordOfEntry(entry: string): Promise<SessionRecord | undefined> {
+    return furthest(await this.fromEach(async (index) => [await index.recordOfEntry(entry)]));
+  }
+
+  async slugs(): Promise<string[]> {
+    return distinct(await this.fromEach(({ tree }) => slugsChanged(tree)));
+  }
+
+  /** Records, newest first, in groups of at most `groupSize`. */
+  async *records(groupSize: number): AsyncGenerator<SessionRecord[]> {
+    for await (const day of this.foldersNewestFirst(RECORDS, 3)) {
+      const versions = new Map<string, Map<string, IndexTree>>();
+      const files = this.fromEach(async (index) =>
+        (await index.files(day)).map((file) => ({ ...file, index })),
+      );
+      for (const { path, oid, index } of await files) {
+        const name = baseName(path);
+        versions.set(name, (versions.get(name) ?? new Map<string, IndexTree>()).set(oid, index));
+      }
+      const newestFirst = [...versions].sort(([a], [b]) => (a < b ? 1 : -1));
+      for (const group of inGroupsOf(groupSize, newestFirst)) {
+        const records = group.map(async ([, blobs]) =>
+          furthest(await Promise.all([...blobs].map(([oid, index]) => index.recordIn(oid)))),
+        );
+        yield distinct(await Promise.all(records));
+      }
+    }
+  }
+
+  /** Month by month, newest first: sessions that changed a path that is, or lies under, `base`. */
+  async *touching(base: string, accepts: (path: string) => boolean): AsyncGenerator<PathMatches> {
+    const baseSegments = base === '' ? [] : [base];
+    for await (const month of this.foldersNewestFirst(BY_PATH, 1)) {
+      const [markers, wide] = await Promise.all([
+        this.fromEach((index) => index.files(base === '' ? month : `${month}/${mirrorOf(base)}`)),
+        // The index does not list all of these sessions' files.
+        this.fromEach((index) => index.files(`${month}/${WIDE}`)),
+      ]);
+      const entries = markers
+        .map(({ path }) => parseMarker(path))
+        .filter(({ segments }) => accepts([...baseSegments, ...segments].join('/')))
+        .map(({ entry }) => entry)
+        .concat(wide.map(({ path }) => baseName(path)));
+      yield { month: baseName(month), entries: distinct(entries).sort().reverse() };
+    }
+  }
+
+  private async *foldersNewestFirst(path: string, depth: number): AsyncGenerator<string> {
+    if (depth === 0) {
+      yield path;
+      return;
+    }
+    const entries = await this.fromEach(async ({ tree }) => [...(await tree.list(path)).values()]);
+    const names = distinct(entries.filter(({ isTree }) => isTree).map(({ name }) => name));
+    for (const name of names.sort().reverse()) {
+      yield* this.foldersNewestFirst(`${path}/${name}`, depth - 1);
+    }
+  }
+
+  private async fromEach<Item>(read: (index: IndexTree) => Promise<Item[]>): Promise<Item[]> {
+    return (await Promise.all(this.indexes.map(read))).flat();
+  }
+}
+
+export function furthest(records: readonly (SessionRecord | undefined)[]): SessionRecord | undefined {
+  return records.reduce((best, record) => (record && record.end > (best?.end ?? '') ? record : best), undefined);
+}

@@ -1,0 +1,31 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { readIfPresent } from '../git/private-files.js';
+import type { Repository } from '../git/repository.js';
+import { sessionSlug } from '../model/session-key.js';
+import type { SessionRecord } from './index/record.js';
+
+const LIST = 'recorded-here';
+
+/** The author alone does not tell: it may be set differently in the agent's shell, or a sandbox. */
+export function noteRecordedHere(repository: Repository, slugs: readonly string[]): void {
+  if (slugs.length === 0) return;
+  mkdirSync(repository.privatePath(), { recursive: true, mode: 0o700 });
+  appendFileSync(repository.privatePath(LIST), slugs.map((slug) => `${slug}\n`).join(''));
+}
+
+/** Tells this user's sessions from teammates' that were fetched into the same refs. */
+export function ownSessionTest(
+  repository: Repository,
+  user: string,
+): (record: SessionRecord) => boolean {
+  let recordedHere: Set<string> | undefined;
+  return (record) => {
+    if (identityOf(record.author) === identityOf(user)) return true;
+    recordedHere ??= new Set(readIfPresent(repository.privatePath(LIST))?.split('\n'));
+    return recordedHere.has(sessionSlug(record));
+  };
+}
+
+function identityOf(author: string): string {
+  return (/<([^<>]+)>$/.exec(author)?.[1] ?? author).toLowerCase();
+}

@@ -1,0 +1,89 @@
+import type { ObjectReader, TreeFile } from '../git/object-reader.js';
+import type { SessionEvent } from '../model/events.js';
+import { distinct } from '../model/groups.js';
+import type { Summary } from '../model/summary/schema.js';
+import type { EventUnion } from './event-union.js';
+import { refOfSlug } from './layout.js';
+import { ShadowBranch } from './shadow-branch.js';
+import { PURGED } from './tombstones.js';
+
+type Branches = [ShadowBranch, ...ShadowBranch[]];
+
+/** A session as it reads: the union of its tips, less what a tombstone covers. */
+export class StoredSession {
+  private united: Promise<EventUnion> | undefined;
+
+  private constructor(
+    readonly branches: Branches,
+    /** The branches that hold no deleted event. */
+    readonly intact: readonly ShadowBranch[],
+    /** An intact branch that holds all that the others do, as one nearly always does. */
+    readonly whole: ShadowBranch | undefined,
+    private readonly through: string | undefined,
+  ) {}
+
+  /** Undefined when nothing of it is left. Throws `UnreadableRef` for a tip that is no session. */
+  static async open(
+    objects: ObjectReader,
+    slug: string,
+    tips: Iterable<string | undefined>,
+    through: string | undefined,
+  ): Promise<StoredSession | undefined> {
+    if (through === PURGED) return undefined;
+    const opening = distinct(tips).map((tip) => ShadowBranch.open(objects, refOfSlug(slug), tip));
+    const alive: ShadowBranch[] = [];
+    const intact: ShadowBranch[] = [];
+    for (const branch of await Promise.all(opening)) {
+      const span = through === undefined ? undefined : (await branch.summary()).session;
+      if (!span || span.end > (through ?? '')) alive.push(branch);
+      if (!span || span.start > (through ?? '')) intact.push(branch);
+    }
+    const [first, ...others] = alive;
+    if (!first) return undefined;
+    const whole = intact.length === alive.length ? await holderOfAll(alive) : undefined;
+    return new StoredSession([first, ...others], intact, whole, through);
+  }
+
+  /** The commit that best stands for it. */
+  get tip(): string {
+    return (this.whole ?? this.branches[0]).tip;
+  }
+
+  async summary(): Promise<Summary> {
+    if (this.whole) return this.whole.summary();
+    const { summarizeEvents } = await import('../model/summary/from-events.js');
+    const { header, events } = await this.union();
+    return summarizeEvents(header, events);
+  }
+
+  /** In time order. */
+  async events(): Promise<SessionEvent[]> {
+    return this.whole ? this.whole.events() : (await this.union()).events;
+  }
+
+  /** Attachments are drawn from events, so they go when those are deleted. */
+  async attachments(): Promise<TreeFile[]> {
+    const files = (await Promise.all(this.intact.map((branch) => branch.attachments()))).flat();
+    const lowestLast = files.sort((a, b) => (a.oid < b.oid ? 1 : -1));
+    return [...new Map(lowestLast.map((file) => [file.path, file])).values()];
+  }
+
+  union(): Promise<EventUnion> {
+    return (this.united ??= import('./event-union.js').then(({ uniteEvents }) =>
+      uniteEvents(this.branches, this.through),
+    ));
+  }
+}
+
+/** The first branch that has every file of the others. */
+async function holderOfAll(branches: readonly ShadowBranch[]): Promise<ShadowBranch | undefined> {
+  if (branches.length === 1) return branches[0];
+  const contents = await Promise.all(
+    branches.map(async (branch) => {
+      const files = [...(await branch.chunks()), ...(await branch.attachments())];
+      return new Set(files.map(({ oid }) => oid));
+    }),
+  );
+  const all = new Set(contents.flatMap((oids) => [...oids]));
+  return branches.find((_, position) => contents[position]?.size === all.size);
+}
