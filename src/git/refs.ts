@@ -50,11 +50,6 @@ export async function updateRefs(
   throw new RefRace('update-ref', result.stderr);
 }
 
-/** Puts loose refs in one file. Each loose one slows every fetch and push a little. */
-export async function packRefs(repository: Repository): Promise<void> {
-  await tryGit(repository.directory, ['pack-refs', '--all']);
-}
-
 /** Runs `attempt` again, after a random pause, for as long as it loses races. */
 export async function retryOnRace<Result>(attempt: () => Promise<Result>): Promise<Result> {
   const deadline = performance.now() + RETRY_FOR_MS;

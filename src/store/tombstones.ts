@@ -51,6 +51,11 @@ export class Tombstones {
     return timeSchema.safeParse(through?.trim()).data;
   }
 
+  /** Hashed names. */
+  all(): Promise<string[]> {
+    return namesIn(this.tree, undefined);
+  }
+
   async purged(): Promise<string[]> {
     return namesIn(await this.tree.subtree('purged'), undefined);
   }

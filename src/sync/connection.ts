@@ -1,0 +1,59 @@
+import { timeoutMs, type Remote } from '../config/remotes.js';
+import { BackstoryError } from '../git/errors.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { Transport, withoutCredentials } from '../git/transport.js';
+import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';
+import { copyNamespace, refSetIn } from '../store/ref-set.js';
+
+/** What a remote holds of ours, at one moment. */
+export interface Listing {
+  /** Where its refs lie. */
+  namespace: string;
+  /** By full name. */
+  refs: Map<string, string>;
+}
+
+/** One remote of one clone. */
+export class Connection {
+  readonly transport: Transport;
+  /** Fit to be shown and stored. */
+  readonly url: string;
+  /** Where our copies of its refs lie. */
+  readonly copies: string;
+
+  constructor(
+    readonly repository: Repository,
+    readonly git: GitConfig,
+    readonly remote: Remote,
+    interactive = false,
+  ) {
+    const { endpoint, name, lapsed } = remote;
+    if (!endpoint) {
+      throw new BackstoryError(lapsed ?? `There is no remote named ${name}.`, 'See them with: git remote -v');
+    }
+    this.transport = new Transport(repository, endpoint, { interactive, timeoutMs: timeoutMs(git) });
+    this.url = withoutCredentials(endpoint.url);
+    this.copies = copyNamespace(name);
+  }
+
+  async list(): Promise<Listing> {
+    const refs = await this.transport.list(`${NAMESPACE}/*`, `${BRANCH_NAMESPACE}/*`);
+    return listingOf(refs, this.remote.consent?.asBranches ?? false);
+  }
+
+  /** A host makes the first branch that it is sent the default one. */
+  async hasBranchOfItsOwn(): Promise<boolean> {
+    const branches = [...(await this.transport.list('refs/heads/*')).keys()];
+    return branches.some((ref) => !ref.startsWith(`${BRANCH_NAMESPACE}/`));
+  }
+}
+
+/** The layout that the remote already has wins over what was asked for, so a team never splits. */
+export function listingOf(refs: ReadonlyMap<string, string>, asBranches: boolean): Listing {
+  const inUse = [NAMESPACE, BRANCH_NAMESPACE].find((candidate) => {
+    const { sessions, archives, index, tombstones } = refSetIn(refs, candidate);
+    return sessions.size + archives.size > 0 || (index ?? tombstones) !== undefined;
+  });
+  const namespace = inUse ?? (asBranches ? BRANCH_NAMESPACE : NAMESPACE);
+  return { namespace, refs: new Map([...refs].filter(([ref]) => ref.startsWith(`${namespace}/`))) };
+}

@@ -1,0 +1,49 @@
+import { reconcile } from '../store/index/reconcile.js';
+import { INDEX } from '../store/layout.js';
+import { exchangeArchives } from './exchange-archives.js';
+import { indexCorrections, liveRecords, pushIndex } from './exchange-index.js';
+import { exchangeSessions } from './exchange-sessions.js';
+import { exchangeTombstones } from './exchange-tombstones.js';
+import { deleteFoldedRefs, dropFoldedCopies, foldOnRemote } from './fold.js';
+import { RemoteStore } from './remote-store.js';
+import type { Round } from './round.js';
+import { sessionVersions } from './session-versions.js';
+import { SharingPolicy } from './sharing-policy.js';
+import type { SyncState } from './state.js';
+
+/**
+ * The steps of a round, in the order that keeps each safe if the next never happens: tombstones
+ * before deletions, sessions before their records, an archive before the refs that it replaces.
+ */
+export async function exchange(round: Round, state: SyncState, rules: string): Promise<void> {
+  const { repository, connection, options } = round;
+  options.onProgress?.('Fetching the index');
+  const store = await RemoteStore.fetch(round);
+  const deleted = await exchangeTombstones(round, store);
+
+  const reconciled = await reconcile(repository);
+  const { held } = reconciled;
+  round.local = new Map(held.refs.all);
+  const policy = new SharingPolicy(repository, connection.git, reconciled);
+  const sides = { round, store, held, policy, deleted };
+  await exchangeArchives(round, store, deleted);
+
+  options.onProgress?.('Exchanging sessions');
+  const marks = () =>
+    held.archives.map(({ month, tip = '' }) => `${tip} ${store.archives.get(month)?.tip ?? ''} ${rules}`);
+  const isSettled = marks().map((mark) => state.settledArchives.includes(mark));
+  const ownArchives = held.archives.filter((_, position) => round.mayPush && !isSettled[position]);
+  const versions = await sessionVersions(sides, ownArchives);
+  state.withheld = await exchangeSessions(sides, versions);
+
+  if (store.index.tip) await round.moveCopies([{ name: INDEX, to: store.index.tip }]);
+  if (round.mayPush) {
+    options.onProgress?.('Updating the index');
+    const corrections = await indexCorrections(sides, versions);
+    const live = liveRecords(sides, versions, corrections);
+    await foldOnRemote(sides, live);
+    if (await pushIndex(sides, corrections)) await deleteFoldedRefs(sides, live);
+    if (!round.isIncomplete) state.settledArchives = marks();
+  }
+  await dropFoldedCopies(sides, versions);
+}

@@ -1,0 +1,131 @@
+import type { Rejection } from '../git/transport.js';
+import { inGroupsOf } from '../model/groups.js';
+import { redactBuiltIn } from '../model/redact/built-in.js';
+import { shorten } from '../model/text.js';
+import type { Connection, Listing } from './connection.js';
+import { isBackingOff, type Refusal } from './state.js';
+
+/** A ref of the remote, named within its namespace, and what it should hold. */
+export interface Move {
+  name: string;
+  to: string | undefined;
+  /** What a refusal is noted under, if not the name. Moves that share this stand or fall together. */
+  label?: string;
+}
+
+export interface PublisherOptions {
+  dryRun: boolean;
+  /** Leave alone, for a while, what the remote has refused before. */
+  backsOff: boolean;
+}
+
+/** Bounded by the length of a command line. */
+const REFS_PER_PUSH = 500;
+/** Finding the culprit in a refused push takes more pushes. The rest waits for the next sync. */
+const SEARCH_PUSHES = 40;
+/** A ref that is lost this often without having moved is stuck, not contended. */
+const RACES_AT_ONE_VALUE = 4;
+const REASON_LENGTH = 4000;
+
+/** The only code that pushes. It lasts for one sync, and remembers what the remote refused. */
+export class Publisher {
+  readonly refusals = new Map<string, Refusal>();
+  /** Someone else moved a ref, so the listing is out of date. */
+  lostRace = false;
+  private readonly earlier: Map<string, Refusal>;
+  private readonly races = new Map<string, number>();
+  private searchPushes = SEARCH_PUSHES;
+
+  constructor(
+    private readonly connection: Connection,
+    earlier: readonly Refusal[],
+    private readonly options: PublisherOptions,
+  ) {
+    this.earlier = new Map(earlier.map((refusal) => [refusal.what, refusal]));
+  }
+
+  hasRefused(what: string): boolean {
+    return this.earlier.has(what) || this.refusals.has(what);
+  }
+
+  /** Returns the moves that were made, and enters them in the listing. */
+  async push(listing: Listing, moves: readonly Move[]): Promise<Move[]> {
+    if (!this.connection.remote.consent) return [];
+    const due = moves.filter(
+      (move) => listing.refs.get(refOf(listing, move)) !== move.to && !this.isPutOff(move),
+    );
+    // What was refused before would most likely take the others down with it.
+    const wasRefused = (move: Move) => this.earlier.has(labelOf(move));
+    const groups = [due.filter((move) => !wasRefused(move)), due.filter(wasRefused)];
+    const made: Move[] = [];
+    for (const group of groups.flatMap((each) => inGroupsOf(REFS_PER_PUSH, each))) {
+      made.push(...(await this.attempt(listing, group.filter((move) => !this.isPutOff(move)))));
+    }
+    return made;
+  }
+
+  /** Notes a refusal that needs no push to be known. */
+  refuse(what: string, words: string): void {
+    // A host that refuses a secret may quote it.
+    const reason = shorten(redactBuiltIn(words), REASON_LENGTH);
+    const attempts = (this.earlier.get(what)?.attempts ?? 0) + 1;
+    this.refusals.set(what, { what, reason, attempts, at: Date.now() });
+  }
+
+  private isPutOff(move: Move): boolean {
+    const earlier = this.earlier.get(labelOf(move));
+    if (earlier && this.options.backsOff && isBackingOff(earlier)) {
+      this.refusals.set(earlier.what, earlier);
+    }
+    return this.refusals.has(labelOf(move));
+  }
+
+  private async attempt(listing: Listing, moves: readonly Move[]): Promise<Move[]> {
+    if (moves.length === 0) return [];
+    const rejections = await this.send(listing, moves);
+    const rejectionOf = (move: Move) => rejections.get(refOf(listing, move));
+
+    // A pre-receive hook refuses a whole push for the sake of one ref.
+    const isWholesale = moves.every((move) => rejectionOf(move)?.isRace === false);
+    if (isWholesale && new Set(moves.map(labelOf)).size > 1) {
+      if (this.searchPushes <= 0) return [];
+      this.searchPushes -= 2;
+      const half = Math.ceil(moves.length / 2);
+      const made = await this.attempt(listing, moves.slice(0, half));
+      return made.concat(await this.attempt(listing, moves.slice(half)));
+    }
+
+    for (const move of moves) {
+      const rejection = rejectionOf(move);
+      if (rejection) this.noteRejection(listing, move, rejection);
+      else if (move.to) listing.refs.set(refOf(listing, move), move.to);
+      else listing.refs.delete(refOf(listing, move));
+    }
+    return moves.filter((move) => !rejectionOf(move));
+  }
+
+  private async send(listing: Listing, moves: readonly Move[]): Promise<Map<string, Rejection>> {
+    if (this.options.dryRun) return new Map();
+    const updates = moves.map((move) => {
+      const ref = refOf(listing, move);
+      return { ref, from: listing.refs.get(ref), to: move.to };
+    });
+    return this.connection.transport.push(updates);
+  }
+
+  private noteRejection(listing: Listing, move: Move, { isRace, reason }: Rejection): void {
+    const situation = `${move.name} ${listing.refs.get(refOf(listing, move)) ?? ''}`;
+    const races = (this.races.get(situation) ?? 0) + 1;
+    this.races.set(situation, races);
+    if (isRace && races < RACES_AT_ONE_VALUE) this.lostRace = true;
+    else this.refuse(labelOf(move), reason);
+  }
+}
+
+function refOf({ namespace }: Listing, { name }: Move): string {
+  return `${namespace}/${name}`;
+}
+
+function labelOf({ name, label }: Move): string {
+  return label ?? name;
+}

@@ -1,0 +1,84 @@
+import { Archive, monthOf } from '../store/archive.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { IndexTree } from '../store/index/tree.js';
+import { archiveName, INDEX, TOMBSTONES } from '../store/layout.js';
+import { Tombstones } from '../store/tombstones.js';
+import type { Round } from './round.js';
+
+/** A remote's index, tombstones and archives, opened. One that is unreadable counts as empty. */
+export class RemoteStore {
+  /** By month. Unless it is in `fetched`, only its list is here, from the index. */
+  readonly archives = new Map<string, Archive>();
+  readonly fetched = new Set<string>();
+  private readonly records = new Map<string, Promise<SessionRecord | undefined>>();
+
+  private constructor(
+    private readonly round: Round,
+    readonly index: IndexTree,
+    public tombstones: Tombstones,
+  ) {}
+
+  static async fetch(round: Round): Promise<RemoteStore> {
+    const { objects } = round.repository;
+    const [theirs, copies] = [round.theirs(), round.copies()];
+    const failed = await round.fetch([theirs.index, theirs.tombstones], [copies.index, copies.tombstones]);
+    const open = async <Value>(name: string, tip: string | undefined, opening: () => Promise<Value>) => {
+      if (!tip || !failed.has(tip)) return round.open(name, opening());
+      round.skip(name, 'invalid');
+      return undefined;
+    };
+    const index = await open(INDEX, theirs.index, () => IndexTree.open(objects, theirs.index));
+    const tombstones = await open(TOMBSTONES, theirs.tombstones, () =>
+      Tombstones.open(objects, theirs.tombstones),
+    );
+    const store = new RemoteStore(round, index ?? IndexTree.empty(objects), tombstones ?? Tombstones.none(objects));
+
+    for (const listed of await store.index.listedArchives()) {
+      if (theirs.archives.has(listed.month)) store.archives.set(listed.month, listed);
+    }
+    // Whoever pushes must know exactly what is folded, also when the index lags.
+    const needed = [...theirs.archives].filter(
+      ([month, tip]) =>
+        round.options.all === true ||
+        copies.archives.has(month) ||
+        (round.mayPush && store.archives.get(month)?.tip !== tip),
+    );
+    await store.fetchArchives(needed.map(([month]) => month));
+    return store;
+  }
+
+  /** Brings these archives with all of their sessions. An unreadable one becomes an empty one. */
+  async fetchArchives(months: readonly string[]): Promise<void> {
+    const { round } = this;
+    const { objects } = round.repository;
+    const wanted = months.filter((month) => !this.fetched.has(month));
+    if (wanted.length === 0) return;
+    const tips = round.theirs().archives;
+    const failed = await round.fetch(wanted.map((month) => tips.get(month)), [`${round.connection.copies}/*`]);
+    for (const month of wanted) {
+      const [tip, name] = [tips.get(month), archiveName(month)];
+      if (tip && failed.has(tip)) round.skip(name, 'invalid');
+      const opened = tip && !failed.has(tip) ? await round.open(name, Archive.open(objects, '', month, tip)) : undefined;
+      this.archives.set(month, opened ?? Archive.empty(objects, month));
+      this.fetched.add(month);
+    }
+  }
+
+  async wholeArchive(month: string): Promise<Archive> {
+    await this.fetchArchives([month]);
+    return this.archives.get(month) ?? Archive.empty(this.round.repository.objects, month);
+  }
+
+  async foldedTips(slug: string, record: SessionRecord | undefined): Promise<string[]> {
+    return (record && (await this.archives.get(monthOf(record))?.tipsOf(slug))) ?? [];
+  }
+
+  recordOf(slug: string): Promise<SessionRecord | undefined> {
+    let record = this.records.get(slug);
+    if (!record) {
+      record = this.index.recordOfSlug(slug);
+      this.records.set(slug, record);
+    }
+    return record;
+  }
+}

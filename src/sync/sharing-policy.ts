@@ -1,0 +1,58 @@
+import { authorOf } from '../config/config.js';
+import { privateSessions, type Consent } from '../config/remotes.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { distinct } from '../model/groups.js';
+import { sessionSlug } from '../model/session-key.js';
+import { mayBeForks, sharesEvents } from '../store/forks.js';
+import type { Reconciled } from '../store/index/reconcile.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { ownSessionTest } from '../store/ownership.js';
+import { unlessUnreadable } from '../store/stored-json.js';
+import { StoredSession } from '../store/stored-session.js';
+
+export type Withheld = 'private' | 'before-consent' | 'not-yours';
+
+/** Decides which of this clone's sessions may leave it. */
+export class SharingPolicy {
+  private readonly isOwn: (record: SessionRecord) => boolean;
+  private readonly privateSlugs: ReadonlySet<string>;
+  private privateRecords: Promise<SessionRecord[]> | undefined;
+
+  constructor(
+    private readonly repository: Repository,
+    git: GitConfig,
+    private readonly store: Reconciled,
+  ) {
+    this.isOwn = ownSessionTest(repository, authorOf(git));
+    this.privateSlugs = privateSessions(git);
+  }
+
+  /** Undefined when the session may go to the remote that has this consent. */
+  async whyWithheld(record: SessionRecord, consent: Consent): Promise<Withheld | undefined> {
+    if (!this.isOwn(record)) return 'not-yours';
+    if (await this.isPrivate(record)) return 'private';
+    const isEarlier = record.date < consent.since || consent.except.includes(sessionSlug(record));
+    return isEarlier ? 'before-consent' : undefined;
+  }
+
+  /** A fork holds its parent's words, so it is as private as its parent. */
+  async isPrivate(record: SessionRecord): Promise<boolean> {
+    if (this.privateSlugs.has(sessionSlug(record))) return true;
+    this.privateRecords ??= Promise.all([...this.privateSlugs].map((slug) => this.recordOf(slug))).then(distinct);
+    for (const other of await this.privateRecords) {
+      if (!mayBeForks(record, other)) continue;
+      if (sharesEvents(await this.eventsOf(record), await this.eventsOf(other))) return true;
+    }
+    return false;
+  }
+
+  async recordOf(slug: string): Promise<SessionRecord | undefined> {
+    const { unwritten, index } = this.store;
+    return unwritten.has(slug) ? unwritten.get(slug) : index.recordOfSlug(slug);
+  }
+
+  private async eventsOf(record: SessionRecord) {
+    const opening = StoredSession.open(this.repository.objects, sessionSlug(record), [record.tip], undefined);
+    return (await (await unlessUnreadable(opening))?.events()) ?? [];
+  }
+}

@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { authorOf } from '../config/config.js';
+import { privateSessions, type Remote } from '../config/remotes.js';
+import { BackstoryError } from '../git/errors.js';
+import { listRefs, RefRace, updateRefs } from '../git/refs.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { Unreachable } from '../git/transport.js';
+import { shortHash } from '../model/hash.js';
+import { idInSlug } from '../model/session-key.js';
+import { BRANCH_NAMESPACE, INDEX_REF, NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
+import { isCopyOf } from '../store/ref-set.js';
+import { withWriteLock } from '../store/write-lock.js';
+import { Connection, type Listing } from './connection.js';
+import { Publisher } from './publisher.js';
+import { OutOfDate, Round, Tally, type SyncOptions } from './round.js';
+import { readSyncState, writeSyncState, type SyncState } from './state.js';
+
+export interface SyncResult {
+  remote: string;
+  url: string;
+  dryRun: boolean;
+  /** The user has consented to pushing there. */
+  sharing: boolean;
+  /** Session ids. Restored ones had gone from the remote without a tombstone. */
+  fetched: string[];
+  pushed: string[];
+  restored: string[];
+  deleted: string[];
+  folded: string[];
+  tombstones: { fetched: number; pushed: number };
+  /** Sessions that are private, or from before consent. */
+  withheld: number;
+  refused: { ref: string; reason: string }[];
+  /** Refs of the remote that are invalid or of a newer format, and were left alone. */
+  skipped: { ref: string; reason: 'invalid' | 'newer' }[];
+  /** Why the sync did not finish. The work waits for the next one. */
+  problem?: string;
+}
+
+/** Each lost round means that someone else's landed, so this is how many may sync at once. */
+const ROUNDS_AT_MOST = 60;
+
+/** Fetches, merges and, where the user consented, pushes. */
+export function syncWith(
+  repository: Repository,
+  git: GitConfig,
+  remote: Remote,
+  options: SyncOptions = {},
+): Promise<SyncResult> {
+  const permitted = options.fetchOnly ? { ...remote, consent: undefined } : remote;
+  const connection = new Connection(repository, git, permitted, options.interactive);
+  return withWriteLock(repository, () => new Sync(connection, options).run(), 'sync');
+}
+
+class Sync {
+  private readonly state: SyncState;
+  private readonly publisher: Publisher;
+  private readonly tally = new Tally();
+  /** A hash of all that decides what may be pushed. */
+  private readonly rules: string;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: SyncOptions,
+  ) {
+    const { repository, remote, git } = connection;
+    const { dryRun = false, background = false } = options;
+    this.state = readSyncState(repository, remote.name);
+    this.publisher = new Publisher(connection, this.state.refusals, { dryRun, backsOff: background });
+    const rules = [remote.consent, remote.trusted, [...privateSessions(git)], authorOf(git)];
+    this.rules = shortHash(JSON.stringify(rules), 16);
+  }
+
+  async run(): Promise<SyncResult> {
+    const { state, connection, options } = this;
+    const { remote, repository, url } = connection;
+    try {
+      await this.runRounds();
+      Object.assign(state, { syncedAt: Date.now(), problem: undefined });
+      if (remote.consent) state.refusals = [...this.publisher.refusals.values()];
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      state.problem = `Could not reach ${remote.name}: ${error.message}`;
+    }
+    if (!options.dryRun) writeSyncState(repository, remote.name, state);
+
+    const { tally } = this;
+    const ids = (slugs: Set<string>) => [...slugs].map(idInSlug);
+    return {
+      remote: remote.name,
+      url,
+      dryRun: options.dryRun ?? false,
+      sharing: remote.consent !== undefined,
+      fetched: ids(tally.fetched),
+      pushed: ids(tally.pushed),
+      restored: ids(tally.restored),
+      deleted: ids(tally.deleted),
+      folded: ids(tally.folded),
+      tombstones: tally.tombstones,
+      withheld: state.withheld,
+      refused: [...this.publisher.refusals.values()].map(({ what, reason }) => ({ ref: what, reason })),
+      skipped: [...tally.skipped].map(([ref, reason]) => ({ ref, reason })),
+      problem: state.problem,
+    };
+  }
+
+  private async runRounds(): Promise<void> {
+    for (let number = 1; number <= ROUNDS_AT_MOST; number++) {
+      try {
+        await this.runRound();
+        return;
+      } catch (error) {
+        if (!(error instanceof OutOfDate || error instanceof RefRace)) throw error;
+        await sleep(Math.random() * Math.min(2000, 100 * 2 ** number));
+      }
+    }
+    throw new BackstoryError(
+      `${this.connection.remote.name} kept changing during the sync.`,
+      'Nothing was lost. Run: backstory sync',
+    );
+  }
+
+  private async runRound(): Promise<void> {
+    const { connection, options, state, publisher, tally } = this;
+    options.onProgress?.(`Asking ${connection.remote.name}`);
+    const [listing, local] = await Promise.all([
+      connection.list(),
+      listRefs(connection.repository, NAMESPACE, REMOTES_NAMESPACE),
+    ]);
+    state.isUnused = listing.refs.size === 0;
+    await this.dropCopiesOfAnotherUrl(local);
+    const isRoutine = !options.all && options.sweepKeeping === undefined;
+    if (isRoutine && state.settled === this.fingerprint(listing, local)) return;
+    await this.checkDefaultBranch(listing);
+
+    publisher.lostRace = false;
+    tally.skipped.clear();
+    const round = new Round(connection, listing, local, publisher, options, tally);
+    const { exchange } = await import('./exchange.js');
+    await exchange(round, state, this.rules);
+    state.isUnused = listing.refs.size === 0;
+    state.settled = round.isIncomplete ? undefined : this.fingerprint(listing, round.local);
+  }
+
+  /** They would otherwise be "restored" to a repository that never had them. */
+  private async dropCopiesOfAnotherUrl(local: Map<string, string>): Promise<void> {
+    const { repository, remote, url } = this.connection;
+    if (this.state.url !== undefined && this.state.url !== url) {
+      const stale = [...local].filter(([ref]) => isCopyOf(ref.split('/', 3).join('/'), remote.name));
+      if (!this.options.dryRun) {
+        await updateRefs(repository, stale.map(([ref, from]) => ({ ref, from, to: undefined })));
+      }
+      for (const [ref] of stale) local.delete(ref);
+      this.state.settledArchives = [];
+    }
+    this.state.url = url;
+  }
+
+  private async checkDefaultBranch({ namespace, refs }: Listing): Promise<void> {
+    if (namespace !== BRANCH_NAMESPACE || refs.size > 0) return;
+    if (await this.connection.hasBranchOfItsOwn()) return;
+    throw new Unreachable('it has no branch yet, and ours must not become its default one. Push any branch first');
+  }
+
+  /** Our own index is left out: it follows from the rest. */
+  private fingerprint(listing: Listing, local: ReadonlyMap<string, string>): string {
+    const lines = [...listing.refs].map(([ref, oid]) => `there ${ref} ${oid}`);
+    for (const [ref, oid] of local) if (ref !== INDEX_REF) lines.push(`here ${ref} ${oid}`);
+    return shortHash(this.rules + lines.sort().join('\n'), 32);
+  }
+}
