@@ -1,5 +1,14 @@
 /** The library for bots and scripts. docs/library.md describes it. */
 export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
+export type { CleanOptions, CleanResult } from './app/clean.js';
+export type { PrivateResult } from './app/private.js';
+export type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './app/purge.js';
+export type { ShareOptions, SharePlan, ShareResult } from './app/share.js';
+export type { RemoteStatus, Status } from './app/status.js';
+export type { SweepOptions, SweepResult } from './app/sweep.js';
+export type { SyncReport, SyncRequest } from './app/sync.js';
+export type { BundleResult } from './sync/bundles.js';
+export type { SyncResult } from './sync/sync.js';
 export type { LogsExport } from './app/export-logs.js';
 export type { SessionFilter } from './app/filters.js';
 export type { SessionReader, SessionSelection } from './app/session-reader.js';

@@ -1,7 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 // These tests run the built program, in many processes; the limits only catch hangs.
-const slow = { testTimeout: 180_000, hookTimeout: 180_000, globalSetup: 'support/build.ts' };
+const slow = {
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  globalSetup: 'support/build.ts',
+  setupFiles: 'support/let-vitest-report.ts',
+};
 
 export default defineConfig({
   test: {

@@ -7,6 +7,7 @@ export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
 export interface HookCall {
   sessionId: string | undefined;
   phase: HookPhase;
+  endsSession: boolean;
   /** Where to look for the repository, best guess first. */
   directories: (string | undefined)[];
   cwd: string | undefined;

@@ -5,13 +5,21 @@ import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
-import { Catalog } from '../store/catalog.js';
-import { currentIndex } from '../store/index/current.js';
-import { sessionRef } from '../store/layout.js';
-import { ShadowBranch } from '../store/shadow-branch.js';
+import { CacheFile } from '../store/cache-file.js';
+import type { Catalog } from '../store/catalog.js';
+import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
+import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
+import type { BundleResult } from '../sync/bundles.js';
+import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
-import { SessionReader, type SessionSelection } from './session-reader.js';
+import type { PrivateResult } from './private.js';
+import type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './purge.js';
+import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
 import type { ShadowBranchInfo, ShadowBranchRow } from './shadow-branches.js';
+import type { ShareOptions, SharePlan, ShareResult } from './share.js';
+import type { Status } from './status.js';
+import type { SweepOptions, SweepResult } from './sweep.js';
+import type { SyncReport, SyncRequest } from './sync.js';
 
 export interface OpenOptions {
   /** Hears of what was skipped or is still waiting. Each is said once. */
@@ -46,13 +54,13 @@ export class Backstory extends SessionReader {
     return result;
   }
 
-  /** Records past sessions from an agent's transcripts. */
-  async import(options?: ImportOptions): Promise<ImportResult> {
-    const { importSessions } = await import('../capture/import.js');
-    if (!options?.dryRun) await this.catchUp();
-    const { recorded, ...result } = await importSessions(this.repository, options);
+  /** Records past sessions from an agent's transcripts, or from a bundle. */
+  async import(options: ImportOptions = {}): Promise<ImportResult> {
+    const { importFrom } = await import('./import.js');
+    if (!options.dryRun) await this.catchUp();
+    const result = await importFrom(this.repository, options);
     this.warn(...result.warnings);
-    if (recorded.length > 0) await this.refreshLogDirectory();
+    if (!result.dryRun && result.imported + result.updated > 0) await this.refreshLogDirectory();
     return result;
   }
 
@@ -77,39 +85,122 @@ export class Backstory extends SessionReader {
 
   async shadowBranches(): Promise<ShadowBranchRow[]> {
     const { shadowBranchRow } = await import('./shadow-branches.js');
-    return (await this.query()).map(shadowBranchRow);
+    const [records, catalog] = [await this.query(), await this.catalog()];
+    return Promise.all(records.map((record) => shadowBranchRow(catalog, record)));
   }
 
   async shadowBranch(name: string): Promise<ShadowBranchInfo> {
     const { shadowBranchInfo } = await import('./shadow-branches.js');
-    const session = await this.session(name);
-    await session.summary();
-    return shadowBranchInfo(this.repository, session.record);
+    return shadowBranchInfo(this.repository, await this.catalog(), name);
+  }
+
+  /** What sharing with a remote, a URL or a path would publish. */
+  async planShare(target: string): Promise<SharePlan> {
+    return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target);
+  }
+
+  /** Consents to pushing there. Call it only for a person who has agreed. */
+  async share(target: string, options: ShareOptions = {}): Promise<ShareResult> {
+    return (await this.caughtUp(import('./share.js'))).share(this.repository, target, options);
+  }
+
+  /** Returns the remotes that were shared with. */
+  async stopSharing(target?: string): Promise<string[]> {
+    return (await import('./share.js')).stopSharing(this.repository, target);
+  }
+
+  async setPrivate(name: string, isPrivate = true): Promise<PrivateResult> {
+    const { record } = await this.session(name);
+    return (await import('./private.js')).setPrivate(this.repository, record, isPrivate);
+  }
+
+  /** Fetches, merges and, where the user consented, pushes. */
+  async sync(request: SyncRequest = {}): Promise<SyncReport> {
+    const report = await (await this.caughtUp(import('./sync.js'))).sync(this.repository, request);
+    if (!request.dryRun) await this.maintain();
+    return report;
+  }
+
+  /** Writes this clone's sessions, apart from the private ones, to a git bundle. */
+  async bundle(file: string, { dryRun = false } = {}): Promise<BundleResult> {
+    const { bundleSessions } = await this.caughtUp(import('../sync/bundles.js'));
+    return bundleSessions(this.repository, resolve(this.repository.cwd, file), dryRun);
+  }
+
+  async status(): Promise<Status> {
+    const sessions = await this.query();
+    return (await import('./status.js')).status(this.repository, sessions.length);
+  }
+
+  async clean(options: CleanOptions): Promise<CleanResult> {
+    return (await import('./clean.js')).clean(this, options);
+  }
+
+  async sweep(options: SweepOptions = {}): Promise<SweepResult> {
+    return (await this.caughtUp(import('./sweep.js'))).sweep(this, options);
+  }
+
+  /** Finds what a purge would remove. */
+  async planPurge(target: PurgeTarget, options: PurgeOptions = {}): Promise<PurgePlan> {
+    return (await import('./purge.js')).planPurge(this, target, options);
+  }
+
+  async purge(plan: PurgePlan, options: PurgeOptions = {}): Promise<PurgeResult> {
+    return (await import('./purge.js')).purge(this, plan, options);
   }
 
   close(): void {
     this.repository.close();
   }
 
-  protected async catalog(): Promise<Catalog> {
-    await this.catchUp();
-    return this.storedCatalog();
-  }
-
-  private async storedCatalog(): Promise<Catalog> {
-    const { tree, unwritten, warnings } = await currentIndex(this.repository);
-    this.warn(...warnings);
-    return new Catalog(tree, unwritten, (record) =>
-      ShadowBranch.open(this.repository.objects, sessionRef(record), record.tip),
-    );
-  }
-
-  /** What is stored can still be read when nothing can be written. */
-  private async catchUp(): Promise<void> {
+  /** @internal What is stored can still be read when nothing can be written. */
+  async catchUp(options?: FlushOptions): Promise<void> {
     if (!hasPendingEvents(this.repository.commonDir)) return;
-    await this.flush().catch((error: unknown) => {
+    await this.flush(options).catch((error: unknown) => {
       this.warn(`Some events are still waiting. ${messageOf(error)}`);
     });
+  }
+
+  /** @internal Brings the index, and all else that is derived, into step with the refs. */
+  async settle(): Promise<Snapshot> {
+    const snapshot = await currentSnapshot(this.repository);
+    this.warn(...snapshot.warnings);
+    const tidied = new CacheFile<string>(this.repository, 'tidied', 'v1');
+    if (snapshot.tombstones && snapshot.tombstones !== tidied.read()) {
+      const { tidyAfterDeletion } = await import('./after-deletion.js');
+      try {
+        await tidyAfterDeletion(this.repository, snapshot.tombstones, tidied.read());
+        tidied.write(snapshot.tombstones);
+      } catch (error) {
+        this.warn(`Copies of deleted sessions could not be removed: ${messageOf(error)}`);
+      }
+    }
+    return snapshot;
+  }
+
+  /** @internal Settles, and folds this clone's own sessions if that is due. */
+  async maintain(): Promise<void> {
+    const { own } = await this.settle();
+    await (await import('./fold-when-due.js')).foldWhenDue(this.repository, own.liveSessions);
+  }
+
+  protected async catalog(): Promise<Catalog> {
+    await this.catchUp();
+    return this.catalogOf(await this.settle());
+  }
+
+  private catalogOf(snapshot: Snapshot): Promise<Catalog> {
+    const fetchMissing = async (missing: MissingSession[]) => {
+      const { fetchMissing } = await import('../sync/fetch-missing.js');
+      this.warn(...(await fetchMissing(this.repository, missing)));
+    };
+    const onWarning = (warning: string) => this.warn(warning);
+    return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning });
+  }
+
+  private async caughtUp<Module>(loading: Promise<Module>): Promise<Module> {
+    await this.catchUp();
+    return loading;
   }
 
   private async refreshLogDirectory(): Promise<void> {
@@ -117,8 +208,14 @@ export class Backstory extends SessionReader {
     if (given === undefined) return;
     try {
       const { exportLogs } = await import('./export-logs.js');
-      const sessions = await this.sessionsIn(await this.storedCatalog(), {});
-      await exportLogs(this, resolve(this.repository.directory, given), sessions);
+      // Only what is here: a flush must not start fetching.
+      const catalog = await this.catalogOf({ ...(await this.settle()), copies: [] });
+      const records = await catalog.query({ limit: Infinity, accepts: () => true });
+      await exportLogs(
+        this,
+        resolve(this.repository.directory, given),
+        sessionsIn(catalog, records),
+      );
     } catch (error) {
       this.warn(`${given} could not be brought up to date: ${messageOf(error)}`);
     }

@@ -1,14 +1,20 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BackstoryError } from '../git/errors.js';
-import { listIfPresent, readIfPresent, replaceFile } from '../git/private-files.js';
+import {
+  listIfPresent,
+  readIfPresent,
+  replaceFile,
+  writePrivateFile,
+} from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { asArray, asObject, parseJson } from '../model/json.js';
-import { escapeSessionId } from '../model/session-key.js';
+import { escapeSessionId, sessionSlug } from '../model/session-key.js';
 import { summaryText } from '../model/summary/text.js';
 import { printable } from '../model/text.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { sessionRef, toStoredJson } from '../store/layout.js';
+import type { Tombstones } from '../store/tombstones.js';
 import type { Session } from './session.js';
 
 export interface LogsExport {
@@ -18,6 +24,8 @@ export interface LogsExport {
 
 const INDEX_FILE = 'index.json';
 const METADATA_FILE = 'metadata.json';
+/** In the git directory: where exports were written, so that deletions can follow them. */
+const EXPORTS_LIST = 'export-folders.json';
 
 /** Writes the sessions that changed since the last export. Others that lie there stay listed. */
 export async function exportLogs(
@@ -26,6 +34,7 @@ export async function exportLogs(
   sessions: readonly Session[],
 ): Promise<LogsExport> {
   const earlier = earlierRows(directory);
+  rememberFolder(source.repository, directory);
   const isNew = listIfPresent(directory).length === 0;
   mkdirSync(directory, { recursive: true });
   // Sessions must not reach a remote by way of `git add -A`.
@@ -40,6 +49,32 @@ export async function exportLogs(
   ];
   writeIndex(directory, source.project, rows);
   return { directory, sessions: sessions.length };
+}
+
+/** Takes deleted sessions out of every folder that this clone has exported to. */
+export async function pruneExports(repository: Repository, tombstones: Tombstones): Promise<void> {
+  for (const directory of exportFolders(repository)) {
+    const index = asObject(parseJson(readIfPresent(join(directory, INDEX_FILE)) ?? ''));
+    const rows = asArray(index.sessions).map(asObject);
+    const kept: Row[] = [];
+    for (const row of rows) {
+      const id = String(row.id);
+      const through = await tombstones.of(sessionSlug({ agent: String(row.agent), id }));
+      if (through === undefined || String(row.date) > through) kept.push(row);
+      else rmSync(join(directory, escapeSessionId(id)), { recursive: true, force: true });
+    }
+    if (kept.length < rows.length) writeIndex(directory, String(index.project), kept);
+  }
+}
+
+function exportFolders(repository: Repository): string[] {
+  return asArray(parseJson(readIfPresent(repository.privatePath(EXPORTS_LIST)) ?? '')).map(String);
+}
+
+function rememberFolder(repository: Repository, directory: string): void {
+  const folders = exportFolders(repository);
+  if (folders.includes(directory)) return;
+  writePrivateFile(repository.privatePath(EXPORTS_LIST), JSON.stringify([...folders, directory]));
 }
 
 type Row = Readonly<Record<string, unknown>>;

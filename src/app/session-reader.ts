@@ -22,22 +22,31 @@ export abstract class SessionReader {
   async session(name: string): Promise<Session> {
     const catalog = await this.catalog();
     const record = await catalog.find(name.trim());
-    return new Session(record, () => catalog.open(record));
+    return new Session(record, () => catalog.supply.open(record));
   }
 
   /** Newest first. */
   async sessions({ session, ...filter }: SessionSelection = {}): Promise<Session[]> {
     if (session !== undefined) return [await this.session(session)];
-    return this.sessionsIn(await this.catalog(), filter);
+    return this.open(await this.query(filter));
+  }
+
+  /** Opens the sessions of some records. Any that are not here are fetched together, on first use. */
+  async open(records: readonly SessionRecord[]): Promise<Session[]> {
+    return sessionsIn(await this.catalog(), records);
   }
 
   /** Ends the processes and removes the scratch files that reading needed. */
   abstract close(): void;
 
   protected abstract catalog(): Promise<Catalog>;
+}
 
-  protected async sessionsIn(catalog: Catalog, filter: SessionFilter): Promise<Session[]> {
-    const records = await catalog.query(await recordFilter(filter, this.standpoint));
-    return records.map((record) => new Session(record, () => catalog.open(record)));
-  }
+export function sessionsIn({ supply }: Catalog, records: readonly SessionRecord[]): Session[] {
+  let prepared: Promise<void> | undefined;
+  const stored = async (record: SessionRecord) => {
+    await (prepared ??= supply.prepare(records));
+    return supply.open(record);
+  };
+  return records.map((record) => new Session(record, () => stored(record)));
 }

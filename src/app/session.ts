@@ -1,22 +1,22 @@
 import { splitTurns, type EventOf, type SessionEvent } from '../model/events.js';
 import type { Summary } from '../model/summary/schema.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { ShadowBranch } from '../store/shadow-branch.js';
+import type { StoredSession } from '../store/stored-session.js';
 
 /** One recorded session. Nothing beyond its index record is read until it is asked for. */
 export class Session {
   constructor(
     readonly record: SessionRecord,
-    private readonly branch: () => Promise<ShadowBranch>,
+    private readonly stored: () => Promise<StoredSession>,
   ) {}
 
   async summary(): Promise<Summary> {
-    return (await this.branch()).summary();
+    return (await this.stored()).summary();
   }
 
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
-    return (await this.branch()).events();
+    return (await this.stored()).events();
   }
 
   /** The events, split at each prompt. */

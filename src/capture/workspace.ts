@@ -37,7 +37,11 @@ export class Workspace {
   }
 
   static async open(repository: Repository): Promise<Workspace> {
-    const found = await Promise.all([repository.config(), repository.workTrees(), SessionBases.load(repository)]);
+    const found = await Promise.all([
+      repository.config(),
+      repository.workTrees(),
+      SessionBases.load(repository),
+    ]);
     return new Workspace(repository, ...found);
   }
 

@@ -3,6 +3,7 @@ import { Command, Option, type BaseContext } from 'clipanion';
 import type { Backstory } from '../app/backstory.js';
 import { Repository } from '../git/repository.js';
 import type { Output } from './output.js';
+import { isAtTerminal } from './questions.js';
 
 export interface Context extends BaseContext {
   out: Output;
@@ -14,6 +15,8 @@ export const CATEGORY = {
   setUp: 'Set up',
   record: 'Record',
   read: 'Read',
+  share: 'Share',
+  forget: 'Forget',
   maintain: 'Maintain',
 } as const;
 
@@ -58,12 +61,31 @@ export abstract class BackstoryCommand extends Command<Context> {
 
   /** Prints `data` with `--json`, and otherwise the lines that `render` makes. */
   protected report(data: unknown, render: () => readonly string[]): void {
+    this.context.err.progress('');
     if (this.json) this.out.json(data);
     else this.out.print(render());
   }
 
+  /** For the person, before the result. With `--json` it goes to standard error. */
+  protected tell(lines: readonly string[]): void {
+    this.context.err.progress('');
+    (this.json ? this.context.err : this.out).print(lines);
+  }
+
+  protected declined(): number {
+    this.tell(['Nothing was changed.']);
+    return 1;
+  }
+
+  /** For work that talks to a remote. */
+  protected get network() {
+    const onProgress = (step: string) => this.context.err.progress(`${step}… `);
+    return { interactive: isAtTerminal(), onProgress };
+  }
+
   protected warn(...warnings: string[]): void {
     const { err } = this.context;
+    err.progress('');
     err.print(warnings.map((warning) => `${err.colours.yellow('warning:')} ${warning}`));
   }
 }

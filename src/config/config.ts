@@ -6,6 +6,7 @@ import { backstoryHome } from './environment.js';
 import { settingsSchema, type Settings } from './schema.js';
 
 export const PROJECT_FILE = '.backstory.yml';
+export const PROJECT_FILES = [PROJECT_FILE, '.backstory.yaml'];
 
 export interface Config {
   /** `summary` stores no patches and no output. */
@@ -17,7 +18,7 @@ export interface Config {
 
 /** Joins the user's file, the checkout's file and git's config. Lists add up; privacy wins. */
 export async function loadConfig(workTree: string | undefined, git: GitConfig): Promise<Config> {
-  const projectFiles = workTree ? [PROJECT_FILE, '.backstory.yaml'] : [];
+  const projectFiles = workTree ? PROJECT_FILES : [];
   const userFile = join(backstoryHome(), 'config.yml');
   const files = [
     { name: userFile, path: userFile },

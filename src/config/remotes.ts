@@ -22,7 +22,12 @@ export interface Remote {
 }
 
 export const PRIVATE_SETTING = 'backstory.private';
-export const CONSENT_SETTINGS = ['shareUrl', 'shareSince', 'shareExcept', 'shareAsBranches'] as const;
+export const CONSENT_SETTINGS = [
+  'shareUrl',
+  'shareSince',
+  'shareExcept',
+  'shareAsBranches',
+] as const;
 type RemoteSetting = (typeof CONSENT_SETTINGS)[number] | 'url' | 'trusted';
 
 const DEFAULT_TIMEOUT_SECONDS = 20;
@@ -52,14 +57,19 @@ export function syncedRemotes(git: GitConfig): Remote[] {
 }
 
 export function remoteNamed(git: GitConfig, name: string): Remote {
-  const ours = (setting: RemoteSetting) => git.get(remoteSetting(name, setting).replace(/\w+$/, lower));
+  const ours = (setting: RemoteSetting) =>
+    git.get(remoteSetting(name, setting).replace(/\w+$/, lower));
   const consentedUrl = ours('shareUrl')?.at(-1);
   const endpoint = endpointOf(git, name, consentedUrl === undefined ? 'fetch' : 'push');
   const lapsed = consentedUrl === undefined ? undefined : whyLapsed(name, consentedUrl, endpoint);
   const since = ours('shareSince')?.at(-1);
   const consent =
     consentedUrl !== undefined && since !== undefined && !lapsed
-      ? { since, except: ours('shareExcept') ?? [], asBranches: isOn(ours('shareAsBranches')) ?? false }
+      ? {
+          since,
+          except: ours('shareExcept') ?? [],
+          asBranches: isOn(ours('shareAsBranches')) ?? false,
+        }
       : undefined;
   const trusted =
     consent !== undefined || (isOn(ours('trusted')) ?? name === defaultRemoteName(git));

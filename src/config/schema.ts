@@ -13,6 +13,13 @@ function oneOf<const Choice extends string>(...choices: Choice[]) {
   );
 }
 
+const dayCount = z.pipe(
+  z
+    .string('must be a number of days')
+    .check(z.regex(/^\s*[1-9]\d*\s*(d|days?)?\s*$/i, 'must be a whole number of days, such as 90')),
+  z.transform((text) => parseInt(text, 10)),
+);
+
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   const names = Object.keys(shape).join(', ');
   return z.optional(z.partial(z.strictObject(shape, `takes only these settings: ${names}`)));
@@ -35,6 +42,7 @@ export const settingsSchema = z.object(
     redact: section({ terms: textList, patterns: textList }),
     terms: belongsUnderRedact,
     patterns: belongsUnderRedact,
+    retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',
 );

@@ -26,7 +26,9 @@ export async function writeBundle(
 ): Promise<void> {
   const oids = [...refs.values()];
   const header = [
-    oids[0]?.length === SHA256_LENGTH ? '# v3 git bundle\n@object-format=sha256' : '# v2 git bundle',
+    oids[0]?.length === SHA256_LENGTH
+      ? '# v3 git bundle\n@object-format=sha256'
+      : '# v2 git bundle',
     ...[...refs].map(([ref, oid]) => `${oid} ${ref}`),
   ];
   const temporary = path + TEMPORARY_SUFFIX;

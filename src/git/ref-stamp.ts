@@ -20,7 +20,9 @@ export function refStamp(
   const watched = [
     join(commonDir, 'packed-refs'),
     join(commonDir, 'reftable', 'tables.list'),
-    ...Object.entries(depthByPrefix).flatMap(([prefix, depth]) => foldersBelow(join(commonDir, prefix), depth)),
+    ...Object.entries(depthByPrefix).flatMap(([prefix, depth]) =>
+      foldersBelow(join(commonDir, prefix), depth),
+    ),
   ];
   const stamps: string[] = [];
   for (const path of watched) {

@@ -84,7 +84,8 @@ export class Repository {
     const NOT_SET = 5;
     const unset = await tryGit(this.directory, ['config', '--local', '--unset-all', name]);
     if (unset.status !== 0 && unset.status !== NOT_SET) throw new GitError('config', unset.stderr);
-    for (const value of values) await git(this.directory, ['config', '--local', '--add', name, value]);
+    for (const value of values)
+      await git(this.directory, ['config', '--local', '--add', name, value]);
   }
 
   close(): void {

@@ -53,7 +53,9 @@ export class Transport {
     const result = await this.run([...args, '--', this.endpoint.url, ...patterns], 1);
     if (result.status !== 0) throw this.unreachable(result);
     const pairs = splitOutput(result.stdout).map((line) => line.split('\t'));
-    return new Map(pairs.flatMap(([oid = '', ref]) => (ref && OBJECT_ID.test(oid) ? [[ref, oid]] : [])));
+    return new Map(
+      pairs.flatMap(([oid = '', ref]) => (ref && OBJECT_ID.test(oid) ? [[ref, oid]] : [])),
+    );
   }
 
   /**
@@ -121,7 +123,9 @@ export class Transport {
     return tryGit(this.repository.directory, args, {
       ...options,
       config: [...(options.config ?? []), ...(proxy === undefined ? [] : [`http.proxy=${proxy}`])],
-      env: interactive ? { GIT_TERMINAL_PROMPT: process.env.GIT_TERMINAL_PROMPT ?? '1' } : NEVER_PROMPT,
+      env: interactive
+        ? { GIT_TERMINAL_PROMPT: process.env.GIT_TERMINAL_PROMPT ?? '1' }
+        : NEVER_PROMPT,
       deadlineMs: interactive ? undefined : timeoutMs * timeFactor,
     });
   }

@@ -53,9 +53,11 @@ async function spool({ event, agent, directory }: LogRequest, payload: Payload):
   // End events can go missing, so a beginning also flushes what came before it.
   const flushes = phase === 'stop' || (phase !== 'work' && hasPendingEvents(commonDir));
   writeToSpool(commonDir, phase, header, payload.bytes);
-  if (flushes) {
+  const occasion = call.endsSession ? 'end' : phase === 'start' && 'start';
+  if (occasion || flushes) {
     const { runDetached } = await import('./detach.js');
-    runDetached(['flush', '--finished', '-C', workTree], commonDir);
+    const work = occasion ? ['background', occasion] : ['flush', '--finished'];
+    runDetached([...work, '-C', workTree], commonDir);
   }
 }
 

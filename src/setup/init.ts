@@ -2,11 +2,13 @@ import type { AgentAdapter } from '../agents/adapter.js';
 import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
 import type { Checkout, Scope } from '../agents/hook-setup.js';
 import type { Config } from '../config/config.js';
+import { syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, messageOf } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
 import { checkedConfig } from './checked-config.js';
 import { checkoutOf } from './checkout.js';
+import { fetchWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
@@ -18,6 +20,8 @@ export interface InitOptions {
   /** By default, the agents that are in use. */
   agents?: readonly string[];
   local?: boolean;
+  /** Let plain `git fetch` bring the default remote's sessions. */
+  fetchWithGit?: boolean;
   dryRun?: boolean;
 }
 
@@ -39,6 +43,10 @@ export interface InitResult {
   exclude?: FileReport;
   /** How much is stored. Absent while the configuration is broken. */
   capture?: Config['capture'];
+  /** The remote that plain `git fetch` now brings sessions from. */
+  fetchesWithGit?: string;
+  /** The remotes that the user has consented to push to. */
+  sharedWith: string[];
   /** How many sessions `import` would add. */
   pastSessions: number;
   warnings: string[];
@@ -62,6 +70,10 @@ export async function init(repository: Repository, options: InitOptions = {}): P
     return undefined;
   });
   warnings.push(...(config?.warnings ?? []));
+
+  const fetchesWithGit = options.fetchWithGit ? await fetchWithGit(repository, dryRun) : undefined;
+  const remotes = syncedRemotes(await repository.config());
+  const sharedWith = remotes.filter(({ consent }) => consent).map(({ name }) => name);
 
   const note = new InitNote(repository);
   let exclude: FileReport | undefined;
@@ -90,6 +102,8 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   return {
     dryRun,
     scope,
+    fetchesWithGit,
+    sharedWith,
     chosenBy,
     agents,
     exclude,

@@ -4,14 +4,15 @@ import { normalizePath, resolveLinks } from '../capture/checkouts.js';
 import { findPastSessions } from '../capture/past-sessions.js';
 import { listSpool } from '../capture/spool.js';
 import { Workspace } from '../capture/workspace.js';
-import { listRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { refOfSlug, sessionRef, SESSIONS_PREFIX } from '../store/layout.js';
+import { sessionSlug } from '../model/session-key.js';
+import { Holdings } from '../store/holdings.js';
+import { readLocalRefs } from '../store/ref-set.js';
 
 /** A session of this repository that an agent has a transcript of. */
 export interface KnownSession {
   adapter: AgentAdapter;
-  /** Stored, or on its way there. */
+  /** Stored, on its way there, or deleted on purpose. */
   isRecorded: boolean;
   beganInSubdirectory: boolean;
   modified: number;
@@ -19,19 +20,21 @@ export interface KnownSession {
 
 export async function sessionsInTranscripts(repository: Repository): Promise<KnownSession[]> {
   // The spool comes first: a flush that runs meanwhile moves sessions from there to the refs.
-  const spooled = new Set(listSpool(repository.commonDir).map(({ slug }) => refOfSlug(slug)));
-  const stored = await listRefs(repository, SESSIONS_PREFIX);
+  const spooled = new Set(listSpool(repository.commonDir).map(({ slug }) => slug));
+  const held = await Holdings.open(repository.objects, await readLocalRefs(repository));
   const { sessions } = findPastSessions(await Workspace.open(repository), {});
 
-  return sessions.map(({ adapter, id, transcripts, workTree = '' }) => {
-    const ref = sessionRef({ agent: adapter.name, id });
+  const known = sessions.map(async ({ adapter, id, transcripts, workTree = '' }) => {
+    const slug = sessionSlug({ agent: adapter.name, id });
+    const traces = [...(await held.ownTips(slug)), await held.tombstones.of(slug)];
     const start = resolveLinks(normalizePath(transcripts[0]?.cwd ?? workTree));
     const times = transcripts.map(({ path }) => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
     return {
       adapter,
-      isRecorded: stored.has(ref) || spooled.has(ref),
+      isRecorded: spooled.has(slug) || traces.some(Boolean),
       beganInSubdirectory: start !== normalizePath(workTree),
       modified: Math.max(...times.map((time) => time ?? 0)),
     };
   });
+  return Promise.all(known);
 }

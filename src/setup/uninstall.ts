@@ -3,6 +3,7 @@ import { ADAPTERS } from '../agents/registry.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed } from './agents-in-use.js';
 import { checkoutOf } from './checkout.js';
+import { stopFetchingWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { Registration, tryRegistration } from './registration.js';
@@ -19,17 +20,22 @@ export interface UninstallResult {
   dryRun: boolean;
   /** Only those that held something of ours. */
   files: FileReport[];
+  /** The remotes that plain `git fetch` brought sessions from. */
+  fetchedWithGit: string[];
   /** Why some files were left as they are. They may still hold hooks. */
   problems: string[];
 }
 
 /** Undoes `init`, in both scopes. What was recorded stays. */
-export function uninstall(repository: Repository, options: UninstallOptions = {}): UninstallResult {
+export async function uninstall(
+  repository: Repository,
+  options: UninstallOptions = {},
+): Promise<UninstallResult> {
   const { agents = [], dryRun = false } = options;
   const adapters = agents.length > 0 ? agentsNamed(agents) : ADAPTERS;
   const checkout = checkoutOf(repository);
   const note = new InitNote(repository);
-  const result: UninstallResult = { dryRun, files: [], problems: [] };
+  const result: UninstallResult = { dryRun, files: [], fetchedWithGit: [], problems: [] };
   const undo = (change: FileChange) => {
     if (change.after !== change.before) result.files.push(reportOf(change, checkout));
     if (!dryRun) note.undo(change);
@@ -48,5 +54,6 @@ export function uninstall(repository: Repository, options: UninstallOptions = {}
     }
   }
   undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
+  if (agents.length === 0) result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
   return result;
 }

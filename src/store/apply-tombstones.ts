@@ -28,7 +28,9 @@ export async function addTombstones(
 export async function applyTombstones(repository: Repository, refs: LocalRefs): Promise<boolean> {
   const sets = [refs.own, ...refs.copies];
   if (sets.every((set) => set.tombstones === undefined)) return false;
-  const tombstones = await addTombstones(repository, (known) => fromTrusted(repository, refs, known));
+  const tombstones = await addTombstones(repository, (known) =>
+    fromTrusted(repository, refs, known),
+  );
 
   const updates: RefUpdate[] = [];
   for (const set of sets) {

@@ -64,18 +64,16 @@ export class Archive {
     const news = additions.filter(({ fresh }) => fresh.length > 0);
     if (news.length === 0) return this;
 
-    const commits = inGroupsOf(SESSIONS_PER_COMMIT, news).map(
-      (group): CommitDraft => ({
-        author: TOOL_AUTHOR,
-        time: new Date(),
-        message: `Fold ${counted(group.length, 'session')}`,
-        merges: group.flatMap(({ fresh }) => fresh),
-        changes: [
-          FORMAT_FILE,
-          ...group.map(({ slug, tips }) => ({ path: idPath(slug), content: `${tips.join('\n')}\n` })),
-        ],
-      }),
-    );
+    const commits = inGroupsOf(SESSIONS_PER_COMMIT, news).map((group): CommitDraft => ({
+      author: TOOL_AUTHOR,
+      time: new Date(),
+      message: `Fold ${counted(group.length, 'session')}`,
+      merges: group.flatMap(({ fresh }) => fresh),
+      changes: [
+        FORMAT_FILE,
+        ...group.map(({ slug, tips }) => ({ path: idPath(slug), content: `${tips.join('\n')}\n` })),
+      ],
+    }));
     const parents = this.tip ? [this.tip] : [];
     const [tip = ''] = await writeCommits(repository, [{ parents, commits }]);
     return Archive.open(repository.objects, '', this.month, tip);

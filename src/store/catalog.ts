@@ -100,7 +100,9 @@ export class Catalog {
 
   private async named(name: string): Promise<SessionRecord[]> {
     const slugs = distinct([...(await this.index.slugs()), ...this.corrections.keys()]).sort();
-    return distinct(await Promise.all(slugsNamed(name, slugs).map((slug) => this.recordOfSlug(slug))));
+    return distinct(
+      await Promise.all(slugsNamed(name, slugs).map((slug) => this.recordOfSlug(slug))),
+    );
   }
 
   private async *candidates({ file, limit, since = '' }: RecordFilter) {

@@ -28,7 +28,10 @@ export function commitDrafts(
     );
     const written = changed.map((entry, position) => ({ ...entry, tip: tips[position] ?? '' }));
     const created = written.filter(({ draft }) => draft.tip === undefined);
-    noteRecordedHere(repository, created.map(({ draft }) => sessionSlug(draft.key)));
+    noteRecordedHere(
+      repository,
+      created.map(({ draft }) => sessionSlug(draft.key)),
+    );
     await updateRefs(
       repository,
       written.map(({ draft, tip }) => ({ ref: draft.ref, from: draft.refTip, to: tip })),

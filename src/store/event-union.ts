@@ -69,7 +69,9 @@ export async function uniteEvents(
   return {
     header: branches.map(({ header }) => header).reduce(earlierHeader),
     chunks: placed,
-    events: placed.flatMap(({ lines }) => lines.flatMap((text) => parseEvent(text) ?? [])).sort(byTime),
+    events: placed
+      .flatMap(({ lines }) => lines.flatMap((text) => parseEvent(text) ?? []))
+      .sort(byTime),
     complete: branches.filter(
       (branch) =>
         lineCounts.get(branch) === kept.length && kept.every(({ holders }) => holders.has(branch)),

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository.js';
 import { distinct, mapInGroups } from '../model/groups.js';
 import { sessionSlug } from '../model/session-key.js';
 import { Archive, monthOf, type ArchiveEntries } from './archive.js';
+import { sessionsToFold } from './fold-rule.js';
 import type { Holdings } from './holdings.js';
 import { reconcile } from './index/reconcile.js';
 import type { SessionRecord } from './index/record.js';
@@ -10,30 +11,12 @@ import { archiveName, NAMESPACE, refOfSlug } from './layout.js';
 import { survivorsOf } from './merge-session.js';
 import { readableTips } from './shadow-branch.js';
 
-/** Every ref is advertised on every push, so only about this many sessions keep one. */
-export const LIVE_SESSIONS = 1000;
-/** Folding a few at a time would fetch and push an archive for each new session. */
-const FOLD_SLACK = 100;
-const QUIET_MS = 24 * 60 * 60_000;
 const LOOKUPS_AT_ONCE = 500;
 
 export interface LocalSweep {
   folded: number;
   /** Deleted sessions that were taken out of archives. */
   freed: number;
-}
-
-export function isFoldDue(liveSessions: number): boolean {
-  return liveSessions > LIVE_SESSIONS + FOLD_SLACK;
-}
-
-/** All but the most recently active, and none that may still be going on. */
-export function sessionsToFold(live: readonly SessionRecord[], keep = LIVE_SESSIONS) {
-  const quietSince = new Date(Date.now() - QUIET_MS).toISOString();
-  return live
-    .toSorted((a, b) => (a.end < b.end ? 1 : -1))
-    .slice(keep)
-    .filter(({ end }) => end < quietSince);
 }
 
 export function byMonth(records: readonly SessionRecord[]): Map<string, SessionRecord[]> {
@@ -49,7 +32,9 @@ export function sweepLocally(
   return retryOnRace(async () => {
     const { held, index } = await reconcile(repository);
     const live = held.refs.own.sessions;
-    const records = await mapInGroups(LOOKUPS_AT_ONCE, live.keys(), (slug) => index.recordOfSlug(slug));
+    const records = await mapInGroups(LOOKUPS_AT_ONCE, live.keys(), (slug) =>
+      index.recordOfSlug(slug),
+    );
     const chosen = byMonth(sessionsToFold(distinct(records), options.keep));
     const deleted = options.freeing ? await held.tombstones.all() : [];
 
@@ -58,12 +43,20 @@ export function sweepLocally(
     for (const month of distinct([...chosen.keys(), ...held.archives.map((each) => each.month)])) {
       const archive = archiveOf(repository, held, month);
       if (!archive) continue;
-      const dead = await survivorsOf(repository, await archive.entriesHashed(deleted), held.tombstones);
+      const dead = await survivorsOf(
+        repository,
+        await archive.entriesHashed(deleted),
+        held.tombstones,
+      );
       const entries = await entriesFor(repository, chosen.get(month) ?? [], live);
       const { tip } = await (await archive.rewritten(repository, dead)).with(repository, entries);
       updates.push(
         [{ ref: `${NAMESPACE}/${archiveName(month)}`, from: archive.tip, to: tip }],
-        [...entries.keys()].map((slug) => ({ ref: refOfSlug(slug), from: live.get(slug), to: undefined })),
+        [...entries.keys()].map((slug) => ({
+          ref: refOfSlug(slug),
+          from: live.get(slug),
+          to: undefined,
+        })),
       );
       result.folded += entries.size;
       result.freed += dead.size;

@@ -30,7 +30,8 @@ export class Holdings {
   liveTips(): Map<string, string[]> {
     const tips = new Map<string, string[]>();
     for (const { sessions } of [this.refs.own, ...this.refs.copies]) {
-      for (const [slug, tip] of sessions) tips.set(slug, distinct([...(tips.get(slug) ?? []), tip]));
+      for (const [slug, tip] of sessions)
+        tips.set(slug, distinct([...(tips.get(slug) ?? []), tip]));
     }
     return tips;
   }
@@ -46,7 +47,10 @@ export class Holdings {
   }
 
   async ownTips(slug: string): Promise<string[]> {
-    return distinct([this.refs.own.sessions.get(slug), ...(await archivedTips(this.archives, slug))]);
+    return distinct([
+      this.refs.own.sessions.get(slug),
+      ...(await archivedTips(this.archives, slug)),
+    ]);
   }
 
   /** Names each ref that points at one of these tips, which a session's own name would not. */

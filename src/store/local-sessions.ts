@@ -108,7 +108,10 @@ export class LocalSessions implements SessionSupply {
     const missing: MissingSession[] = [];
     for (const source of this.sources) {
       const listed = await (source.listed ??= source.tree.listedArchives());
-      const folded = await archivedTips(listed.filter(({ month }) => month === monthOf(record)), slug);
+      const folded = await archivedTips(
+        listed.filter(({ month }) => month === monthOf(record)),
+        slug,
+      );
       const indexed = held.includes(record.tip) ? undefined : await source.tree.recordOfSlug(slug);
       const tips = distinct([indexed?.tip, ...folded]).filter((tip) => !held.includes(tip));
       if (tips.length > 0) missing.push({ namespace: source.namespace, record, tips });

@@ -66,7 +66,9 @@ export class ShadowBranch {
   /** Files that are neither events nor derived from them. A merge keeps them all. */
   async attachments(): Promise<TreeFile[]> {
     const entries = await this.objects.readTree(this.tip);
-    const folders = entries.filter(({ name, isTree }) => isTree && /^(?!events$)[a-z]+$/.test(name));
+    const folders = entries.filter(
+      ({ name, isTree }) => isTree && /^(?!events$)[a-z]+$/.test(name),
+    );
     const lists = folders.map(async ({ name, oid }) => {
       const files = await listFiles(this.objects, oid);
       return files.map((file) => ({ ...file, path: `${name}/${file.path}` }));
@@ -111,7 +113,9 @@ export async function readableTips(
   onUnreadable?: (error: UnreadableRef, tip: string) => void,
 ): Promise<string[]> {
   const opening = distinct(tips).map((tip) =>
-    unlessUnreadable(ShadowBranch.open(objects, refOfSlug(slug), tip), (error) => onUnreadable?.(error, tip)),
+    unlessUnreadable(ShadowBranch.open(objects, refOfSlug(slug), tip), (error) =>
+      onUnreadable?.(error, tip),
+    ),
   );
   return distinct(await Promise.all(opening)).map(({ tip }) => tip);
 }

@@ -10,6 +10,7 @@ export interface Source {
   namespace: string;
   index: string | undefined;
   archives: [month: string, tip: string][];
+  liveSessions: number;
 }
 
 /** Where a reader starts. */
@@ -31,7 +32,10 @@ const REF_DEPTH = 2;
 /** The store, with its index and tombstones in step. Costs a few `stat`s when no ref has moved. */
 export async function currentSnapshot(repository: Repository): Promise<Snapshot> {
   const cache = new CacheFile<LastCheck>(repository, 'snapshot', 'v1');
-  const stamp = refStamp(repository, { [NAMESPACE]: REF_DEPTH, [REMOTES_NAMESPACE]: REF_DEPTH + 1 });
+  const stamp = refStamp(repository, {
+    [NAMESPACE]: REF_DEPTH,
+    [REMOTES_NAMESPACE]: REF_DEPTH + 1,
+  });
   const last = cache.read();
   if (last && last.stamp === stamp) return { ...last, unwritten: new Map() };
 
@@ -47,6 +51,6 @@ export async function currentSnapshot(repository: Repository): Promise<Snapshot>
   return { ...found, unwritten };
 }
 
-function sourceOf({ namespace, index, archives }: RefSet): Source {
-  return { namespace, index, archives: [...archives] };
+function sourceOf({ namespace, index, archives, sessions }: RefSet): Source {
+  return { namespace, index, archives: [...archives], liveSessions: sessions.size };
 }

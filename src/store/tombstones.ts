@@ -64,7 +64,10 @@ export class Tombstones {
   async beyond(other: Tombstones): Promise<Map<string, string>> {
     const found = new Map<string, string>();
     const compare = async (hashed: string) => {
-      const [ours, theirs = ''] = await Promise.all([this.ofHashed(hashed), other.ofHashed(hashed)]);
+      const [ours, theirs = ''] = await Promise.all([
+        this.ofHashed(hashed),
+        other.ofHashed(hashed),
+      ]);
       if (ours !== undefined && ours > theirs) found.set(hashed, ours);
     };
     await Promise.all((await namesIn(this.tree, other.tree)).map(compare));

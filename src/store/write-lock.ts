@@ -59,7 +59,7 @@ function isAbandoned(path: string): boolean {
   return host === hostname() && !isRunning(Number(pid));
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -39,7 +39,9 @@ export async function bundleSessions(repository: Repository, path: string, dryRu
   for (const slug of (await held.allTips()).keys()) {
     const [record, own] = await Promise.all([policy.recordOf(slug), held.ownTips(slug)]);
     if (!record || own.length === 0) continue;
-    const tip = await unlessUnreadable(mergeSession(repository, slug, own, await held.tombstones.of(slug)));
+    const tip = await unlessUnreadable(
+      mergeSession(repository, slug, own, await held.tombstones.of(slug)),
+    );
     if (await policy.isPrivate(record)) withheld++;
     else if (tip) refs.set(refOfSlug(slug), tip);
   }
@@ -57,15 +59,22 @@ export async function importBundle(repository: Repository, path: string, dryRun 
     const updates = new Map<string, RefUpdate>();
     for (const [slug, tips] of incoming) {
       const own = await held.ownTips(slug);
-      const merging = mergeSession(repository, slug, [...own, ...tips], await held.tombstones.of(slug));
-      const outcome = await unlessUnreadable(merging.then((to) => ({ to })), ({ message }) =>
-        result.failed.push({ id: idInSlug(slug), problem: message }),
+      const merging = mergeSession(
+        repository,
+        slug,
+        [...own, ...tips],
+        await held.tombstones.of(slug),
+      );
+      const outcome = await unlessUnreadable(
+        merging.then((to) => ({ to })),
+        ({ message }) => result.failed.push({ id: idInSlug(slug), problem: message }),
       );
       if (!outcome) continue;
       const { to } = outcome;
       const isNews = to !== undefined && !own.includes(to);
       result[isNews ? (own.length > 0 ? 'updated' : 'imported') : 'unchanged']++;
-      if (isNews) updates.set(slug, { ref: refOfSlug(slug), from: held.refs.own.sessions.get(slug), to });
+      if (isNews)
+        updates.set(slug, { ref: refOfSlug(slug), from: held.refs.own.sessions.get(slug), to });
     }
     if (dryRun) return result;
     noteRecordedHere(repository, [...updates.keys()]);
@@ -87,6 +96,9 @@ async function unpack(repository: Repository, path: string): Promise<Map<string,
     return await contents.allTips();
   } catch (error) {
     if (!(error instanceof Unreachable)) throw error;
-    throw new BackstoryError(`${path} cannot be read: ${error.message}.`, 'Write or copy the bundle again.');
+    throw new BackstoryError(
+      `${path} cannot be read: ${error.message}.`,
+      'Write or copy the bundle again.',
+    );
   }
 }

@@ -29,9 +29,15 @@ export class Connection {
   ) {
     const { endpoint, name, lapsed } = remote;
     if (!endpoint) {
-      throw new BackstoryError(lapsed ?? `There is no remote named ${name}.`, 'See them with: git remote -v');
+      throw new BackstoryError(
+        lapsed ?? `There is no remote named ${name}.`,
+        'See them with: git remote -v',
+      );
     }
-    this.transport = new Transport(repository, endpoint, { interactive, timeoutMs: timeoutMs(git) });
+    this.transport = new Transport(repository, endpoint, {
+      interactive,
+      timeoutMs: timeoutMs(git),
+    });
     this.url = withoutCredentials(endpoint.url);
     this.copies = copyNamespace(name);
   }

@@ -13,7 +13,9 @@ import type { Round } from './round.js';
 export async function exchangeArchives(round: Round, store: RemoteStore, deleted: Tombstones) {
   const { repository, options, tally } = round;
   const copies = await openArchives(repository.objects, round.copies());
-  const toFree = round.mayPush ? await namesToFree(store.tombstones, options.sweepKeeping !== undefined) : [];
+  const toFree = round.mayPush
+    ? await namesToFree(store.tombstones, options.sweepKeeping !== undefined)
+    : [];
 
   for (const month of distinct([...store.archives.keys(), ...copies.map((each) => each.month)])) {
     const copy = copies.find((each) => each.month === month);
@@ -21,7 +23,11 @@ export async function exchangeArchives(round: Round, store: RemoteStore, deleted
     if (!copy && !listed?.size && !store.fetched.has(month)) continue;
 
     const theirs = await store.wholeArchive(month);
-    const freed = await survivorsOf(repository, await theirs.entriesHashed(toFree), store.tombstones);
+    const freed = await survivorsOf(
+      repository,
+      await theirs.entriesHashed(toFree),
+      store.tombstones,
+    );
     const kept = await theirs.rewritten(repository, freed);
     const lost = (await copy?.entries(theirs)) ?? new Map<string, string[]>();
     const alive = new Map([...lost, ...(await survivorsOf(repository, lost, deleted))]);

@@ -7,7 +7,7 @@ import { restartIndex } from '../store/index/purge.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { extendIndex, fileChanges, type IndexChanges } from '../store/index/update.js';
 import { FORMAT_FILE, INDEX, sessionName, TOMBSTONES } from '../store/layout.js';
-import { PURGED } from '../store/tombstones.js';
+import { PURGED, type Tombstones } from '../store/tombstones.js';
 import { isIndexedWrongly, type Sides, type Versions } from './session-versions.js';
 
 const RESTART = "rewriting the index's history after a purge";
@@ -37,7 +37,9 @@ export function liveRecords({ round }: Sides, all: readonly Versions[], changes:
   const live = round.theirs().sessions;
   const records = all.map(({ slug, indexed }) => {
     const record = changes.has(slug) ? changes.get(slug) : indexed;
-    return record?.tip === live.get(slug) && !round.tally.skipped.has(sessionName(slug)) ? record : undefined;
+    return record?.tip === live.get(slug) && !round.tally.skipped.has(sessionName(slug))
+      ? record
+      : undefined;
   });
   return distinct(records);
 }
@@ -56,7 +58,7 @@ export async function pushIndex(sides: Sides, corrections: IndexChanges): Promis
   const { oid } = store.tombstones.tree;
   const isCurrent = !oid || oid === applied.tree.oid || round.tally.skipped.has(TOMBSTONES);
   const files = isCurrent ? lists : [...lists, { path: APPLIED_TOMBSTONES, oid, isTree: true }];
-  if (![...(await store.tombstones.beyond(applied)).values()].includes(PURGED)) {
+  if (!(await historyHoldsPurged(sides, applied, listed))) {
     return push(await extendIndex(repository, store.index, changes, files));
   }
 
@@ -64,6 +66,21 @@ export async function pushIndex(sides: Sides, corrections: IndexChanges): Promis
   if (await push(await restartIndex(repository, store.index, edits), RESTART)) return true;
   // Where history cannot be rewritten, the purge stays unlisted, so that it is tried again.
   return push(await extendIndex(repository, store.index, changes, lists));
+}
+
+/** An archive that was rewritten later than the index left the purged ids in the index's lists. */
+async function historyHoldsPurged(
+  { store }: Sides,
+  applied: Tombstones,
+  listed: readonly Archive[],
+) {
+  if ([...(await store.tombstones.beyond(applied)).values()].includes(PURGED)) return true;
+  const purged = await store.tombstones.purged();
+  for (const archive of listed) {
+    if (archive.tip === store.archives.get(archive.month)?.tip) continue;
+    if ((await archive.entriesHashed(purged)).size > 0) return true;
+  }
+  return false;
 }
 
 /** Records for sessions that reached an archive without being in the index. */
@@ -100,7 +117,13 @@ function archiveLists({ store }: Sides, listed: readonly Archive[]): FileChange[
 
 /** What cannot be read keeps the record that it has. */
 async function derive({ round, store }: Sides, sessions: [string, string[]][]) {
-  const { records, unreadable } = await deriveRecords(round.repository.objects, sessions, store.tombstones);
+  const { records, unreadable } = await deriveRecords(
+    round.repository.objects,
+    sessions,
+    store.tombstones,
+  );
   const readable = sessions.filter(([, tips]) => !tips.some((tip) => unreadable.has(tip)));
-  return new Map<string, SessionRecord | undefined>(readable.map(([slug]) => [slug, records.get(slug)]));
+  return new Map<string, SessionRecord | undefined>(
+    readable.map(([slug]) => [slug, records.get(slug)]),
+  );
 }

@@ -49,7 +49,12 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
     among.map((outcome) => ({ name: sessionName(outcome.versions.slug), to: outcome[to] }));
   const isOwnRef = ({ versions }: Outcome) => held.refs.own.sessions.has(versions.slug);
   await round.moveCopies(moves('theirs', outcomes));
-  await round.moveOwn(moves('ours', outcomes.filter((each) => each.ours && isOwnRef(each))));
+  await round.moveOwn(
+    moves(
+      'ours',
+      outcomes.filter((each) => each.ours && isOwnRef(each)),
+    ),
+  );
   for (const { versions, theirs } of outcomes) {
     const isNews = theirs && theirs !== versions.copy && !versions.own.includes(theirs);
     if (isNews) round.tally.fetched.add(versions.slug);
@@ -60,7 +65,9 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
 }
 
 function recentSlugs(all: readonly Versions[]): Set<string> {
-  const live = all.flatMap(({ slug, live, indexed }) => (live && indexed ? { slug, end: indexed.end } : []));
+  const live = all.flatMap(({ slug, live, indexed }) =>
+    live && indexed ? { slug, end: indexed.end } : [],
+  );
   live.sort((a, b) => (a.end < b.end ? 1 : -1));
   return new Set(live.slice(0, RECENT_SESSIONS).map(({ slug }) => slug));
 }
@@ -110,7 +117,9 @@ async function merge(sides: Sides, versions: Versions, missing: Set<string>, isS
 
   const here = await readableTips(repository.objects, slug, own);
   const mayMerge = round.connection.remote.trusted && here.length === own.length && own.length > 0;
-  const ours = mayMerge ? await mergeSession(repository, slug, [theirs, ...here], through) : undefined;
+  const ours = mayMerge
+    ? await mergeSession(repository, slug, [theirs, ...here], through)
+    : undefined;
   return { versions, theirs, ours, target: isShareable ? (ours ?? theirs) : theirs };
 }
 
@@ -129,6 +138,8 @@ async function publish({ round }: Sides, outcomes: readonly Outcome[]): Promise<
     const { versions, theirs } = byName.get(name) ?? {};
     if (!versions) return;
     const isRestored = to === theirs && versions.through === undefined;
-    (to === undefined ? tally.deleted : isRestored ? tally.restored : tally.pushed).add(versions.slug);
+    (to === undefined ? tally.deleted : isRestored ? tally.restored : tally.pushed).add(
+      versions.slug,
+    );
   });
 }

@@ -40,7 +40,9 @@ async function concernTest(round: Round, store: RemoteStore, copy: Tombstones) {
   const { objects } = round.repository;
   const earlier = await unlessUnreadable(IndexTree.open(objects, round.copies().index));
   const live = new Set([...round.theirs().sessions.keys()].map(hashedName));
-  const lists = [store.index, earlier, ...store.archives.values()].flatMap((each) => each?.tree ?? []);
+  const lists = [store.index, earlier, ...store.archives.values()].flatMap(
+    (each) => each?.tree ?? [],
+  );
   const deletions = [store.tombstones, copy, await earlier?.appliedTombstones()];
 
   return async (hashed: string): Promise<boolean> => {

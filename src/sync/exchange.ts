@@ -30,7 +30,9 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
 
   options.onProgress?.('Exchanging sessions');
   const marks = () =>
-    held.archives.map(({ month, tip = '' }) => `${tip} ${store.archives.get(month)?.tip ?? ''} ${rules}`);
+    held.archives.map(
+      ({ month, tip = '' }) => `${tip} ${store.archives.get(month)?.tip ?? ''} ${rules}`,
+    );
   const isSettled = marks().map((mark) => state.settledArchives.includes(mark));
   const ownArchives = held.archives.filter((_, position) => round.mayPush && !isSettled[position]);
   const versions = await sessionVersions(sides, ownArchives);

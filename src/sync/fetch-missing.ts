@@ -22,7 +22,8 @@ export async function fetchMissing(repository: Repository, missing: readonly Mis
   const problems: string[] = [];
   for (const namespace of distinct(missing.map((session) => session.namespace))) {
     // An index that was fetched by hand into our own namespace does not say where it came from.
-    const remote = namespace === NAMESPACE ? synced[0] : remotes.find(({ name }) => isCopyOf(namespace, name));
+    const remote =
+      namespace === NAMESPACE ? synced[0] : remotes.find(({ name }) => isCopyOf(namespace, name));
     if (!remote?.endpoint) continue;
     const sessions = missing.filter((session) => session.namespace === namespace);
     await fetchFrom(new Connection(repository, git, remote), sessions).catch((error: unknown) => {
@@ -40,7 +41,10 @@ async function fetchFrom(connection: Connection, sessions: readonly MissingSessi
   if (unserved.length > 0) {
     // An old server gives out only what its refs point at.
     const { namespace, refs } = await connection.list();
-    const names = unserved.flatMap(({ record }) => [sessionName(sessionSlug(record)), archiveName(monthOf(record))]);
+    const names = unserved.flatMap(({ record }) => [
+      sessionName(sessionSlug(record)),
+      archiveName(monthOf(record)),
+    ]);
     await transport.fetch(distinct(names.map((name) => refs.get(`${namespace}/${name}`))));
   }
   if (sessions.length > KEPT_AT_MOST) return;

@@ -1,7 +1,8 @@
 import { mapInGroups } from '../model/groups.js';
 import { sessionSlug } from '../model/session-key.js';
 import { monthOf } from '../store/archive.js';
-import { byMonth, isFoldDue, sessionsToFold } from '../store/folding.js';
+import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
+import { byMonth } from '../store/folding.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { INDEX, sessionName } from '../store/layout.js';
 import { readableTips } from '../store/shadow-branch.js';
@@ -21,7 +22,10 @@ export async function foldOnRemote({ round, store }: Sides, records: readonly Se
   if (options.sweepKeeping === undefined && !isFoldDue(unfolded.length)) return;
 
   const chosen = sessionsToFold(unfolded, options.sweepKeeping);
-  const missing = await round.fetch(chosen.map(({ tip }) => tip), []);
+  const missing = await round.fetch(
+    chosen.map(({ tip }) => tip),
+    [],
+  );
   for (const [month, group] of byMonth(chosen.filter(({ tip }) => !missing.has(tip)))) {
     const entries = await mapInGroups(CHECKS_AT_ONCE, group, async (record) => {
       const slug = sessionSlug(record);
@@ -58,7 +62,9 @@ export async function dropFoldedCopies({ round, store }: Sides, all: readonly Ve
 }
 
 async function splitByFolded(store: Sides['store'], records: readonly SessionRecord[]) {
-  const tips = await Promise.all(records.map((record) => store.foldedTips(sessionSlug(record), record)));
+  const tips = await Promise.all(
+    records.map((record) => store.foldedTips(sessionSlug(record), record)),
+  );
   const isFolded = ({ tip }: SessionRecord, position: number) => tips[position]?.includes(tip);
   return {
     folded: records.filter(isFolded),

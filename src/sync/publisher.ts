@@ -1,6 +1,6 @@
 import type { Rejection } from '../git/transport.js';
 import { inGroupsOf } from '../model/groups.js';
-import { redactBuiltIn } from '../model/redact/built-in.js';
+import { redactBuiltIn } from '../model/redact/redactor.js';
 import { shorten } from '../model/text.js';
 import type { Connection, Listing } from './connection.js';
 import { isBackingOff, type Refusal } from './state.js';
@@ -59,7 +59,12 @@ export class Publisher {
     const groups = [due.filter((move) => !wasRefused(move)), due.filter(wasRefused)];
     const made: Move[] = [];
     for (const group of groups.flatMap((each) => inGroupsOf(REFS_PER_PUSH, each))) {
-      made.push(...(await this.attempt(listing, group.filter((move) => !this.isPutOff(move)))));
+      made.push(
+        ...(await this.attempt(
+          listing,
+          group.filter((move) => !this.isPutOff(move)),
+        )),
+      );
     }
     return made;
   }

@@ -21,8 +21,15 @@ export class RemoteStore {
   static async fetch(round: Round): Promise<RemoteStore> {
     const { objects } = round.repository;
     const [theirs, copies] = [round.theirs(), round.copies()];
-    const failed = await round.fetch([theirs.index, theirs.tombstones], [copies.index, copies.tombstones]);
-    const open = async <Value>(name: string, tip: string | undefined, opening: () => Promise<Value>) => {
+    const failed = await round.fetch(
+      [theirs.index, theirs.tombstones],
+      [copies.index, copies.tombstones],
+    );
+    const open = async <Value>(
+      name: string,
+      tip: string | undefined,
+      opening: () => Promise<Value>,
+    ) => {
       if (!tip || !failed.has(tip)) return round.open(name, opening());
       round.skip(name, 'invalid');
       return undefined;
@@ -31,7 +38,11 @@ export class RemoteStore {
     const tombstones = await open(TOMBSTONES, theirs.tombstones, () =>
       Tombstones.open(objects, theirs.tombstones),
     );
-    const store = new RemoteStore(round, index ?? IndexTree.empty(objects), tombstones ?? Tombstones.none(objects));
+    const store = new RemoteStore(
+      round,
+      index ?? IndexTree.empty(objects),
+      tombstones ?? Tombstones.none(objects),
+    );
 
     for (const listed of await store.index.listedArchives()) {
       if (theirs.archives.has(listed.month)) store.archives.set(listed.month, listed);
@@ -54,11 +65,17 @@ export class RemoteStore {
     const wanted = months.filter((month) => !this.fetched.has(month));
     if (wanted.length === 0) return;
     const tips = round.theirs().archives;
-    const failed = await round.fetch(wanted.map((month) => tips.get(month)), [`${round.connection.copies}/*`]);
+    const failed = await round.fetch(
+      wanted.map((month) => tips.get(month)),
+      [`${round.connection.copies}/*`],
+    );
     for (const month of wanted) {
       const [tip, name] = [tips.get(month), archiveName(month)];
       if (tip && failed.has(tip)) round.skip(name, 'invalid');
-      const opened = tip && !failed.has(tip) ? await round.open(name, Archive.open(objects, '', month, tip)) : undefined;
+      const opened =
+        tip && !failed.has(tip)
+          ? await round.open(name, Archive.open(objects, '', month, tip))
+          : undefined;
       this.archives.set(month, opened ?? Archive.empty(objects, month));
       this.fetched.add(month);
     }

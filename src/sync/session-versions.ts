@@ -68,7 +68,9 @@ export async function sessionVersions(sides: Sides, ownArchives: readonly Archiv
 /** The sessions in the remote's index whose tombstones have not been applied to it. */
 async function newlyDeleted({ index }: RemoteStore, deleted: Tombstones): Promise<string[]> {
   const unapplied = await deleted.beyond(await index.appliedTombstones());
-  return distinct(await Promise.all([...unapplied.keys()].map((name) => slugOfHashed(index.tree, name))));
+  return distinct(
+    await Promise.all([...unapplied.keys()].map((name) => slugOfHashed(index.tree, name))),
+  );
 }
 
 /** The remote's index still describes events that are deleted. */

@@ -38,7 +38,9 @@ export class SharingPolicy {
   /** A fork holds its parent's words, so it is as private as its parent. */
   async isPrivate(record: SessionRecord): Promise<boolean> {
     if (this.privateSlugs.has(sessionSlug(record))) return true;
-    this.privateRecords ??= Promise.all([...this.privateSlugs].map((slug) => this.recordOf(slug))).then(distinct);
+    this.privateRecords ??= Promise.all(
+      [...this.privateSlugs].map((slug) => this.recordOf(slug)),
+    ).then(distinct);
     for (const other of await this.privateRecords) {
       if (!mayBeForks(record, other)) continue;
       if (sharesEvents(await this.eventsOf(record), await this.eventsOf(other))) return true;
@@ -52,7 +54,12 @@ export class SharingPolicy {
   }
 
   private async eventsOf(record: SessionRecord) {
-    const opening = StoredSession.open(this.repository.objects, sessionSlug(record), [record.tip], undefined);
+    const opening = StoredSession.open(
+      this.repository.objects,
+      sessionSlug(record),
+      [record.tip],
+      undefined,
+    );
     return (await (await unlessUnreadable(opening))?.events()) ?? [];
   }
 }

@@ -66,7 +66,10 @@ class Sync {
     const { repository, remote, git } = connection;
     const { dryRun = false, background = false } = options;
     this.state = readSyncState(repository, remote.name);
-    this.publisher = new Publisher(connection, this.state.refusals, { dryRun, backsOff: background });
+    this.publisher = new Publisher(connection, this.state.refusals, {
+      dryRun,
+      backsOff: background,
+    });
     const rules = [remote.consent, remote.trusted, [...privateSessions(git)], authorOf(git)];
     this.rules = shortHash(JSON.stringify(rules), 16);
   }
@@ -98,7 +101,10 @@ class Sync {
       folded: ids(tally.folded),
       tombstones: tally.tombstones,
       withheld: state.withheld,
-      refused: [...this.publisher.refusals.values()].map(({ what, reason }) => ({ ref: what, reason })),
+      refused: [...this.publisher.refusals.values()].map(({ what, reason }) => ({
+        ref: what,
+        reason,
+      })),
       skipped: [...tally.skipped].map(([ref, reason]) => ({ ref, reason })),
       problem: state.problem,
     };
@@ -146,9 +152,14 @@ class Sync {
   private async dropCopiesOfAnotherUrl(local: Map<string, string>): Promise<void> {
     const { repository, remote, url } = this.connection;
     if (this.state.url !== undefined && this.state.url !== url) {
-      const stale = [...local].filter(([ref]) => isCopyOf(ref.split('/', 3).join('/'), remote.name));
+      const stale = [...local].filter(([ref]) =>
+        isCopyOf(ref.split('/', 3).join('/'), remote.name),
+      );
       if (!this.options.dryRun) {
-        await updateRefs(repository, stale.map(([ref, from]) => ({ ref, from, to: undefined })));
+        await updateRefs(
+          repository,
+          stale.map(([ref, from]) => ({ ref, from, to: undefined })),
+        );
       }
       for (const [ref] of stale) local.delete(ref);
       this.state.settledArchives = [];
@@ -159,7 +170,9 @@ class Sync {
   private async checkDefaultBranch({ namespace, refs }: Listing): Promise<void> {
     if (namespace !== BRANCH_NAMESPACE || refs.size > 0) return;
     if (await this.connection.hasBranchOfItsOwn()) return;
-    throw new Unreachable('it has no branch yet, and ours must not become its default one. Push any branch first');
+    throw new Unreachable(
+      'it has no branch yet, and ours must not become its default one. Push any branch first',
+    );
   }
 
   /** Our own index is left out: it follows from the rest. */

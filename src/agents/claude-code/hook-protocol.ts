@@ -21,6 +21,7 @@ export const claudeCodeHooks: HookProtocol = {
     return {
       sessionId: asString(payload.session_id),
       phase: PHASES.get(event) ?? 'work',
+      endsSession: event === 'SessionEnd',
       // `cwd` follows the agent's `cd`, possibly into another repository.
       directories: [asString(env.CLAUDE_PROJECT_DIR), cwd],
       cwd,

@@ -8,6 +8,7 @@ import { ImportCommand } from './record/import.js';
 import { LogCommand } from './record/log.js';
 import { ReindexCommand } from './record/reindex.js';
 import { SETUP_COMMANDS } from './setup/index.js';
+import { SHARE_COMMANDS } from './share/index.js';
 
 /** In the order of the help. */
 export const COMMANDS: readonly AnyCommand[] = [
@@ -19,6 +20,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   ViewCommand,
   QueryCommand,
   ExportCommand,
+  ...SHARE_COMMANDS,
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,

@@ -4,8 +4,9 @@ import { ADAPTERS } from '../../agents/registry.js';
 import { listSpool, spoolDirectory } from '../../capture/spool.js';
 import { unlessMissing } from '../../git/private-files.js';
 import type { Repository } from '../../git/repository.js';
+import { sessionSlug } from '../../model/session-key.js';
 import { counted } from '../../model/text.js';
-import { currentIndex } from '../../store/index/current.js';
+import { reconcile } from '../../store/index/reconcile.js';
 import { checkoutOf } from '../checkout.js';
 import type { Obstacle } from '../obstacles.js';
 import { coversSubdirectories } from '../registration.js';
@@ -65,8 +66,9 @@ export const transcriptsCheck: Check = {
 async function lastEventTime(repository: Repository): Promise<number | undefined> {
   const changed = modifiedTime(spoolDirectory(repository.commonDir));
   if (changed === undefined) return undefined;
-  const records = await (await currentIndex(repository)).tree.allRecords();
-  const lastEnd = records
+  const { index, held } = await reconcile(repository);
+  const lastEnd = (await index.allRecords())
+    .filter((record) => held.refs.own.sessions.has(sessionSlug(record)))
     .map(({ end }) => end)
     .sort()
     .at(-1);

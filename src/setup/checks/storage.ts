@@ -1,14 +1,13 @@
 import { listSetAside, setAsideDirectory } from '../../capture/set-aside.js';
 import { listSpool } from '../../capture/spool.js';
 import { messageOf } from '../../git/errors.js';
-import { listRefs } from '../../git/refs.js';
-import type { Repository } from '../../git/repository.js';
 import { counted } from '../../model/text.js';
+import { Holdings } from '../../store/holdings.js';
 import { deriveRecords } from '../../store/index/derive.js';
 import { IndexTree } from '../../store/index/tree.js';
-import { INDEX_REF, SESSIONS_PREFIX } from '../../store/layout.js';
-import { UnreadableRef } from '../../store/stored-json.js';
-import { fail, ok, warn, type Check, type Finding } from './check.js';
+import { readLocalRefs } from '../../store/ref-set.js';
+import { unlessUnreadable } from '../../store/stored-json.js';
+import { fail, ok, warn, type Check } from './check.js';
 
 export const spoolCheck: Check = {
   name: 'spool',
@@ -46,23 +45,16 @@ export const setAsideCheck: Check = {
 export const refsCheck: Check = {
   name: 'refs',
   async run({ repository }) {
-    const tips = await listRefs(repository, SESSIONS_PREFIX);
-    const { records, unreadable } = await deriveRecords(repository.objects, tips);
-    const findings = [
-      ...(await examineIndex(repository)),
-      ...unreadable.map(({ message, nextStep = '' }) => warn(message, nextStep)),
-    ];
-    return findings.length > 0 ? findings : [ok(`${counted(records.length, 'session')} stored.`)];
+    const { objects } = repository;
+    const held = await Holdings.open(objects, await readLocalRefs(repository));
+    const { records, unreadable } = await deriveRecords(objects, held.liveTips(), held.tombstones);
+    const findings = [...held.unreadable, ...held.refsAt(unreadable)].map(
+      ({ message, nextStep = '' }) => warn(message, nextStep),
+    );
+    await unlessUnreadable(IndexTree.open(objects, held.refs.own.index), (error) => {
+      const { message, reason, nextStep = '' } = error;
+      findings.unshift(warn(message, reason === 'invalid' ? 'Run: backstory reindex' : nextStep));
+    });
+    return findings.length > 0 ? findings : [ok(`${counted(records.size, 'session')} stored.`)];
   },
 };
-
-async function examineIndex({ objects }: Repository): Promise<Finding[]> {
-  try {
-    await IndexTree.open(objects, await objects.resolve(INDEX_REF));
-    return [];
-  } catch (error) {
-    if (!(error instanceof UnreadableRef)) throw error;
-    const { message, reason, nextStep = '' } = error;
-    return [warn(message, reason === 'invalid' ? 'Run: backstory reindex' : nextStep)];
-  }
-}

@@ -28,7 +28,10 @@ export async function deriveRecords(
     return session && recordOf(await session.summary(), session.tip);
   };
   const deriveFromReadable = async (slug: string, tips: readonly string[]) =>
-    derive(slug, await readableTips(objects, slug, tips, (error, tip) => unreadable.set(tip, error)));
+    derive(
+      slug,
+      await readableTips(objects, slug, tips, (error, tip) => unreadable.set(tip, error)),
+    );
 
   const entries = await mapInGroups(SESSIONS_AT_ONCE, sessions, async ([slug, tips]) => {
     const record = await unlessUnreadable(derive(slug, tips));

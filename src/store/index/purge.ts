@@ -23,7 +23,9 @@ export async function purgedIndex(repository: Repository, set: RefSet, purged: r
     const slug = await slugOfHashed(index.tree, hashed);
     // A remote's index lists each deletion from it, so this session was never in it.
     if (set.namespace !== NAMESPACE && !slug && !listed) continue;
-    changes.push([{ path: `${APPLIED_TOMBSTONES}/${tombstonePath(hashed, 'purged')}`, content: '' }]);
+    changes.push([
+      { path: `${APPLIED_TOMBSTONES}/${tombstonePath(hashed, 'purged')}`, content: '' },
+    ]);
     if (!slug) continue;
     const inArchives = months.map((month) => `${ARCHIVE_LISTS}/${month}/tree/${idPath(slug)}`);
     changes.push(inArchives.map((path) => ({ path, remove: true })));
@@ -33,7 +35,11 @@ export async function purgedIndex(repository: Repository, set: RefSet, purged: r
 }
 
 /** A commit with no parent, whose tree is that of `index` with these changes. */
-export async function restartIndex(repository: Repository, index: IndexTree, changes: FileChange[]) {
+export async function restartIndex(
+  repository: Repository,
+  index: IndexTree,
+  changes: FileChange[],
+) {
   const entries = [...(await index.tree.list('')).values()];
   return writeCommit(repository, [], {
     author: TOOL_AUTHOR,

@@ -82,12 +82,15 @@ async function mendIndex(
     await updateRefs(repository, [{ ref: INDEX_REF, from: index.tip, to: tip }]);
     return IndexTree.open(objects, tip);
   };
-  const mended = opened && (await write().catch(orWarn('The index could not be brought up to date')));
+  const mended =
+    opened && (await write().catch(orWarn('The index could not be brought up to date')));
   if (!mended) return { held, index, unwritten: records, warnings };
 
   if (mended.tip) {
     // An unreadable ref is left out, so that it is looked at, and reported, each time.
-    const live = [...held.liveTips()].filter(([, tips]) => !tips.some((tip) => unreadable.has(tip)));
+    const live = [...held.liveTips()].filter(
+      ([, tips]) => !tips.some((tip) => unreadable.has(tip)),
+    );
     cache.write({
       indexTip: mended.tip,
       live: live.map(([slug, tips]) => [slug, tips.join()]),
@@ -104,7 +107,9 @@ export function skipNotice(error: UnreadableRef): string {
 
 /** An index that has only moved forward still describes each ref that has not moved. */
 async function stillValid(repository: Repository, last: Agreement | undefined, index: IndexTree) {
-  return last && index.tip && (await isAncestor(repository, last.indexTip, index.tip)) ? last : undefined;
+  return last && index.tip && (await isAncestor(repository, last.indexTip, index.tip))
+    ? last
+    : undefined;
 }
 
 /** The tips of each session whose record may be wrong. */
@@ -118,13 +123,17 @@ async function sessionsBehind(held: Holdings, index: IndexTree, last: Agreement 
   const suspects = distinct([...moved, ...(await changedOtherwise(held, index, last))]);
 
   const checked = await mapInGroups(LOOKUPS_AT_ONCE, suspects, async (slug) => {
-    const tips = distinct([...(live.get(slug) ?? []), ...(await archivedTips(held.archives, slug))]);
+    const tips = distinct([
+      ...(live.get(slug) ?? []),
+      ...(await archivedTips(held.archives, slug)),
+    ]);
     const record = await index.recordOfSlug(slug);
     const isDeleted = (await held.tombstones.of(slug)) !== undefined;
     if (record && !isDeleted) {
       if (tips.length === 1 && tips[0] === record.tip) return [];
       // An index that was fetched by hand describes sessions that were never here.
-      if (tips.length === 0 && !seen.has(slug) && !(await objects.readCommit(record.tip))) return [];
+      if (tips.length === 0 && !seen.has(slug) && !(await objects.readCommit(record.tip)))
+        return [];
     }
     return [[slug, tips] as const];
   });

@@ -39,7 +39,9 @@ export class IndexTree {
   }
 
   async allRecords(): Promise<SessionRecord[]> {
-    const records = await Promise.all((await this.files(RECORDS)).map(({ oid }) => this.recordIn(oid)));
+    const records = await Promise.all(
+      (await this.files(RECORDS)).map(({ oid }) => this.recordIn(oid)),
+    );
     return records.filter((record) => record !== undefined);
   }
 
@@ -58,7 +60,11 @@ export class IndexTree {
       .filter((month) => /^\d{4}-\d\d$/.test(month))
       .map(async (month) => {
         const tip = await this.tree.text(`${ARCHIVE_LISTS}/${month}/tip`);
-        return new Archive(month, tip?.trim(), await this.tree.subtree(`${ARCHIVE_LISTS}/${month}/tree`));
+        return new Archive(
+          month,
+          tip?.trim(),
+          await this.tree.subtree(`${ARCHIVE_LISTS}/${month}/tree`),
+        );
       });
     return Promise.all(archives);
   }

@@ -90,6 +90,11 @@ export class IndexUnion {
   }
 }
 
-export function furthest(records: readonly (SessionRecord | undefined)[]): SessionRecord | undefined {
-  return records.reduce((best, record) => (record && record.end > (best?.end ?? '') ? record : best), undefined);
+export function furthest(
+  records: readonly (SessionRecord | undefined)[],
+): SessionRecord | undefined {
+  return records.reduce(
+    (best, record) => (record && record.end > (best?.end ?? '') ? record : best),
+    undefined,
+  );
 }

@@ -16,8 +16,8 @@ export class ShadowCommand extends BackstoryCommand {
     const branches = await (await this.backstory()).shadowBranches();
     this.report(branches, () => {
       if (branches.length === 0) return ['There are no shadow branches yet.'];
-      const rows = branches.map(({ ref, tip, date, turns }) => [
-        ref,
+      const rows = branches.map(({ ref, id, tip, date, turns }) => [
+        ref ?? `(not fetched) ${oneLine(id)}`,
         tip.slice(0, 7),
         localTime(date),
         counted(turns, 'turn'),
@@ -47,7 +47,7 @@ export class ShadowInfoCommand extends BackstoryCommand {
     ]);
     this.report(info, () => [
       ...columns([
-        ['Ref', info.ref],
+        ['Ref', info.ref ?? 'none'],
         ['Tip', info.tip],
         ['Session', `${oneLine(info.id)} (${info.agent})`],
         ['Author', oneLine(info.author)],

@@ -40,7 +40,9 @@ export class ViewCommand extends BackstoryCommand {
     if (this.turns) return turnLines(await session.turns(), colours, this.diff);
     if (this.diff) {
       const edits = await session.edits();
-      return edits.length > 0 ? diffLines(edits, colours) : ['This session changed no files.'];
+      return edits.length > 0
+        ? diffLines(edits, colours)
+        : ['No edits were recorded in this session.'];
     }
     const { summaryText } = await import('../../../model/summary/text.js');
     return [paintSummary(summaryText(await session.summary()), colours)];

@@ -24,7 +24,10 @@ export class ImportCommand extends BackstoryCommand {
     ],
   });
 
-  source = Option.String('--source', { description: "An agent's home, a folder or one file" });
+  operand = Option.String({ name: 'source', required: false });
+  source = Option.String('--source', {
+    description: "An agent's home, a folder, a transcript or a bundle",
+  });
   fromRoots = Option.Array('--from-root', [], {
     description: 'Also take sessions recorded under this checkout path',
   });
@@ -33,8 +36,9 @@ export class ImportCommand extends BackstoryCommand {
   protected async run(): Promise<number> {
     const { err } = this.context;
     const backstory = await this.backstory();
+    const source = this.source ?? this.operand;
     const result = await backstory.import({
-      source: this.source === undefined ? undefined : this.pathOf(this.source),
+      source: source === undefined ? undefined : this.pathOf(source),
       fromRoots: this.fromRoots,
       dryRun: this.dryRun,
       onProgress: ({ done, total, bytes }) =>

@@ -13,8 +13,7 @@ const WHAT_IS_RECORDED = {
     'commits and token counts, but no patches or output. It all goes into refs/backstory/.',
   ],
 };
-const WHERE_IT_STAYS =
-  'Nothing leaves this machine. Beware that "git push --mirror" publishes every local ref.';
+const MIRROR_WARNING = 'Beware that "git push --mirror" publishes every local ref.';
 
 export class InitCommand extends BackstoryCommand {
   static override paths = [['init']];
@@ -32,12 +31,15 @@ export class InitCommand extends BackstoryCommand {
 
   agents = Option.Array('--agent', [], { description: 'This agent, in place of those detected' });
   local = Option.Boolean('--local', false, { description: 'Use settings that are not committed' });
+  fetchWithGit = Option.Boolean('--fetch-with-git', false, {
+    description: "Let plain git fetch bring teammates' sessions",
+  });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would change' });
 
   protected async run(): Promise<void> {
     const { init } = await import('../../../setup/init.js');
-    const { agents, local, dryRun } = this;
-    const result = await init(await this.repository(), { agents, local, dryRun });
+    const { agents, local, fetchWithGit, dryRun } = this;
+    const result = await init(await this.repository(), { agents, local, fetchWithGit, dryRun });
     this.report(result, () => resultLines(result));
     this.warn(...result.warnings);
   }
@@ -55,7 +57,16 @@ function resultLines(result: InitResult): string[] {
   if (result.scope === 'shared') {
     lines.push('You can commit that: for teammates without backstory, the hooks do nothing.');
   }
-  lines.push('', ...WHAT_IS_RECORDED[result.capture ?? 'full'], WHERE_IT_STAYS);
+  if (result.fetchesWithGit) {
+    lines.push(
+      `git fetch ${dryRun ? 'would bring' : 'now brings'} the sessions on ${result.fetchesWithGit} too.`,
+    );
+  }
+  const whereItGoes =
+    result.sharedWith.length > 0
+      ? `It is shared with ${result.sharedWith.join(', ')}.`
+      : 'Nothing leaves this machine until you run backstory share.';
+  lines.push('', ...WHAT_IS_RECORDED[result.capture ?? 'full'], whereItGoes, MIRROR_WARNING);
 
   for (const { title } of agents.filter((agent) => !agent.coversSubdirectories)) {
     lines.push('', `${title} skips these hooks when it is started in a subdirectory.`);

@@ -7,7 +7,7 @@ export class UninstallCommand extends BackstoryCommand {
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.setUp,
     description: 'Remove the hooks, and keep what was recorded',
-    details: 'It undoes both init and init --local.',
+    details: 'It undoes init, with any flags. To stop sharing too: backstory share --off',
     examples: [
       ['Stop recording', 'backstory uninstall'],
       ['See which files that would change', 'backstory uninstall --dry-run'],
@@ -20,20 +20,22 @@ export class UninstallCommand extends BackstoryCommand {
   protected async run(): Promise<number> {
     const { uninstall } = await import('../../../setup/uninstall.js');
     const { agents, dryRun } = this;
-    const result = uninstall(await this.repository(), { agents, dryRun });
+    const result = await uninstall(await this.repository(), { agents, dryRun });
     this.report(result, () => resultLines(result));
     this.warn(...result.problems);
     return result.problems.length > 0 ? 1 : 0;
   }
 }
 
-function resultLines({ files, dryRun, problems }: UninstallResult): string[] {
-  if (files.length === 0) return problems.length > 0 ? [] : ['There are no hooks to remove.'];
+function resultLines({ files, fetchedWithGit, dryRun, problems }: UninstallResult): string[] {
+  if (files.length + fetchedWithGit.length === 0)
+    return problems.length > 0 ? [] : ['There are no hooks to remove.'];
   const verb = dryRun ? 'Would remove' : 'Removed';
   const lines = files.map(({ path, action }) =>
     action === 'removed'
       ? `${verb} ${path}, which held nothing else.`
       : `${verb} backstory's entries from ${path}.`,
   );
-  return [...lines, 'Recorded sessions stay in refs/backstory/.'];
+  const refspecs = fetchedWithGit.map((remote) => `${verb} backstory's refspec from ${remote}.`);
+  return [...lines, ...refspecs, 'Recorded sessions stay in refs/backstory/.'];
 }

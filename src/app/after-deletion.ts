@@ -1,0 +1,40 @@
+import { rmSync } from 'node:fs';
+import { listSetAside } from '../capture/set-aside.js';
+import { listSpool } from '../capture/spool.js';
+import { listIfPresent } from '../git/private-files.js';
+import { listRefs, retryOnRace, updateRefs } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
+import { TreeView } from '../git/tree-view.js';
+import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
+import { PURGED, Tombstones } from '../store/tombstones.js';
+import { pruneExports } from './export-logs.js';
+
+/** What plain `git fetch` keeps of a remote that holds the store as branches. */
+const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index'].map(
+  (name) => `refs/remotes/*/backstory/${name}`,
+);
+
+/** Removes deleted sessions from all that this clone derived from the refs. Takes tombstones' trees. */
+export async function tidyAfterDeletion(repository: Repository, now: string, before?: string) {
+  const open = (tree?: string) => new Tombstones(new TreeView(repository.objects, tree));
+  const tombstones = open(now);
+  for (const slug of listIfPresent(repository.privatePath('cache', DRAFT_CACHE_FOLDER))) {
+    const path = repository.privatePath('cache', DRAFT_CACHE_FOLDER, slug);
+    if (await tombstones.of(slug)) rmSync(path, { force: true });
+  }
+  await pruneExports(repository, tombstones);
+  if (![...(await tombstones.beyond(open(before))).values()].includes(PURGED)) return;
+
+  for (const { slug, path } of listSpool(repository.commonDir)) {
+    if ((await tombstones.of(slug)) === PURGED) rmSync(path, { force: true });
+  }
+  // Whose these were cannot be told.
+  for (const { path } of listSetAside(repository)) rmSync(path, { force: true });
+  await retryOnRace(async () => {
+    const fetched = await listRefs(repository, ...FETCHED_BRANCHES);
+    await updateRefs(
+      repository,
+      [...fetched].map(([ref, from]) => ({ ref, from, to: undefined })),
+    );
+  });
+}

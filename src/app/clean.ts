@@ -1,0 +1,47 @@
+import { authorOf } from '../config/config.js';
+import { retryOnRace } from '../git/refs.js';
+import { sessionSlug } from '../model/session-key.js';
+import { addTombstones } from '../store/apply-tombstones.js';
+import { hashedName } from '../store/index/paths.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { ownSessionTest } from '../store/ownership.js';
+import type { Backstory } from './backstory.js';
+
+export interface CleanOptions {
+  /** Delete the sessions with no event in this many days. */
+  days: number;
+  /** Teammates' sessions too. */
+  everyone?: boolean;
+  dryRun?: boolean;
+}
+
+export interface CleanResult {
+  dryRun: boolean;
+  deleted: SessionRecord[];
+}
+
+const DAY_MS = 24 * 60 * 60_000;
+
+/** Writes tombstones. The next sync carries them to the remote. */
+export async function clean(backstory: Backstory, options: CleanOptions): Promise<CleanResult> {
+  const { repository } = backstory;
+  const { days, everyone = false, dryRun = false } = options;
+  const isOwn = ownSessionTest(repository, authorOf(await repository.config()));
+  const cutoff = Date.now() - days * DAY_MS;
+  const deleted = (await backstory.query()).filter(
+    (record) => Date.parse(record.end) < cutoff && (everyone || isOwn(record)),
+  );
+  if (!dryRun)
+    await bury(
+      backstory,
+      deleted.map((record) => [sessionSlug(record), record.end]),
+    );
+  return { dryRun, deleted };
+}
+
+/** Gives each slug its tombstone, and removes what that covers from this clone. */
+export async function bury(backstory: Backstory, graves: readonly [string, string][]) {
+  const hashed = graves.map(([slug, through]): [string, string] => [hashedName(slug), through]);
+  await retryOnRace(() => addTombstones(backstory.repository, () => Promise.resolve(hashed)));
+  await backstory.settle();
+}

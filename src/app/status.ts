@@ -1,0 +1,59 @@
+import { syncedRemotes } from '../config/remotes.js';
+import { diskUsage } from '../git/history.js';
+import type { Repository } from '../git/repository.js';
+import { withoutCredentials } from '../git/transport.js';
+import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
+import { readSyncState } from '../sync/state.js';
+import { OwnSessions } from './own-sessions.js';
+
+export interface RemoteStatus {
+  name: string;
+  url: string | null;
+  sharing: boolean;
+  trusted: boolean;
+  lastSync: string | null;
+  /** Counts of this user's sessions. */
+  shared: number;
+  unshared: number;
+  beforeConsent: number;
+  refused: { ref: string; reason: string }[];
+  problem?: string;
+}
+
+export interface Status {
+  /** `recorded` and `private` count this user's; `total` includes teammates'. */
+  sessions: { total: number; recorded: number; private: number };
+  /** What the refs hold, on disk. */
+  bytes: number;
+  remotes: RemoteStatus[];
+}
+
+/** From what is known here. It contacts no remote. */
+export async function status(repository: Repository, total: number): Promise<Status> {
+  const git = await repository.config();
+  const own = await OwnSessions.open(repository, git);
+  const records = await own.records();
+  const privacy = await Promise.all(records.map((record) => own.policy.isPrivate(record)));
+
+  const remotes = syncedRemotes(git).map(async (remote): Promise<RemoteStatus> => {
+    const { syncedAt, refusals, problem } = readSyncState(repository, remote.name);
+    const { shared, unshared, beforeConsent } = await own.standing(remote);
+    return {
+      name: remote.name,
+      url: remote.endpoint ? withoutCredentials(remote.endpoint.url) : null,
+      sharing: remote.consent !== undefined,
+      trusted: remote.trusted,
+      lastSync: syncedAt === undefined ? null : new Date(syncedAt).toISOString(),
+      shared: shared.length,
+      unshared: unshared.length,
+      beforeConsent: beforeConsent.length,
+      refused: refusals.map(({ what, reason }) => ({ ref: what, reason })),
+      problem: remote.lapsed ?? problem,
+    };
+  });
+  return {
+    sessions: { total, recorded: records.length, private: privacy.filter(Boolean).length },
+    bytes: await diskUsage(repository, [NAMESPACE, REMOTES_NAMESPACE]),
+    remotes: await Promise.all(remotes),
+  };
+}

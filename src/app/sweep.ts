@@ -1,0 +1,47 @@
+import { defaultBranchSettings } from '../config/default-branch.js';
+import { syncedRemotes } from '../config/remotes.js';
+import { LIVE_SESSIONS } from '../store/fold-rule.js';
+import { sweepLocally, type LocalSweep } from '../store/folding.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { withWriteLock } from '../store/write-lock.js';
+import type { SyncOptions } from '../sync/round.js';
+import type { Backstory } from './backstory.js';
+import { clean } from './clean.js';
+import { syncEach, type SyncReport } from './sync.js';
+
+export interface SweepOptions extends Pick<SyncOptions, 'dryRun' | 'interactive' | 'onProgress'> {
+  /** How many sessions keep a ref of their own. */
+  keep?: number;
+  /** Apply the retention to teammates' sessions too. */
+  everyone?: boolean;
+}
+
+export interface SweepResult extends SyncReport {
+  dryRun: boolean;
+  /** Null when nothing expires. */
+  retentionDays: number | null;
+  expired: SessionRecord[];
+  local: LocalSweep;
+}
+
+/** Applies the retention, folds quiet sessions and frees deleted ones, here and where we share. */
+export async function sweep(backstory: Backstory, options: SweepOptions): Promise<SweepResult> {
+  const { repository } = backstory;
+  const { keep = LIVE_SESSIONS, everyone, dryRun = false } = options;
+  const git = await repository.config();
+  const shared = syncedRemotes(git).filter(({ consent, lapsed }) => consent ?? lapsed);
+  const days = (await defaultBranchSettings(repository, git)).retention?.days;
+
+  let expired: SessionRecord[] = [];
+  if (days !== undefined) {
+    // A session that was resumed elsewhere is not as old as it looks from here.
+    await syncEach(repository, shared, { ...options, fetchOnly: true });
+    expired = (await clean(backstory, { days, everyone, dryRun })).deleted;
+  }
+  const report = await syncEach(repository, shared, { ...options, sweepKeeping: keep });
+  const local = await withWriteLock(repository, () =>
+    sweepLocally(repository, { keep, freeing: true, dryRun }),
+  );
+  await backstory.settle();
+  return { dryRun, retentionDays: days ?? null, expired, local, ...report };
+}

@@ -1,0 +1,102 @@
+import { text } from 'node:stream/consumers';
+import { Option } from 'clipanion';
+import type { NamedSession, PurgePlan, PurgeResult, PurgeTarget } from '../../../app/purge.js';
+import { UsageError } from '../../../git/errors.js';
+import { counted, oneLine } from '../../../model/text.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { confirm } from '../../questions.js';
+import { columns, indented } from '../../render/layout.js';
+import { syncLines } from '../../render/sync.js';
+import { localTime } from '../../render/values.js';
+
+export class PurgeCommand extends BackstoryCommand {
+  static override paths = [['purge']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.forget,
+    description: 'Remove a session from all history, here, on the remote and in every clone',
+    details: `
+      This cannot be undone, and the session can never be recorded again.
+      A host may still serve the objects, so a secret that was pushed must be rotated.`,
+    examples: [
+      ['One session', 'backstory purge 3f2a'],
+      [
+        "Each session that holds a leaked string, kept out of the shell's history",
+        'backstory purge --matching - --dry-run < leaked.txt',
+      ],
+    ],
+  });
+
+  id = Option.String({ name: 'id', required: false });
+  matching = Option.String('--matching', {
+    description: 'Every session that holds this text; - reads it from standard input',
+  });
+  dryRun = Option.Boolean('--dry-run', false, { description: 'List them, and purge nothing' });
+  yes = Option.Boolean('-y,--yes', false, { description: 'Agree without being asked' });
+
+  protected async run(): Promise<number> {
+    const target = await this.target();
+    const backstory = await this.backstory();
+    const plan = await backstory.planPurge(target, this.network);
+    this.warn(...plan.problems.map((problem) => `${problem}. Only what is here was looked at.`));
+    if (this.dryRun || plan.sessions.length === 0) {
+      this.report({ ...plan, purged: false }, () => planLines(plan));
+      return 0;
+    }
+
+    this.tell(planLines(plan));
+    const question = `Purge ${counted(plan.sessions.length, 'session')} for good?`;
+    if (!this.yes && !(await confirm(question))) return this.declined();
+    const result = await backstory.purge(plan, this.network);
+    this.report({ ...result, purged: true }, () => resultLines(result));
+    return result.ok ? 0 : 1;
+  }
+
+  private async target(): Promise<PurgeTarget> {
+    const { id, matching } = this;
+    if (id !== undefined && matching === undefined) return { session: id };
+    if (id === undefined && matching !== undefined) {
+      return { matching: matching === '-' ? await text(process.stdin) : matching };
+    }
+    throw new UsageError('Give either the id of a session or --matching TEXT.');
+  }
+}
+
+function planLines({ sessions, forks }: PurgePlan): string[] {
+  if (sessions.length === 0) return ['No session holds that text.'];
+  const forkLines = ['These forks hold copies of its events, and need a purge of their own:'];
+  return [
+    'To be purged:',
+    ...rows(sessions),
+    ...(forks.length > 0 ? [...forkLines, ...rows(forks)] : []),
+  ];
+}
+
+function rows(sessions: readonly NamedSession[]): string[] {
+  const cells = sessions.map(({ id, agent, date, author }) => [
+    oneLine(id),
+    agent,
+    date ? localTime(date) : '',
+    oneLine(author ?? '(already cleaned)'),
+  ]);
+  return indented(columns(cells));
+}
+
+function resultLines(result: PurgeResult): string[] {
+  const unfinished = result.ok
+    ? []
+    : ['The remote may still have it. Run again later: backstory sync'];
+  return [
+    '',
+    `Purged ${counted(result.sessions.length, 'session')} here. Other clones follow when they sync.`,
+    ...syncLines(result),
+    ...unfinished,
+    ...result.outOfReach.map(
+      (remote) =>
+        `${remote} still has it, since this clone does not push there. Run: backstory share ${remote} && backstory sync`,
+    ),
+    '',
+    'To remove the objects from this disk: git gc --prune=now',
+    "The agent's own transcript is untouched.",
+    'A host may still serve the objects, and others may have copies: rotate any secret in them.',
+  ];
+}

@@ -1,0 +1,54 @@
+import type { RemoteStatus, Status } from '../../../app/status.js';
+import { counted } from '../../../model/text.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+import type { Colours } from '../../output.js';
+import { columns, indented } from '../../render/layout.js';
+import { refusalLines } from '../../render/sync.js';
+import { byteSize, localTime } from '../../render/values.js';
+
+export class StatusCommand extends BackstoryCommand {
+  static override paths = [['status']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.share,
+    description: 'Show what is recorded, unshared and refused',
+    details: 'It tells what was known at the last sync, and contacts no remote.',
+    examples: [['Before you leave for the day', 'backstory status']],
+  });
+
+  protected async run(): Promise<void> {
+    const status = await (await this.backstory()).status();
+    this.report(status, () => statusLines(status, this.out.colours));
+  }
+}
+
+function statusLines({ sessions, bytes, remotes }: Status, colours: Colours): string[] {
+  const privately = sessions.private > 0 ? `, ${sessions.private} of them private` : '';
+  const facts = columns([
+    ['Recorded here', counted(sessions.recorded, 'session') + privately],
+    ['From elsewhere', counted(sessions.total - sessions.recorded, 'session')],
+    ['Size', byteSize(bytes)],
+  ]);
+  if (remotes.length === 0) return [...facts, '', 'Nothing is shared: there is no default remote.'];
+  return [...facts, ...remotes.flatMap((remote) => remoteLines(remote, colours))];
+}
+
+function remoteLines(remote: RemoteStatus, colours: Colours): string[] {
+  const { name, url, sharing, lastSync, unshared, beforeConsent, problem } = remote;
+  const rows = [
+    ['Sharing', sharing ? 'on' : `off. To publish your sessions: backstory share ${name}`],
+    ['Last sync', lastSync ? localTime(lastSync) : 'never'],
+    ['Shared', counted(remote.shared, 'session')],
+    [
+      'Unshared',
+      counted(unshared, 'session') +
+        (sharing && unshared > 0 ? '. To push now: backstory sync' : ''),
+    ],
+  ];
+  if (beforeConsent > 0) {
+    const how = `To publish them: backstory share ${name} --existing`;
+    rows.push(['Withheld', `${counted(beforeConsent, 'session')} from before consent. ${how}`]);
+  }
+  if (problem) rows.push(['Problem', problem]);
+  const details = [...columns(rows), ...refusalLines(remote.refused)];
+  return ['', `${colours.bold(name)}  ${url ?? ''}`.trimEnd(), ...indented(details)];
+}

@@ -1,0 +1,44 @@
+import { defaultRemoteName, gitRemoteNames } from '../config/remotes.js';
+import { BackstoryError } from '../git/errors.js';
+import type { Repository } from '../git/repository.js';
+import { git } from '../git/run.js';
+import { NAMESPACE } from '../store/layout.js';
+import { copyNamespace, FETCHED_BY_GIT } from '../store/ref-set.js';
+
+/** A glob, because a refspec that names one ref fails `git pull` while that ref is absent. */
+function refspecFor(remote: string): string {
+  return `+${NAMESPACE}/*:${copyNamespace(remote)}${FETCHED_BY_GIT}/*`;
+}
+
+/** Makes plain `git fetch` bring the default remote's sessions. Returns that remote's name. */
+export async function fetchWithGit(repository: Repository, dryRun: boolean): Promise<string> {
+  const config = await repository.config();
+  const remote = defaultRemoteName(config);
+  if (!remote) {
+    throw new BackstoryError('--fetch-with-git needs a default remote.', 'Add one named origin.');
+  }
+  const setting = `remote.${remote}.fetch`;
+  if (!dryRun && !config.get(setting)?.includes(refspecFor(remote))) {
+    await git(repository.directory, ['config', '--local', '--add', setting, refspecFor(remote)]);
+  }
+  return remote;
+}
+
+/** Returns the remotes that had the refspec. */
+export async function stopFetchingWithGit(repository: Repository, dryRun: boolean) {
+  const config = await repository.config();
+  const remotes = gitRemoteNames(config).filter((remote) =>
+    config.get(`remote.${remote}.fetch`)?.includes(refspecFor(remote)),
+  );
+  for (const remote of dryRun ? [] : remotes) {
+    const entry = [`remote.${remote}.fetch`, refspecFor(remote)];
+    await git(repository.directory, [
+      'config',
+      '--local',
+      '--fixed-value',
+      '--unset-all',
+      ...entry,
+    ]);
+  }
+  return remotes;
+}

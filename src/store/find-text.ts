@@ -1,0 +1,58 @@
+import { objectsEverUnder } from '../git/history.js';
+import type { Repository } from '../git/repository.js';
+import { distinct, mapInGroups } from '../model/groups.js';
+import { sessionSlug } from '../model/session-key.js';
+import { openArchives } from './archive.js';
+import { reconcile } from './index/reconcile.js';
+import { RECORDS } from './index/paths.js';
+import { recordSchema } from './index/record.js';
+import { refOfSlug } from './layout.js';
+import { ShadowBranch } from './shadow-branch.js';
+import { parseStored, unlessUnreadable } from './stored-json.js';
+
+const SESSIONS_AT_ONCE = 16;
+const RECORDS_AT_ONCE = 1000;
+
+/**
+ * The slugs of all sessions that hold a string, in any ref here. That includes cleaned ones which
+ * an archive or the history of an index still has. The string is given to no other process.
+ */
+export async function findText(repository: Repository, text: string): Promise<string[]> {
+  const { objects } = repository;
+  const holdsText = matcherFor(text);
+  const { held } = await reconcile(repository);
+  const sets = [held.refs.own, ...held.refs.copies];
+  const archives = (await Promise.all(sets.map((set) => openArchives(objects, set)))).flat();
+
+  const inSessions = await mapInGroups(
+    SESSIONS_AT_ONCE,
+    await held.allTips(archives),
+    async ([slug, tips]) => {
+      for (const tip of tips) {
+        const branch = await unlessUnreadable(ShadowBranch.open(objects, refOfSlug(slug), tip));
+        for await (const { lines } of branch?.chunkLines() ?? []) {
+          if (lines.some(holdsText)) return slug;
+        }
+      }
+      return undefined;
+    },
+  );
+
+  const everIndexed = await objectsEverUnder(
+    repository,
+    distinct(sets.map(({ index }) => index)),
+    RECORDS,
+  );
+  const inRecords = await mapInGroups(RECORDS_AT_ONCE, everIndexed, async (oid) => {
+    const blob = await objects.readBlob(oid);
+    const record = blob && holdsText(blob.toString()) ? parseStored(recordSchema, blob) : undefined;
+    return record && sessionSlug(record);
+  });
+  return distinct([...inSessions, ...inRecords]).sort();
+}
+
+/** Looks in JSON text. In a patch, each line of the string has a marker before it. */
+function matcherFor(text: string): (json: string) => boolean {
+  const lines = text.split(/\r?\n/).map((line) => JSON.stringify(line.trim()).slice(1, -1));
+  return (json) => lines.every((line) => json.includes(line));
+}

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { endpointOf, gitRemoteNames, remoteNamed, syncedRemotes } from '../config/remotes.js';
+import type { Remote } from '../config/remotes.js';
+import { UsageError } from '../git/errors.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { withoutCredentials } from '../git/transport.js';
+import { shortHash } from '../model/hash.js';
+
+export interface Target {
+  remote: Remote;
+  /** A URL that neither git nor Backstory has in its config yet. */
+  newUrl?: string;
+}
+
+/** `https://host/path`, or `host:path` as for ssh. */
+const URL_LIKE = /^[^-\s/][^\s/]*:/;
+
+/** The remote that the user means by a name, a URL or a path. */
+export function targetNamed(repository: Repository, git: GitConfig, given: string): Target {
+  const names = [...gitRemoteNames(git), ...syncedRemotes(git).map(({ name }) => name)];
+  if (names.includes(given)) return { remote: remoteNamed(git, given) };
+
+  const path = resolve(repository.cwd, given);
+  if (!URL_LIKE.test(given) && !existsSync(path)) {
+    const known = names.length > 0 ? `Choose from: ${[...new Set(names)].join(', ')}.` : '';
+    throw new UsageError(
+      `There is no remote named "${withoutCredentials(given)}".`,
+      `${known} A URL or the path of a repository will do too.`.trim(),
+    );
+  }
+  const url = URL_LIKE.test(given) ? given : path;
+  const isOnlyAt = (name: string) =>
+    endpointOf(git, name, 'fetch')?.url === url && endpointOf(git, name, 'push')?.url === url;
+  const known = names.find(isOnlyAt);
+  if (known) return { remote: remoteNamed(git, known) };
+
+  const shown = withoutCredentials(url);
+  const name = `${
+    basename(shown, '.git')
+      .replace(/[^\w-]/g, '')
+      .slice(0, 40) || 'remote'
+  }-${shortHash(shown, 6)}`;
+  return { remote: { ...remoteNamed(git, name), endpoint: { url } }, newUrl: url };
+}
