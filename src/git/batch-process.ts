@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { GitError } from './errors.js';
 import { explainSpawnFailure, spawnGit } from './run.js';
 
@@ -104,7 +104,8 @@ export class BatchProcess<Answer> {
   /** An idle child must not stop a program that never called `close` from exiting. */
   private keepProcessAlive(alive: boolean): void {
     if (!this.child) return;
-    const pipes = [this.child.stdin, this.child.stdout, this.child.stderr] as Socket[];
+    const { stdin, stdout, stderr } = this.child;
+    const pipes = [stdin, stdout, stderr].filter((pipe) => pipe instanceof Socket);
     for (const handle of [this.child, ...pipes]) {
       if (alive) handle.ref();
       else handle.unref();
