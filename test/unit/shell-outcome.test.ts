@@ -83,6 +83,30 @@ const RUNNERS = [
     'test error::fails ... ok\ntest result: ok. 1 passed; 0 failed',
   ],
   [
+    'cargo nextest run',
+    'test',
+    '»     Summary [ 0.1s] 3 tests run: 2 passed, 1 failed, 0 skipped',
+    '     Summary [ 0.1s] 3 tests run: 3 passed, 0 skipped',
+  ],
+  [
+    'cargo nextest run',
+    'test',
+    '»     Summary [  60.012s] 2/3 tests run: 1 passed (1 slow), 1 timed out, 0 skipped',
+    '     Summary [  60.012s] 3 tests run: 3 passed (1 slow), 2 skipped',
+  ],
+  [
+    'tox',
+    'test',
+    '»  py311: FAIL code 1 (0.52=setup[0.02]+cmd[0.50] seconds)\n  evaluation failed :( (0.61 seconds)',
+    '  py311: OK (0.52=setup[0.02]+cmd[0.50] seconds)\n  congratulations :) (0.61 seconds)',
+  ],
+  [
+    'nox',
+    'test',
+    '2 passed in 0.02s\nnox > * tests-3.11: success\n»nox > * tests-3.12: failed',
+    '2 passed in 0.02s\nnox > Session tests was successful.',
+  ],
+  [
     'mvn test',
     'test',
     '[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! -- in a.SumTest\n»[ERROR] a.SumTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\n[INFO] BUILD FAILURE',

@@ -18,6 +18,8 @@ const TROUBLE =
 const NO_TROUBLE = /\b(?:0|no) (?:errors?|fail)|^\s{0,40}(?:[✓✔]|ok |--- PASS|=== RUN|at )/;
 /** A runner's own reason, when it never got as far as the task. */
 const RUNNER_REASON = /^(?:npm (?:ERR!|error) (?!code|path|Lifecycle|command)\S|make: \*\*\* No )/;
+/** Tox and nox also list the environments that passed. */
+const FAILED_ENVIRONMENT = /: (?:FAIL code -?\d|(?:commands )?failed$)/;
 /** `program: message` */
 const SPOKEN = /^[a-z][\w.-]{0,30}: \S/;
 const HINT = /^(?:Run|Try|See|Use) .{0,100}(?:help|details)|^[Uu]sage:/;
@@ -71,7 +73,7 @@ function lastResort(text: string): string | undefined {
   const telling = said.filter((line) => !GIT_HINT.test(line));
   return (
     telling.find((line) => TROUBLE.test(line)) ??
-    closing.find((line) => RUNNER_REASON.test(line)) ??
+    closing.find((line) => RUNNER_REASON.test(line) || FAILED_ENVIRONMENT.test(line)) ??
     firstLine(text, signals.TESTS_FAILED) ??
     firstLine(text, FINDINGS_BY_RULE) ??
     firstLine(text, signals.LINT_FAILED) ??

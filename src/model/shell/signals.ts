@@ -14,7 +14,7 @@ const FAILED_TEST_NAMES = [
   /\S{1,300}::\S{1,300} FAILED/,
   /(?:FAIL|ERROR): (?:test|setUp|tearDown)\w{0,200} \([\w.]{1,300}\)/, // unittest
   /test \S{1,300} (?:.{0,200} )?\.\.\. FAILED/, // cargo
-  /FAIL \[ {0,9}[\d.]{1,12}s\]/, // nextest
+  /(?:FAIL|TIMEOUT|ABORT|SIG[A-Z]{3,4}) \[ {0,9}[\d.]{1,12}s\]/, // nextest
   /(?=.{1,400} FAILED$)\w.{0,200} > /, // gradle
   /\[ERROR\] (?!Tests run).{1,300}<<< (?:FAILURE|ERROR)!/, // surefire
   /rspec \.?\/?\S{1,300}[:[]\d/,
@@ -42,6 +42,7 @@ export const TESTS_FAILED = lineStarting(
   /FAILED (?:\((?:failures|errors)=|\| )/, // unittest, deno
   /test result: FAILED/,
   /error: test (?:run )?failed/,
+  /Summary \[.{1,20}\] .{1,120} [1-9]\d{0,6} (?:failed|exec failed|timed out)/, // nextest
   /(?:\[\w{1,7}\] )?Tests run: \d{1,7}, (?:Failures: [1-9]|Failures: 0, Errors: [1-9])/,
   /\d{1,7} tests? completed, [1-9]\d{0,6} failed/, // gradle
   /(?:\[\w{1,5}\] )?(?:\*\*\* \d{1,7} TESTS? FAILED|Failed tests:)/, // sbt
@@ -144,6 +145,9 @@ const RUNNER_FAILURES = [
   /task: Failed to run task|ERROR task failed|ERROR {1,2}run failed|rake aborted!/,
   /(?:\[\w{1,5}\] )?BUILD FAIL(?:ED|URE)|FAILURE: Build failed|FAILED: Build did NOT/,
   /ninja: build stopped/,
+  /[\w.-]{1,80}: FAIL code -?\d|evaluation failed :\(|ERROR: {1,4}[\w.-]{1,80}: commands failed/, // tox
+  /nox > (?:Session \S{1,200} failed|\* \S{1,200}: failed)/,
+  /NX {1,4}(?:Running|Ran) targets? .{1,200} failed/,
 ];
 
 /** The shell could not start a program. */
