@@ -438,6 +438,11 @@ describe('review hints', () => {
     expect(reviewNotes(summary)).toEqual([]);
   });
 
+  it('gives a pass from before the last edit as one warning', () => {
+    const notes = reviewNotes(summaryOf([pass('npm test'), edit('src/cart.test.js')]));
+    expect(notes).toEqual([{ level: 'warn', text: 'Code changed after the tests last passed.' }]);
+  });
+
   it('puts each warning in a sentence', () => {
     const summary = summaryOf([
       fail('npm test'),

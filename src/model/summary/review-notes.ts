@@ -45,6 +45,8 @@ function testNotes(summary: Summary): ReviewNote[] {
     const code = FILE_CATEGORIES.filter((category) => bearsOnTests({ category }));
     return fileCount(summary, code) > 0 ? [warn('No tests ran.')] : [];
   }
+  if (hints.tests_passed && !hints.tests_after_last_edit)
+    return [warn('Code changed after the tests last passed.')];
   const stale = hints.tests_after_last_edit ? [] : [warn('Code changed after the last test run.')];
   if (hints.tests_passed === null)
     return [warn('Tests ran, but whether they all pass is unknown.'), ...stale];
