@@ -1,6 +1,7 @@
 import { Cli, type Command, type CommandClass } from 'clipanion';
 import { messageOf, UsageError } from '../git/errors.js';
 import type { Context } from './command.js';
+import { nearest } from './nearest.js';
 
 export type AnyCommand = CommandClass<Context>;
 
@@ -43,7 +44,10 @@ export function parseArguments(
     }
     const name = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
     const help = family.length > 0 ? `backstory help ${first}` : 'backstory help';
-    throw new UsageError(`"${name}" is not a backstory command.`, `See them all: ${help}`);
+    const documented = commands.filter(({ usage }) => usage).map((each) => wordsOf(each).join(' '));
+    const meant = nearest(name, documented);
+    const hint = meant ? ` Did you mean "${meant}"?` : '';
+    throw new UsageError(`"${name}" is not a backstory command.${hint}`, `See them all: ${help}`);
   }
   if (wantsHelp) return { kind: 'help', command };
 
@@ -59,6 +63,14 @@ function parse(command: AnyCommand, args: string[], context: Context): Command<C
     return cli.process(args, context);
   } catch (error) {
     const [cause = ''] = messageOf(error).split('\n');
-    throw new UsageError(cause, `See how to use it: backstory help ${wordsOf(command).join(' ')}`);
+    const name = wordsOf(command).join(' ');
+    const lacksOperand = cause.startsWith('Not enough positional arguments');
+    const problem = lacksOperand ? `${name} needs ${requiredOperands(cli)}.` : cause;
+    throw new UsageError(problem, `See how to use it: backstory help ${name}`);
   }
+}
+
+function requiredOperands(cli: Cli<Context>): string {
+  const usage = cli.definitions()[0]?.usage ?? '';
+  return usage.match(/<[^-][^>]*>/g)?.join(' and ') ?? 'an argument';
 }

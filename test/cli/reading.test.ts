@@ -305,7 +305,7 @@ test('mistakes get their cause, a next step and the right exit status', () => {
   });
   expect(log.join('')).toMatchInlineSnapshot(`
     "$ lisst [2]
-    error: "lisst" is not a backstory command.
+    error: "lisst" is not a backstory command. Did you mean "list"?
     See them all: backstory help
     $ list --recent=many [2]
     error: --recent takes a whole number of 1 or more, not "many".
@@ -313,10 +313,10 @@ test('mistakes get their cause, a next step and the right exit status', () => {
     error: Unsupported option name ("--nope").
     See how to use it: backstory help list
     $ view [2]
-    error: Not enough positional arguments.
+    error: view needs <id>.
     See how to use it: backstory help view
     $ view aaaa [1]
-    error: "aaaa" fits 2 sessions, such as claude-code/aaaa2222, claude-code/aaaa1111.
+    error: "aaaa" fits 2 sessions, such as claude-code/aaaa1111, claude-code/aaaa2222.
     Give more of the id.
     $ view zzz [1]
     error: No session's id starts with "zzz".
