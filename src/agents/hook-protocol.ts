@@ -5,6 +5,8 @@ import { claudeCodeHooks } from './claude-code/hook-protocol.js';
 export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
 
 export interface HookCall {
+  /** In the agent's own spelling. Undefined when neither the command nor the payload names one. */
+  event: string | undefined;
   sessionId: string | undefined;
   phase: HookPhase;
   endsSession: boolean;

@@ -56,6 +56,12 @@ export function findPastSessions(workspace: Workspace, { source, fromRoots = [] 
     }
     found.sessions = found.sessions.concat([...byId.values()]);
   }
+  if (isOneFile && found.sessions.length === 0) {
+    throw new BackstoryError(
+      `${source} holds no session.`,
+      "Give a session's own transcript, which has one JSON record a line, or a git bundle.",
+    );
+  }
   return found;
 }
 

@@ -12,9 +12,12 @@ export interface Config {
   /** `summary` stores no patches and no output. */
   capture: 'full' | 'summary';
   commands: NonNullable<Settings['commands']>;
-  redact: { terms: string[]; patterns: string[] };
+  redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   warnings: string[];
 }
+
+/** One source's settings, and where a person finds its patterns. */
+type Layer = Settings & { place: string };
 
 /** Joins the user's file, the checkout's file and git's config. Lists add up; privacy wins. */
 export async function loadConfig(workTree: string | undefined, git: GitConfig): Promise<Config> {
@@ -25,12 +28,12 @@ export async function loadConfig(workTree: string | undefined, git: GitConfig): 
     ...projectFiles.map((name) => ({ name, path: join(workTree ?? '', name) })),
   ].filter(({ path }) => existsSync(path));
 
-  const layers = [settingsInGit(git)];
+  const layers: Layer[] = [{ ...settingsInGit(git), place: 'git config backstory.redactPattern' }];
   const warnings: string[] = [];
   for (const { name, path } of files) {
     const { parseSettings } = await import('./settings-file.js');
     const parsed = parseSettings(readFileSync(path, 'utf8'), name);
-    layers.push(parsed.settings);
+    layers.push({ ...parsed.settings, place: name });
     warnings.push(...parsed.warnings);
   }
   return { ...combine(layers), warnings };
@@ -60,7 +63,7 @@ function settingsInGit(git: GitConfig): Settings {
   );
 }
 
-function combine(layers: readonly Settings[]): Omit<Config, 'warnings'> {
+function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   const commands: Record<string, string[]> = {};
   for (const [kind, rules] of layers.flatMap((layer) => Object.entries(layer.commands ?? {}))) {
     commands[kind] = [...(commands[kind] ?? []), ...rules];
@@ -71,6 +74,9 @@ function combine(layers: readonly Settings[]): Omit<Config, 'warnings'> {
     redact: {
       terms: layers.flatMap((layer) => layer.redact?.terms ?? []),
       patterns: layers.flatMap((layer) => layer.redact?.patterns ?? []),
+      patternNames: layers.flatMap(({ redact, place }) =>
+        (redact?.patterns ?? []).map((_, index) => `${index + 1} in ${place}`),
+      ),
     },
   };
 }

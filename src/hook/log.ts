@@ -31,7 +31,7 @@ async function spool({ event, agent, directory }: LogRequest, payload: Payload):
   if (!checkout) return;
   const { workTree, commonDir } = checkout;
 
-  if (!call?.sessionId || !payload.bytes) {
+  if (!call?.sessionId || !call.event || !payload.bytes) {
     const problem = problemWith(payload, call, agent);
     const header = { agent, id: '', event, workTree, problem };
     writeToSpool(commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
@@ -40,7 +40,14 @@ async function spool({ event, agent, directory }: LogRequest, payload: Payload):
   const { phase, cwd, transcriptPath } = call;
   if (phase === 'ignored') return;
 
-  const header: SpoolHeader = { agent, id: call.sessionId, event, workTree, cwd, transcriptPath };
+  const header: SpoolHeader = {
+    agent,
+    id: call.sessionId,
+    event: call.event,
+    workTree,
+    cwd,
+    transcriptPath,
+  };
   header.branch = branchInHeadFile(checkout);
   if (phase === 'prompt' && transcriptPath) {
     header.transcriptSize = unlessMissing(() => statSync(transcriptPath).size) ?? 0;
@@ -73,5 +80,6 @@ function problemWith({ bytes, value }: Payload, call: HookCall | undefined, agen
   if (!call) return `there is no agent named "${agent}"`;
   if (!bytes) return 'the payload is too large';
   if (bytes.length === 0) return 'the payload is empty';
+  if (call.sessionId) return 'there is no hook event of that name';
   return isObject(value) ? 'the payload names no session' : 'the payload is not a JSON object';
 }

@@ -132,7 +132,78 @@ test('paths that git forbids in a tree can be recorded and found', () => {
   repo.expectSound();
 });
 
+describe('payloads in other shapes', () => {
+  const started = (repo) => new ClaudeSession(repo, 's1', { transcript: false }).prompt('Try it');
+
+  test.each([
+    ['1 failed, 2 passed in 0.1s', false],
+    ['3 passed in 0.1s', true],
+    ['Exit code 2\nno luck', false],
+    [undefined, null],
+    [{}, null],
+    [{ exit_code: 1 }, false],
+    [{ stdout: '', exitCode: 1 }, false],
+    [{ exit_code: 0 }, true],
+    [{ output: '1 failed in 0.1s' }, false],
+    [{ success: false }, false],
+  ])('after a test run that answers %j, tests_passed is %s', (response, passed) => {
+    const repo = new World().repo();
+    started(repo).tool('Bash', { command: 'pytest' }, response);
+    const { review_hints, activity } = repo.json('view', 's1');
+    expect(review_hints.tests_passed).toBe(passed);
+    expect(activity.errors).toHaveLength(passed === false ? 1 : 0);
+  });
+
+  test.each([
+    [{ success: false, error: 'Error: no match' }],
+    [{ error: { message: 'Error: no match' } }],
+    ['Error: no match'],
+  ])('an edit that answers %j is an error and no change', (response) => {
+    const repo = new World().repo();
+    const input = { file_path: join(repo.path, 'a.js'), old_string: 'x', new_string: 'y' };
+    started(repo).tool('Edit', input, response);
+    const { changes, activity } = repo.json('view', 's1');
+    expect(changes.files).toEqual([]);
+    expect(activity.errors).toMatchObject([{ tool: 'Edit', message: 'Error: no match' }]);
+  });
+
+  test('a slash command reads as it does in a transcript, and a path is none', () => {
+    const repo = new World().repo();
+    const asked = 'Fix the rounding of the cart total';
+    new ClaudeSession(repo, 'raw', { transcript: false })
+      .prompt('/model opus')
+      .turn(`/shop:work ${asked}`)
+      .turn('/src/cart.js is slow');
+    new ClaudeSession(repo, 'tagged', { hooks: false })
+      .turn(`<command-name>/shop:work</command-name><command-args>${asked}</command-args>`)
+      .turn('/src/cart.js is slow');
+    repo.run('import');
+    const [raw, tagged] = ['raw', 'tagged'].map((id) => repo.json('view', id));
+    expect(raw.session.intent).toBe(asked);
+    expect(raw.prompts).toEqual(tagged.prompts);
+  });
+});
+
 describe('the hook entry', () => {
+  test.each([
+    ['PostTooluse', undefined],
+    ['post-tool-use', undefined],
+    ['POST_TOOL_USE', undefined],
+    ['PostTolUse', 'PostToolUse'],
+  ])('takes the event %s, with %s in the payload', (event, named) => {
+    const repo = new World().repo();
+    const call = { tool_name: 'Bash', tool_input: { command: 'ls' } };
+    const payload = new ClaudeSession(repo, 's1', { transcript: false }).payload(named, call);
+    repo.exec('backstory', ['log', event], payload);
+    expect(repo.json('view', 's1').activity.tools).toEqual({ Bash: 1 });
+  });
+
+  test('sets a payload aside when nothing names its event', () => {
+    const repo = new World().repo();
+    repo.exec('backstory', ['log', 'PostTolUse'], '{"session_id": "s1"}');
+    expect(repo.try('doctor').stdout).toContain('there is no hook event of that name');
+  });
+
   test.each([
     ['nothing', ''],
     ['broken JSON', '{"session_id": "s1", '],
@@ -179,6 +250,24 @@ describe('the hook entry', () => {
 
 describe('import', () => {
   const past = (repo, id, more) => new ClaudeSession(repo, id, { hooks: false, ...more });
+
+  test.each(['', '[{"type": "user"}]', 'Notes\n'])('says that %j holds no session', (content) => {
+    const repo = new World().repo();
+    repo.write({ 'old.jsonl': content });
+    const { status, stderr } = repo.try('import', '--source', 'old.jsonl');
+    expect(stderr).toContain('old.jsonl holds no session.');
+    expect(status).toBe(1);
+  });
+
+  test('names the place of an invalid redaction pattern', () => {
+    const repo = new World().repo();
+    past(repo, 's1').turn('One');
+    repo.git('config', 'backstory.redactPattern', 'fine');
+    repo.write({ '.backstory.yml': 'redact:\n  patterns: [good, "(bad"]\n' });
+    expect(repo.try('import').stderr).toContain('pattern 2 in .backstory.yml is not valid');
+    repo.git('config', 'backstory.redactPattern', '(bad');
+    expect(repo.try('import').stderr).toContain('pattern 1 in git config backstory.redactPattern');
+  });
 
   test('takes worktrees and subdirectories, and no other repository', () => {
     const repo = new World().repo();

@@ -1,9 +1,14 @@
-import { asString } from '../../model/json.js';
+import { asString, type JsonObject } from '../../model/json.js';
 import type { HookPhase, HookProtocol } from '../hook-protocol.js';
 
 const PHASES = new Map<string, HookPhase>([
   ['SessionStart', 'start'],
   ['UserPromptSubmit', 'prompt'],
+  ['PostToolUse', 'work'],
+  ['PostToolUseFailure', 'work'],
+  ['PostToolBatch', 'work'],
+  ['SubagentStop', 'work'],
+  ['PreCompact', 'work'],
   ['Stop', 'stop'],
   ['StopFailure', 'stop'],
   ['Interrupt', 'stop'],
@@ -15,12 +20,25 @@ const PHASES = new Map<string, HookPhase>([
   ['Notification', 'ignored'],
 ]);
 
+/** Hook commands are also written by hand, as `post-tool-use` or with a slip. */
+function eventOf(given: string, payload: JsonObject): string | undefined {
+  const own = asString(payload.hook_event_name);
+  return knownEvent(given) ?? (own && (knownEvent(own) ?? own));
+}
+
+function knownEvent(name: string): string | undefined {
+  const letters = name.replace(/[^a-z]/gi, '').toLowerCase();
+  return [...PHASES.keys()].find((event) => event.toLowerCase() === letters);
+}
+
 export const claudeCodeHooks: HookProtocol = {
-  describe(event, payload, env) {
+  describe(given, payload, env) {
+    const event = eventOf(given, payload);
     const cwd = asString(payload.cwd);
     return {
+      event,
       sessionId: asString(payload.session_id),
-      phase: PHASES.get(event) ?? 'work',
+      phase: PHASES.get(event ?? '') ?? 'work',
       endsSession: event === 'SessionEnd',
       // `cwd` follows the agent's `cd`, possibly into another repository.
       directories: [asString(env.CLAUDE_PROJECT_DIR), cwd],

@@ -3,7 +3,8 @@ import { asArray, asCount, asObject, asString, type JsonObject } from '../../mod
 import type { Observation, Origin } from '../../model/observation.js';
 import type { PayloadStamp } from '../adapter.js';
 import { observeToolCall, type ToolCall } from './tool-calls.js';
-import { INTERRUPTION, readUserText, textOf } from './user-text.js';
+import { readToolResponse } from './tool-response.js';
+import { INTERRUPTION, readRawPrompt } from './user-text.js';
 
 export function readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[] {
   const subagent = asString(payload.agent_id);
@@ -39,7 +40,7 @@ export function readPayload(payload: JsonObject, stamp: PayloadStamp): Observati
 }
 
 function readPrompt(payload: JsonObject, origin: Origin): Observation[] {
-  const said = readUserText(asString(payload.prompt) ?? '');
+  const said = readRawPrompt(asString(payload.prompt) ?? '');
   if (said.kind !== 'plan' && said.kind !== 'typed') return [];
   const spoken = { ...origin, id: spokenId(payload, origin, 'prompt'), text: said.text };
   if (said.kind === 'plan') return [{ ...spoken, kind: 'plan', opensTurn: true }];
@@ -59,14 +60,13 @@ function spokenId(payload: JsonObject, origin: Origin, role: string): string {
 }
 
 function toolCallOf(payload: JsonObject, origin: Origin): ToolCall {
+  const tool = asString(payload.tool_name) ?? 'unknown';
   return {
     origin: { ...origin, id: shortId(asString(payload.tool_use_id) ?? origin.id) },
-    tool: asString(payload.tool_name) ?? 'unknown',
+    tool,
     input: asObject(payload.tool_input),
     cwd: asString(payload.cwd),
-    text: textOf(payload.tool_response),
-    response: asObject(payload.tool_response),
-    isError: false,
+    ...readToolResponse(tool, payload.tool_response),
     ms: asCount(payload.duration_ms),
   };
 }

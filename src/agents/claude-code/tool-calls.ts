@@ -18,10 +18,12 @@ export interface ToolCall {
   isError: boolean;
   /** The agent says that its permissions stopped the call. Older versions say so only in `text`. */
   isDenied?: boolean;
+  /** A shell's status where the result states it, and null where not even success is sure. */
+  exit?: number | null;
   ms?: number;
 }
 
-const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
+export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const DETAIL_FIELDS = ['description', 'pattern', 'query', 'url', 'skill', 'subject', 'title'];
 
 const PERSON_REFUSED = /^The user doesn't want to (proceed|take this action)/;
@@ -31,7 +33,7 @@ const WORDS_FOLLOW = 'the user said:';
 const NOT_THEIR_WORDS = 'The user wants to clarify these questions';
 const CANCELLED = /^(Sibling tool call errored|Cancelled: parallel tool call)/;
 const TOOL_ERROR_TAGS = /<\/?tool_use_error>/g;
-const EXIT_STATUS = /^(?:Error: )?Exit code (\d{1,3})\n?/;
+export const EXIT_STATUS = /^(?:Error: )?Exit code (\d{1,3})\n?/;
 
 export function observeToolCall(call: ToolCall): Observation[] {
   if (call.isError) return observeFailure(call);
@@ -40,8 +42,8 @@ export function observeToolCall(call: ToolCall): Observation[] {
 
   if (SHELL_TOOLS.has(tool)) {
     const unfinished = response.interrupted === true || input.run_in_background === true;
-    const exit = unfinished || backgroundTaskOf(call) ? null : 0;
-    return [commandOf(call, exit, shellOutput(call))];
+    const { exit = 0 } = call;
+    return [commandOf(call, unfinished || backgroundTaskOf(call) ? null : exit, shellOutput(call))];
   }
   if (file && tool === 'Read') return [eventFrom(origin, { kind: 'read', tool, cwd, file })];
   if (file && EDIT_TOOLS.has(tool)) {

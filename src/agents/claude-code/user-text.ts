@@ -34,6 +34,7 @@ const HOUSEKEEPING = new Set(
     .map((name) => `/${name}`),
 );
 
+const SLASH_COMMAND = /^\/[a-z][\w:-]*(?=\s|$)/i;
 const PLAN_OPENING = 'Implement the following plan:';
 const PLAN_POSTSCRIPT = 'If you need specific details from before exiting plan mode';
 export const INTERRUPTION = '[Request interrupted by user';
@@ -56,13 +57,23 @@ export function readUserText(raw: string): UserText {
     return { kind: 'shell-output', output: output.trim() };
   }
   if (text.startsWith('<command-name>') || text.startsWith('<command-message>')) {
-    const command = inside('command-name', text);
-    const typed = inside('command-args', text);
-    const isInstruction = command === '/compact' && typed !== '';
-    if (HOUSEKEEPING.has(command) && !isInstruction) return { kind: 'machine' };
-    return { kind: 'typed', text: typed, command };
+    return slashCommand(inside('command-name', text), inside('command-args', text));
   }
   return HOUSEKEEPING.has(text) ? { kind: 'machine' } : { kind: 'typed', text };
+}
+
+/** A hook gets a slash command as it was typed, where a transcript has it in tags. */
+export function readRawPrompt(raw: string): UserText {
+  const said = readUserText(raw);
+  if (said.kind !== 'typed' || said.command) return said;
+  const [command] = SLASH_COMMAND.exec(said.text) ?? [];
+  return command ? slashCommand(command, said.text.slice(command.length).trim()) : said;
+}
+
+function slashCommand(command: string, typed: string): UserText {
+  const isInstruction = command === '/compact' && typed !== '';
+  if (HOUSEKEEPING.has(command) && !isInstruction) return { kind: 'machine' };
+  return { kind: 'typed', text: typed, command };
 }
 
 /** The text of a message or tool result, which is a string or a list of blocks. */

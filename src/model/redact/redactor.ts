@@ -11,6 +11,8 @@ export interface RedactorOptions {
   terms?: readonly string[];
   /** Regular expressions in RE2 syntax. `^` and `$` match at each line. */
   patterns?: readonly string[];
+  /** What an error calls each pattern, whose text may be secret. By default, its number. */
+  patternNames?: readonly string[];
   /** Exact secret values. */
   secrets?: readonly string[];
 }
@@ -42,7 +44,7 @@ export async function createRedactor(options: RedactorOptions = {}): Promise<Red
   const own = [
     ...secretFinders(options.secrets ?? []),
     ...termFinders(options.terms ?? []),
-    ...(await patternFinders(options.patterns ?? [])),
+    ...(await patternFinders(options.patterns ?? [], options.patternNames)),
   ];
   return redactWith((text) => {
     let findings = findBuiltIn(text);

@@ -57,7 +57,10 @@ export function secretFinders(secrets: readonly string[]): Finder[] {
   return sources.length > 0 ? [literalFinder('secret', sources, 'g')] : [];
 }
 
-export async function patternFinders(patterns: readonly string[]): Promise<Finder[]> {
+export async function patternFinders(
+  patterns: readonly string[],
+  names: readonly string[] = [],
+): Promise<Finder[]> {
   if (patterns.length === 0) return [];
   const { RE2JS, RE2JSSyntaxException } = await import('re2js');
 
@@ -68,7 +71,7 @@ export async function patternFinders(patterns: readonly string[]): Promise<Finde
       if (!(error instanceof RE2JSSyntaxException)) throw error;
       // The library's own message quotes the pattern, which may be secret.
       throw new BackstoryError(
-        `Redaction pattern ${index + 1} is not valid: ${error.getDescription()}.`,
+        `Redaction pattern ${names[index] ?? index + 1} is not valid: ${error.getDescription()}.`,
         'Correct or remove it. Patterns use RE2 syntax, which has no lookaround or backreferences.',
       );
     }
