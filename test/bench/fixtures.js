@@ -3,14 +3,15 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { CACHE, PROJECT } from '../support/scratch.js';
-import { GeneratedSession, ROOT } from './generate/session.js';
+import { ROOT, sessionOfYear } from './generate/session.js';
 import { number } from './report.js';
 
 const GENERATOR = ['test/bench/generate', 'test/bench/fixtures.js'];
-const STORE_FORMAT = ['src/store/layout.ts', 'src/store/index'];
+const STORE_FORMAT = ['layout.ts', 'index/paths.ts', 'index/record.ts'].map(
+  (file) => `src/store/${file}`,
+);
 const REAL_SAMPLE_SIZE = 87;
-const SESSIONS_PER_IMPORT = 5000;
-const YEAR = { start: Date.UTC(2025, 0), length: 365 * 24 * 3600_000 };
+const WRITE_STORE = join(import.meta.dirname, 'generate', 'write-store.js');
 
 /** The transcripts that `--source` names, or else whole generated sessions. */
 export function transcripts({ source, fromRoot }) {
@@ -25,24 +26,42 @@ export function transcripts({ source, fromRoot }) {
   };
 }
 
-/** A repository with a year of brief sessions, packed. It is a copy, so the caller may change it. */
+/** A repository with a year of brief sessions, folded and packed. The caller may change this copy. */
 export function storeOf(scratch, sessions) {
-  const original = cached(`store-${sessions}`, [...GENERATOR, ...STORE_FORMAT], (folder) => {
+  const repo = scratch.repo(`store-${sessions}`);
+  fs.cpSync(originalStore(scratch, sessions), repo.path, { recursive: true });
+  return repo;
+}
+
+/** The path of a bare repository with those sessions and a branch. The caller may change this copy. */
+export function remoteOf(scratch, sessions) {
+  const original = cached(`remote-${sessions}`, [...GENERATOR, ...STORE_FORMAT], (folder) => {
+    const member = scratch.repo('generating-remote');
+    member.git('clone', '--quiet', '--mirror', originalStore(scratch, sessions), folder);
+    member.git('-C', folder, 'config', '--remove-section', 'remote.origin');
+    member.git('-C', folder, 'config', 'receive.autoGc', 'false');
+    member.git('commit', '--quiet', '--allow-empty', '--message=Start');
+    member.git('remote', 'add', 'origin', folder);
+    member.git('push', '--quiet', 'origin', 'main');
+    // A remote's index also lists its archives, which the first member to sync sees to.
+    member.backstory('share', 'origin', '--yes');
+    member.backstory('sync');
+    member.git('-C', folder, 'gc', '--quiet');
+  });
+  const path = join(scratch.root, `remote-${sessions}.git`);
+  fs.rmSync(path, { recursive: true, force: true });
+  fs.cpSync(original, path, { recursive: true });
+  return path;
+}
+
+function originalStore(scratch, sessions) {
+  return cached(`store-${sessions}`, [...GENERATOR, ...STORE_FORMAT], (folder) => {
     const repo = scratch.repo('generating');
-    for (let first = 0; first < sessions; first += SESSIONS_PER_IMPORT) {
-      const source = scratch.folder('brief-sessions');
-      for (let at = first; at < Math.min(sessions, first + SESSIONS_PER_IMPORT); at++) {
-        sessionOfYear(at, sessions).briefTurn().appendTo(source);
-      }
-      repo.backstory(...importArgs(source));
-      fs.rmSync(source, { recursive: true });
-    }
+    const bundle = join(scratch.buildFolder, 'store.js');
+    repo.run(process.execPath, [WRITE_STORE, String(sessions), bundle]);
     repo.git('gc', '--quiet');
     fs.cpSync(repo.path, folder, { recursive: true });
   });
-  const repo = scratch.repo(`store-${sessions}`);
-  fs.cpSync(original, repo.path, { recursive: true });
-  return repo;
 }
 
 function writeWholeSessions(folder) {
@@ -51,11 +70,7 @@ function writeWholeSessions(folder) {
   }
 }
 
-function sessionOfYear(position, total) {
-  return new GeneratedSession(position, { start: YEAR.start + (YEAR.length * position) / total });
-}
-
-function importArgs(source, fromRoot = ROOT) {
+export function importArgs(source, fromRoot = ROOT) {
   return ['import', '--source', source, '--from-root', fromRoot];
 }
 

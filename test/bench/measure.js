@@ -9,15 +9,17 @@ const TIMED = `TIMEFORMAT=$'\\n%3R %3U %3S'; time "$@"`;
  * returns each one's medians. A first, untimed round warms the caches and measures memory.
  *
  * A contender has a `name` and `prepare(round)`, which is not timed. That returns the `repo` to run
- * in and Node's `args`, and optionally an `input` and a `check` of what was printed.
+ * in and Node's `args`, and optionally an `input`, a `check` of what was printed, and a `program`
+ * to run in Node's place, whose memory is not measured.
  */
-export function race(contenders, rounds) {
-  const peaks = contenders.map((contender) => peakBytes(contender.prepare(0)));
+export async function race(contenders, rounds) {
+  const peaks = [];
+  for (const contender of contenders) peaks.push(peakBytes(await contender.prepare(0)));
   const samples = contenders.map(() => []);
   for (let round = 1; round <= rounds; round++) {
     for (let turn = 0; turn < contenders.length; turn++) {
       const position = (round + turn) % contenders.length;
-      samples[position].push(time(contenders[position].prepare(round)));
+      samples[position].push(time(await contenders[position].prepare(round)));
     }
   }
   return contenders.map(({ name }, position) => ({
@@ -40,14 +42,16 @@ function time(run) {
 }
 
 function peakBytes(run) {
-  return Number(/^peak-memory (\d+)$/m.exec(execute(run, ['--require', PEAK_MEMORY]))[1]) * 1024;
+  const stderr = execute(run, run.program ? [] : ['--require', PEAK_MEMORY]);
+  return run.program ? undefined : Number(/^peak-memory (\d+)$/m.exec(stderr)[1]) * 1024;
 }
 
-function execute({ repo, args, input = '', check }, nodeFlags) {
-  const command = ['-c', TIMED, 'bash', process.execPath, ...nodeFlags, ...args];
+function execute({ repo, program = process.execPath, args, input = '', check }, nodeFlags) {
+  const command = ['-c', TIMED, 'bash', program, ...nodeFlags, ...args];
   // Given a socket as its input, bash would otherwise take itself for a remote shell.
   const { status, stdout, stderr } = repo.exec('bash', ['--norc', ...command], { input });
-  if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}:\n${stderr}`);
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(' ')} exited with ${status}:\n${stderr}`);
   check?.(stdout);
   return stderr;
 }

@@ -1,4 +1,5 @@
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0)} MB`;
+export const kilobytes = (bytes) => `${(bytes / 1e3).toFixed(1)} KB`;
 export const number = (value) => value.toLocaleString('en-US');
 export const verdict = (target, isMet) => `${target}: ${isMet ? 'met' : 'MISSED'}`;
 
@@ -26,7 +27,7 @@ export function printRace(title, results, { maxRatio, maxBytes } = {}) {
       `${ratio.toFixed(2)}x`,
       `${cpuMs.toFixed(0)} ms`,
       `${(cpuMs / baseline.cpuMs).toFixed(2)}x`,
-      megabytes(peakBytes),
+      peakBytes ? megabytes(peakBytes) : '',
       result === baseline ? '' : targets.filter(Boolean).join('; '),
     ];
   });

@@ -32,7 +32,7 @@ function growingSession(scratch, earlierTurns) {
   return { name: `from turn ${earlierTurns + 1}`, prepare };
 }
 
-export default function flush(scratch, { rounds = 7 }) {
+export default async function flush(scratch, { rounds = 7 }) {
   const sessions = [1, 100, 1000].map((turns) => growingSession(scratch, turns));
-  printRace(`The flush of a turn with ${CALLS} tool calls`, race(sessions, rounds));
+  printRace(`The flush of a turn with ${CALLS} tool calls`, await race(sessions, rounds));
 }

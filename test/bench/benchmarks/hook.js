@@ -4,7 +4,7 @@ import { GeneratedSession } from '../generate/session.js';
 import { emptyNode, race } from '../measure.js';
 import { number, printRace } from '../report.js';
 
-export default function hook(scratch, { sessions, rounds = 41 }) {
+export default async function hook(scratch, { sessions, rounds = 41 }) {
   const stores = [...new Set([10, sessions])].map((size) => {
     const repo = storeOf(scratch, size);
     const session = new GeneratedSession('hook', { root: repo.path }).turn({ calls: rounds + 1 });
@@ -15,7 +15,7 @@ export default function hook(scratch, { sessions, rounds = 41 }) {
     };
     return { name: `at ${number(size)} sessions`, prepare, repo, session };
   });
-  const results = race([emptyNode(stores[0].repo), ...stores], rounds);
+  const results = await race([emptyNode(stores[0].repo), ...stores], rounds);
 
   // A hook succeeds whatever happens, so only the store shows that it did its work.
   for (const { repo, session } of stores) {

@@ -6,7 +6,7 @@ import { megabytes, printRace } from '../report.js';
 
 const PARSE_ONLY = join(import.meta.dirname, '..', 'parse-only.js');
 
-export default function importing(scratch, { rounds = 5, ...options }) {
+export default async function importing(scratch, { rounds = 5, ...options }) {
   const { files, bytes, label, importArgs } = transcripts(options);
   const parse = () => ({
     repo: scratch.repo('import'),
@@ -27,5 +27,5 @@ export default function importing(scratch, { rounds = 5, ...options }) {
     { name: 'import', prepare: record },
   ];
   const targets = { maxRatio: 3, maxBytes: 300e6 };
-  printRace(`Importing ${label}, ${megabytes(bytes)}`, race(contenders, rounds), targets);
+  printRace(`Importing ${label}, ${megabytes(bytes)}`, await race(contenders, rounds), targets);
 }

@@ -4,7 +4,7 @@ import { fileNumbered } from '../generate/text.js';
 import { emptyNode, race } from '../measure.js';
 import { number, printRace } from '../report.js';
 
-export default function read(scratch, { sessions, rounds = 21 }) {
+export default async function read(scratch, { sessions, rounds = 21 }) {
   const repo = storeOf(scratch, sessions);
   const command = (label, ...args) => {
     const rows = repo.json(...args).length;
@@ -20,5 +20,7 @@ export default function read(scratch, { sessions, rounds = 21 }) {
     command('query --file --recent=20, the busiest', 'query', '--file', busiest, '--recent=20'),
     command('query --file, the busiest', 'query', '--file', busiest),
   ];
-  printRace(`Reading at ${number(sessions)} sessions`, race(contenders, rounds), { maxRatio: 3 });
+  printRace(`Reading at ${number(sessions)} sessions`, await race(contenders, rounds), {
+    maxRatio: 3,
+  });
 }

@@ -7,6 +7,11 @@ import * as tools from './tools.js';
 
 export const ROOT = '/home/dev/shop';
 const REQUESTS = ['Fix', 'Add', 'Refactor', 'Explain', 'Test', 'Document'];
+const YEAR = { start: Date.UTC(2025, 0), length: 365 * 24 * 3600_000 };
+
+export function sessionOfYear(position, total) {
+  return new GeneratedSession(position, { start: YEAR.start + (YEAR.length * position) / total });
+}
 
 /** A Claude Code transcript with the proportions of real ones. */
 export class GeneratedSession {
@@ -43,14 +48,6 @@ export class GeneratedSession {
     return this.reply();
   }
 
-  /** As much as the index knows of a whole session, without its bulk. */
-  briefTurn() {
-    this.prompt();
-    for (const file of this.files) this.call(tools.Edit(this.random, file, 0));
-    this.call(tools.Bash(this.random));
-    return this.reply();
-  }
-
   pathIn(folder) {
     return join(folder, `${this.id}.jsonl`);
   }
@@ -60,9 +57,13 @@ export class GeneratedSession {
     appendFileSync(this.pathIn(folder), this.lines.splice(0).join(''));
   }
 
-  prompt() {
+  request() {
     const { random } = this;
-    const prompt = `${random.pick(REQUESTS)} ${prose(random, random.size(shape.PROMPT))}`;
+    return `${random.pick(REQUESTS)} ${prose(random, random.size(shape.PROMPT))}`;
+  }
+
+  prompt() {
+    const prompt = this.request();
     this.payloads = [];
     this.payload('UserPromptSubmit', { prompt });
     this.record('file-history-snapshot', { snapshot: { trackedFileBackups: {} } });

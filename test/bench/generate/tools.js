@@ -29,7 +29,8 @@ export function Grep(random) {
   return { name: 'Grep', input, text: content, response: { mode: 'content', content } };
 }
 
-export function Edit(random, filePath, fileLines = random.size(shape.FILE_LINES)) {
+export function Edit(random, filePath) {
+  const fileLines = random.size(shape.FILE_LINES);
   const context = Math.ceil(random.size(shape.CONTEXT) / 2);
   const around = codeLines(random, random.size(shape.REMOVED) + 2 * context);
   const removed = around.slice(context, -context);
