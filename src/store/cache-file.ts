@@ -22,24 +22,25 @@ export class CacheFile<Value> {
 
   read(): Value | undefined {
     try {
-      const text = readFileSync(this.path, 'utf8');
-      const json = text.slice(CHECKSUM_LENGTH);
-      return text.startsWith(this.checksum(json)) ? (JSON.parse(json) as Value) : undefined;
+      const bytes = readFileSync(this.path);
+      const json = bytes.subarray(CHECKSUM_LENGTH);
+      const isIntact = this.checksum(json).equals(bytes.subarray(0, CHECKSUM_LENGTH));
+      return isIntact ? (JSON.parse(json.toString()) as Value) : undefined;
     } catch {
       return undefined;
     }
   }
 
   write(value: Value): void {
-    const json = JSON.stringify(value);
+    const json = Buffer.from(JSON.stringify(value));
     try {
-      writePrivateFile(this.path, this.checksum(json) + json);
+      writePrivateFile(this.path, Buffer.concat([this.checksum(json), json]));
     } catch {
       // A read-only or full disk only makes the next run slower.
     }
   }
 
-  private checksum(json: string): string {
-    return shortHash(this.shape + json, CHECKSUM_LENGTH);
+  private checksum(json: Buffer): Buffer {
+    return Buffer.from(shortHash(Buffer.concat([Buffer.from(this.shape), json]), CHECKSUM_LENGTH));
   }
 }
