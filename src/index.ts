@@ -1,8 +1,15 @@
 /** The library for bots and scripts. docs/library.md describes it. */
 export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
+export { openRemote, type RemoteOptions } from './app/remote-reader.js';
 export type { CleanOptions, CleanResult } from './app/clean.js';
 export type { PrivateResult } from './app/private.js';
-export type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './app/purge.js';
+export type {
+  PlanPurgeOptions,
+  PurgeOptions,
+  PurgePlan,
+  PurgeResult,
+  PurgeTarget,
+} from './app/purge.js';
 export type { ShareOptions, SharePlan, ShareResult } from './app/share.js';
 export type { RemoteStatus, Status } from './app/status.js';
 export type { SweepOptions, SweepResult } from './app/sweep.js';

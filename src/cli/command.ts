@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, Option, type BaseContext } from 'clipanion';
 import type { Backstory } from '../app/backstory.js';
+import type { SessionReader } from '../app/session-reader.js';
+import { credentialsFor } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
 import type { Output } from './output.js';
 import { isAtTerminal } from './questions.js';
@@ -20,12 +22,17 @@ export const CATEGORY = {
   maintain: 'Maintain',
 } as const;
 
+/** For the commands that can read without a clone. */
+export const remoteUrlOption = () =>
+  Option.String('--remote-url', { description: 'Read from this http(s) URL, with no clone' });
+
 /** A command parses its flags, calls one function and renders what that returns. */
 export abstract class BackstoryCommand extends Command<Context> {
   directory = Option.String('-C', '.', { description: 'Run as if started in this directory' });
   json = Option.Boolean('--json', false, { description: 'Print JSON, and nothing else' });
 
   private opened: Repository | undefined;
+  private remoteReader: SessionReader | undefined;
 
   /** Returns the exit status, where that may be other than 0. */
   protected abstract run(): Promise<number> | Promise<void>;
@@ -35,6 +42,7 @@ export abstract class BackstoryCommand extends Command<Context> {
       return (await this.run()) ?? 0;
     } finally {
       this.opened?.close();
+      this.remoteReader?.close();
     }
   }
 
@@ -52,6 +60,19 @@ export abstract class BackstoryCommand extends Command<Context> {
       import('../app/backstory.js'),
     ]);
     return new Backstory(repository, { onWarning: (warning) => this.warn(warning) });
+  }
+
+  /** The sessions at `remoteUrl`, or without one those of the repository. */
+  protected async reader(remoteUrl: string | undefined): Promise<SessionReader> {
+    if (remoteUrl === undefined) return this.backstory();
+    const { openRemote } = await import('../app/remote-reader.js');
+    this.network.onProgress('Fetching the index');
+    this.remoteReader = await openRemote(remoteUrl, {
+      ...credentialsFor(remoteUrl),
+      onWarning: (warning) => this.warn(warning),
+    });
+    this.context.err.progress('');
+    return this.remoteReader;
   }
 
   /** A path from the command line. As with git, it starts from `-C`. */

@@ -21,3 +21,20 @@ export function backstoryHome(): string {
 export function logDirectory(): string | undefined {
   return variable('BACKSTORY_LOG_DIR') ?? variable('SHIT_LOG_DIR');
 }
+
+/** A CI's own token is offered only to the server that issued it. */
+export function credentialsFor(url: string): { token?: string; username?: string } {
+  const isAt = (server: string | undefined) =>
+    server !== undefined &&
+    [url, server].every((each) => URL.canParse(each)) &&
+    new URL(url).origin === new URL(server).origin;
+  const [ours, github, gitlab] = ['BACKSTORY_TOKEN', 'GITHUB_TOKEN', 'CI_JOB_TOKEN'].map(variable);
+  if (ours) return { token: ours };
+  if (github && isAt(variable('GITHUB_SERVER_URL') ?? 'https://github.com')) {
+    return { token: github };
+  }
+  if (gitlab && isAt(variable('CI_SERVER_URL'))) {
+    return { token: gitlab, username: 'gitlab-ci-token' };
+  }
+  return {};
+}

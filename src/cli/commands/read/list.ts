@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { CATEGORY } from '../../command.js';
+import { CATEGORY, remoteUrlOption } from '../../command.js';
 import { FilteredCommand } from '../../filtered-command.js';
 import { countOf } from '../../flag-values.js';
 import { sessionTable } from '../../render/sessions.js';
@@ -15,17 +15,19 @@ export class ListCommand extends FilteredCommand {
     examples: [
       ['The last five sessions', 'backstory list --recent 5'],
       ['All of them, for a program', 'backstory list --json'],
+      ['With no clone', 'backstory list --remote-url https://example.com/team/shop.git'],
     ],
   });
 
   recent = Option.String('-n,--recent', { description: 'Only this many, the newest' });
   all = Option.Boolean('--all', false, { description: 'Every match, also on a terminal' });
+  remoteUrl = remoteUrlOption();
 
   protected async run(): Promise<void> {
     const asked = countOf('--recent', this.recent);
     const fitsScreen = asked === undefined && !this.all && !this.json && this.out.isTerminal;
-    const backstory = await this.backstory();
-    const records = await backstory.query({
+    const reader = await this.reader(this.remoteUrl);
+    const records = await reader.query({
       ...this.filter,
       recent: fitsScreen ? SCREENFUL + 1 : asked,
     });
@@ -41,6 +43,7 @@ export class ListCommand extends FilteredCommand {
   private nothingFound(): string[] {
     const isFiltered = Object.values(this.filter).some((value) => value !== undefined);
     if (isFiltered) return ['No session matches.'];
+    if (this.remoteUrl !== undefined) return ['No sessions have been shared to this remote.'];
     return [
       'No sessions are recorded yet.',
       'Record new ones with: backstory init',

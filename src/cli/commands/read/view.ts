@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
 import type { Session } from '../../../app/session.js';
-import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { BackstoryCommand, CATEGORY, remoteUrlOption } from '../../command.js';
 import { paintSummary } from '../../render/sessions.js';
 
 export class ViewCommand extends BackstoryCommand {
@@ -20,9 +20,10 @@ export class ViewCommand extends BackstoryCommand {
   id = Option.String({ name: 'id' });
   turns = Option.Boolean('--turns', false, { description: 'Show the conversation' });
   diff = Option.Boolean('--diff', false, { description: 'Show the patches' });
+  remoteUrl = remoteUrlOption();
 
   protected async run(): Promise<void> {
-    const session = await (await this.backstory()).session(this.id);
+    const session = await (await this.reader(this.remoteUrl)).session(this.id);
     if (!this.json) {
       this.out.print(await this.lines(session));
       return;

@@ -1,0 +1,220 @@
+import { BackstoryError } from '../git/errors.js';
+import { NotServed } from '../git/remote/failures.js';
+import type { RemoteRepository } from '../git/remote/remote-repository.js';
+import { distinct, inGroupsOf, mapInGroups } from '../model/groups.js';
+import { sessionSlug } from '../model/session-key.js';
+import { Archive, archivedTips } from '../store/archive.js';
+import { Catalog, type SessionSupply } from '../store/catalog.js';
+import { slugOfHashed } from '../store/id-tree.js';
+import { deriveRecords } from '../store/index/derive.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { IndexTree } from '../store/index/tree.js';
+import type { IndexChanges } from '../store/index/update.js';
+import { archiveName, BRANCH_NAMESPACE, NAMESPACE, sessionName } from '../store/layout.js';
+import { refSetIn, type RefSet } from '../store/ref-set.js';
+import { readableTips } from '../store/shadow-branch.js';
+import { unlessUnreadable, UnreadableRef } from '../store/stored-json.js';
+import { StoredSession } from '../store/stored-session.js';
+import { PURGED, Tombstones } from '../store/tombstones.js';
+import { listingOf } from './connection.js';
+
+type Warn = (warning: string) => void;
+
+interface RemoteState {
+  refs: RefSet;
+  index: IndexTree;
+  tombstones: Tombstones;
+  /** Only their lists are here. `earlier` is what the index lists, where that lags. */
+  archives: { archive: Archive; earlier: Archive | undefined }[];
+}
+
+interface Place {
+  slug: string;
+  live: string | undefined;
+  folded: string[];
+  indexed: string | undefined;
+}
+
+const SESSIONS_AT_ONCE = 500;
+
+/** The sessions of a remote that is read without a clone, as its refs stood at the start. */
+export class RemoteSessions implements SessionSupply {
+  /** The readable tips of the sessions that were fetched, by slug. */
+  private readonly ready = new Map<string, string[]>();
+  private readonly archives: Archive[];
+  /** Fetches take turns, so that nothing is asked for twice. */
+  private lastFetch: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly remote: RemoteRepository,
+    private readonly state: RemoteState,
+    private readonly warn: Warn,
+  ) {
+    this.archives = state.archives.map(({ archive }) => archive);
+  }
+
+  static async catalog(remote: RemoteRepository, warn: Warn): Promise<Catalog> {
+    const state = await fetchState(remote, warn);
+    const supply = new RemoteSessions(remote, state, warn);
+    const corrections = await supply.corrections();
+    const { index, tombstones } = state;
+    return new Catalog({ indexes: [index], corrections, tombstones, supply });
+  }
+
+  prepare(records: readonly SessionRecord[]): Promise<void> {
+    const fetching = this.lastFetch.then(() => this.fetch(records.map(sessionSlug)));
+    this.lastFetch = fetching.catch(() => undefined);
+    return fetching;
+  }
+
+  async open(record: SessionRecord): Promise<StoredSession> {
+    const slug = sessionSlug(record);
+    await this.prepare([record]);
+    const through = await this.state.tombstones.of(slug);
+    const tips = this.ready.get(slug) ?? [];
+    const session = await StoredSession.open(this.remote.objects, slug, tips, through);
+    if (session) return session;
+    throw new BackstoryError(
+      `Session ${record.id} is in the index of ${this.remote.url}, but its content is not there.`,
+      'A teammate who has it puts it back with: backstory sync',
+    );
+  }
+
+  async refOf(record: SessionRecord): Promise<string | undefined> {
+    const { namespace, sessions } = this.state.refs;
+    const slug = sessionSlug(record);
+    if (sessions.has(slug)) return `${namespace}/${sessionName(slug)}`;
+    const [archive] = await this.archivesOf(slug);
+    return archive && `${namespace}/${archiveName(archive.month)}`;
+  }
+
+  /** The records that the index lacks or has wrong, since it is pushed after what it describes. */
+  private async corrections(): Promise<IndexChanges> {
+    const { refs, index, tombstones, archives } = this.state;
+    const deleted = await tombstones.beyond(await index.appliedTombstones());
+    const suspects = [
+      [...refs.sessions.keys()],
+      await Promise.all([...deleted.keys()].map((hashed) => slugOfHashed(index.tree, hashed))),
+    ];
+    for (const { archive, earlier } of archives) {
+      suspects.push([...(await archive.entries(earlier)).keys()]);
+    }
+    const checked = await mapInGroups(SESSIONS_AT_ONCE, distinct(suspects.flat()), async (slug) =>
+      (await this.isIndexedWrongly(slug)) ? slug : undefined,
+    );
+    const behind = distinct(checked);
+    await this.fetch(behind);
+    const tips = behind.map((slug) => [slug, this.ready.get(slug) ?? []] as const);
+    return (await deriveRecords(this.remote.objects, tips, tombstones)).records;
+  }
+
+  private async isIndexedWrongly(slug: string): Promise<boolean> {
+    const through = (await this.state.tombstones.of(slug)) ?? '';
+    if (through === PURGED) return false;
+    const record = await this.state.index.recordOfSlug(slug);
+    if (!record) return true;
+    const { live, folded } = await this.locate(slug);
+    const isCurrent = live ? live === record.tip : folded.every((tip) => tip === record.tip);
+    // The catalog hides a record that starts in deleted time, but later events must still be found.
+    return !isCurrent || (record.date <= through && record.end > through);
+  }
+
+  private async fetch(slugs: readonly string[]): Promise<void> {
+    const unready = distinct(slugs).filter((slug) => !this.ready.has(slug));
+    for (const group of inGroupsOf(SESSIONS_AT_ONCE, unready)) {
+      const places = await Promise.all(group.map((slug) => this.locate(slug)));
+      const unserved = await this.remote.fetchEach(distinct(places.map(({ live }) => live)));
+      await this.fetchFolded(places);
+      for (const place of places) {
+        let tips = await this.readable(place, unserved);
+        if (tips.length === 0) tips = await this.lastIndexed(place);
+        this.ready.set(place.slug, tips);
+      }
+    }
+  }
+
+  private async locate(slug: string): Promise<Place> {
+    const { refs, index } = this.state;
+    const [folded, record] = await Promise.all([
+      archivedTips(this.archives, slug),
+      index.recordOfSlug(slug),
+    ]);
+    return { slug, live: refs.sessions.get(slug), folded, indexed: record?.tip };
+  }
+
+  /** An old server gives out only what its refs point at, and so the whole archive. */
+  private async fetchFolded(places: readonly Place[]): Promise<void> {
+    const { remote } = this;
+    if (await isServed(remote.fetch(places.flatMap(({ folded }) => folded)))) return;
+    const lacking = places.filter(({ folded }) => folded.some((tip) => !remote.objects.has(tip)));
+    const holders = await Promise.all(lacking.map(({ slug }) => this.archivesOf(slug)));
+    for (const tip of distinct(holders.flat().map((archive) => archive.tip))) {
+      await remote.fetchWithHistory(tip).catch((error: unknown) => {
+        if (!(error instanceof NotServed)) throw error;
+        this.warn(`An archive is skipped. ${error.message}`);
+      });
+    }
+  }
+
+  private readable({ slug, live, folded }: Place, unserved: Map<string, NotServed>) {
+    const ref = `${this.state.refs.namespace}/${sessionName(slug)}`;
+    return readableTips(this.remote.objects, slug, [live, ...folded], ({ reason }, tip) => {
+      const failure = unserved.get(tip);
+      if (failure) this.warn(`${ref} is skipped. ${failure.message}`);
+      else this.warn(skipNotice(new UnreadableRef(ref, reason)));
+    });
+  }
+
+  /** Its ref is gone or was overwritten, but the remote may still have the commit. */
+  private async lastIndexed({ slug, live, indexed }: Place): Promise<string[]> {
+    if (!indexed || indexed === live || !(await isServed(this.remote.fetch([indexed])))) return [];
+    return readableTips(this.remote.objects, slug, [indexed]);
+  }
+
+  private async archivesOf(slug: string): Promise<Archive[]> {
+    const tips = await Promise.all(this.archives.map((archive) => archive.tipsOf(slug)));
+    return this.archives.filter((_, position) => tips[position]?.length);
+  }
+}
+
+async function fetchState(remote: RemoteRepository, warn: Warn): Promise<RemoteState> {
+  const { objects } = remote;
+  const listing = listingOf(await remote.listRefs(`${NAMESPACE}/`, `${BRANCH_NAMESPACE}/`), false);
+  const refs = refSetIn(listing.refs, listing.namespace);
+  const { namespace } = refs;
+  const orSkip = <Value>(opening: Promise<Value>) =>
+    unlessUnreadable(opening, (error) => warn(skipNotice(error)));
+
+  // A failure here is not skipped: it would show what was deleted, or an empty memory.
+  await remote.fetch(distinct([refs.index, refs.tombstones]));
+  const index =
+    (await orSkip(IndexTree.open(objects, refs.index, namespace))) ?? IndexTree.empty(objects);
+  const stated = await orSkip(Tombstones.open(objects, refs.tombstones, namespace));
+  const tombstones = stated?.tip ? stated : await index.appliedTombstones();
+
+  const listed = new Map((await index.listedArchives()).map((archive) => [archive.month, archive]));
+  const unlisted = [...refs.archives].filter(([month, tip]) => listed.get(month)?.tip !== tip);
+  await remote.fetchEach(unlisted.map(([, tip]) => tip));
+  const archives: RemoteState['archives'] = [];
+  for (const [month, tip] of refs.archives) {
+    const earlier = listed.get(month);
+    const archive =
+      earlier?.tip === tip ? earlier : await orSkip(Archive.open(objects, namespace, month, tip));
+    if (archive) archives.push({ archive, earlier });
+  }
+  return { refs, index, tombstones, archives };
+}
+
+async function isServed(fetching: Promise<void>): Promise<boolean> {
+  try {
+    await fetching;
+    return true;
+  } catch (error) {
+    if (error instanceof NotServed) return false;
+    throw error;
+  }
+}
+
+function skipNotice({ message }: UnreadableRef): string {
+  return `${message} It is skipped.`;
+}
