@@ -8,7 +8,7 @@ const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 // Everyday commands load these. The other dependencies are loaded from node_modules, on demand.
-const BUNDLED = ['clipanion', 'diff', 'picocolors', 'picomatch', 'unbash', 'yaml', 'zod'];
+const BUNDLED = ['clipanion', 'diff', 'picocolors', 'picomatch', 'stemmer', '@clack/prompts', 'unbash', 'yaml', 'zod'];
 
 const shared = {
   absWorkingDir: root,
@@ -48,6 +48,14 @@ await build({
   entryPoints: ['src/hook/entry.ts'],
   outfile: join(outdir, 'backstory.cjs'),
   banner: { js: '#!/usr/bin/env node' },
+});
+
+// Guards need the shell parser, but only for the few commands that may break one.
+await build({
+  ...program,
+  entryPoints: ['src/memory/recall/shell-action.ts'],
+  outfile: join(outdir, 'shell-action.cjs'),
+  minifyWhitespace: true,
 });
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);

@@ -14,11 +14,28 @@ export interface HookCall {
   directories: (string | undefined)[];
   cwd: string | undefined;
   transcriptPath: string | undefined;
+  /** The sub-agent that the hook fires in, which has a context of its own. */
+  subagent: string | undefined;
 }
+
+/** An occasion for the memory to speak. Files are named as the agent names them. */
+export type Moment =
+  /** A context begins. Unless it is fresh, it still holds what it was told before. */
+  | { kind: 'start'; isFresh: boolean }
+  | { kind: 'prompt'; text: string }
+  | { kind: 'before-tool'; command?: string; writes: string[] }
+  /** `failure` is the output of a command that failed, or may have. */
+  | { kind: 'after-tool'; files: string[]; failure?: string };
+
+/** Text for the model, or the reason why a tool may not run. */
+export type HookAnswer = { context: string } | { denial: string };
 
 /** The little that the hook entry must know of an agent. It is loaded on every tool call. */
 export interface HookProtocol {
   describe(event: string, payload: JsonObject, env: NodeJS.ProcessEnv): HookCall;
+  momentOf(event: string, payload: JsonObject): Moment | undefined;
+  /** What the hook prints. */
+  replyWith(event: string, answer: HookAnswer): string;
 }
 
 export const DEFAULT_AGENT = 'claude-code';

@@ -10,7 +10,7 @@ import { PURGED, Tombstones } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
 
 /** What plain `git fetch` keeps of a remote that holds the store as branches. */
-const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index'].map(
+const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index', 'meta/memory'].map(
   (name) => `refs/remotes/*/backstory/${name}`,
 );
 

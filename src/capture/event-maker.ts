@@ -73,6 +73,8 @@ export class EventMaker {
       }
       case 'compaction':
         return { ...origin, kind: 'compaction', trigger: scrub.label(seen.trigger) };
+      case 'memory':
+        return { ...origin, kind: 'memory', trigger: seen.trigger, items: seen.items };
       case 'interrupt':
         return { ...origin, kind: 'interrupt' };
     }

@@ -98,6 +98,7 @@ function observe(adapter: AgentAdapter, record: SpoolRecord, hasTranscript: bool
     event: header.event,
   });
   const head = { id: entry.stamp, at, kind: 'head', hook: true } as const;
+  if (header.reminder) seen.push({ ...head, kind: 'memory', ...header.reminder });
   if (header.sha) seen.push({ ...head, sha: header.sha });
   if (header.branch && !hasTranscript) seen.push({ ...head, branch: header.branch });
   return seen;

@@ -11,7 +11,7 @@ import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
 import { setAside } from './set-aside.js';
 import type { BadRecord } from './spool-record.js';
-import { listSpool, removeUnfinishedWrites, type SpoolEntry } from './spool.js';
+import { listSpool, removeUnfinishedWrites, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
 
@@ -84,9 +84,9 @@ function describe(error: unknown): string {
 }
 
 function removeIdleCaches(repository: Repository): void {
-  const folder = repository.privatePath('cache', DRAFT_CACHE_FOLDER);
-  for (const name of listIfPresent(folder)) {
-    const modified = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - modified > CACHE_KEPT_MS) rmSync(join(folder, name), { force: true });
+  const folders = [DRAFT_CACHE_FOLDER, TOLD_FOLDER].map((name) => repository.privatePath('cache', name));
+  for (const path of folders.flatMap((folder) => listIfPresent(folder).map((name) => join(folder, name)))) {
+    const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - modified > CACHE_KEPT_MS) rmSync(path, { force: true });
   }
 }

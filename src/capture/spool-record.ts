@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { readIfPresent } from '../git/private-files.js';
+import { MEMORY_TRIGGERS } from '../model/events.js';
 import { isObject, parseJson, type JsonObject } from '../model/json.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 
@@ -15,6 +16,7 @@ const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
   transcriptSize: z.optional(z.number()),
   branch: optionalText,
   sha: optionalText,
+  reminder: z.optional(z.object({ trigger: z.enum(MEMORY_TRIGGERS), items: z.array(z.string()), subagent: optionalText })),
   problem: optionalText,
 });
 

@@ -6,7 +6,14 @@ import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookPhase } from '../agents/hook-protocol.js';
 import { listIfPresent, TEMPORARY_SUFFIX, writePrivateFile } from '../git/private-files.js';
+import type { EventOf } from '../model/events.js';
 import { sessionSlug } from '../model/session-key.js';
+
+/** In the cache: what each context of an agent has been told. */
+export const TOLD_FOLDER = 'told';
+
+/** What a hook told the agent. */
+export type Reminder = Pick<EventOf<'memory'>, 'trigger' | 'items' | 'subagent'>;
 
 export interface SpoolHeader {
   agent: string;
@@ -20,6 +27,7 @@ export interface SpoolHeader {
   transcriptSize?: number;
   branch?: string;
   sha?: string;
+  reminder?: Reminder;
   /** Why the payload cannot be recorded. */
   problem?: string;
 }

@@ -36,3 +36,8 @@ async function run(args: readonly string[], out: Output, err: Output): Promise<n
   }
   return 0;
 }
+
+/** For the hook entry, which borrows this bundle for what it has no code of its own for. */
+export function hookWork() {
+  return import('../app/hook-work.js');
+}

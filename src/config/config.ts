@@ -8,11 +8,15 @@ import { settingsSchema, type Settings } from './schema.js';
 export const PROJECT_FILE = '.backstory.yml';
 export const PROJECT_FILES = [PROJECT_FILE, '.backstory.yaml'];
 
+const DEFAULT_BUDGET = 2000;
+
 export interface Config {
   /** `summary` stores no patches and no output. */
   capture: 'full' | 'summary';
   commands: NonNullable<Settings['commands']>;
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
+  /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
+  memory: { trust: 'team' | 'mine'; budget: number };
   warnings: string[];
 }
 
@@ -50,6 +54,7 @@ export function authorOf(git: GitConfig): string {
 function settingsInGit(git: GitConfig): Settings {
   const parsed = settingsSchema.safeParse({
     capture: git.get('backstory.capture')?.at(-1),
+    memory: { trust: git.get('backstory.memory.trust')?.at(-1), budget: git.get('backstory.memory.budget')?.at(-1) },
     redact: {
       terms: git.get('backstory.redactterm'),
       patterns: git.get('backstory.redactpattern'),
@@ -71,6 +76,10 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
     commands,
+    memory: {
+      trust: layers.some((layer) => layer.memory?.trust === 'mine') ? 'mine' : 'team',
+      budget: layers.find((layer) => layer.memory?.budget)?.memory?.budget ?? DEFAULT_BUDGET,
+    },
     redact: {
       terms: layers.flatMap((layer) => layer.redact?.terms ?? []),
       patterns: layers.flatMap((layer) => layer.redact?.patterns ?? []),

@@ -13,6 +13,15 @@ export function captureIsOff(): boolean {
   return isSwitchedOff('BACKSTORY_CAPTURE');
 }
 
+export function recallIsOff(): boolean {
+  return isSwitchedOff('BACKSTORY_RECALL');
+}
+
+/** The bare repository that holds the user's global learnings. */
+export function globalMemoryPath(): string {
+  return join(backstoryHome(), 'memory.git');
+}
+
 export function backstoryHome(): string {
   return resolve(variable('BACKSTORY_HOME') ?? join(homedir(), '.backstory'));
 }

@@ -13,11 +13,19 @@ function oneOf<const Choice extends string>(...choices: Choice[]) {
   );
 }
 
+const BUDGET_RULE = 'must be a number of characters from 200 to 9000';
+
 const dayCount = z.pipe(
   z
     .string('must be a number of days')
     .check(z.regex(/^\s*[1-9]\d*\s*(d|days?)?\s*$/i, 'must be a whole number of days, such as 90')),
   z.transform((text) => parseInt(text, 10)),
+);
+
+/** Agents cut an injection that is longer than 10,000 characters. */
+const budget = z.pipe(
+  z.transform((value) => Number(String(value).replace(/[,_ ]/g, ''))),
+  z.int(BUDGET_RULE).check(z.minimum(200, BUDGET_RULE), z.maximum(9000, BUDGET_RULE)),
 );
 
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
@@ -42,6 +50,7 @@ export const settingsSchema = z.object(
     redact: section({ terms: textList, patterns: textList }),
     terms: belongsUnderRedact,
     patterns: belongsUnderRedact,
+    memory: section({ trust: oneOf('team', 'mine'), budget }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

@@ -83,3 +83,17 @@ export async function objectsEverUnder(
     .map((line) => line.split(' '))
     .flatMap(([oid = '', path]) => (path?.startsWith(`${folder}/`) ? oid : []));
 }
+
+/** The commits that changed something under a path, in the history of these. */
+export async function commitsTouching(repository: Repository, tips: readonly string[], path: string) {
+  if (tips.length === 0) return [];
+  return splitOutput(await git(repository.directory, ['rev-list', '--full-history', ...tips, '--', path]));
+}
+
+/** When HEAD's history last changed a file that fits one of the globs, if it ever did. */
+export async function lastChangeTime(repository: Repository, globs: readonly string[]) {
+  const pathspecs = globs.flatMap((glob) => [glob, `**/${glob}`]).map((glob) => `:(top)${glob}`);
+  const args = ['log', '-1', '--no-show-signature', '--format=%ct', 'HEAD', '--', ...pathspecs];
+  const seconds = (await tryGit(repository.directory, args)).stdout.trim();
+  return seconds === '' ? undefined : Number(seconds) * 1000;
+}

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 
 export const COMMAND_KINDS = ['test', 'build', 'lint', 'git', 'install', 'other'] as const;
+export const MEMORY_TRIGGERS = ['start', 'prompt', 'file', 'error', 'warning', 'denial'] as const;
 export type CommandKind = (typeof COMMAND_KINDS)[number];
 
 const optionalText = z.optional(z.string());
@@ -119,6 +120,13 @@ const anyEvent = () =>
     }),
     /** The first sight of a branch or commit as the checkout's HEAD. */
     z.object({ ...common, kind: z.literal('head'), branch: optionalText, sha: optionalText }),
+    /** Memory that a hook gave the agent, or a guard that spoke up. Only ids, so it is never learned again. */
+    z.object({
+      ...common,
+      kind: z.literal('memory'),
+      trigger: z.enum(MEMORY_TRIGGERS),
+      items: z.array(z.string()),
+    }),
     z.object({ ...common, kind: z.literal('compaction'), trigger: optionalText }),
   ]);
 
@@ -137,19 +145,25 @@ export function replyOf({ id }: EventOf<'usage'>): string {
   return id.replace(/:\d+$/, '');
 }
 
+/** What hooks note beside a session. It is not the session's own activity. */
+export function isBookkeeping({ kind }: { kind: string }): boolean {
+  return kind === 'head' || kind === 'memory';
+}
+
 export function byTime(a: { at: string }, b: { at: string }): number {
   if (a.at === b.at) return 0;
   return a.at < b.at ? -1 : 1;
 }
 
-/** Splits time-ordered events at each prompt. Bookkeeping before the first joins its turn. */
+/** Splits time-ordered events at each prompt. Bookkeeping just before one joins its turn. */
 export function splitTurns(events: readonly SessionEvent[]): SessionEvent[][] {
   const turns: SessionEvent[][] = [];
   let turn: SessionEvent[] = [];
   for (const event of events) {
-    if (opensTurn(event) && turn.some((earlier) => earlier.kind !== 'head')) {
-      turns.push(turn);
-      turn = [];
+    const end = opensTurn(event) ? turn.findLastIndex((earlier) => !isBookkeeping(earlier)) + 1 : 0;
+    if (end > 0) {
+      turns.push(turn.slice(0, end));
+      turn = turn.slice(end);
     }
     turn.push(event);
   }

@@ -43,7 +43,7 @@ export type EditObservation = ToolCall & {
  * paths. It is never written anywhere; capture turns it into events.
  */
 export type Observation =
-  | EventOf<'prompt' | 'plan' | 'reply' | 'interrupt' | 'usage' | 'head' | 'compaction'>
+  | EventOf<'prompt' | 'plan' | 'reply' | 'interrupt' | 'usage' | 'head' | 'compaction' | 'memory'>
   | CommandObservation
   | EditObservation
   | (ToolCall & { kind: 'read'; file: string })

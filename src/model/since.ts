@@ -1,6 +1,6 @@
 import { UsageError } from '../git/errors.js';
 
-const SPAN = /^(?:last |past )?(\d+|an? )?[ .]*([a-z]+?)s?(?:[ .]ago)?$/;
+const SPAN = /^(?:last |past |in |next )?(\d+|an? )?[ .]*([a-z]+?)s?(?:[ .]ago)?$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?$/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/;
 const WITH_TIME = /^\d{4}-\d\d-\d\d[t ]\d\d:\d\d/;
@@ -20,9 +20,18 @@ const MONTHS_IN: [RegExp, number][] = [
 
 /** Reads "7 days", "1 month" or a date. A date with no zone is in this machine's. */
 export function parseSince(text: string, now = new Date()): Date {
+  return parseTime(text, now, -1);
+}
+
+/** As `parseSince`, with a span that lies ahead. */
+export function parseUntil(text: string, now = new Date()): Date {
+  return parseTime(text, now, 1);
+}
+
+function parseTime(text: string, now: Date, direction: 1 | -1): Date {
   const words = text.trim().toLowerCase().replace(/\s+/g, ' ');
-  const date = namedDay(words, now) ?? spanBefore(words, now) ?? calendarDate(words);
-  if (date && !Number.isNaN(date.getTime())) return date;
+  const date = namedDay(words, now) ?? spanFrom(words, now, direction) ?? calendarDate(words);
+  if (date && date.getFullYear() >= 0 && date.getFullYear() <= 9999) return date;
   throw new UsageError(
     `"${text}" is neither a date nor a span of time.`,
     'Write it like 2026-03-31, "7 days" or "1 month".',
@@ -30,21 +39,21 @@ export function parseSince(text: string, now = new Date()): Date {
 }
 
 function namedDay(words: string, now: Date): Date | undefined {
-  const daysBack = ['today', 'yesterday'].indexOf(words);
-  if (daysBack < 0) return undefined;
+  const daysBack = ['tomorrow', 'today', 'yesterday'].indexOf(words) - 1;
+  if (daysBack < -1) return undefined;
   return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack);
 }
 
-function spanBefore(words: string, now: Date): Date | undefined {
+function spanFrom(words: string, now: Date, direction: 1 | -1): Date | undefined {
   const [, amount = '', unit = ''] = SPAN.exec(words) ?? [];
-  const count = /\d/.test(amount) ? Number(amount) : 1;
+  const count = direction * (/\d/.test(amount) ? Number(amount) : 1);
   const length = FIXED_UNITS.find(([name]) => name.test(unit))?.[1];
-  if (length) return new Date(now.getTime() - count * length);
+  if (length) return new Date(now.getTime() + count * length);
 
   const months = MONTHS_IN.find(([name]) => name.test(unit))?.[1];
   if (!months) return undefined;
   const date = new Date(now);
-  date.setMonth(now.getMonth() - count * months);
+  date.setMonth(now.getMonth() + count * months);
   // A month before 31 March is the end of February.
   if (date.getDate() !== now.getDate()) date.setDate(0);
   return date;

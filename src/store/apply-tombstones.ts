@@ -3,7 +3,9 @@ import { updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { openArchives } from './archive.js';
 import { purgedIndex } from './index/purge.js';
-import { archiveName, INDEX, NAMESPACE, sessionName, TOMBSTONES } from './layout.js';
+import { archiveName, INDEX, MEMORY, NAMESPACE, sessionName, TOMBSTONES } from './layout.js';
+import { withoutPurged } from './memory/merge.js';
+import { MemoryTree } from './memory/tree.js';
 import { mergeSession, survivorsOf } from './merge-session.js';
 import { isCopyOf, type LocalRefs, type RefSet } from './ref-set.js';
 import { unlessUnreadable } from './stored-json.js';
@@ -73,6 +75,8 @@ async function* deletions(repository: Repository, set: RefSet, tombstones: Tombs
     const { tip } = await archive.rewritten(repository, banned);
     yield update(archiveName(archive.month), archive.tip, tip);
   }
+  const memory = await unlessUnreadable(MemoryTree.open(repository.objects, set.memory));
+  if (memory) yield update(MEMORY, memory.tip, (await withoutPurged(repository, memory, tombstones)).tip);
   if (set.index) {
     const tip = await unlessUnreadable(purgedIndex(repository, set, purged));
     yield update(INDEX, set.index, tip ?? set.index);

@@ -13,6 +13,7 @@ export const BRANCH_NAMESPACE = 'refs/heads/backstory';
 
 /** Ref names within any of those namespaces. */
 export const INDEX = 'meta/index';
+export const MEMORY = 'meta/memory';
 export const TOMBSTONES = 'meta/tombstones';
 export const sessionName = (slug: string) => `sessions/${slug.replace('.', '/')}`;
 export const archiveName = (month: string) => `archive/${month}`;

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { readIfPresent } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
+import { identityOf } from '../model/identity.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
 
@@ -13,19 +14,17 @@ export function noteRecordedHere(repository: Repository, slugs: readonly string[
   appendFileSync(repository.privatePath(LIST), slugs.map((slug) => `${slug}\n`).join(''));
 }
 
-/** Tells this user's sessions from teammates' that were fetched into the same refs. */
-export function ownSessionTest(
-  repository: Repository,
-  user: string,
-): (record: SessionRecord) => boolean {
+/** Tells this user's work from teammates', given its author and the name that was noted for it. */
+export function ownershipTest(repository: Repository, user: string) {
   let recordedHere: Set<string> | undefined;
-  return (record) => {
-    if (identityOf(record.author) === identityOf(user)) return true;
+  return (author: string, name: string): boolean => {
+    if (identityOf(author) === identityOf(user)) return true;
     recordedHere ??= new Set(readIfPresent(repository.privatePath(LIST))?.split('\n'));
-    return recordedHere.has(sessionSlug(record));
+    return recordedHere.has(name);
   };
 }
 
-function identityOf(author: string): string {
-  return (/<([^<>]+)>$/.exec(author)?.[1] ?? author).toLowerCase();
+export function ownSessionTest(repository: Repository, user: string) {
+  const isOwn = ownershipTest(repository, user);
+  return (record: SessionRecord): boolean => isOwn(record.author, sessionSlug(record));
 }

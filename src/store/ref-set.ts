@@ -1,7 +1,7 @@
 import { listRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { escapeSessionId, isSlug } from '../model/session-key.js';
-import { INDEX, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from './layout.js';
+import { INDEX, MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from './layout.js';
 
 /** One copy of the store's refs: this clone's own, a remote's, or our copy of a remote's. */
 export interface RefSet {
@@ -11,6 +11,7 @@ export interface RefSet {
   /** By month. */
   archives: Map<string, string>;
   index: string | undefined;
+  memory: string | undefined;
   tombstones: string | undefined;
 }
 
@@ -49,7 +50,7 @@ export function refSetIn(refs: ReadonlyMap<string, string>, namespace: string): 
     if (month) archives.set(month, oid);
   }
   const meta = (name: string) => refs.get(`${namespace}/${name}`);
-  return { namespace, sessions, archives, index: meta(INDEX), tombstones: meta(TOMBSTONES) };
+  return { namespace, sessions, archives, index: meta(INDEX), memory: meta(MEMORY), tombstones: meta(TOMBSTONES) };
 }
 
 export async function readLocalRefs(repository: Repository): Promise<LocalRefs> {

@@ -1,7 +1,7 @@
 import type { FileCursor } from '../agents/adapter.js';
 import type { CommitChain } from '../git/fast-import.js';
 import type { Repository } from '../git/repository.js';
-import { byTime, type SessionEvent } from '../model/events.js';
+import { byTime, isBookkeeping, type SessionEvent } from '../model/events.js';
 import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import type { Summary } from '../model/summary/schema.js';
 import { summarize } from '../model/summary/summarize.js';
@@ -132,9 +132,9 @@ export class SessionDraft {
   }
 }
 
-/** Where HEAD was is worth no commit by itself. */
+/** Bookkeeping is worth no commit by itself. */
 function isNews(event: SessionEvent): boolean {
-  return event.kind !== 'head';
+  return !isBookkeeping(event);
 }
 
 function cacheOf(repository: Repository, key: SessionKey): CacheFile<CachedState> {

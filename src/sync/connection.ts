@@ -57,8 +57,8 @@ export class Connection {
 /** The layout that the remote already has wins over what was asked for, so a team never splits. */
 export function listingOf(refs: ReadonlyMap<string, string>, asBranches: boolean): Listing {
   const inUse = [NAMESPACE, BRANCH_NAMESPACE].find((candidate) => {
-    const { sessions, archives, index, tombstones } = refSetIn(refs, candidate);
-    return sessions.size + archives.size > 0 || (index ?? tombstones) !== undefined;
+    const { sessions, archives, index, memory, tombstones } = refSetIn(refs, candidate);
+    return sessions.size + archives.size > 0 || (index ?? memory ?? tombstones) !== undefined;
   });
   const namespace = inUse ?? (asBranches ? BRANCH_NAMESPACE : NAMESPACE);
   return { namespace, refs: new Map([...refs].filter(([ref]) => ref.startsWith(`${namespace}/`))) };

@@ -46,7 +46,7 @@ async function concernTest(round: Round, store: RemoteStore, copy: Tombstones) {
   const deletions = [store.tombstones, copy, await earlier?.appliedTombstones()];
 
   return async (hashed: string): Promise<boolean> => {
-    if (live.has(hashed)) return true;
+    if (live.has(hashed) || (await store.memory.idsHashed([hashed])).length > 0) return true;
     const traces = await Promise.all([
       ...lists.map((tree) => slugOfHashed(tree, hashed)),
       ...deletions.map(async (tombstones) => tombstones?.ofHashed(hashed)),

@@ -2,6 +2,7 @@ import { reconcile } from '../store/index/reconcile.js';
 import { INDEX } from '../store/layout.js';
 import { exchangeArchives } from './exchange-archives.js';
 import { indexCorrections, liveRecords, pushIndex } from './exchange-index.js';
+import { exchangeMemory } from './exchange-memory.js';
 import { exchangeSessions } from './exchange-sessions.js';
 import { exchangeTombstones } from './exchange-tombstones.js';
 import { deleteFoldedRefs, dropFoldedCopies, foldOnRemote } from './fold.js';
@@ -37,6 +38,8 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
   const ownArchives = held.archives.filter((_, position) => round.mayPush && !isSettled[position]);
   const versions = await sessionVersions(sides, ownArchives);
   state.withheld = await exchangeSessions(sides, versions);
+
+  await exchangeMemory(sides);
 
   if (store.index.tip) await round.moveCopies([{ name: INDEX, to: store.index.tip }]);
   if (round.mayPush) {

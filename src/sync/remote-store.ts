@@ -1,11 +1,12 @@
 import { Archive, monthOf } from '../store/archive.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { IndexTree } from '../store/index/tree.js';
-import { archiveName, INDEX, TOMBSTONES } from '../store/layout.js';
+import { archiveName, INDEX, MEMORY, TOMBSTONES } from '../store/layout.js';
+import { MemoryTree } from '../store/memory/tree.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Round } from './round.js';
 
-/** A remote's index, tombstones and archives, opened. One that is unreadable counts as empty. */
+/** A remote's index, memory, tombstones and archives, opened. One that is unreadable counts as empty. */
 export class RemoteStore {
   /** By month. Unless it is in `fetched`, only its list is here, from the index. */
   readonly archives = new Map<string, Archive>();
@@ -15,6 +16,7 @@ export class RemoteStore {
   private constructor(
     private readonly round: Round,
     readonly index: IndexTree,
+    readonly memory: MemoryTree,
     public tombstones: Tombstones,
   ) {}
 
@@ -22,8 +24,8 @@ export class RemoteStore {
     const { objects } = round.repository;
     const [theirs, copies] = [round.theirs(), round.copies()];
     const failed = await round.fetch(
-      [theirs.index, theirs.tombstones],
-      [copies.index, copies.tombstones],
+      [theirs.index, theirs.memory, theirs.tombstones],
+      [copies.index, copies.memory, copies.tombstones],
     );
     const open = async <Value>(
       name: string,
@@ -38,9 +40,11 @@ export class RemoteStore {
     const tombstones = await open(TOMBSTONES, theirs.tombstones, () =>
       Tombstones.open(objects, theirs.tombstones),
     );
+    const memory = await open(MEMORY, theirs.memory, () => MemoryTree.open(objects, theirs.memory));
     const store = new RemoteStore(
       round,
       index ?? IndexTree.empty(objects),
+      memory ?? MemoryTree.empty(objects),
       tombstones ?? Tombstones.none(objects),
     );
 

@@ -18,6 +18,8 @@ export interface SyncOptions {
   fetchOnly?: boolean;
   /** Nobody asked for this sync, so it does not insist on what was refused. */
   background?: boolean;
+  /** The remote is the user's own backup, and gets all memory, whoever wrote it. */
+  isBackup?: boolean;
   /** Git may ask for a password. */
   interactive?: boolean;
   /** Fold down to this many live sessions, and free the deleted ones in archives. */
@@ -34,6 +36,9 @@ export class Tally {
   readonly folded = new Set<string>();
   /** Why each ref of the remote was left alone. */
   readonly skipped = new Map<string, UnreadableRef['reason']>();
+  /** Learnings and work, by id. */
+  readonly itemsFetched = new Set<string>();
+  readonly itemsPushed = new Set<string>();
   tombstones = { fetched: 0, pushed: 0 };
 }
 

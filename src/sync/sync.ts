@@ -28,6 +28,8 @@ export interface SyncResult {
   deleted: string[];
   folded: string[];
   tombstones: { fetched: number; pushed: number };
+  /** Ids of learnings and work. */
+  memory: { fetched: string[]; pushed: string[] };
   /** Sessions that are private, or from before consent. */
   withheld: number;
   refused: { ref: string; reason: string }[];
@@ -100,6 +102,7 @@ class Sync {
       deleted: ids(tally.deleted),
       folded: ids(tally.folded),
       tombstones: tally.tombstones,
+      memory: { fetched: [...tally.itemsFetched], pushed: [...tally.itemsPushed] },
       withheld: state.withheld,
       refused: [...this.publisher.refusals.values()].map(({ what, reason }) => ({
         ref: what,

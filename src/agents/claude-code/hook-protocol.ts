@@ -1,5 +1,6 @@
 import { asString, type JsonObject } from '../../model/json.js';
 import type { HookPhase, HookProtocol } from '../hook-protocol.js';
+import { momentOf, replyWith } from './moments.js';
 
 const PHASES = new Map<string, HookPhase>([
   ['SessionStart', 'start'],
@@ -15,6 +16,7 @@ const PHASES = new Map<string, HookPhase>([
   ['SessionEnd', 'stop'],
   // What these announce is recorded once it has happened.
   ['PreToolUse', 'ignored'],
+  ['SubagentStart', 'ignored'],
   ['PermissionRequest', 'ignored'],
   ['MessageDisplay', 'ignored'],
   ['Notification', 'ignored'],
@@ -44,6 +46,9 @@ export const claudeCodeHooks: HookProtocol = {
       directories: [asString(env.CLAUDE_PROJECT_DIR), cwd],
       cwd,
       transcriptPath: asString(payload.transcript_path),
+      subagent: asString(payload.agent_id),
     };
   },
+  momentOf,
+  replyWith,
 };

@@ -4,13 +4,16 @@ import { asArray, asObject, parseJson, type JsonObject } from '../../model/json.
 import { hookCommand, isHookCommand } from '../hook-setup.js';
 import type { AgentSetup, Checkout, JsonPath, Scope, SettingsEntry } from '../hook-setup.js';
 import { claudeHome } from './home.js';
+import { SHELL_TOOL, WRITING_TOOLS } from './moments.js';
 
 /** Older versions reject a whole file that names an event they lack, so newer ones are left out. */
 const EVENTS = [
   'SessionStart',
   'UserPromptSubmit',
+  'PreToolUse',
   'PostToolUse',
   'PostToolUseFailure',
+  'SubagentStart',
   'SubagentStop',
   'PreCompact',
   'Stop',
@@ -58,7 +61,8 @@ function settingsPath(scope: Scope, { workTree, mainWorkTree }: Checkout): strin
 /** A group without a matcher runs for every tool. */
 function entryFor(event: string): SettingsEntry {
   const command = hookCommand('claude-code', event);
-  const value = { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
+  const guarded = event === 'PreToolUse' && { matcher: [SHELL_TOOL, ...WRITING_TOOLS].join('|') };
+  const value = { ...guarded, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
   return { path: ['hooks', event], as: 'item', value };
 }
 

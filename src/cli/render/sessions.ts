@@ -1,9 +1,10 @@
+import { nameOf } from '../../model/identity.js';
 import type { Risk } from '../../model/summary/schema.js';
 import { oneLine } from '../../model/text.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Colours, Output } from '../output.js';
 import { columns } from './layout.js';
-import { duration, localTime, nameOf, shortIds } from './values.js';
+import { duration, localTime, shortIds } from './values.js';
 
 const AUTHOR_WIDTH = 16;
 

@@ -58,5 +58,8 @@ function movements(result: SyncResult): string[] {
   const tombstones = (['fetched', 'pushed'] as const)
     .filter((verb) => result.tombstones[verb] > 0)
     .map((verb) => `${verb} ${counted(result.tombstones[verb], 'deletion')}`);
-  return [...sessions, ...tombstones];
+  const memory = (['fetched', 'pushed'] as const)
+    .filter((verb) => result.memory[verb].length > 0)
+    .map((verb) => `${verb} ${counted(result.memory[verb].length, 'memory item')}`);
+  return [...sessions, ...memory, ...tombstones];
 }

@@ -12,6 +12,11 @@ const HOW_IT_WAS_SAID = {
   answer: 'Person, answering',
 };
 
+const MEMORY_VERBS: Partial<Record<EventOf<'memory'>['trigger'], string>> = {
+  denial: 'was stopped by',
+  warning: 'was warned by',
+};
+
 const WHY_WITHHELD = {
   ignored: 'git ignores this file, so its content is not stored',
   secret: 'this kind of file holds secrets, so its content is not stored',
@@ -95,6 +100,8 @@ function eventLines(event: SessionEvent, colours: Colours): string[] {
       return [did(`refused by ${event.by}:`, event.tool, event.path, event.detail)];
     case 'commit':
       return [did('committed', event.sha.slice(0, 7), event.subject)];
+    case 'memory':
+      return [did(MEMORY_VERBS[event.trigger] ?? 'was reminded of', event.items.join(', '))];
     case 'interrupt':
       return [did('interrupted')];
     case 'compaction':

@@ -20,11 +20,6 @@ export function byteSize(bytes: number): string {
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
-/** `Name <email>` without the address. */
-export function nameOf(author: string): string {
-  return author.replace(/\s*<[^<]*>$/, '');
-}
-
 /** Gives each id the shortest start that tells it from the others. */
 export function shortIds(ids: readonly string[]): (id: string) => string {
   const sorted = [...new Set(ids)].sort();

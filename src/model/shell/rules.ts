@@ -5,7 +5,7 @@ import type { Segment } from './segment.js';
 export type CommandRules = Partial<Record<CommandKind, readonly string[]>>;
 
 /** Takes each piece at its first chance, which needs no backtracking. */
-function matchesWord(pattern: string, word: string): boolean {
+export function matchesWord(pattern: string, word: string): boolean {
   const [first = '', ...pieces] = pattern.split('*');
   const last = pieces.pop();
   if (last === undefined) return word === first;

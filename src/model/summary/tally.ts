@@ -1,4 +1,4 @@
-import { opensTurn, replyOf } from '../events.js';
+import { isBookkeeping, opensTurn, replyOf } from '../events.js';
 import type { CommandKind, EventOf, SessionEvent } from '../events.js';
 import { oneLine, shorten } from '../text.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
@@ -87,7 +87,7 @@ export function emptyTally(): Tally {
 /** Each event must be added once. */
 export function addEvent(tally: Tally, event: SessionEvent): void {
   // HEAD is noted when a session is opened or read, which may be long before or after its work.
-  if (event.kind !== 'head') addToSpans(tally.spans, Date.parse(event.at));
+  if (!isBookkeeping(event)) addToSpans(tally.spans, Date.parse(event.at));
   if (opensTurn(event)) tally.turns += 1;
   if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
   if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);

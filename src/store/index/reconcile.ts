@@ -10,6 +10,7 @@ import { CacheFile } from '../cache-file.js';
 import { Holdings } from '../holdings.js';
 import { slugOfHashed, slugsChanged } from '../id-tree.js';
 import { INDEX_REF } from '../layout.js';
+import { adoptMemory } from '../memory/merge.js';
 import { readLocalRefs, type LocalRefs } from '../ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
 import { Tombstones } from '../tombstones.js';
@@ -52,6 +53,7 @@ export function reconcile(repository: Repository): Promise<Reconciled> {
       refs = await readLocalRefs(repository);
     }
     const result = await mendIndex(repository, indexTip, refs, orWarn);
+    await adoptMemory(repository, refs, result.held.tombstones).catch(orWarn("Teammates' memory could not be merged"));
     return { ...result, warnings: [...result.warnings, ...warnings] };
   });
 }

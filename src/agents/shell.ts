@@ -1,0 +1,29 @@
+import type { SessionKey } from '../model/session-key.js';
+
+export interface AgentShell {
+  agent: string;
+  /** Not every agent says which session it is in. */
+  session?: SessionKey;
+}
+
+/** A variable that each agent sets for the commands that it runs, and one with its session's id. */
+const SIGNS = [
+  { agent: 'codex', sign: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
+  { agent: 'copilot', sign: 'COPILOT_AGENT_SESSION_ID', session: 'COPILOT_AGENT_SESSION_ID' },
+  { agent: 'copilot', sign: 'COPILOT_CLI' },
+  { agent: 'gemini-cli', sign: 'GEMINI_CLI' },
+  { agent: 'opencode', sign: 'OPENCODE' },
+  { agent: 'cursor', sign: 'CURSOR_AGENT' },
+  { agent: 'claude-code', sign: 'CLAUDE_CODE_SESSION_ID', session: 'CLAUDE_CODE_SESSION_ID' },
+  { agent: 'claude-code', sign: 'CLAUDECODE' },
+  { agent: 'codex', sign: 'CODEX_SESSION_ID', session: 'CODEX_SESSION_ID' },
+  { agent: 'agent', sign: 'AGENT' },
+];
+
+/** Undefined at a person's own shell. An agent can unset these, so this only prevents accidents. */
+export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | undefined {
+  const found = SIGNS.find(({ sign }) => env[sign]);
+  if (!found) return undefined;
+  const id = found.session && env[found.session];
+  return { agent: found.agent, session: id ? { agent: found.agent, id } : undefined };
+}

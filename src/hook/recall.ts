@@ -1,0 +1,134 @@
+import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { HookAnswer, Moment } from '../agents/hook-protocol.js';
+import type { Reminder } from '../capture/spool.js';
+import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
+import { breaks, mayBreak } from '../memory/recall/guards.js';
+import { compose, noteText, type InjectionOptions } from '../memory/recall/injection.js';
+import * as select from '../memory/recall/select.js';
+import type * as ShellActions from '../memory/recall/shell-action.js';
+import { mayHaveMemory, recallStamp, tablePath } from '../memory/recall/stamp.js';
+import { RecallTable } from '../memory/recall/table.js';
+import { Told } from '../memory/recall/told.js';
+import type { SessionKey } from '../model/session-key.js';
+import type * as CommandLine from '../cli/main.js';
+
+export interface Recalled {
+  answer: HookAnswer;
+  reminder: Reminder;
+}
+
+export interface Situation {
+  moment: Moment;
+  session: SessionKey;
+  subagent: string | undefined;
+  checkout: CheckoutLocation;
+  cwd: string;
+}
+
+/** Noted as told, so that a resumed session does not hear of its branch and work a second time. */
+const OPENING = 'opening';
+const REASON_LENGTH = 2000;
+
+/** What the memory has to say at this moment. It calls no language model. */
+export async function recall(situation: Situation): Promise<Recalled | undefined> {
+  try {
+    return await answer(situation, await currentTable(situation.checkout));
+  } catch {
+    // The table may be damaged, and a guard must not be lost to that.
+    rmSync(tablePath(situation.checkout), { force: true });
+    return answer(situation, await currentTable(situation.checkout));
+  }
+}
+
+async function currentTable(checkout: CheckoutLocation): Promise<RecallTable> {
+  const stamp = recallStamp(checkout);
+  const saved = RecallTable.read(tablePath(checkout));
+  if (saved?.stamp === stamp) return saved;
+  if (!mayHaveMemory(checkout)) return RecallTable.of(stamp, []).save(tablePath(checkout));
+  // While the configuration is broken, the rules as they last stood are better than none.
+  return (await slowPath()).buildRecallTable(checkout.workTree).catch((error: unknown) => {
+    if (saved) return saved;
+    throw error;
+  });
+}
+
+async function answer(situation: Situation, table: RecallTable): Promise<Recalled | undefined> {
+  const { moment, checkout, session, subagent } = situation;
+  if (moment.kind === 'before-tool') return enforceGuards(situation, moment, table);
+  const told = new Told(checkout.commonDir, session, subagent);
+  const tell = (trigger: Reminder['trigger'], matches: select.Match[], options?: InjectionOptions) => {
+    if (matches.length === 0 && !options?.sections) return undefined;
+    const { items, context } = compose(table, matches, { ...options, told: told.read() });
+    if (context === '') return undefined;
+    const ids = items.map(({ id }) => id);
+    told.add(options?.sections ? [...ids, OPENING] : ids);
+    return { answer: { context }, reminder: { trigger, items: ids, subagent } };
+  };
+
+  if (moment.kind === 'start') {
+    if (moment.isFresh) told.forget();
+    if (told.read().has(OPENING)) return tell('start', select.standingRules(table));
+    const sections = await (await slowPath()).openingSections(checkout.workTree, session);
+    return tell('start', select.standingRules(table), { sections });
+  }
+  if (table.about.notes === 0) return undefined;
+  if (moment.kind === 'prompt') {
+    return tell('prompt', select.matchesForPrompt(table, moment.text), { atMost: select.NOTES_PER_PROMPT });
+  }
+  if (moment.failure !== undefined && table.about.hasSignatures) {
+    return tell('error', select.matchesForOutput(table, moment.failure));
+  }
+  const paths = table.about.hasPaths ? pathsIn(situation, moment.files) : [];
+  return tell('file', paths.flatMap((path) => select.matchesForPath(table, path)));
+}
+
+async function enforceGuards(
+  situation: Situation,
+  { command, writes }: Extract<Moment, { kind: 'before-tool' }>,
+  table: RecallTable,
+): Promise<Recalled | undefined> {
+  const { cwd, subagent } = situation;
+  const guards = (table.get('guards') ?? []).filter((guard) => command === undefined || mayBreak(guard, command, cwd));
+  if (guards.length === 0) return undefined;
+  const shell = command === undefined ? undefined : (await shellActions()).readShellAction(command);
+  const action = { shell, writes: pathsIn(situation, [...writes, ...(shell?.writes ?? [])]) };
+  const broken = guards.flatMap((guard) => {
+    const note = breaks(guard, action) && table.note(guard.note);
+    return note ? { ...note, isDenial: guard.action === 'deny' } : [];
+  });
+
+  const denials = broken.filter(({ isDenial }) => isDenial);
+  const notes = denials.length > 0 ? denials : broken;
+  if (notes.length === 0) return undefined;
+  const quotes = notes.map(noteText).join('\n').slice(0, REASON_LENGTH);
+  const items = notes.map(({ id }) => id);
+  if (denials.length === 0) {
+    const context = `That goes against a team rule in Backstory:\n${quotes}`;
+    return { answer: { context }, reminder: { trigger: 'warning', items, subagent } };
+  }
+  const denial = `Stopped by a team rule in Backstory:\n${quotes}\nFollow the rule. If it does not fit here, ask the user.`;
+  return { answer: { denial }, reminder: { trigger: 'denial', items, subagent } };
+}
+
+/** From the root of whichever checkout of this repository holds each file. */
+function pathsIn({ checkout, cwd }: Situation, files: readonly string[]): string[] {
+  return files.flatMap((file) => {
+    const absolute = resolve(cwd, file);
+    let existing = absolute;
+    while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
+    const real = join(realpathSync.native(existing), relative(existing, absolute));
+    const home = locateCheckout(existing === absolute ? dirname(real) : existing);
+    return home?.commonDir === checkout.commonDir ? relative(home.workTree, real).split(sep).join('/') : [];
+  });
+}
+
+async function slowPath() {
+  const { loadBundle } = await import('./load-bundle.js');
+  return (loadBundle(join(__dirname, 'cli.cjs'), 'hook') as typeof CommandLine).hookWork();
+}
+
+async function shellActions(): Promise<typeof ShellActions> {
+  const { loadBundle } = await import('./load-bundle.js');
+  return loadBundle(join(__dirname, 'shell-action.cjs'), 'guard') as typeof ShellActions;
+}

@@ -1,0 +1,80 @@
+import { agentShell, type AgentShell } from '../agents/shell.js';
+import { redactorFor } from '../capture/redaction.js';
+import { authorOf, loadConfig, type Config } from '../config/config.js';
+import { BackstoryError, UsageError } from '../git/errors.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { distinct } from '../model/groups.js';
+import { identityOf } from '../model/identity.js';
+import type { Scope } from '../model/memory/learning.js';
+import type { Item } from '../model/memory/log.js';
+import type { Redact } from '../model/redact/redactor.js';
+import { MemoryStore } from '../store/memory/store.js';
+import { createGlobalRepository, openGlobalRepository } from './global-store.js';
+
+const IDS_NAMED = 5;
+
+/** Who is using the memory, where, and with what settings. */
+export class MemoryContext {
+  readonly user: string;
+  readonly project: MemoryStore;
+  private global: MemoryStore | undefined;
+  private redactor: Promise<Redact> | undefined;
+
+  private constructor(
+    readonly repository: Repository,
+    readonly git: GitConfig,
+    readonly config: Config,
+    /** Set when an agent, and not a person, is the one asking. */
+    readonly agent: AgentShell | undefined,
+  ) {
+    this.user = authorOf(git);
+    this.project = new MemoryStore(repository, this.user);
+  }
+
+  static async open(repository: Repository, agent = agentShell()): Promise<MemoryContext> {
+    const git = await repository.config();
+    return new MemoryContext(repository, git, await loadConfig(repository.workTree, git), agent);
+  }
+
+  /** Undefined for a global tier that has never been used. */
+  async storeIfAny(scope: Scope): Promise<MemoryStore | undefined> {
+    if (scope === 'project') return this.project;
+    const repository = this.global?.repository ?? (await openGlobalRepository());
+    return repository && (this.global ??= new MemoryStore(repository, this.user));
+  }
+
+  async store(scope: Scope): Promise<MemoryStore> {
+    const existing = await this.storeIfAny(scope);
+    return existing ?? (this.global = new MemoryStore(await createGlobalRepository(), this.user));
+  }
+
+  /** Nothing reaches git unredacted, whoever typed it. */
+  redact(): Promise<Redact> {
+    return (this.redactor ??= redactorFor(this.repository.workTree, this.config));
+  }
+
+  requirePerson(action: string): void {
+    if (!this.agent) return;
+    throw new BackstoryError(
+      `Only a person may ${action} a learning, and this is an agent's shell (${this.agent.agent}).`,
+      'Ask the user to run this in their own terminal.',
+    );
+  }
+
+  /** With `memory.trust: mine`, only what this user wrote or accepted reaches their agent. */
+  trusts({ vouchedBy }: Pick<Item, 'vouchedBy'>): boolean {
+    return this.config.memory.trust === 'team' || vouchedBy.includes(identityOf(this.user));
+  }
+}
+
+/** The first of the items whose id starts with `name`, in any letter case, if they are all one id. */
+export function itemNamed<Named extends { id: string }>(items: readonly Named[], name: string, listCommand: string): Named {
+  const start = name.trim().toLowerCase();
+  if (start.length < 2) throw new UsageError(`"${name}" is too short for an id.`);
+  const fitting = items.filter(({ id }) => id.toLowerCase().startsWith(start));
+  const ids = distinct(fitting.map(({ id }) => id));
+  const [item] = fitting;
+  if (item && ids.length === 1) return item;
+  if (!item) throw new BackstoryError(`Nothing has an id that starts with "${name}".`, `See them with: ${listCommand}`);
+  throw new BackstoryError(`"${name}" fits ${ids.length} ids, such as ${ids.slice(0, IDS_NAMED).join(', ')}.`, 'Give more of the id.');
+}

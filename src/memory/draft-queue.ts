@@ -1,0 +1,45 @@
+import { identityOf } from '../model/identity.js';
+import type { Learning } from '../model/memory/learning.js';
+import { overlap, termsOf } from '../model/terms.js';
+import { compareText } from '../model/text.js';
+
+export interface DraftGroup {
+  /** The one that is shown, and accepted for all. */
+  lead: Learning;
+  similar: Learning[];
+  /** In how many sessions, and with how many people, it came up. */
+  sessions: number;
+  people: number;
+}
+
+const SIMILAR_ENOUGH = 0.45;
+/** Two texts of a word or two are alike only by chance. */
+const FEWEST_TERMS = 3;
+
+/** Similar drafts together, and first those that came up again and again. */
+export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })[]): DraftGroup[] {
+  const groups: { members: typeof drafts[number][]; terms: Set<string> }[] = [];
+  const byKey = new Map<string, typeof groups>();
+  for (const draft of drafts.toSorted((a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id))) {
+    const terms = new Set(termsOf(draft.text));
+    const keys = draft.signature ? [`error ${draft.signature}`] : terms.size >= FEWEST_TERMS ? [...terms] : [];
+    const candidates = new Set(keys.flatMap((key) => byKey.get(key) ?? []));
+    const group = [...candidates].find((each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH);
+    if (group) {
+      group.members.push(draft);
+      continue;
+    }
+    const created = { members: [draft], terms };
+    groups.push(created);
+    for (const key of keys) byKey.set(key, [...(byKey.get(key) ?? []), created]);
+  }
+
+  return groups
+    .flatMap(({ members }) => {
+      const [lead, ...similar] = members;
+      const sessions = new Set(members.flatMap(({ evidence }) => evidence.map(({ session }) => session)));
+      const people = new Set(members.flatMap(({ author, authors = [author] }) => authors.map(identityOf)));
+      return lead ? { lead, similar, sessions: sessions.size, people: people.size } : [];
+    })
+    .sort((a, b) => b.people - a.people || b.sessions - a.sessions || compareText(b.lead.updatedAt, a.lead.updatedAt));
+}

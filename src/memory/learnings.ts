@@ -1,0 +1,214 @@
+import { BackstoryError, UsageError } from '../git/errors.js';
+import { distinct } from '../model/groups.js';
+import { MAX_LIST_LENGTH, type Evidence, type Fields } from '../model/memory/fields.js';
+import { comparableText, itemSlug, learningId } from '../model/memory/item-id.js';
+import { contentOf, learningOf, type Learning, type Scope } from '../model/memory/learning.js';
+import { operationsOf, reduce, type Operation, type Removal } from '../model/memory/log.js';
+import type { SessionDraftItem } from '../store/memory/drafts.js';
+import type { ItemChange } from '../store/memory/store.js';
+import type { Tombstones } from '../store/tombstones.js';
+import { itemNamed, type MemoryContext } from './context.js';
+import { groupDrafts, type DraftGroup } from './draft-queue.js';
+import { fieldsFrom, type LearningInput } from './input.js';
+
+export interface AddOptions {
+  global?: boolean;
+  /** For what an agent saves: where it came from. With `quoted`, that event is a typed prompt. */
+  evidence?: Evidence[];
+  quoted?: boolean;
+}
+
+export interface AddResult {
+  learning: Learning;
+  /** False when these words were there already. */
+  isNew: boolean;
+}
+
+export interface LearningHistory {
+  id: string;
+  /** Oldest first, with edits that a concurrent one overrode. */
+  operations: Operation[];
+  removed: Omit<Removal, 'operations'> | null;
+}
+
+export interface LearningSources {
+  sessionDrafts: () => Promise<SessionDraftItem[]>;
+  tombstones: Tombstones;
+}
+
+const LIST = 'backstory learn list';
+
+/** The learnings of a project and of its user. Where both tiers have an id, the project's is meant. */
+export class Learnings {
+  constructor(
+    readonly context: MemoryContext,
+    private readonly sources: LearningSources,
+  ) {}
+
+  /** Those in the memory of both tiers, without the drafts that lie on sessions' branches. */
+  async stored(): Promise<Learning[]> {
+    return [...(await this.inTier('project')), ...(await this.inTier('global'))];
+  }
+
+  async all(): Promise<(Learning & { authors?: string[] })[]> {
+    const { items, removed } = await this.context.project.contents();
+    const drafts = new Map((await this.sources.sessionDrafts()).map((draft) => [draft.id, draft]));
+    // A verdict on a draft is stored without its words, which stay with the session.
+    const judged = items.map((item) => ({ ...drafts.get(item.id), ...item }));
+    for (const { id } of [...items, ...removed]) drafts.delete(id);
+    const project = [...judged, ...drafts.values()].flatMap((item) => {
+      const learning = learningOf(item, 'project');
+      return learning?.text ? { ...learning, authors: item.authors } : [];
+    });
+    return [...project, ...(await this.inTier('global'))];
+  }
+
+  async find(name: string, scope?: Scope): Promise<Learning> {
+    const all = (await this.all()).filter((learning) => learning.scope === (scope ?? learning.scope));
+    const removed = await this.removed(scope);
+    const found = itemNamed([...all, ...removed], name, LIST);
+    if ('status' in found) return found;
+    throw new BackstoryError(`${found.id} was swept away: ${found.reason}.`, `Bring it back with: backstory learn restore ${found.id}`);
+  }
+
+  /** The drafts that wait for a person, grouped and in order. */
+  async queue(): Promise<DraftGroup[]> {
+    return groupDrafts((await this.all()).filter(({ status }) => status === 'draft'));
+  }
+
+  /** Active at once when a person writes it. From an agent it is a draft. */
+  async add(input: LearningInput & { text: string }, options: AddOptions = {}): Promise<AddResult> {
+    const { agent, user } = this.context;
+    const scope = options.global ? 'global' : 'project';
+    const fields = await fieldsFrom(this.context, input);
+    const { id, existing } = await this.placeFor(fields.text ?? '', scope);
+    // An agent must not be able to change, or revive, what a person has judged.
+    if (existing && agent) return { learning: existing, isNew: false };
+
+    const inSession = agent?.session && [{ agent: agent.session.agent, session: agent.session.id }];
+    const source: Fields = agent
+      ? { status: 'draft', origin: options.quoted ? 'correction' : 'agent', evidence: options.evidence ?? inSession }
+      : { status: 'active', origin: 'person' };
+    const isStanding = existing?.status === 'active';
+    const set = isStanding ? { ...fields, status: source.status } : { kind: 'memory' as const, author: user, ...fields, ...source };
+    const learning = await this.apply(scope, [{ id, action: 'add', set: scope === 'global' ? unanchored(set) : set }]);
+    return { learning, isNew: !isStanding };
+  }
+
+  async edit(name: string, input: LearningInput, scope?: Scope): Promise<Learning> {
+    this.context.requirePerson('edit');
+    const current = await this.find(name, scope);
+    const fields = await fieldsFrom(this.context, input, { current });
+    if (Object.keys(fields).length === 0) throw new UsageError('Nothing to change was given.', 'See: backstory help learn edit');
+    const set = { ...(await this.carried(current)), ...fields };
+    return this.apply(current.scope, [{ id: current.id, action: 'edit', set }]);
+  }
+
+  /** Also how to vouch for a teammate's. `similar` drafts give it their evidence, and leave the queue. */
+  async accept(name: string, input: LearningInput = {}, options: { scope?: Scope; similar?: readonly Learning[] } = {}) {
+    this.context.requirePerson('accept');
+    const { similar = [] } = options;
+    const current = await this.find(name, options.scope);
+    const { id } = current;
+    const set: Fields = { ...(await this.carried(current)), ...(await fieldsFrom(this.context, input, { current })), status: 'active' };
+    if (current.supersededBy) set.supersededBy = null;
+    const changes: ItemChange[] = [{ id, action: 'accept', set }];
+    if (similar.length > 0) {
+      // An operation of its own, which stays here if one of those sessions is private.
+      const evidence = [current, ...similar].flatMap((each) => each.evidence).slice(0, MAX_LIST_LENGTH);
+      changes.push({ id, action: 'cite', set: { evidence } });
+    }
+    for (const other of similar) changes.push({ id: other.id, action: 'supersede', set: { status: 'superseded', supersededBy: id } });
+    return this.apply(current.scope, changes);
+  }
+
+  async reject(names: readonly string[], scope?: Scope): Promise<Learning[]> {
+    this.context.requirePerson('reject');
+    const found: Learning[] = [];
+    for (const name of names) found.push(await this.find(name, scope));
+    for (const tier of distinct(found.map((each) => each.scope))) {
+      const inTier = found.filter((each) => each.scope === tier);
+      await (await this.context.store(tier)).change(inTier.map(({ id }) => ({ id, action: 'reject', set: { status: 'rejected' } })));
+    }
+    return found.map((learning) => ({ ...learning, status: 'rejected' }));
+  }
+
+  /** With `replacedBy` it is superseded. */
+  async retire(name: string, options: { scope?: Scope; replacedBy?: string } = {}): Promise<Learning> {
+    this.context.requirePerson('retire');
+    const { id, scope } = await this.find(name, options.scope);
+    const successor = options.replacedBy === undefined ? undefined : await this.find(options.replacedBy);
+    if (successor?.id === id) throw new UsageError('A learning cannot replace itself.');
+    const set: Fields = successor ? { status: 'superseded', supersededBy: successor.id } : { status: 'retired' };
+    return this.apply(scope, [{ id, action: successor ? 'supersede' : 'retire', set }]);
+  }
+
+  /** Brings back what a sweep removed, or a person retired. It takes work items too. */
+  async restore(name: string, scope?: Scope): Promise<{ id: string; text: string; status: string }> {
+    this.context.requirePerson('restore');
+    const found = itemNamed([...(await this.removed(scope)), ...(await this.stored())], name, `${LIST} --status swept`);
+    const store = await this.context.store(found.scope);
+    const item = reduce(await store.history(found.id));
+    if (!item?.text) throw new BackstoryError(`The text of ${found.id} is in no history here.`, 'Run "backstory sync" first. A purge starts the history anew.');
+
+    // Whatever had it swept away must not do so again at once.
+    const set: Fields = {};
+    if (item.status === 'closed') Object.assign(set, { status: 'open', commit: null });
+    else if (item.acceptedAt) Object.assign(set, { status: 'active', supersededBy: null });
+    if (item.expires && item.expires <= new Date().toISOString()) set.expires = null;
+    await store.change([{ id: found.id, action: 'restore', set }]);
+    return { id: found.id, text: item.text, status: set.status ?? item.status ?? 'draft' };
+  }
+
+  async history(name: string, scope?: Scope): Promise<LearningHistory> {
+    const known = (await this.all()).filter((each) => each.scope === (scope ?? each.scope));
+    const found = itemNamed([...known, ...(await this.removed(scope))], name, LIST);
+    const log = await (await this.context.store(found.scope)).history(found.id);
+    const operations = operationsOf(log).map(({ name, ...operation }) => operation);
+    return { id: found.id, operations, removed: 'reason' in found ? { reason: found.reason, at: found.at, by: found.by } : null };
+  }
+
+  /** What sweeps have taken out of the tree. */
+  async removed(scope?: Scope) {
+    const tiers = (scope ? [scope] : (['project', 'global'] as const)).map(async (tier) => {
+      const contents = await (await this.context.storeIfAny(tier))?.contents();
+      return (contents?.removed ?? []).map((note) => ({ ...note, scope: tier }));
+    });
+    return (await Promise.all(tiers)).flat();
+  }
+
+  async inTier(scope: Scope): Promise<Learning[]> {
+    const contents = await (await this.context.storeIfAny(scope))?.contents();
+    return distinct((contents?.items ?? []).map((item) => learningOf(item, scope))).filter(({ text }) => text !== '');
+  }
+
+  /** The id for some words: theirs, unless that was purged or has been edited into other words. */
+  async placeFor(text: string, scope: Scope, known?: readonly Learning[]) {
+    const learnings = known ?? (await this.all()).filter((each) => each.scope === scope);
+    const words = comparableText(text);
+    const existing = learnings.find((each) => each.text.length < 2 * text.length && comparableText(each.text) === words);
+    if (existing) return { id: existing.id, existing };
+    const taken = new Set([...learnings, ...(await this.removed(scope))].map(({ id }) => id));
+    for (let attempt = 0; ; attempt++) {
+      const id = learningId(text, attempt);
+      if (!taken.has(id) && !(await this.sources.tombstones.of(itemSlug(id)))) return { id };
+    }
+  }
+
+  /** A draft on a session's branch brings its content along when it first enters the memory. */
+  private async carried(learning: Learning & { authors?: string[] }): Promise<Fields> {
+    const isStored = (await this.inTier(learning.scope)).some(({ id }) => id === learning.id);
+    const { authors, ...content } = learning;
+    return isStored ? {} : { ...contentOf(content), status: learning.status };
+  }
+
+  private async apply(scope: Scope, changes: readonly ItemChange[]): Promise<Learning> {
+    await (await this.context.store(scope)).change(changes);
+    return this.find(changes[0]?.id ?? '', scope);
+  }
+}
+
+/** Sessions and the state of files belong to one project. */
+export function unanchored({ evidence, basis, ...fields }: Fields): Fields {
+  return fields;
+}

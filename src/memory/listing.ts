@@ -1,0 +1,134 @@
+import type { SessionEvent } from '../model/events.js';
+import { mapInGroups } from '../model/groups.js';
+import { CATEGORIES, LEARNING_KINDS, LEARNING_STATUSES, SEVERITIES, type Evidence } from '../model/memory/fields.js';
+import type { Learning, Scope } from '../model/memory/learning.js';
+import { sessionSlug } from '../model/session-key.js';
+import { compareText, oneLine, shorten } from '../model/text.js';
+import { choice, splitAtCommas, tagOf } from './input.js';
+import type { Learnings } from './learnings.js';
+import { staleLearnings, type Staleness } from './staleness.js';
+
+/** Each takes several values with commas between them, of which any may fit. */
+export interface LearningFilter {
+  /** By default, all but rejected and retired. `all` is every status. */
+  status?: string;
+  kind?: string;
+  tags?: string;
+  category?: string;
+  severity?: string;
+  /** Part of a name or an address. */
+  author?: string;
+  scope?: Scope;
+  stale?: boolean;
+  /** Tells whether one of its patterns concerns the caller. */
+  appliesTo?: (patterns: readonly string[]) => boolean;
+}
+
+export interface QuotedEvidence extends Evidence {
+  /** Read from the session. Null when that was deleted, or is not here. */
+  quote: string | null;
+  /** What the agent had just done. */
+  after?: string;
+}
+
+export interface LearningView extends Omit<Learning, 'evidence' | 'basis' | 'vouchedBy'> {
+  evidence: QuotedEvidence[];
+  /** Only with a quote from a typed prompt. */
+  fromUser: boolean;
+  stale: Staleness | null;
+  /** For a draft: the id of the first of those that are like it. */
+  group?: string;
+}
+
+/** A session's events, if it is here. */
+export type EventSource = (slug: string) => Promise<SessionEvent[] | undefined>;
+
+const QUOTE_LENGTH = 1000;
+const SESSIONS_AT_ONCE = 16;
+
+/** Drafts in the order of their queue, after the others, which are newest first. */
+export async function listLearnings(learnings: Learnings, filter: LearningFilter, source?: EventSource) {
+  const all = (await learnings.all()).filter(testOf(filter));
+  const groups = all.some(({ status }) => status === 'draft') ? await learnings.queue() : [];
+  const queued = groups.flatMap(({ lead, similar }) => [lead, ...similar].map(({ id }) => [id, lead.id] as const));
+  const place = new Map(queued.map(([id], position) => [id, position]));
+  const rank = ({ id, status }: Learning) => (status === 'draft' ? (place.get(id) ?? 0) : -1);
+  all.sort((a, b) => rank(a) - rank(b) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id));
+
+  const groupOf = new Map(queued);
+  const views = (await viewsOf(learnings, all, source)).map((view) => ({ ...view, group: groupOf.get(view.id) }));
+  return filter.stale ? views.filter(({ stale }) => stale) : views;
+}
+
+/** Without a source, evidence has no quotes. */
+export async function viewsOf(learnings: Learnings, shown: readonly (Learning & { authors?: unknown })[], source?: EventSource) {
+  const stale = await staleLearnings(learnings.context.repository, shown);
+  const quotes = await quotesFor(shown.flatMap(({ evidence }) => evidence), source);
+  return shown.map(({ basis, vouchedBy, authors, ...learning }): LearningView => {
+    const found = learning.evidence.map((each) => ({ each, said: quotes.get(each) }));
+    return {
+      ...learning,
+      evidence: found.map(({ each, said }) => ({ ...each, quote: said?.quote ?? null, after: said?.after })),
+      fromUser: learning.origin === 'correction' && found.some(({ said }) => said?.isTyped),
+      stale: (learning.scope === 'project' && stale.get(learning.id)) || null,
+    };
+  });
+}
+
+function testOf(filter: LearningFilter): (learning: Learning) => boolean {
+  const anyOf = <Choice extends string>(name: string, given: string | undefined, choices: readonly Choice[]) => {
+    const wanted = given === undefined ? undefined : splitAtCommas([given]).map((each) => choice(name, each, choices));
+    return (value: Choice | null) => !wanted || (value !== null && wanted.includes(value));
+  };
+  const { status = 'draft,active,superseded' } = filter;
+  const hasStatus = anyOf('status', /^all$/i.test(status) ? undefined : status, LEARNING_STATUSES);
+  const hasKind = anyOf('kind', filter.kind, LEARNING_KINDS);
+  const hasCategory = anyOf('category', filter.category, CATEGORIES);
+  const hasSeverity = anyOf('severity', filter.severity, SEVERITIES);
+  const tags = filter.tags === undefined ? undefined : splitAtCommas([filter.tags]).map(tagOf);
+  return (learning) =>
+    hasStatus(learning.status) &&
+    hasKind(learning.kind) &&
+    hasCategory(learning.category) &&
+    hasSeverity(learning.severity) &&
+    (tags?.some((tag) => learning.tags.includes(tag)) ?? true) &&
+    learning.author.toLowerCase().includes(filter.author?.trim().toLowerCase() ?? '') &&
+    learning.scope === (filter.scope ?? learning.scope) &&
+    (filter.appliesTo?.(learning.paths) ?? true);
+}
+
+async function quotesFor(evidence: readonly Evidence[], source: EventSource | undefined) {
+  const quotes = new Map<Evidence, { quote: string; after?: string; isTyped: boolean }>();
+  const bySession = new Map<string, Evidence[]>();
+  for (const each of source ? evidence : []) {
+    const slug = sessionSlug({ agent: each.agent, id: each.session });
+    if (each.event) bySession.set(slug, [...(bySession.get(slug) ?? []), each]);
+  }
+  await mapInGroups(SESSIONS_AT_ONCE, bySession, async ([slug, cited]) => {
+    const events = (await source?.(slug)) ?? [];
+    for (const each of cited) {
+      const position = events.findIndex(({ id }) => id === each.event);
+      const event = events[position];
+      if (!event) continue;
+      const isTyped = event.kind === 'prompt';
+      const after = isTyped ? events.slice(0, position).map(deedOf).findLast(Boolean) : undefined;
+      quotes.set(each, { quote: shorten(quoteOf(event), QUOTE_LENGTH), after, isTyped });
+    }
+  });
+  return quotes;
+}
+
+function quoteOf(event: SessionEvent): string {
+  if (event.kind === 'command') return [`$ ${event.command}`, event.error ?? []].flat().join('\n');
+  return 'text' in event ? event.text : (deedOf(event) ?? '');
+}
+
+function deedOf(event: SessionEvent): string | undefined {
+  const line = (text: string) => oneLine(text.slice(0, 1000), 200);
+  if (event.subagent) return undefined;
+  if (event.kind === 'reply') return `said: ${line(event.text)}`;
+  if (event.kind === 'edit') return `changed ${line(event.path)}`;
+  if (event.kind === 'command') return `ran: ${line(event.command)}`;
+  if (event.kind === 'refusal') return `tried ${event.tool}: ${line(event.path ?? event.detail ?? '')}`;
+  return undefined;
+}

@@ -1,0 +1,18 @@
+import { isInForce } from '../../model/memory/learning.js';
+import type { Learnings } from '../learnings.js';
+import { compileTable } from './compile.js';
+import { recallStamp, tablePath } from './stamp.js';
+import type { RecallTable } from './table.js';
+
+/** Builds and saves the table that hooks read. Only what a person made active gets into it. */
+export async function buildTable(learnings: Learnings): Promise<RecallTable> {
+  const { context } = learnings;
+  // Taken before reading, so that a change meanwhile leaves the table out of date, and never wrong.
+  const stamp = recallStamp(context.repository);
+  const [project, global] = [await learnings.inTier('project'), await learnings.inTier('global')];
+  // The project has the last word on a learning that both tiers have.
+  const decided = new Set(project.filter((each) => each.status !== 'draft' && context.trusts(each)).map(({ id }) => id));
+  const recalled = [...project.filter((each) => context.trusts(each)), ...global.filter(({ id }) => !decided.has(id))];
+  const sources = { learnings: recalled.filter((each) => isInForce(each)), budget: context.config.memory.budget };
+  return compileTable(stamp, sources).save(tablePath(context.repository));
+}

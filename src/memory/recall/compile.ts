@@ -1,0 +1,83 @@
+import { SEVERITIES } from '../../model/memory/fields.js';
+import type { Learning } from '../../model/memory/learning.js';
+import { termsOf } from '../../model/terms.js';
+import { compareText } from '../../model/text.js';
+import { RecallTable, type Note, type Rows } from './table.js';
+
+/** Nearly every request to a coding agent has some of these, so they say little about its subject. */
+const EVERYDAY_WORDS = `add bad change check code create do done error file find first fix function get
+  good help issue keep know last line look make need new old one problem project put remove repo
+  right run see set show thing think time try update use want way work write instead wrong prefer
+  avoid every sure`;
+const EVERYDAY_WEIGHT = 0.25;
+const TAG_WEIGHT = 1.5;
+/** A note with more terms than this would otherwise match many prompts by chance. */
+const USUAL_TERMS = 25;
+/** Among a handful of notes every term is rare. This many more are imagined that lack it. */
+const IMAGINED_NOTES = 30;
+
+export interface RecallSources {
+  /** Those that may be recalled. */
+  learnings: readonly Learning[];
+  budget: number;
+}
+
+export function compileTable(stamp: string, { learnings, budget }: RecallSources): RecallTable {
+  const notes = learnings.toSorted(byImportance);
+  const lists = new Map<string, unknown[]>();
+  const add = (key: keyof Rows, entry: unknown) => {
+    const list = lists.get(key) ?? [];
+    list.push(entry);
+    lists.set(key, list);
+  };
+
+  const rows: [string, unknown][] = [];
+  for (const [number, learning] of notes.entries()) {
+    const { id, kind, text, author, scope, expires, paths, guard, signature } = learning;
+    rows.push([`note ${number}`, { id, kind, text, author, scope, expires } satisfies Note]);
+    if (guard && kind === 'rule') add('guards', { ...guard, note: number });
+    if (kind === 'rule' && paths.length === 0) add('standing', number);
+    if (signature) add(`error ${signature.replace(/\s+/g, ' ')}`, number);
+    for (const pattern of paths) add(`path ${lastPlainName(pattern)}`, [number, pattern]);
+  }
+  const about: Rows['about'] = {
+    budget,
+    notes: notes.length,
+    hasSignatures: notes.some(({ signature }) => signature),
+    hasPaths: notes.some(({ paths }) => paths.length > 0),
+  };
+  return RecallTable.of(stamp, [...rows, ...lists, ...termRows(notes), ['about', about]]);
+}
+
+function byImportance(a: Learning, b: Learning): number {
+  const rank = ({ severity, scope }: Learning) => 2 * SEVERITIES.indexOf(severity) + Number(scope === 'project');
+  return rank(b) - rank(a) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id);
+}
+
+function lastPlainName(pattern: string): string {
+  const plain = pattern.includes('{') ? pattern.slice(0, pattern.indexOf('{') + 1) : pattern;
+  return plain.split('/').findLast((name) => name !== '' && !/[*{\t\n]/.test(name)) ?? '';
+}
+
+/** A term's weight is about 1 where it is rare among the notes and no everyday word. */
+function termRows(notes: readonly Learning[]): [string, unknown][] {
+  const everyday = new Set(termsOf(EVERYDAY_WORDS));
+  const postings = new Map<string, [number, number][]>();
+  for (const [number, { text, tags, paths, guard }] of notes.entries()) {
+    const tagged = new Set(termsOf(tags.join(' ')));
+    const terms = new Set([...termsOf([text, ...paths, ...(guard?.commands ?? [])].join(' ')), ...tagged]);
+    const dilution = Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
+    for (const term of terms) {
+      const isSlight = everyday.has(term) || /^(\d{1,2}|[a-z])$/.test(term);
+      const weight = tagged.has(term) ? TAG_WEIGHT : (isSlight ? EVERYDAY_WEIGHT : 1) / dilution;
+      const list = postings.get(term) ?? [];
+      list.push([number, weight]);
+      postings.set(term, list);
+    }
+  }
+  const total = notes.length + IMAGINED_NOTES;
+  return [...postings].map(([term, list]) => {
+    const rarity = Math.log(total / list.length) / Math.log(total);
+    return [`term ${term}`, list.map(([number, weight]) => [number, Number((weight * rarity).toFixed(2))])];
+  });
+}

@@ -1,0 +1,20 @@
+/** The part of guards that needs the shell parser. Hooks load it as a bundle of its own. */
+import { matchesCommand } from '../../model/memory/command-pattern.js';
+import { fileChanges } from '../../model/shell/changes.js';
+import { parseCommand } from '../../model/shell/parse.js';
+
+export interface ShellAction {
+  matches: (pattern: string) => boolean;
+  /** As written, from where the command starts. */
+  writes: string[];
+}
+
+export function readShellAction(command: string): ShellAction {
+  const segments = parseCommand(command);
+  // A guard also counts what might not run.
+  const certain = segments.map((segment) => ({ ...segment, conditional: false }));
+  return {
+    matches: (pattern) => matchesCommand(pattern, command, segments),
+    writes: fileChanges(certain).map(({ path }) => path),
+  };
+}

@@ -1,0 +1,115 @@
+/** One operation log carries learnings and work alike. */
+import * as z from 'zod/mini';
+import { timeSchema } from '../events.js';
+import { shortHash } from '../hash.js';
+import { identityOf } from '../identity.js';
+import { parseJson } from '../json.js';
+import { compareText } from '../text.js';
+import { fieldsSchema, type Fields } from './fields.js';
+
+const operationSchema = z.object({
+  /** A Lamport clock: one more than any that its writer had seen on this item. */
+  clock: z.int().check(z.minimum(1), z.maximum(999_999_999)),
+  at: timeSchema,
+  by: z.string(),
+  action: z.string(),
+  set: fieldsSchema,
+});
+
+export const removalSchema = z.object({
+  reason: z.string(),
+  at: timeSchema,
+  by: z.string(),
+  /** The operations that were removed. One that is not among them brings the item back. */
+  operations: z.array(z.string()),
+});
+
+export type Operation = z.infer<typeof operationSchema>;
+export type Removal = z.infer<typeof removalSchema>;
+
+export interface ItemLog {
+  id: string;
+  /** Each operation's JSON, by file name. What this version cannot read is carried along. */
+  files: ReadonlyMap<string, string>;
+  removal?: Removal;
+}
+
+export interface Item extends Fields {
+  id: string;
+  createdAt: string;
+  updatedAt: string;
+  /** When it last became active. */
+  acceptedAt?: string;
+  /** Who wrote or accepted it as it reads now, by `identityOf`. */
+  vouchedBy: string[];
+}
+
+export const OPERATION_NAME = /^\d{6,9}-[0-9a-f]{12}\.json$/;
+
+/** What an agent is told, and when. A change to any of these needs vouching for anew. */
+const CONTENT = ['text', 'kind', 'guard', 'paths', 'signature'] as const;
+
+export function emptyLog(id: string): ItemLog {
+  return { id, files: new Map() };
+}
+
+/** In the order in which they apply: by clock, then by hash. */
+export function operationsOf({ files }: ItemLog): (Operation & { name: string })[] {
+  return [...files]
+    .flatMap(([name, json]) => {
+      const operation = operationSchema.safeParse(parseJson(json)).data;
+      return operation ? { ...operation, name } : [];
+    })
+    .sort((a, b) => a.clock - b.clock || compareText(a.name, b.name));
+}
+
+export function withOperation(log: ItemLog, operation: Omit<Operation, 'clock'>): ItemLog {
+  const seen = [...log.files.keys(), ...(log.removal?.operations ?? [])].map((name) => parseInt(name, 10));
+  const clock = seen.reduce((highest, each) => Math.max(highest, each), 0) + 1;
+  const json = `${JSON.stringify(operationSchema.parse({ clock, ...operation }))}\n`;
+  const name = `${String(clock).padStart(6, '0')}-${shortHash(json, 12)}.json`;
+  return { ...log, files: new Map([...log.files, [name, json]]) };
+}
+
+/** Each field has the value of the last operation that set it. The others stay in the log. */
+export function reduce(log: ItemLog): Item | undefined {
+  const operations = operationsOf(log);
+  const [first] = operations;
+  if (!first) return undefined;
+  const item: Item = { id: log.id, createdAt: first.at, updatedAt: first.at, vouchedBy: [] };
+  let contentClock = 0;
+  for (const { clock, at, by, set } of operations) {
+    const changes = (field: keyof Fields) => field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
+    if (CONTENT.some(changes)) {
+      item.vouchedBy = [identityOf(by)];
+      contentClock = clock;
+    } else if (set.status === 'active' && (clock > contentClock || 'text' in set)) {
+      // With the same clock, whoever accepted it had not seen the change.
+      item.vouchedBy.push(identityOf(by));
+    }
+    if (set.status === 'active' && item.status !== 'active') item.acceptedAt = at;
+    Object.assign(item, set, { updatedAt: at > item.updatedAt ? at : item.updatedAt });
+  }
+  return item;
+}
+
+/** Commutative, associative and idempotent: operations and removals only ever add up. */
+export function mergeLogs(a: ItemLog, b: ItemLog): ItemLog {
+  const files = new Map(a.files);
+  for (const [name, json] of b.files) if (json < (files.get(name) ?? '~')) files.set(name, json);
+  return { id: a.id, files, removal: mergeRemovals(a.removal, b.removal) };
+}
+
+export function isRemoved({ files, removal }: ItemLog): boolean {
+  return removal !== undefined && [...files.keys()].every((name) => removal.operations.includes(name));
+}
+
+export function withRemoval(log: ItemLog, removal: Omit<Removal, 'operations'>): ItemLog {
+  return mergeLogs(log, { ...log, removal: { ...removal, operations: [...log.files.keys()].sort() } });
+}
+
+function mergeRemovals(a: Removal | undefined, b: Removal | undefined): Removal | undefined {
+  if (!a || !b) return a ?? b;
+  const latest = `${a.at} ${a.by} ${a.reason}` > `${b.at} ${b.by} ${b.reason}` ? a : b;
+  return { ...latest, operations: [...new Set([...a.operations, ...b.operations])].sort() };
+}

@@ -1,0 +1,84 @@
+import { authorOf } from '../config/config.js';
+import { privateSessions } from '../config/remotes.js';
+import type { Evidence } from '../model/memory/fields.js';
+import { operationsOf, type ItemLog, type Operation } from '../model/memory/log.js';
+import { sessionSlug } from '../model/session-key.js';
+import { MEMORY, NAMESPACE } from '../store/layout.js';
+import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
+import { MemoryTree } from '../store/memory/tree.js';
+import { ownershipTest } from '../store/ownership.js';
+import { unlessUnreadable } from '../store/stored-json.js';
+import type { Sides } from './session-versions.js';
+
+const RESTART = "rewriting the memory's history after a purge";
+
+/** Gives the remote a commit on its own tip, with what it once had and what may be shared of ours. */
+export async function exchangeMemory(sides: Sides): Promise<void> {
+  const { round, store, held, deleted } = sides;
+  const { repository, tally } = round;
+  const open = async (tip: string | undefined) =>
+    (await unlessUnreadable(MemoryTree.open(repository.objects, tip))) ?? MemoryTree.empty(repository.objects);
+  const theirs = store.memory;
+  const copy = await open(round.copies().memory);
+  const ownTip = round.local.get(`${NAMESPACE}/${MEMORY}`);
+  const own = await open(ownTip);
+
+  const complete = await mergeMemory(repository, theirs, copy, deleted);
+  await round.moveCopies([{ name: MEMORY, to: (await withoutPurged(repository, complete, deleted)).tip }]);
+  for (const id of await unpurged(await theirs.idsChanged(copy), deleted)) tally.itemsFetched.add(id);
+  if (round.connection.remote.trusted && own.tip === ownTip) {
+    const merged = own.tip
+      ? await mergeMemory(repository, own, complete, held.tombstones)
+      : await withoutPurged(repository, complete, held.tombstones);
+    await round.moveOwn([{ name: MEMORY, to: merged.tip }]);
+  }
+  if (!round.mayPush) return;
+
+  const ids = await unpurged(await own.idsChanged(complete), deleted);
+  const logs = await shareable(sides, await own.logs(ids), complete);
+  const wanted = await complete.with(repository, logs, { message: 'Share memory' });
+  const banned = await wanted.idsHashed(await store.tombstones.purged());
+  const push = async ({ tip }: MemoryTree, label?: string) =>
+    tip === theirs.tip || (await round.push([{ name: MEMORY, to: tip, label }])).length > 0;
+  const isThere =
+    (banned.length > 0 && (await push(await wanted.without(repository, banned), RESTART))) ||
+    (await push(await wanted.hiding(repository, banned)));
+  if (isThere) for (const id of await wanted.idsChanged(theirs)) tally.itemsPushed.add(id);
+}
+
+/** Only operations that were made here: the others came from a remote, and may belong to it alone. */
+async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryTree) {
+  const { round } = sides;
+  const isOwn = ownershipTest(round.repository, authorOf(round.connection.git));
+  const mayGo = async (operation: Operation & { name: string }) => {
+    if (!round.options.isBackup && !isOwn(operation.by, operation.name)) return false;
+    const verdicts = (operation.set.evidence ?? []).map((each) => mayCite(sides, each, operation.at));
+    return (await Promise.all(verdicts)).every(Boolean);
+  };
+
+  const shared: ItemLog[] = [];
+  for (const log of logs) {
+    const there = await remote.log(log.id);
+    const operations = operationsOf(log);
+    const allowed = await Promise.all(operations.map(mayGo));
+    const isKnown = there.files.size > 0 || there.removal !== undefined;
+    // The first operation holds the text, and later ones would tell of it.
+    if (!isKnown && !allowed[0]) continue;
+    const removedThere = there.removal?.operations ?? [];
+    const names = new Set(operations.filter((_, position) => allowed[position]).map(({ name }) => name));
+    const files = [...log.files].filter(([name]) => names.has(name) || removedThere.includes(name));
+    shared.push({ ...log, files: new Map(files) });
+  }
+  return shared;
+}
+
+/** A learning that was drawn from a session is as private as that, unless accepted after consent. */
+async function mayCite({ round, store, policy }: Sides, evidence: Evidence, at: string) {
+  const { consent } = round.connection.remote;
+  const slug = sessionSlug({ agent: evidence.agent, id: evidence.session });
+  if (!consent || privateSessions(round.connection.git).has(slug)) return false;
+  if (round.theirs().sessions.has(slug) || (await store.recordOf(slug))) return true;
+  const record = await policy.recordOf(slug);
+  const reason = record && (await policy.whyWithheld(record, consent));
+  return reason === undefined || (reason === 'before-consent' && at >= consent.since);
+}
