@@ -8,7 +8,17 @@ const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 // Everyday commands load these. The other dependencies are loaded from node_modules, on demand.
-const BUNDLED = ['clipanion', 'diff', 'picocolors', 'picomatch', 'stemmer', '@clack/prompts', 'unbash', 'yaml', 'zod'];
+const BUNDLED = [
+  'clipanion',
+  'diff',
+  'picocolors',
+  'picomatch',
+  'stemmer',
+  '@clack/prompts',
+  'unbash',
+  'yaml',
+  'zod',
+];
 
 const shared = {
   absWorkingDir: root,

@@ -2,6 +2,13 @@
 export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
 export { openRemote, type RemoteOptions } from './app/remote-reader.js';
 export type { CleanOptions, CleanResult } from './app/clean.js';
+export type { Memory } from './app/memory.js';
+export type { LearningInput } from './memory/input.js';
+export type { WorkDetail, WorkInput } from './memory/ledger.js';
+export type { LearningFilter, LearningView } from './memory/listing.js';
+export type { Injection } from './memory/recall/injection.js';
+export type { Learning } from './model/memory/learning.js';
+export type { WorkItem } from './model/memory/work.js';
 export type { PrivateResult } from './app/private.js';
 export type {
   PlanPurgeOptions,

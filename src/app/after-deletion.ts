@@ -9,6 +9,8 @@ import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { PURGED, Tombstones } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
 
+const CACHES_WITH_TEXT = ['memory', 'drafts', 'recall', 'search'];
+
 /** What plain `git fetch` keeps of a remote that holds the store as branches. */
 const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index', 'meta/memory'].map(
   (name) => `refs/remotes/*/backstory/${name}`,
@@ -28,6 +30,8 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
   for (const { slug, path } of listSpool(repository.commonDir)) {
     if ((await tombstones.of(slug)) === PURGED) rmSync(path, { force: true });
   }
+  for (const name of CACHES_WITH_TEXT)
+    rmSync(repository.privatePath('cache', name), { recursive: true, force: true });
   // Whose these were cannot be told.
   for (const { path } of listSetAside(repository)) rmSync(path, { force: true });
   await retryOnRace(async () => {

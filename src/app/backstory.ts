@@ -12,6 +12,7 @@ import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
 import type { BundleResult } from '../sync/bundles.js';
 import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
+import type { Memory } from './memory.js';
 import type { PrivateResult } from './private.js';
 import type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './purge.js';
 import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
@@ -149,6 +150,11 @@ export class Backstory extends SessionReader {
     return (await import('./purge.js')).purge(this, plan, options);
   }
 
+  /** Learnings and the ledger. */
+  async memory(): Promise<Memory> {
+    return (await this.caughtUp(import('./memory.js'))).Memory.open(this);
+  }
+
   close(): void {
     this.repository.close();
   }
@@ -184,6 +190,13 @@ export class Backstory extends SessionReader {
     await (await import('./fold-when-due.js')).foldWhenDue(this.repository, own.liveSessions);
   }
 
+  /** @internal The sessions that are here, of which none needs fetching. */
+  async heldCatalog(): Promise<Catalog> {
+    const snapshot = await this.settle();
+    const copies = snapshot.copies.map((copy) => ({ ...copy, index: undefined }));
+    return this.catalogOf({ ...snapshot, copies });
+  }
+
   protected async catalog(): Promise<Catalog> {
     await this.catchUp();
     return this.catalogOf(await this.settle());
@@ -209,7 +222,7 @@ export class Backstory extends SessionReader {
     try {
       const { exportLogs } = await import('./export-logs.js');
       // Only what is here: a flush must not start fetching.
-      const catalog = await this.catalogOf({ ...(await this.settle()), copies: [] });
+      const catalog = await this.heldCatalog();
       const records = await catalog.query({ limit: Infinity, accepts: () => true });
       await exportLogs(
         this,

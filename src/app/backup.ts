@@ -12,12 +12,22 @@ const REMOTE = 'backup';
 const SETTINGS = ['shareUrl', 'url', 'shareSince', 'shareAsBranches'] as const;
 
 /** `cwd` is where a relative path starts. Returns the URL as it is stored. */
-export async function setBackupRemote(given: string, cwd: string, asBranches = false): Promise<string> {
+export async function setBackupRemote(
+  given: string,
+  cwd: string,
+  asBranches = false,
+): Promise<string> {
   const url = storableUrl(given, cwd);
   const repository = await createGlobalRepository();
   await forgetRemote(repository);
-  const values = { url, shareSince: new Date(0).toISOString(), shareAsBranches: String(asBranches), shareUrl: withoutCredentials(url) };
-  for (const setting of SETTINGS.toReversed()) await repository.setConfig(remoteSetting(REMOTE, setting), values[setting]);
+  const values = {
+    url,
+    shareSince: new Date(0).toISOString(),
+    shareAsBranches: String(asBranches),
+    shareUrl: withoutCredentials(url),
+  };
+  for (const setting of SETTINGS.toReversed())
+    await repository.setConfig(remoteSetting(REMOTE, setting), values[setting]);
   return values.shareUrl;
 }
 
@@ -35,13 +45,23 @@ export async function removeBackupRemote(): Promise<string | undefined> {
 }
 
 /** A push also takes in what the remote has, since it must build on that. */
-export async function syncBackup(direction: 'push' | 'pull', options: SyncOptions = {}): Promise<SyncReport> {
+export async function syncBackup(
+  direction: 'push' | 'pull',
+  options: SyncOptions = {},
+): Promise<SyncReport> {
   const repository = await openGlobalRepository();
   const remote = repository && remoteNamed(await repository.config(), REMOTE);
   if (!repository || !remote?.endpoint) {
-    throw new BackstoryError('No backup remote is set.', 'Name a private repository: backstory backup remote add <url>');
+    throw new BackstoryError(
+      'No backup remote is set.',
+      'Name a private repository: backstory backup remote add <url>',
+    );
   }
-  return syncEach(repository, [remote], { ...options, isBackup: true, fetchOnly: direction === 'pull' });
+  return syncEach(repository, [remote], {
+    ...options,
+    isBackup: true,
+    fetchOnly: direction === 'pull',
+  });
 }
 
 async function forgetRemote(repository: Repository): Promise<void> {

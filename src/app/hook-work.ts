@@ -38,12 +38,20 @@ export async function openingSections(workTree: string, session: SessionKey): Pr
     sections.push({ title: 'Open work:', lines: await memory.ledger.openLines(branch) });
     if (branch) sections.push(...(await whereBranchWasLeft(backstory, memory, branch, session)));
   };
-  await Promise.race([gather().catch(() => undefined), sleep(OPENING_DEADLINE_MS, undefined, { ref: false })]);
+  await Promise.race([
+    gather().catch(() => undefined),
+    sleep(OPENING_DEADLINE_MS, undefined, { ref: false }),
+  ]);
   return [...sections];
 }
 
 /** Facts from the last session's summary, and none of the agent's own words. */
-async function whereBranchWasLeft(backstory: Backstory, memory: Memory, branch: string, current: SessionKey) {
+async function whereBranchWasLeft(
+  backstory: Backstory,
+  memory: Memory,
+  branch: string,
+  current: SessionKey,
+) {
   const { context } = memory.learnings;
   const trusted = syncedRemotes(context.git).filter((remote) => remote.trusted);
   const catalog = await backstory.heldCatalog();
@@ -52,15 +60,29 @@ async function whereBranchWasLeft(backstory: Backstory, memory: Memory, branch: 
 
   for (const record of recent.sort((a, b) => (a.end < b.end ? 1 : -1))) {
     const namespace = (await catalog.supply.refOf(record))?.split('/', 3).join('/') ?? '';
-    const isTrusted = namespace.startsWith(`${NAMESPACE}/`) || trusted.some(({ name }) => isCopyOf(namespace, name));
-    if (record.id === current.id || !isTrusted || !context.trusts({ vouchedBy: [identityOf(record.author)] })) continue;
+    const isTrusted =
+      namespace.startsWith(`${NAMESPACE}/`) ||
+      trusted.some(({ name }) => isCopyOf(namespace, name));
+    if (
+      record.id === current.id ||
+      !isTrusted ||
+      !context.trusts({ vouchedBy: [identityOf(record.author)] })
+    )
+      continue;
     const summary = await (await catalog.supply.open(record)).summary();
     const lines = [
       `Session ${record.id.slice(0, 8)} by ${nameOf(record.author)}, ${record.end.slice(0, 10)}: ${record.intent}`,
       ...(record.files.length > 0 ? [`It changed ${listed(record.files, 4)}.`] : []),
-      ...reviewNotes(summary).slice(0, 1).map(({ text }) => text),
+      ...reviewNotes(summary)
+        .slice(0, 1)
+        .map(({ text }) => text),
     ];
-    return [{ title: `Where ${oneLine(branch, 60)} was left:`, lines: lines.map((line) => oneLine(line, LINE_LENGTH)) }];
+    return [
+      {
+        title: `Where ${oneLine(branch, 60)} was left:`,
+        lines: lines.map((line) => oneLine(line, LINE_LENGTH)),
+      },
+    ];
   }
   return [];
 }

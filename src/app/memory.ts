@@ -1,17 +1,27 @@
 import type { AgentShell } from '../agents/shell.js';
+import { recallIsOff } from '../config/environment.js';
 import { BackstoryError } from '../git/errors.js';
 import { TreeView } from '../git/tree-view.js';
 import { MemoryContext } from '../memory/context.js';
 import { Learnings } from '../memory/learnings.js';
 import { Ledger } from '../memory/ledger.js';
-import { listLearnings, viewsOf, type LearningFilter, type LearningView } from '../memory/listing.js';
+import {
+  listLearnings,
+  viewsOf,
+  type LearningFilter,
+  type LearningView,
+} from '../memory/listing.js';
 import { buildTable } from '../memory/recall/build.js';
-import { compose, type Injection } from '../memory/recall/injection.js';
+import { compose, fitsBudget, type Injection } from '../memory/recall/injection.js';
 import { matchesForPrompt, NOTES_PER_PROMPT } from '../memory/recall/select.js';
 import { recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
+import { sweepMemory, type SweptItem } from '../memory/sweep.js';
+import { bringIn, promote } from '../memory/tiers.js';
+import type { LearningsImport } from '../memory/transfer.js';
 import type { SessionEvent } from '../model/events.js';
-import type { Learning, Scope } from '../model/memory/learning.js';
+import { isInForce, type Learning, type Scope } from '../model/memory/learning.js';
+import type { InstructionChange, InstructionOptions } from '../setup/instructions.js';
 import { IndexTree } from '../store/index/tree.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Backstory } from './backstory.js';
@@ -29,7 +39,10 @@ export class Memory {
   /** @internal `agent` says that an agent is asking, whatever the environment does. */
   static async open(backstory: Backstory, agent?: AgentShell): Promise<Memory> {
     const { repository } = backstory;
-    const [snapshot, context] = await Promise.all([backstory.settle(), MemoryContext.open(repository, agent)]);
+    const [snapshot, context] = await Promise.all([
+      backstory.settle(),
+      MemoryContext.open(repository, agent),
+    ]);
     const tombstones = new Tombstones(new TreeView(repository.objects, snapshot.tombstones));
     const sessionDrafts = async () => {
       const { draftsInSessions } = await import('../store/memory/drafts.js');
@@ -37,7 +50,9 @@ export class Memory {
       return draftsInSessions(repository, index, tombstones);
     };
     const learnings = new Learnings(context, { sessionDrafts, tombstones });
-    return new Memory(backstory, learnings, new Ledger(context), tombstones);
+    const memory = new Memory(backstory, learnings, new Ledger(context), tombstones);
+    memory.ledger.onFeatureMerged = () => memory.sweep();
+    return memory;
   }
 
   /** Quotes are read from the sessions, which takes longer. */
@@ -55,8 +70,90 @@ export class Memory {
     return view;
   }
 
+  /** Why it will not be recalled as its author may expect. */
+  warningsAbout(learning: Learning): string[] {
+    const { budget } = this.learnings.context.config.memory;
+    const warnings = [];
+    if (!fitsBudget(learning, budget)) {
+      warnings.push(
+        `${learning.id} is too long for an injection of ${budget} characters, so only search finds it.`,
+      );
+    }
+    if (learning.status === 'active' && !isInForce(learning))
+      warnings.push(`${learning.id} has expired already.`);
+    return warnings;
+  }
+
+  /** Copies a learning to the global tier. */
+  async promote(name: string): Promise<LearningView> {
+    return this.view(await promote(this.learnings, name));
+  }
+
+  /** Copies global learnings into the project, by tag. */
+  async bringIn(options: { tags?: readonly string[]; dryRun?: boolean } = {}) {
+    const { tags, added } = await bringIn(this.learnings, this.tombstones, options);
+    return { tags, added: await viewsOf(this.learnings, added) };
+  }
+
+  /** Reads Markdown with front matter: from files and folders, and as given. */
+  async import(request: {
+    files?: readonly string[];
+    markdown?: string;
+    scope?: Scope;
+    dryRun?: boolean;
+  }): Promise<LearningsImport> {
+    const { importLearnings, readLearningFiles } = await import('../memory/transfer.js');
+    const { parseLearnings } = await import('../memory/markdown.js');
+    const written = [
+      ...(request.files ?? []).flatMap(readLearningFiles),
+      ...parseLearnings(request.markdown ?? '', 'the input'),
+    ];
+    return importLearnings(this.learnings, this.tombstones, written, request);
+  }
+
+  /** Writes the Markdown to `path`, or else returns it. */
+  async export({
+    path,
+    status = 'active',
+    scope = 'project',
+  }: { path?: string; status?: string; scope?: Scope } = {}) {
+    const { exportLearnings } = await import('../memory/transfer.js');
+    const { learningMarkdown } = await import('../memory/markdown.js');
+    const ids = (await this.list({ status, scope }, { quotes: false })).map(({ id }) => id).sort();
+    const all = new Map(
+      (await this.learnings.all())
+        .filter((each) => each.scope === scope)
+        .map((each) => [each.id, each]),
+    );
+    const chosen = ids.flatMap((id) => all.get(id) ?? []);
+    if (path !== undefined) exportLearnings(chosen, path);
+    return { ids, markdown: path === undefined ? chosen.map(learningMarkdown).join('\n') : '' };
+  }
+
+  /** Keeps the project's active rules, and never the user's global ones, in the instruction files. */
+  async writeRules(
+    options: InstructionOptions = {},
+  ): Promise<{ rules: number; files: InstructionChange[] }> {
+    const { writeRules } = await import('../setup/instructions.js');
+    const { context } = this.learnings;
+    const rules = (await this.learnings.inTier('project')).filter(
+      (each) => each.kind === 'rule' && isInForce(each) && context.trusts(each),
+    );
+    return {
+      rules: rules.length,
+      files: writeRules(context.repository.requireWorkTree(), rules, options),
+    };
+  }
+
+  /** Takes closed, expired, duplicate, superseded and long-stale items out of the tree. */
+  async sweep({ dryRun = false } = {}): Promise<SweptItem[]> {
+    if (!dryRun) await this.ledger.closeWhatIsDone();
+    return sweepMemory(this.learnings, this.ledger, dryRun);
+  }
+
   /** Exactly what a hook would inject for this prompt, in a context that has been told nothing yet. */
   async recall(prompt: string): Promise<Injection> {
+    if (recallIsOff()) return { items: [], context: '' };
     const table = await this.table();
     return compose(table, matchesForPrompt(table, prompt), { atMost: NOTES_PER_PROMPT });
   }

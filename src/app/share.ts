@@ -1,13 +1,13 @@
 import { loadConfig } from '../config/config.js';
 import { CONSENT_SETTINGS, endpointOf } from '../config/remotes.js';
 import { remoteSetting, syncedRemotes } from '../config/remotes.js';
-import { BackstoryError, UsageError } from '../git/errors.js';
+import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { sessionSlug } from '../model/session-key.js';
 import { installPrePushHook, removePrePushHook, type HookSetup } from '../setup/pre-push-hook.js';
 import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';
-import { targetNamed } from '../sync/targets.js';
+import { refuseCredentials, targetNamed } from '../sync/targets.js';
 import { OwnSessions } from './own-sessions.js';
 
 /** What sharing with a remote would publish. Nothing has changed yet. */
@@ -100,11 +100,6 @@ async function resolveTarget(repository: Repository, target: string) {
       'Add it again, or run: backstory share --off',
     );
   }
-  if (newUrl !== undefined && /^https?:\/\/([^/]*:[^/]*|[^/]{20,})@/i.test(newUrl)) {
-    throw new UsageError(
-      'That URL holds a password or token, which would be stored.',
-      "Leave it out, and let git's credential helper supply it.",
-    );
-  }
+  if (newUrl !== undefined) refuseCredentials(newUrl);
   return { git, remote, newUrl, url: withoutCredentials(url) };
 }

@@ -1,5 +1,6 @@
 import { defaultBranchSettings } from '../config/default-branch.js';
 import { syncedRemotes } from '../config/remotes.js';
+import type { SweptItem } from '../memory/sweep.js';
 import { LIVE_SESSIONS } from '../store/fold-rule.js';
 import { sweepLocally, type LocalSweep } from '../store/folding.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -21,6 +22,8 @@ export interface SweepResult extends SyncReport {
   /** Null when nothing expires. */
   retentionDays: number | null;
   expired: SessionRecord[];
+  /** Learnings and work that left the memory's tree. */
+  swept: SweptItem[];
   local: LocalSweep;
 }
 
@@ -38,10 +41,12 @@ export async function sweep(backstory: Backstory, options: SweepOptions): Promis
     await syncEach(repository, shared, { ...options, fetchOnly: true });
     expired = (await clean(backstory, { days, everyone, dryRun })).deleted;
   }
+  const memory = await backstory.memory();
+  const swept = await memory.sweep({ dryRun });
   const report = await syncEach(repository, shared, { ...options, sweepKeeping: keep });
   const local = await withWriteLock(repository, () =>
     sweepLocally(repository, { keep, freeing: true, dryRun }),
   );
   await backstory.settle();
-  return { dryRun, retentionDays: days ?? null, expired, local, ...report };
+  return { dryRun, retentionDays: days ?? null, expired, swept, local, ...report };
 }

@@ -84,8 +84,12 @@ function describe(error: unknown): string {
 }
 
 function removeIdleCaches(repository: Repository): void {
-  const folders = [DRAFT_CACHE_FOLDER, TOLD_FOLDER].map((name) => repository.privatePath('cache', name));
-  for (const path of folders.flatMap((folder) => listIfPresent(folder).map((name) => join(folder, name)))) {
+  const folders = [DRAFT_CACHE_FOLDER, TOLD_FOLDER].map((name) =>
+    repository.privatePath('cache', name),
+  );
+  for (const path of folders.flatMap((folder) =>
+    listIfPresent(folder).map((name) => join(folder, name)),
+  )) {
     const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - modified > CACHE_KEPT_MS) rmSync(path, { force: true });
   }

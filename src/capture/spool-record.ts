@@ -16,7 +16,13 @@ const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
   transcriptSize: z.optional(z.number()),
   branch: optionalText,
   sha: optionalText,
-  reminder: z.optional(z.object({ trigger: z.enum(MEMORY_TRIGGERS), items: z.array(z.string()), subagent: optionalText })),
+  reminder: z.optional(
+    z.object({
+      trigger: z.enum(MEMORY_TRIGGERS),
+      items: z.array(z.string()),
+      subagent: optionalText,
+    }),
+  ),
   problem: optionalText,
 });
 

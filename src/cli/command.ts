@@ -18,6 +18,8 @@ export const CATEGORY = {
   record: 'Record',
   read: 'Read',
   share: 'Share',
+  remember: 'Remember',
+  work: 'Keep track of work',
   forget: 'Forget',
   maintain: 'Maintain',
 } as const;

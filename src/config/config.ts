@@ -54,7 +54,10 @@ export function authorOf(git: GitConfig): string {
 function settingsInGit(git: GitConfig): Settings {
   const parsed = settingsSchema.safeParse({
     capture: git.get('backstory.capture')?.at(-1),
-    memory: { trust: git.get('backstory.memory.trust')?.at(-1), budget: git.get('backstory.memory.budget')?.at(-1) },
+    memory: {
+      trust: git.get('backstory.memory.trust')?.at(-1),
+      budget: git.get('backstory.memory.budget')?.at(-1),
+    },
     redact: {
       terms: git.get('backstory.redactterm'),
       patterns: git.get('backstory.redactpattern'),

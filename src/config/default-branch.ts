@@ -14,7 +14,14 @@ export async function defaultBranch(repository: Repository, git: GitConfig) {
   ];
   for (const ref of refs) {
     const commit = await repository.objects.resolve(ref);
-    if (commit) return { commit, name: ref.replace(/^refs\/\w+\//, '') };
+    if (!commit) continue;
+    const target = await tryGit(repository.directory, ['symbolic-ref', '--quiet', ref]);
+    const name = (target.stdout.trim() || ref).replace(/^refs\/\w+\//, '');
+    return {
+      commit,
+      name,
+      branch: ref.startsWith('refs/remotes/') ? name.slice(`${remote ?? ''}/`.length) : name,
+    };
   }
   return undefined;
 }

@@ -85,9 +85,15 @@ export async function objectsEverUnder(
 }
 
 /** The commits that changed something under a path, in the history of these. */
-export async function commitsTouching(repository: Repository, tips: readonly string[], path: string) {
+export async function commitsTouching(
+  repository: Repository,
+  tips: readonly string[],
+  path: string,
+) {
   if (tips.length === 0) return [];
-  return splitOutput(await git(repository.directory, ['rev-list', '--full-history', ...tips, '--', path]));
+  return splitOutput(
+    await git(repository.directory, ['rev-list', '--full-history', ...tips, '--', path]),
+  );
 }
 
 /** When HEAD's history last changed a file that fits one of the globs, if it ever did. */

@@ -35,5 +35,6 @@ async function runCommand(args: readonly string[]): Promise<void> {
 
 const args = process.argv.slice(2);
 const request = logRequest(args);
-if (request) void log(request);
+// Work that missed its deadline must not keep the agent waiting.
+if (request) void log(request).then(() => process.exit());
 else void runCommand(args);

@@ -1,7 +1,12 @@
-import { statSync } from 'node:fs';
+import { statSync, writeSync } from 'node:fs';
 import { HOOK_PROTOCOLS, type HookCall } from '../agents/hook-protocol.js';
-import { hasPendingEvents, writeToSpool, type SpoolHeader } from '../capture/spool.js';
-import { captureIsOff } from '../config/environment.js';
+import {
+  hasPendingEvents,
+  writeToSpool,
+  type Reminder,
+  type SpoolHeader,
+} from '../capture/spool.js';
+import { captureIsOff, recallIsOff } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { branchInHeadFile, locateCheckout, type CheckoutLocation } from '../git/locate.js';
 import { unlessMissing } from '../git/private-files.js';
@@ -15,39 +20,74 @@ export interface LogRequest {
   directory?: string;
 }
 
-/** The hook entry. Whatever happens, the agent must see success. */
-export async function log(request: LogRequest): Promise<void> {
-  if (captureIsOff()) return;
-  try {
-    await spool(request, readPayload());
-  } catch (error) {
-    process.stderr.write(`backstory: this event was not recorded: ${messageOf(error)}\n`);
-  }
+/** A call of the hook that names its session. */
+interface Delivery extends LogRequest {
+  id: string;
+  call: HookCall;
+  payload: Payload;
+  checkout: CheckoutLocation;
 }
 
-async function spool({ event, agent, directory }: LogRequest, payload: Payload): Promise<void> {
+const STDOUT = 1;
+
+/** The hook entry. Whatever happens, the agent must see success. */
+export async function log(request: LogRequest): Promise<void> {
+  if (captureIsOff() && recallIsOff()) return;
+  const complain = (what: string) => (error: unknown) => {
+    process.stderr.write(`backstory: ${what}: ${messageOf(error)}\n`);
+    return undefined;
+  };
+  const notRecorded = complain('this event was not recorded');
+  const delivery = await Promise.resolve(request).then(receive).catch(notRecorded);
+  if (!delivery) return;
+  const reminder = recallIsOff()
+    ? undefined
+    : await remind(delivery).catch(complain('nothing was recalled'));
+  if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
+}
+
+/** Undefined outside a repository, and for a payload that was set aside. */
+function receive(request: LogRequest): Delivery | undefined {
+  const { event, agent, directory } = request;
+  const payload = readPayload();
   const call = HOOK_PROTOCOLS.get(agent)?.describe(event, asObject(payload.value), process.env);
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
-  if (!checkout) return;
-  const { workTree, commonDir } = checkout;
-
-  if (!call?.sessionId || !call.event || !payload.bytes) {
-    const problem = problemWith(payload, call, agent);
-    const header = { agent, id: '', event, workTree, problem };
-    writeToSpool(commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
-    return;
+  if (!checkout) return undefined;
+  if (call?.sessionId && call.event && payload.bytes) {
+    return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
-  const { phase, cwd, transcriptPath } = call;
-  if (phase === 'ignored') return;
 
-  const header: SpoolHeader = {
+  const header = {
     agent,
-    id: call.sessionId,
-    event: call.event,
-    workTree,
-    cwd,
-    transcriptPath,
+    id: '',
+    event,
+    workTree: checkout.workTree,
+    problem: problemWith(payload, call, agent),
   };
+  if (!captureIsOff())
+    writeToSpool(checkout.commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
+  return undefined;
+}
+
+/** Prints what the memory has to say, and returns what that was. */
+async function remind({ agent, id, event, call, payload, checkout }: Delivery) {
+  const protocol = HOOK_PROTOCOLS.get(agent);
+  const moment = protocol?.momentOf(event, asObject(payload.value));
+  if (!protocol || !moment) return undefined;
+  const { recall } = await import('./recall.js');
+  const { subagent, cwd = checkout.workTree } = call;
+  const recalled = await recall({ moment, session: { agent, id }, subagent, checkout, cwd });
+  if (recalled) writeSync(STDOUT, `${protocol.replyWith(event, recalled.answer)}\n`);
+  return recalled?.reminder.items.length ? recalled.reminder : undefined;
+}
+
+async function spool({ agent, id, event, call, payload, checkout }: Delivery, reminder?: Reminder) {
+  const { workTree, commonDir } = checkout;
+  const { cwd, transcriptPath } = call;
+  if (call.phase === 'ignored' && !reminder) return;
+  const phase = call.phase === 'ignored' ? 'work' : call.phase;
+
+  const header: SpoolHeader = { agent, id, event, workTree, cwd, transcriptPath, reminder };
   header.branch = branchInHeadFile(checkout);
   if (phase === 'prompt' && transcriptPath) {
     header.transcriptSize = unlessMissing(() => statSync(transcriptPath).size) ?? 0;
@@ -59,7 +99,7 @@ async function spool({ event, agent, directory }: LogRequest, payload: Payload):
 
   // End events can go missing, so a beginning also flushes what came before it.
   const flushes = phase === 'stop' || (phase !== 'work' && hasPendingEvents(commonDir));
-  writeToSpool(commonDir, phase, header, payload.bytes);
+  writeToSpool(commonDir, phase, header, payload.bytes ?? Buffer.alloc(0));
   const occasion = call.endsSession ? 'end' : phase === 'start' && 'start';
   if (occasion || flushes) {
     const { runDetached } = await import('./detach.js');

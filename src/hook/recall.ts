@@ -2,6 +2,7 @@ import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { HookAnswer, Moment } from '../agents/hook-protocol.js';
 import type { Reminder } from '../capture/spool.js';
+import { captureIsOff } from '../config/environment.js';
 import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { compose, noteText, type InjectionOptions } from '../memory/recall/injection.js';
@@ -32,6 +33,8 @@ const REASON_LENGTH = 2000;
 
 /** What the memory has to say at this moment. It calls no language model. */
 export async function recall(situation: Situation): Promise<Recalled | undefined> {
+  // Without recording and without memory there is nothing to say, and nothing may be written.
+  if (captureIsOff() && !mayHaveMemory(situation.checkout)) return undefined;
   try {
     return await answer(situation, await currentTable(situation.checkout));
   } catch {
@@ -57,7 +60,11 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
   const { moment, checkout, session, subagent } = situation;
   if (moment.kind === 'before-tool') return enforceGuards(situation, moment, table);
   const told = new Told(checkout.commonDir, session, subagent);
-  const tell = (trigger: Reminder['trigger'], matches: select.Match[], options?: InjectionOptions) => {
+  const tell = (
+    trigger: Reminder['trigger'],
+    matches: select.Match[],
+    options?: InjectionOptions,
+  ) => {
     if (matches.length === 0 && !options?.sections) return undefined;
     const { items, context } = compose(table, matches, { ...options, told: told.read() });
     if (context === '') return undefined;
@@ -74,13 +81,18 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
   }
   if (table.about.notes === 0) return undefined;
   if (moment.kind === 'prompt') {
-    return tell('prompt', select.matchesForPrompt(table, moment.text), { atMost: select.NOTES_PER_PROMPT });
+    return tell('prompt', select.matchesForPrompt(table, moment.text), {
+      atMost: select.NOTES_PER_PROMPT,
+    });
   }
   if (moment.failure !== undefined && table.about.hasSignatures) {
     return tell('error', select.matchesForOutput(table, moment.failure));
   }
   const paths = table.about.hasPaths ? pathsIn(situation, moment.files) : [];
-  return tell('file', paths.flatMap((path) => select.matchesForPath(table, path)));
+  return tell(
+    'file',
+    paths.flatMap((path) => select.matchesForPath(table, path)),
+  );
 }
 
 async function enforceGuards(
@@ -89,7 +101,9 @@ async function enforceGuards(
   table: RecallTable,
 ): Promise<Recalled | undefined> {
   const { cwd, subagent } = situation;
-  const guards = (table.get('guards') ?? []).filter((guard) => command === undefined || mayBreak(guard, command, cwd));
+  const guards = (table.get('guards') ?? []).filter(
+    (guard) => command === undefined || mayBreak(guard, command, cwd),
+  );
   if (guards.length === 0) return undefined;
   const shell = command === undefined ? undefined : (await shellActions()).readShellAction(command);
   const action = { shell, writes: pathsIn(situation, [...writes, ...(shell?.writes ?? [])]) };
@@ -119,7 +133,9 @@ function pathsIn({ checkout, cwd }: Situation, files: readonly string[]): string
     while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
     const real = join(realpathSync.native(existing), relative(existing, absolute));
     const home = locateCheckout(existing === absolute ? dirname(real) : existing);
-    return home?.commonDir === checkout.commonDir ? relative(home.workTree, real).split(sep).join('/') : [];
+    return home?.commonDir === checkout.commonDir
+      ? relative(home.workTree, real).split(sep).join('/')
+      : [];
   });
 }
 

@@ -68,13 +68,24 @@ export class MemoryContext {
 }
 
 /** The first of the items whose id starts with `name`, in any letter case, if they are all one id. */
-export function itemNamed<Named extends { id: string }>(items: readonly Named[], name: string, listCommand: string): Named {
+export function itemNamed<Named extends { id: string }>(
+  items: readonly Named[],
+  name: string,
+  listCommand: string,
+): Named {
   const start = name.trim().toLowerCase();
   if (start.length < 2) throw new UsageError(`"${name}" is too short for an id.`);
   const fitting = items.filter(({ id }) => id.toLowerCase().startsWith(start));
   const ids = distinct(fitting.map(({ id }) => id));
   const [item] = fitting;
   if (item && ids.length === 1) return item;
-  if (!item) throw new BackstoryError(`Nothing has an id that starts with "${name}".`, `See them with: ${listCommand}`);
-  throw new BackstoryError(`"${name}" fits ${ids.length} ids, such as ${ids.slice(0, IDS_NAMED).join(', ')}.`, 'Give more of the id.');
+  if (!item)
+    throw new BackstoryError(
+      `Nothing has an id that starts with "${name}".`,
+      `See them with: ${listCommand}`,
+    );
+  throw new BackstoryError(
+    `"${name}" fits ${ids.length} ids, such as ${ids.slice(0, IDS_NAMED).join(', ')}.`,
+    'Give more of the id.',
+  );
 }

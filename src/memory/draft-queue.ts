@@ -18,13 +18,21 @@ const FEWEST_TERMS = 3;
 
 /** Similar drafts together, and first those that came up again and again. */
 export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })[]): DraftGroup[] {
-  const groups: { members: typeof drafts[number][]; terms: Set<string> }[] = [];
+  const groups: { members: (typeof drafts)[number][]; terms: Set<string> }[] = [];
   const byKey = new Map<string, typeof groups>();
-  for (const draft of drafts.toSorted((a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id))) {
+  for (const draft of drafts.toSorted(
+    (a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id),
+  )) {
     const terms = new Set(termsOf(draft.text));
-    const keys = draft.signature ? [`error ${draft.signature}`] : terms.size >= FEWEST_TERMS ? [...terms] : [];
+    const keys = draft.signature
+      ? [`error ${draft.signature}`]
+      : terms.size >= FEWEST_TERMS
+        ? [...terms]
+        : [];
     const candidates = new Set(keys.flatMap((key) => byKey.get(key) ?? []));
-    const group = [...candidates].find((each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH);
+    const group = [...candidates].find(
+      (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,
+    );
     if (group) {
       group.members.push(draft);
       continue;
@@ -37,9 +45,18 @@ export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })
   return groups
     .flatMap(({ members }) => {
       const [lead, ...similar] = members;
-      const sessions = new Set(members.flatMap(({ evidence }) => evidence.map(({ session }) => session)));
-      const people = new Set(members.flatMap(({ author, authors = [author] }) => authors.map(identityOf)));
+      const sessions = new Set(
+        members.flatMap(({ evidence }) => evidence.map(({ session }) => session)),
+      );
+      const people = new Set(
+        members.flatMap(({ author, authors = [author] }) => authors.map(identityOf)),
+      );
       return lead ? { lead, similar, sessions: sessions.size, people: people.size } : [];
     })
-    .sort((a, b) => b.people - a.people || b.sessions - a.sessions || compareText(b.lead.updatedAt, a.lead.updatedAt));
+    .sort(
+      (a, b) =>
+        b.people - a.people ||
+        b.sessions - a.sessions ||
+        compareText(b.lead.updatedAt, a.lead.updatedAt),
+    );
 }

@@ -2,7 +2,12 @@
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
-import { CATEGORIES, LEARNING_KINDS, MAX_LABEL_LENGTH, MAX_LIST_LENGTH } from '../model/memory/fields.js';
+import {
+  CATEGORIES,
+  LEARNING_KINDS,
+  MAX_LABEL_LENGTH,
+  MAX_LIST_LENGTH,
+} from '../model/memory/fields.js';
 import { MAX_TEXT_LENGTH, SEVERITIES, type Fields, type Guard } from '../model/memory/fields.js';
 import type { Learning } from '../model/memory/learning.js';
 import { signatureOf } from '../model/memory/signature.js';
@@ -40,33 +45,52 @@ export async function fieldsFrom(
   const redact = await context.redact();
   const labels = (name: string, values: readonly string[]) => checkedList(name, values.map(redact));
   const patterns = (name: string, values: readonly string[]) =>
-    labels(name, splitAtCommas(values).map((pattern) => fromRoot(context, from, pattern)));
+    labels(
+      name,
+      splitAtCommas(values).map((pattern) => fromRoot(context, from, pattern)),
+    );
   const { text, kind, tags, category, severity, paths, expires, error } = input;
 
   const fields: Fields = {};
   if (text !== undefined) fields.text = checkedText(redact(text));
   if (kind !== undefined) fields.kind = choice('kind', kind, LEARNING_KINDS);
   if (severity !== undefined) fields.severity = choice('severity', severity, SEVERITIES);
-  if (category !== undefined) fields.category = unlessNothing(category, () => choice('category', category, CATEGORIES));
-  if (expires !== undefined) fields.expires = unlessNothing(expires, () => parseUntil(expires).toISOString());
-  if (error !== undefined) fields.signature = unlessNothing(error, () => checkedSignature(redact(error)));
+  if (category !== undefined)
+    fields.category = unlessNothing(category, () => choice('category', category, CATEGORIES));
+  if (expires !== undefined)
+    fields.expires = unlessNothing(expires, () => parseUntil(expires).toISOString());
+  if (error !== undefined)
+    fields.signature = unlessNothing(error, () => checkedSignature(redact(error)));
   if (tags) fields.tags = labels('tags', splitAtCommas(tags).map(tagOf));
   if (paths) fields.paths = patterns('paths', paths);
   if (fields.paths) fields.basis = await basisOf(context.repository, fields.paths);
 
   const { denyCommands, denyPaths, warn } = input;
   if (denyCommands ?? denyPaths ?? warn !== undefined) {
-    const commands = denyCommands && labels('commands', denyCommands.map((each) => each.trim()).filter(isSomething));
-    fields.guard = guardOf({ commands, paths: denyPaths && patterns('paths', denyPaths), warn }, current?.guard);
+    const commands =
+      denyCommands &&
+      labels('commands', denyCommands.map((each) => each.trim()).filter(isSomething));
+    fields.guard = guardOf(
+      { commands, paths: denyPaths && patterns('paths', denyPaths), warn },
+      current?.guard,
+    );
     if (fields.guard && kind === undefined && current?.kind !== 'rule') fields.kind = 'rule';
   }
   const guard = fields.guard === undefined ? current?.guard : fields.guard;
-  if (guard && (fields.kind ?? current?.kind) !== 'rule') throw new UsageError('Only a rule can have a guard.');
+  if (guard && (fields.kind ?? current?.kind) !== 'rule')
+    throw new UsageError('Only a rule can have a guard.');
   return fields;
 }
 
-export function choice<const Choice extends string>(name: string, given: string, choices: readonly Choice[]): Choice {
-  const normal = given.trim().toLowerCase().replace(/[\s_]+/g, '-');
+export function choice<const Choice extends string>(
+  name: string,
+  given: string,
+  choices: readonly Choice[],
+): Choice {
+  const normal = given
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
   const found = choices.find((each) => each === normal);
   if (found) return found;
   throw new UsageError(`There is no ${name} "${given}".`, `Choose from: ${choices.join(', ')}.`);
@@ -76,7 +100,9 @@ export function checkedText(text: string): string {
   const trimmed = text.replace(/\r\n?/g, '\n').trim();
   if (trimmed === '') throw new UsageError('The text is empty.');
   if (trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
-  throw new UsageError(`The text has ${trimmed.length} characters, and the limit is ${MAX_TEXT_LENGTH}.`);
+  throw new UsageError(
+    `The text has ${trimmed.length} characters, and the limit is ${MAX_TEXT_LENGTH}.`,
+  );
 }
 
 export function tagOf(text: string): string {
@@ -85,7 +111,10 @@ export function tagOf(text: string): string {
 
 /** A comma inside braces is part of a glob. */
 export function splitAtCommas(values: readonly string[]): string[] {
-  return values.flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).map((each) => each.trim()).filter(isSomething);
+  return values
+    .flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+    .map((each) => each.trim())
+    .filter(isSomething);
 }
 
 function isSomething(value: string): boolean {
@@ -98,7 +127,9 @@ function unlessNothing<Value>(given: string, parse: () => Value): Value | null {
 
 function checkedList(name: string, values: readonly string[]): string[] {
   if (values.length > MAX_LIST_LENGTH || values.some(({ length }) => length > MAX_LABEL_LENGTH)) {
-    throw new UsageError(`A learning takes at most ${MAX_LIST_LENGTH} ${name}, of ${MAX_LABEL_LENGTH} characters each.`);
+    throw new UsageError(
+      `A learning takes at most ${MAX_LIST_LENGTH} ${name}, of ${MAX_LABEL_LENGTH} characters each.`,
+    );
   }
   return distinct(values);
 }
@@ -106,22 +137,35 @@ function checkedList(name: string, values: readonly string[]): string[] {
 function checkedSignature(line: string): string {
   const signature = signatureOf(line);
   if (signature) return signature;
-  throw new UsageError(`"${line}" has too few words to tell one error from another.`, 'Give the whole line.');
+  throw new UsageError(
+    `"${line}" has too few words to tell one error from another.`,
+    'Give the whole line.',
+  );
 }
 
-function guardOf(given: Partial<Omit<Guard, 'action'>> & { warn?: boolean }, current?: Guard | null) {
+function guardOf(
+  given: Partial<Omit<Guard, 'action'>> & { warn?: boolean },
+  current?: Guard | null,
+) {
   const { commands = current?.commands ?? [], paths = current?.paths ?? [] } = given;
   const warns = given.warn ?? current?.action === 'warn';
-  if (commands.length + paths.length > 0) return { action: warns ? 'warn' : 'deny', commands, paths } as const;
+  if (commands.length + paths.length > 0)
+    return { action: warns ? 'warn' : 'deny', commands, paths } as const;
   if (given.warn) throw new UsageError('--warn needs --deny-command or --deny-path.');
   return null;
 }
 
-function fromRoot({ repository: { workTree } }: MemoryContext, from: string, pattern: string): string {
+export function fromRoot(
+  { repository: { workTree } }: MemoryContext,
+  from: string,
+  pattern: string,
+): string {
   const typed = pattern.replaceAll('\\', '/');
-  if (!workTree || (from === workTree && !isAbsolute(typed) && !typed.startsWith('.'))) return typed;
+  if (!workTree || (from === workTree && !isAbsolute(typed) && !typed.startsWith('.')))
+    return typed;
   const path = posix.normalize(relative(workTree, resolve(from, typed)).split(sep).join('/'));
-  if (path === '..' || path.startsWith('../')) throw new UsageError(`${pattern} is outside the repository.`);
+  if (path === '..' || path.startsWith('../'))
+    throw new UsageError(`${pattern} is outside the repository.`);
   if (path === '.') return '**';
   // As at the root, a bare glob reaches any depth below the directory.
   const isBareGlob = from !== workTree && !typed.includes('/') && typed.includes('*');

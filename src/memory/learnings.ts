@@ -64,11 +64,16 @@ export class Learnings {
   }
 
   async find(name: string, scope?: Scope): Promise<Learning> {
-    const all = (await this.all()).filter((learning) => learning.scope === (scope ?? learning.scope));
+    const all = (await this.all()).filter(
+      (learning) => learning.scope === (scope ?? learning.scope),
+    );
     const removed = await this.removed(scope);
     const found = itemNamed([...all, ...removed], name, LIST);
     if ('status' in found) return found;
-    throw new BackstoryError(`${found.id} was swept away: ${found.reason}.`, `Bring it back with: backstory learn restore ${found.id}`);
+    throw new BackstoryError(
+      `${found.id} was swept away: ${found.reason}.`,
+      `Bring it back with: backstory learn restore ${found.id}`,
+    );
   }
 
   /** The drafts that wait for a person, grouped and in order. */
@@ -87,11 +92,19 @@ export class Learnings {
 
     const inSession = agent?.session && [{ agent: agent.session.agent, session: agent.session.id }];
     const source: Fields = agent
-      ? { status: 'draft', origin: options.quoted ? 'correction' : 'agent', evidence: options.evidence ?? inSession }
+      ? {
+          status: 'draft',
+          origin: options.quoted ? 'correction' : 'agent',
+          evidence: options.evidence ?? inSession,
+        }
       : { status: 'active', origin: 'person' };
     const isStanding = existing?.status === 'active';
-    const set = isStanding ? { ...fields, status: source.status } : { kind: 'memory' as const, author: user, ...fields, ...source };
-    const learning = await this.apply(scope, [{ id, action: 'add', set: scope === 'global' ? unanchored(set) : set }]);
+    const set = isStanding
+      ? { ...fields, status: source.status }
+      : { kind: 'memory' as const, author: user, ...fields, ...source };
+    const learning = await this.apply(scope, [
+      { id, action: 'add', set: scope === 'global' ? unanchored(set) : set },
+    ]);
     return { learning, isNew: !isStanding };
   }
 
@@ -99,26 +112,42 @@ export class Learnings {
     this.context.requirePerson('edit');
     const current = await this.find(name, scope);
     const fields = await fieldsFrom(this.context, input, { current });
-    if (Object.keys(fields).length === 0) throw new UsageError('Nothing to change was given.', 'See: backstory help learn edit');
+    if (Object.keys(fields).length === 0)
+      throw new UsageError('Nothing to change was given.', 'See: backstory help learn edit');
     const set = { ...(await this.carried(current)), ...fields };
     return this.apply(current.scope, [{ id: current.id, action: 'edit', set }]);
   }
 
   /** Also how to vouch for a teammate's. `similar` drafts give it their evidence, and leave the queue. */
-  async accept(name: string, input: LearningInput = {}, options: { scope?: Scope; similar?: readonly Learning[] } = {}) {
+  async accept(
+    name: string,
+    input: LearningInput = {},
+    options: { scope?: Scope; similar?: readonly Learning[] } = {},
+  ) {
     this.context.requirePerson('accept');
     const { similar = [] } = options;
     const current = await this.find(name, options.scope);
     const { id } = current;
-    const set: Fields = { ...(await this.carried(current)), ...(await fieldsFrom(this.context, input, { current })), status: 'active' };
+    const set: Fields = {
+      ...(await this.carried(current)),
+      ...(await fieldsFrom(this.context, input, { current })),
+      status: 'active',
+    };
     if (current.supersededBy) set.supersededBy = null;
     const changes: ItemChange[] = [{ id, action: 'accept', set }];
     if (similar.length > 0) {
       // An operation of its own, which stays here if one of those sessions is private.
-      const evidence = [current, ...similar].flatMap((each) => each.evidence).slice(0, MAX_LIST_LENGTH);
+      const evidence = [current, ...similar]
+        .flatMap((each) => each.evidence)
+        .slice(0, MAX_LIST_LENGTH);
       changes.push({ id, action: 'cite', set: { evidence } });
     }
-    for (const other of similar) changes.push({ id: other.id, action: 'supersede', set: { status: 'superseded', supersededBy: id } });
+    for (const other of similar)
+      changes.push({
+        id: other.id,
+        action: 'supersede',
+        set: { status: 'superseded', supersededBy: id },
+      });
     return this.apply(current.scope, changes);
   }
 
@@ -128,32 +157,51 @@ export class Learnings {
     for (const name of names) found.push(await this.find(name, scope));
     for (const tier of distinct(found.map((each) => each.scope))) {
       const inTier = found.filter((each) => each.scope === tier);
-      await (await this.context.store(tier)).change(inTier.map(({ id }) => ({ id, action: 'reject', set: { status: 'rejected' } })));
+      await (
+        await this.context.store(tier)
+      ).change(inTier.map(({ id }) => ({ id, action: 'reject', set: { status: 'rejected' } })));
     }
     return found.map((learning) => ({ ...learning, status: 'rejected' }));
   }
 
   /** With `replacedBy` it is superseded. */
-  async retire(name: string, options: { scope?: Scope; replacedBy?: string } = {}): Promise<Learning> {
+  async retire(
+    name: string,
+    options: { scope?: Scope; replacedBy?: string } = {},
+  ): Promise<Learning> {
     this.context.requirePerson('retire');
     const { id, scope } = await this.find(name, options.scope);
-    const successor = options.replacedBy === undefined ? undefined : await this.find(options.replacedBy);
+    const successor =
+      options.replacedBy === undefined ? undefined : await this.find(options.replacedBy);
     if (successor?.id === id) throw new UsageError('A learning cannot replace itself.');
-    const set: Fields = successor ? { status: 'superseded', supersededBy: successor.id } : { status: 'retired' };
+    const set: Fields = successor
+      ? { status: 'superseded', supersededBy: successor.id }
+      : { status: 'retired' };
     return this.apply(scope, [{ id, action: successor ? 'supersede' : 'retire', set }]);
   }
 
   /** Brings back what a sweep removed, or a person retired. It takes work items too. */
-  async restore(name: string, scope?: Scope): Promise<{ id: string; text: string; status: string }> {
+  async restore(
+    name: string,
+    scope?: Scope,
+  ): Promise<{ id: string; text: string; status: string }> {
     this.context.requirePerson('restore');
-    const found = itemNamed([...(await this.removed(scope)), ...(await this.stored())], name, `${LIST} --status swept`);
+    const found = itemNamed(
+      [...(await this.removed(scope)), ...(await this.stored())],
+      name,
+      `${LIST} --status swept`,
+    );
     const store = await this.context.store(found.scope);
     const item = reduce(await store.history(found.id));
-    if (!item?.text) throw new BackstoryError(`The text of ${found.id} is in no history here.`, 'Run "backstory sync" first. A purge starts the history anew.');
+    if (!item?.text)
+      throw new BackstoryError(
+        `The text of ${found.id} is in no history here.`,
+        'Run "backstory sync" first. A purge starts the history anew.',
+      );
 
     // Whatever had it swept away must not do so again at once.
     const set: Fields = {};
-    if (item.status === 'closed') Object.assign(set, { status: 'open', commit: null });
+    if (item.status === 'closed') set.status = 'open';
     else if (item.acceptedAt) Object.assign(set, { status: 'active', supersededBy: null });
     if (item.expires && item.expires <= new Date().toISOString()) set.expires = null;
     await store.change([{ id: found.id, action: 'restore', set }]);
@@ -165,7 +213,11 @@ export class Learnings {
     const found = itemNamed([...known, ...(await this.removed(scope))], name, LIST);
     const log = await (await this.context.store(found.scope)).history(found.id);
     const operations = operationsOf(log).map(({ name, ...operation }) => operation);
-    return { id: found.id, operations, removed: 'reason' in found ? { reason: found.reason, at: found.at, by: found.by } : null };
+    return {
+      id: found.id,
+      operations,
+      removed: 'reason' in found ? { reason: found.reason, at: found.at, by: found.by } : null,
+    };
   }
 
   /** What sweeps have taken out of the tree. */
@@ -179,14 +231,18 @@ export class Learnings {
 
   async inTier(scope: Scope): Promise<Learning[]> {
     const contents = await (await this.context.storeIfAny(scope))?.contents();
-    return distinct((contents?.items ?? []).map((item) => learningOf(item, scope))).filter(({ text }) => text !== '');
+    return distinct((contents?.items ?? []).map((item) => learningOf(item, scope))).filter(
+      ({ text }) => text !== '',
+    );
   }
 
   /** The id for some words: theirs, unless that was purged or has been edited into other words. */
   async placeFor(text: string, scope: Scope, known?: readonly Learning[]) {
     const learnings = known ?? (await this.all()).filter((each) => each.scope === scope);
     const words = comparableText(text);
-    const existing = learnings.find((each) => each.text.length < 2 * text.length && comparableText(each.text) === words);
+    const existing = learnings.find(
+      (each) => each.text.length < 2 * text.length && comparableText(each.text) === words,
+    );
     if (existing) return { id: existing.id, existing };
     const taken = new Set([...learnings, ...(await this.removed(scope))].map(({ id }) => id));
     for (let attempt = 0; ; attempt++) {

@@ -1,10 +1,17 @@
 import type { SessionEvent } from '../model/events.js';
 import { mapInGroups } from '../model/groups.js';
-import { CATEGORIES, LEARNING_KINDS, LEARNING_STATUSES, SEVERITIES, type Evidence } from '../model/memory/fields.js';
+import {
+  CATEGORIES,
+  LEARNING_KINDS,
+  LEARNING_STATUSES,
+  SEVERITIES,
+  type Evidence,
+} from '../model/memory/fields.js';
 import type { Learning, Scope } from '../model/memory/learning.js';
+import { matchesPath } from '../model/memory/path-pattern.js';
 import { sessionSlug } from '../model/session-key.js';
 import { compareText, oneLine, shorten } from '../model/text.js';
-import { choice, splitAtCommas, tagOf } from './input.js';
+import { choice, fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings, type Staleness } from './staleness.js';
 
@@ -20,8 +27,8 @@ export interface LearningFilter {
   author?: string;
   scope?: Scope;
   stale?: boolean;
-  /** Tells whether one of its patterns concerns the caller. */
-  appliesTo?: (patterns: readonly string[]) => boolean;
+  /** Its paths cover this file, named from the directory that was opened. */
+  file?: string;
 }
 
 export interface QuotedEvidence extends Evidence {
@@ -47,37 +54,69 @@ const QUOTE_LENGTH = 1000;
 const SESSIONS_AT_ONCE = 16;
 
 /** Drafts in the order of their queue, after the others, which are newest first. */
-export async function listLearnings(learnings: Learnings, filter: LearningFilter, source?: EventSource) {
-  const all = (await learnings.all()).filter(testOf(filter));
+export async function listLearnings(
+  learnings: Learnings,
+  filter: LearningFilter,
+  source?: EventSource,
+) {
+  const { context } = learnings;
+  const file =
+    filter.file === undefined ? undefined : fromRoot(context, context.repository.cwd, filter.file);
+  const all = (await learnings.all()).filter(testOf(filter, file));
   const groups = all.some(({ status }) => status === 'draft') ? await learnings.queue() : [];
-  const queued = groups.flatMap(({ lead, similar }) => [lead, ...similar].map(({ id }) => [id, lead.id] as const));
+  const queued = groups.flatMap(({ lead, similar }) =>
+    [lead, ...similar].map(({ id }) => [id, lead.id] as const),
+  );
   const place = new Map(queued.map(([id], position) => [id, position]));
   const rank = ({ id, status }: Learning) => (status === 'draft' ? (place.get(id) ?? 0) : -1);
-  all.sort((a, b) => rank(a) - rank(b) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id));
+  all.sort(
+    (a, b) => rank(a) - rank(b) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id),
+  );
 
   const groupOf = new Map(queued);
-  const views = (await viewsOf(learnings, all, source)).map((view) => ({ ...view, group: groupOf.get(view.id) }));
+  const views = (await viewsOf(learnings, all, source)).map((view) => ({
+    ...view,
+    group: groupOf.get(view.id),
+  }));
   return filter.stale ? views.filter(({ stale }) => stale) : views;
 }
 
 /** Without a source, evidence has no quotes. */
-export async function viewsOf(learnings: Learnings, shown: readonly (Learning & { authors?: unknown })[], source?: EventSource) {
+export async function viewsOf(
+  learnings: Learnings,
+  shown: readonly (Learning & { authors?: unknown })[],
+  source?: EventSource,
+) {
   const stale = await staleLearnings(learnings.context.repository, shown);
-  const quotes = await quotesFor(shown.flatMap(({ evidence }) => evidence), source);
+  const quotes = await quotesFor(
+    shown.flatMap(({ evidence }) => evidence),
+    source,
+  );
   return shown.map(({ basis, vouchedBy, authors, ...learning }): LearningView => {
     const found = learning.evidence.map((each) => ({ each, said: quotes.get(each) }));
     return {
       ...learning,
-      evidence: found.map(({ each, said }) => ({ ...each, quote: said?.quote ?? null, after: said?.after })),
+      evidence: found.map(({ each, said }) => ({
+        ...each,
+        quote: said?.quote ?? null,
+        after: said?.after,
+      })),
       fromUser: learning.origin === 'correction' && found.some(({ said }) => said?.isTyped),
       stale: (learning.scope === 'project' && stale.get(learning.id)) || null,
     };
   });
 }
 
-function testOf(filter: LearningFilter): (learning: Learning) => boolean {
-  const anyOf = <Choice extends string>(name: string, given: string | undefined, choices: readonly Choice[]) => {
-    const wanted = given === undefined ? undefined : splitAtCommas([given]).map((each) => choice(name, each, choices));
+function testOf(filter: LearningFilter, file: string | undefined): (learning: Learning) => boolean {
+  const anyOf = <Choice extends string>(
+    name: string,
+    given: string | undefined,
+    choices: readonly Choice[],
+  ) => {
+    const wanted =
+      given === undefined
+        ? undefined
+        : splitAtCommas([given]).map((each) => choice(name, each, choices));
     return (value: Choice | null) => !wanted || (value !== null && wanted.includes(value));
   };
   const { status = 'draft,active,superseded' } = filter;
@@ -94,7 +133,7 @@ function testOf(filter: LearningFilter): (learning: Learning) => boolean {
     (tags?.some((tag) => learning.tags.includes(tag)) ?? true) &&
     learning.author.toLowerCase().includes(filter.author?.trim().toLowerCase() ?? '') &&
     learning.scope === (filter.scope ?? learning.scope) &&
-    (filter.appliesTo?.(learning.paths) ?? true);
+    (file === undefined || learning.paths.some((pattern) => matchesPath(pattern, file)));
 }
 
 async function quotesFor(evidence: readonly Evidence[], source: EventSource | undefined) {
@@ -129,6 +168,7 @@ function deedOf(event: SessionEvent): string | undefined {
   if (event.kind === 'reply') return `said: ${line(event.text)}`;
   if (event.kind === 'edit') return `changed ${line(event.path)}`;
   if (event.kind === 'command') return `ran: ${line(event.command)}`;
-  if (event.kind === 'refusal') return `tried ${event.tool}: ${line(event.path ?? event.detail ?? '')}`;
+  if (event.kind === 'refusal')
+    return `tried ${event.tool}: ${line(event.path ?? event.detail ?? '')}`;
   return undefined;
 }

@@ -18,12 +18,17 @@ const SHORTEST_LINE = 8;
 const FEWEST_SURVIVING = 0.3;
 
 /** A sample of the files' lines, to tell later whether they were rewritten. It needs no history. */
-export async function basisOf(repository: Repository, paths: readonly string[]): Promise<string[] | null> {
+export async function basisOf(
+  repository: Repository,
+  paths: readonly string[],
+): Promise<string[] | null> {
   if (paths.length === 0) return null;
   const checkout = await CheckoutFiles.of(repository);
   const files = checkout.matching(paths);
   if (files.length === 0) return null;
-  return files.length > MOST_FILES_SAMPLED ? [] : [...checkout.lineHashes(files)].sort().slice(0, SAMPLED_LINES);
+  return files.length > MOST_FILES_SAMPLED
+    ? []
+    : [...checkout.lineHashes(files)].sort().slice(0, SAMPLED_LINES);
 }
 
 /** By id, for those whose files are gone or largely rewritten in this checkout. */
@@ -35,7 +40,10 @@ export async function staleLearnings(repository: Repository, learnings: readonly
   for (const { id, paths, basis } of tied) {
     const files = checkout.matching(paths);
     if (files.length === 0) stale.set(id, 'gone');
-    else if (files.length <= MOST_FILES_SAMPLED && isRewritten(basis ?? [], checkout.lineHashes(files))) {
+    else if (
+      files.length <= MOST_FILES_SAMPLED &&
+      isRewritten(basis ?? [], checkout.lineHashes(files))
+    ) {
       stale.set(id, 'rewritten');
     }
   }
@@ -66,13 +74,16 @@ class CheckoutFiles {
   }
 
   lineHashes(files: readonly string[]): Set<string> {
-    for (const file of files) if (!this.hashes.has(file)) this.hashes.set(file, this.readHashes(file));
+    for (const file of files)
+      if (!this.hashes.has(file)) this.hashes.set(file, this.readHashes(file));
     return new Set(files.flatMap((file) => this.hashes.get(file) ?? []));
   }
 
   private matchingOne(pattern: string): string[] {
     const [plain = ''] = pattern.split(/\/?[*{]|\/$/);
-    const found = this.byPattern.get(pattern) ?? this.files.filter((file) => file.includes(plain) && matchesPath(pattern, file));
+    const found =
+      this.byPattern.get(pattern) ??
+      this.files.filter((file) => file.includes(plain) && matchesPath(pattern, file));
     this.byPattern.set(pattern, found);
     return found;
   }

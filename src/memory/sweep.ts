@@ -18,20 +18,29 @@ const DAY_MS = 24 * 60 * 60_000;
 const LONG_STALE_MS = 90 * DAY_MS;
 
 /** Takes out of the project's tree what has served its time. The history keeps it. */
-export async function sweepMemory(learnings: Learnings, ledger: Ledger, dryRun = false): Promise<SweptItem[]> {
+export async function sweepMemory(
+  learnings: Learnings,
+  ledger: Ledger,
+  dryRun = false,
+): Promise<SweptItem[]> {
   const { repository, project } = learnings.context;
   const all = await learnings.inTier('project');
   const inForce = all.filter((each) => isInForce(each));
   const reasons = new Map([...(await longStale(repository, inForce)), ...duplicates(inForce)]);
   for (const { id, status, expires, supersededBy } of all) {
-    if (status === 'superseded') reasons.set(id, `superseded${supersededBy ? ` by ${supersededBy}` : ''}`);
-    else if (expires && expires <= new Date().toISOString()) reasons.set(id, `expired on ${expires.slice(0, 10)}`);
+    if (status === 'superseded')
+      reasons.set(id, `superseded${supersededBy ? ` by ${supersededBy}` : ''}`);
+    else if (expires && expires <= new Date().toISOString())
+      reasons.set(id, `expired on ${expires.slice(0, 10)}`);
   }
   const swept = [
-    ...all.flatMap(({ id, text }) => (reasons.has(id) ? { id, text, reason: reasons.get(id) ?? '' } : [])),
+    ...all.flatMap(({ id, text }) =>
+      reasons.has(id) ? { id, text, reason: reasons.get(id) ?? '' } : [],
+    ),
     ...(await ledger.finished()).map(({ id, text }) => ({ id, text, reason: 'closed' })),
   ];
-  if (!dryRun && swept.length > 0) await project.remove(new Map(swept.map(({ id, reason }) => [id, reason])));
+  if (!dryRun && swept.length > 0)
+    await project.remove(new Map(swept.map(({ id, reason }) => [id, reason])));
   return swept;
 }
 
@@ -40,9 +49,18 @@ function duplicates(learnings: readonly Learning[]): Map<string, string> {
   const originals = new Map<string, string>();
   const reasons = new Map<string, string>();
   // Every clone must pick the same one to keep.
-  for (const each of learnings.toSorted((a, b) => compareText(a.createdAt + a.id, b.createdAt + b.id))) {
+  for (const each of learnings.toSorted((a, b) =>
+    compareText(a.createdAt + a.id, b.createdAt + b.id),
+  )) {
     const words = comparableText(each.text).replace(/[`'",.;:!?]/g, '');
-    const key = JSON.stringify([words, each.kind, each.paths.toSorted(), each.guard, each.signature, each.expires]);
+    const key = JSON.stringify([
+      words,
+      each.kind,
+      each.paths.toSorted(),
+      each.guard,
+      each.signature,
+      each.expires,
+    ]);
     const original = originals.get(key);
     if (original) reasons.set(each.id, `a duplicate of ${original}`);
     else originals.set(key, each.id);
@@ -51,13 +69,18 @@ function duplicates(learnings: readonly Learning[]): Map<string, string> {
 }
 
 async function longStale(repository: Repository, learnings: readonly Learning[]) {
-  const isLongAgo = (time: number | undefined) => time !== undefined && Date.now() - time > LONG_STALE_MS;
+  const isLongAgo = (time: number | undefined) =>
+    time !== undefined && Date.now() - time > LONG_STALE_MS;
   const old = learnings.filter(({ updatedAt }) => isLongAgo(Date.parse(updatedAt)));
   const stale = await staleLearnings(repository, old);
   const reasons = new Map<string, string>();
   for (const { id, paths } of old.filter((each) => stale.has(each.id))) {
     // Files that this branch never had may well be on another.
-    if (isLongAgo(await lastChangeTime(repository, paths))) reasons.set(id, `its files were long since ${stale.get(id) === 'gone' ? 'removed' : 'rewritten'}`);
+    if (isLongAgo(await lastChangeTime(repository, paths)))
+      reasons.set(
+        id,
+        `its files were long since ${stale.get(id) === 'gone' ? 'removed' : 'rewritten'}`,
+      );
   }
   return reasons;
 }

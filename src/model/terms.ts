@@ -50,13 +50,21 @@ function isAscii(text: string): boolean {
 function wordsOf(text: string): string[] {
   // Patterns with Unicode classes take milliseconds to compile, which a hook feels.
   if (isAscii(text)) return text.match(ASCII_WORD) ?? [];
-  const folded = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').replaceAll('ß', 'ss').normalize('NFC');
+  const folded = text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replaceAll('ß', 'ss')
+    .normalize('NFC');
   const runs = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_])+`, 'gu');
-  return [...folded.matchAll(runs)].flatMap(([word, unspaced]) => (unspaced ? pairsOf(word) : word));
+  return [...folded.matchAll(runs)].flatMap(([word, unspaced]) =>
+    unspaced ? pairsOf(word) : word,
+  );
 }
 
 function pairsOf(run: string): string[] {
   const characters = Array.from(run);
   if (characters.length === 1) return characters;
-  return characters.slice(1).map((character, position) => `${characters[position] ?? ''}${character}`);
+  return characters
+    .slice(1)
+    .map((character, position) => `${characters[position] ?? ''}${character}`);
 }

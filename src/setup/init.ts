@@ -11,6 +11,7 @@ import { checkoutOf } from './checkout.js';
 import { fetchWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
+import { addUsageNote } from './instructions.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
 import { coversSubdirectories, Registration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
@@ -20,6 +21,8 @@ export interface InitOptions {
   /** By default, the agents that are in use. */
   agents?: readonly string[];
   local?: boolean;
+  /** Add a note on using Backstory to the agents' instruction files. */
+  instructions?: boolean;
   /** Let plain `git fetch` bring the default remote's sessions. */
   fetchWithGit?: boolean;
   dryRun?: boolean;
@@ -43,6 +46,8 @@ export interface InitResult {
   exclude?: FileReport;
   /** How much is stored. Absent while the configuration is broken. */
   capture?: Config['capture'];
+  /** The instruction files that gained the note. */
+  instructions: string[];
   /** The remote that plain `git fetch` now brings sessions from. */
   fetchesWithGit?: string;
   /** The remotes that the user has consented to push to. */
@@ -75,6 +80,8 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   const remotes = syncedRemotes(await repository.config());
   const sharedWith = remotes.filter(({ consent }) => consent).map(({ name }) => name);
 
+  const noted = options.instructions ? addUsageNote(checkout.workTree, { dryRun }) : [];
+
   const note = new InitNote(repository);
   let exclude: FileReport | undefined;
   if (scope === 'local') {
@@ -102,6 +109,7 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   return {
     dryRun,
     scope,
+    instructions: noted.map(({ path }) => path),
     fetchesWithGit,
     sharedWith,
     chosenBy,

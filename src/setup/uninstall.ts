@@ -6,6 +6,7 @@ import { checkoutOf } from './checkout.js';
 import { stopFetchingWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
+import { removeUsageNote } from './instructions.js';
 import { Registration, tryRegistration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import type { FileChange } from './user-files.js';
@@ -22,6 +23,8 @@ export interface UninstallResult {
   files: FileReport[];
   /** The remotes that plain `git fetch` brought sessions from. */
   fetchedWithGit: string[];
+  /** The instruction files that had the note on using Backstory. */
+  instructions: string[];
   /** Why some files were left as they are. They may still hold hooks. */
   problems: string[];
 }
@@ -35,7 +38,13 @@ export async function uninstall(
   const adapters = agents.length > 0 ? agentsNamed(agents) : ADAPTERS;
   const checkout = checkoutOf(repository);
   const note = new InitNote(repository);
-  const result: UninstallResult = { dryRun, files: [], fetchedWithGit: [], problems: [] };
+  const result: UninstallResult = {
+    dryRun,
+    files: [],
+    fetchedWithGit: [],
+    instructions: [],
+    problems: [],
+  };
   const undo = (change: FileChange) => {
     if (change.after !== change.before) result.files.push(reportOf(change, checkout));
     if (!dryRun) note.undo(change);
@@ -54,6 +63,8 @@ export async function uninstall(
     }
   }
   undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
-  if (agents.length === 0) result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
+  if (agents.length > 0) return result;
+  result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
+  result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
   return result;
 }

@@ -76,7 +76,8 @@ async function* deletions(repository: Repository, set: RefSet, tombstones: Tombs
     yield update(archiveName(archive.month), archive.tip, tip);
   }
   const memory = await unlessUnreadable(MemoryTree.open(repository.objects, set.memory));
-  if (memory) yield update(MEMORY, memory.tip, (await withoutPurged(repository, memory, tombstones)).tip);
+  if (memory)
+    yield update(MEMORY, memory.tip, (await withoutPurged(repository, memory, tombstones)).tip);
   if (set.index) {
     const tip = await unlessUnreadable(purgedIndex(repository, set, purged));
     yield update(INDEX, set.index, tip ?? set.index);

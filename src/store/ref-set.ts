@@ -50,7 +50,14 @@ export function refSetIn(refs: ReadonlyMap<string, string>, namespace: string): 
     if (month) archives.set(month, oid);
   }
   const meta = (name: string) => refs.get(`${namespace}/${name}`);
-  return { namespace, sessions, archives, index: meta(INDEX), memory: meta(MEMORY), tombstones: meta(TOMBSTONES) };
+  return {
+    namespace,
+    sessions,
+    archives,
+    index: meta(INDEX),
+    memory: meta(MEMORY),
+    tombstones: meta(TOMBSTONES),
+  };
 }
 
 export async function readLocalRefs(repository: Repository): Promise<LocalRefs> {

@@ -17,15 +17,19 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
   const { round, store, held, deleted } = sides;
   const { repository, tally } = round;
   const open = async (tip: string | undefined) =>
-    (await unlessUnreadable(MemoryTree.open(repository.objects, tip))) ?? MemoryTree.empty(repository.objects);
+    (await unlessUnreadable(MemoryTree.open(repository.objects, tip))) ??
+    MemoryTree.empty(repository.objects);
   const theirs = store.memory;
   const copy = await open(round.copies().memory);
   const ownTip = round.local.get(`${NAMESPACE}/${MEMORY}`);
   const own = await open(ownTip);
 
   const complete = await mergeMemory(repository, theirs, copy, deleted);
-  await round.moveCopies([{ name: MEMORY, to: (await withoutPurged(repository, complete, deleted)).tip }]);
-  for (const id of await unpurged(await theirs.idsChanged(copy), deleted)) tally.itemsFetched.add(id);
+  await round.moveCopies([
+    { name: MEMORY, to: (await withoutPurged(repository, complete, deleted)).tip },
+  ]);
+  for (const id of await unpurged(await theirs.idsChanged(copy), deleted))
+    tally.itemsFetched.add(id);
   if (round.connection.remote.trusted && own.tip === ownTip) {
     const merged = own.tip
       ? await mergeMemory(repository, own, complete, held.tombstones)
@@ -52,7 +56,9 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
   const isOwn = ownershipTest(round.repository, authorOf(round.connection.git));
   const mayGo = async (operation: Operation & { name: string }) => {
     if (!round.options.isBackup && !isOwn(operation.by, operation.name)) return false;
-    const verdicts = (operation.set.evidence ?? []).map((each) => mayCite(sides, each, operation.at));
+    const verdicts = (operation.set.evidence ?? []).map((each) =>
+      mayCite(sides, each, operation.at),
+    );
     return (await Promise.all(verdicts)).every(Boolean);
   };
 
@@ -65,7 +71,9 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
     // The first operation holds the text, and later ones would tell of it.
     if (!isKnown && !allowed[0]) continue;
     const removedThere = there.removal?.operations ?? [];
-    const names = new Set(operations.filter((_, position) => allowed[position]).map(({ name }) => name));
+    const names = new Set(
+      operations.filter((_, position) => allowed[position]).map(({ name }) => name),
+    );
     const files = [...log.files].filter(([name]) => names.has(name) || removedThere.includes(name));
     shared.push({ ...log, files: new Map(files) });
   }

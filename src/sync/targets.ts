@@ -43,3 +43,20 @@ export function targetNamed(repository: Repository, git: GitConfig, given: strin
   }-${shortHash(shown, 6)}`;
   return { remote: { ...remoteNamed(git, name), endpoint: { url } }, newUrl: url };
 }
+
+/** A URL as it is, or a path made absolute. */
+export function storableUrl(given: string, cwd: string): string {
+  refuseCredentials(given);
+  if (URL_LIKE.test(given)) return given;
+  const path = resolve(cwd, given);
+  if (existsSync(path)) return path;
+  throw new UsageError(`"${given}" is neither a URL nor the path of a repository.`);
+}
+
+export function refuseCredentials(url: string): void {
+  if (!/^https?:\/\/([^/]*:[^/]*|[^/]{20,})@/i.test(url)) return;
+  throw new UsageError(
+    'That URL holds a password or token, which would be stored.',
+    "Leave it out, and let git's credential helper supply it.",
+  );
+}

@@ -19,18 +19,26 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
       return { kind: 'start', isFresh: true };
     case 'UserPromptSubmit': {
       const said = readUserText(asString(payload.prompt) ?? '');
-      return said.kind === 'typed' || said.kind === 'plan' ? { kind: 'prompt', text: said.text } : undefined;
+      return said.kind === 'typed' || said.kind === 'plan'
+        ? { kind: 'prompt', text: said.text }
+        : undefined;
     }
     case 'PreToolUse':
       return { kind: 'before-tool', command, writes: WRITING_TOOLS.includes(tool) ? files : [] };
     case 'PostToolUseFailure':
-      return command ? { kind: 'after-tool', files: [], failure: asString(payload.error) } : undefined;
+      return command
+        ? { kind: 'after-tool', files: [], failure: asString(payload.error) }
+        : undefined;
     case 'PostToolUse': {
       if (!command) return files.length > 0 ? { kind: 'after-tool', files } : undefined;
       // Behind a pipe or a list, a command can fail and still exit 0.
       if (!/[|;\n]/.test(command)) return undefined;
       const { stdout, stderr } = asObject(payload.tool_response);
-      return { kind: 'after-tool', files: [], failure: `${asString(stdout) ?? ''}\n${asString(stderr) ?? ''}` };
+      return {
+        kind: 'after-tool',
+        files: [],
+        failure: `${asString(stdout) ?? ''}\n${asString(stderr) ?? ''}`,
+      };
     }
     default:
       return undefined;

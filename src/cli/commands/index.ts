@@ -1,4 +1,5 @@
 import type { AnyCommand } from '../parse-arguments.js';
+import { MEMORY_COMMANDS } from './memory/index.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
 import { ShadowCommand, ShadowInfoCommand } from './read/shadow.js';
@@ -21,6 +22,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   QueryCommand,
   ExportCommand,
   ...SHARE_COMMANDS,
+  ...MEMORY_COMMANDS,
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,

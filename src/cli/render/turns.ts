@@ -50,13 +50,17 @@ export function diffLines(edits: readonly EventOf<'edit'>[], colours: Colours): 
   });
 }
 
-function patchLines({ patch, withheld, op }: EventOf<'edit'>, colours: Colours): string[] {
+export function paintPatch(patch: string, colours: Colours): string[] {
   const paint = (line: string) => {
     if (line.startsWith('+')) return colours.green(line);
     if (line.startsWith('-')) return colours.red(line);
     return line.startsWith('@@') ? colours.cyan(line) : line;
   };
-  const lines = patch ? printable(patch).replace(/\n$/, '').split('\n').map(paint) : [];
+  return printable(patch).replace(/\n$/, '').split('\n').map(paint);
+}
+
+function patchLines({ patch, withheld, op }: EventOf<'edit'>, colours: Colours): string[] {
+  const lines = patch ? paintPatch(patch, colours) : [];
   if (withheld) return [...lines, colours.dim(`# ${WHY_WITHHELD[withheld]}`)];
   if (patch || op === 'delete') return lines;
   return [colours.dim('# the session does not show what changed')];

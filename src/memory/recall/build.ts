@@ -11,8 +11,16 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   const stamp = recallStamp(context.repository);
   const [project, global] = [await learnings.inTier('project'), await learnings.inTier('global')];
   // The project has the last word on a learning that both tiers have.
-  const decided = new Set(project.filter((each) => each.status !== 'draft' && context.trusts(each)).map(({ id }) => id));
-  const recalled = [...project.filter((each) => context.trusts(each)), ...global.filter(({ id }) => !decided.has(id))];
-  const sources = { learnings: recalled.filter((each) => isInForce(each)), budget: context.config.memory.budget };
+  const decided = new Set(
+    project.filter((each) => each.status !== 'draft' && context.trusts(each)).map(({ id }) => id),
+  );
+  const recalled = [
+    ...project.filter((each) => context.trusts(each)),
+    ...global.filter(({ id }) => !decided.has(id)),
+  ];
+  const sources = {
+    learnings: recalled.filter((each) => isInForce(each)),
+    budget: context.config.memory.budget,
+  };
   return compileTable(stamp, sources).save(tablePath(context.repository));
 }

@@ -50,7 +50,8 @@ export function compileTable(stamp: string, { learnings, budget }: RecallSources
 }
 
 function byImportance(a: Learning, b: Learning): number {
-  const rank = ({ severity, scope }: Learning) => 2 * SEVERITIES.indexOf(severity) + Number(scope === 'project');
+  const rank = ({ severity, scope }: Learning) =>
+    2 * SEVERITIES.indexOf(severity) + Number(scope === 'project');
   return rank(b) - rank(a) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id);
 }
 
@@ -65,7 +66,10 @@ function termRows(notes: readonly Learning[]): [string, unknown][] {
   const postings = new Map<string, [number, number][]>();
   for (const [number, { text, tags, paths, guard }] of notes.entries()) {
     const tagged = new Set(termsOf(tags.join(' ')));
-    const terms = new Set([...termsOf([text, ...paths, ...(guard?.commands ?? [])].join(' ')), ...tagged]);
+    const terms = new Set([
+      ...termsOf([text, ...paths, ...(guard?.commands ?? [])].join(' ')),
+      ...tagged,
+    ]);
     const dilution = Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
     for (const term of terms) {
       const isSlight = everyday.has(term) || /^(\d{1,2}|[a-z])$/.test(term);
@@ -78,6 +82,9 @@ function termRows(notes: readonly Learning[]): [string, unknown][] {
   const total = notes.length + IMAGINED_NOTES;
   return [...postings].map(([term, list]) => {
     const rarity = Math.log(total / list.length) / Math.log(total);
-    return [`term ${term}`, list.map(([number, weight]) => [number, Number((weight * rarity).toFixed(2))])];
+    return [
+      `term ${term}`,
+      list.map(([number, weight]) => [number, Number((weight * rarity).toFixed(2))]),
+    ];
   });
 }

@@ -18,7 +18,10 @@ export function mayBreak({ commands, paths }: Guard, command: string, cwd: strin
   const text = `${command} ${cwd}`.toLowerCase().replace(/['"\\]/g, '');
   const holds = (pieces: string[]) => pieces.every((piece) => text.includes(piece.toLowerCase()));
   const wordsOf = (pattern: string) =>
-    pattern.split(/[\s*]+/).filter((word) => !/^-[^-]/.test(word)).map((word) => word.slice(word.lastIndexOf('/') + 1));
+    pattern
+      .split(/[\s*]+/)
+      .filter((word) => !/^-[^-]/.test(word))
+      .map((word) => word.slice(word.lastIndexOf('/') + 1));
   const namesOf = (pattern: string) => pattern.replace(/\{.*\}/, '*').split(/[/*]+/);
   return commands.map(wordsOf).some(holds) || paths.map(namesOf).some(holds);
 }

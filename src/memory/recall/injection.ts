@@ -27,7 +27,11 @@ const AUTHOR_LENGTH = 60;
 const MISSES_AT_MOST = 50;
 
 /** As many whole notes as fit the budget, in the order given. */
-export function compose(table: RecallTable, matches: readonly Match[], options: InjectionOptions = {}): Injection {
+export function compose(
+  table: RecallTable,
+  matches: readonly Match[],
+  options: InjectionOptions = {},
+): Injection {
   const { told = new Set(), atMost = Infinity, sections = [] } = options;
   const { budget } = table.about;
   const tail = sections.map((section) => sectionText(section, budget / 4)).join('');
@@ -49,9 +53,15 @@ export function compose(table: RecallTable, matches: readonly Match[], options: 
   return { items, context: body + tail === '' ? '' : FRAME + body + tail };
 }
 
+export function fitsBudget(note: Note, budget: number): boolean {
+  return `${FRAME}\n- ${noteText(note)}`.length <= budget;
+}
+
 /** Later lines are indented, so that a note's text cannot pass for another note or for the frame. */
 export function noteText({ id, kind, author, text }: Note): string {
-  const name = plain(nameOf(author)).replace(/[\n\]]/g, ' ').slice(0, AUTHOR_LENGTH);
+  const name = plain(nameOf(author))
+    .replace(/[\n\]]/g, ' ')
+    .slice(0, AUTHOR_LENGTH);
   return `[${id}, ${kind}, by ${name}] ${plain(text).trim().replaceAll('\n', '\n  ')}`;
 }
 

@@ -55,7 +55,10 @@ export function matchesForPath(table: RecallTable, path: string): Match[] {
 
 export function matchesForOutput(table: RecallTable, output: string): Match[] {
   const lines = output.split('\n');
-  const ends = [...lines.slice(0, OUTPUT_LINES_AT_EACH_END), ...lines.slice(-OUTPUT_LINES_AT_EACH_END)];
+  const ends = [
+    ...lines.slice(0, OUTPUT_LINES_AT_EACH_END),
+    ...lines.slice(-OUTPUT_LINES_AT_EACH_END),
+  ];
   return [...new Set(ends)].flatMap((line) => {
     const signature = signatureOf(line);
     const notes = signature === undefined ? [] : (table.get(`error ${signature}`) ?? []);
@@ -64,5 +67,9 @@ export function matchesForOutput(table: RecallTable, output: string): Match[] {
 }
 
 export function standingRules(table: RecallTable): Match[] {
-  return (table.get('standing') ?? []).map((note) => ({ note, score: 1, why: 'is a standing rule' }));
+  return (table.get('standing') ?? []).map((note) => ({
+    note,
+    score: 1,
+    why: 'is a standing rule',
+  }));
 }

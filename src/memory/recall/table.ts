@@ -55,9 +55,13 @@ export class RecallTable {
   }
 
   static of(stamp: string, rows: Iterable<[string, unknown]>): RecallTable {
-    const lines = [...rows].map(([key, value]) => Buffer.from(`${key}\t${JSON.stringify(value)}\n`));
+    const lines = [...rows].map(([key, value]) =>
+      Buffer.from(`${key}\t${JSON.stringify(value)}\n`),
+    );
     lines.sort((a, b) => a.compare(b));
-    return new RecallTable(Buffer.concat([Buffer.from(`${stamp}\n`), ...lines, Buffer.from(END_ROW)]));
+    return new RecallTable(
+      Buffer.concat([Buffer.from(`${stamp}\n`), ...lines, Buffer.from(END_ROW)]),
+    );
   }
 
   /** A table that cannot be saved is still good for this once. */

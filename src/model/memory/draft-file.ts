@@ -21,7 +21,17 @@ export function draftFile(draft: Draft, session: { agent: string; id: string; au
   const id = learningId(text);
   const evidence = events.map((event) => ({ agent: session.agent, session: session.id, event }));
   const kind = origin === 'fix' ? 'issue' : 'memory';
-  const fields = { id, kind, status: 'draft', origin, author: session.author, category, signature, at, evidence };
+  const fields = {
+    id,
+    kind,
+    status: 'draft',
+    origin,
+    author: session.author,
+    category,
+    signature,
+    at,
+    evidence,
+  };
   return { path: `${DRAFTS_FOLDER}/${id}.md`, content: withFrontMatter(fields, text) };
 }
 
@@ -29,12 +39,20 @@ export function draftFile(draft: Draft, session: { agent: string; id: string; au
 export function parseDraftFile(content: string): (Fields & { text: string }) | undefined {
   const [, head = '', body = ''] = /^---\n(.*?\n)---\n(.*)$/s.exec(content) ?? [];
   const document = parseDocument(head);
-  const fields = document.errors.length === 0 ? fieldsSchema.safeParse(valueOf(document)).data : undefined;
+  const fields =
+    document.errors.length === 0 ? fieldsSchema.safeParse(valueOf(document)).data : undefined;
   const text = fields?.text ?? body.trim();
   if (!fields || text === '') return undefined;
   const { category, signature, evidence } = fields;
   const origin = fields.origin === 'fix' ? 'fix' : 'correction';
-  return { kind: origin === 'fix' ? 'issue' : 'memory', origin, text, category, signature, evidence };
+  return {
+    kind: origin === 'fix' ? 'issue' : 'memory',
+    origin,
+    text,
+    category,
+    signature,
+    evidence,
+  };
 }
 
 function valueOf(document: ReturnType<typeof parseDocument>): unknown {

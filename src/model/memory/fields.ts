@@ -3,7 +3,13 @@ import { timeSchema } from '../events.js';
 
 export const LEARNING_KINDS = ['memory', 'rule', 'issue'] as const;
 export const LEARNING_STATUSES = ['draft', 'active', 'rejected', 'superseded', 'retired'] as const;
-export const CATEGORIES = ['missing-context', 'failure-loop', 'wasted-effort', 'environment', 'workflow'] as const;
+export const CATEGORIES = [
+  'missing-context',
+  'failure-loop',
+  'wasted-effort',
+  'environment',
+  'workflow',
+] as const;
 export const SEVERITIES = ['low', 'medium', 'high'] as const;
 /** Who worded it: a person, on purpose or in a typed correction; the tool; an agent; a file. */
 export const ORIGINS = ['person', 'correction', 'fix', 'agent', 'import'] as const;

@@ -59,7 +59,17 @@ export function learningOf(item: Item, scope: Scope): Learning | undefined {
 
 /** What makes a copy of it, in another tier or from a draft. */
 export function contentOf(learning: Learning): Fields {
-  const { id, scope, status, supersededBy, createdAt, updatedAt, acceptedAt, vouchedBy, ...content } = learning;
+  const {
+    id,
+    scope,
+    status,
+    supersededBy,
+    createdAt,
+    updatedAt,
+    acceptedAt,
+    vouchedBy,
+    ...content
+  } = learning;
   return content;
 }
 

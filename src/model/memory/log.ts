@@ -64,7 +64,9 @@ export function operationsOf({ files }: ItemLog): (Operation & { name: string })
 }
 
 export function withOperation(log: ItemLog, operation: Omit<Operation, 'clock'>): ItemLog {
-  const seen = [...log.files.keys(), ...(log.removal?.operations ?? [])].map((name) => parseInt(name, 10));
+  const seen = [...log.files.keys(), ...(log.removal?.operations ?? [])].map((name) =>
+    parseInt(name, 10),
+  );
   const clock = seen.reduce((highest, each) => Math.max(highest, each), 0) + 1;
   const json = `${JSON.stringify(operationSchema.parse({ clock, ...operation }))}\n`;
   const name = `${String(clock).padStart(6, '0')}-${shortHash(json, 12)}.json`;
@@ -79,7 +81,8 @@ export function reduce(log: ItemLog): Item | undefined {
   const item: Item = { id: log.id, createdAt: first.at, updatedAt: first.at, vouchedBy: [] };
   let contentClock = 0;
   for (const { clock, at, by, set } of operations) {
-    const changes = (field: keyof Fields) => field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
+    const changes = (field: keyof Fields) =>
+      field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
     if (CONTENT.some(changes)) {
       item.vouchedBy = [identityOf(by)];
       contentClock = clock;
@@ -101,11 +104,16 @@ export function mergeLogs(a: ItemLog, b: ItemLog): ItemLog {
 }
 
 export function isRemoved({ files, removal }: ItemLog): boolean {
-  return removal !== undefined && [...files.keys()].every((name) => removal.operations.includes(name));
+  return (
+    removal !== undefined && [...files.keys()].every((name) => removal.operations.includes(name))
+  );
 }
 
 export function withRemoval(log: ItemLog, removal: Omit<Removal, 'operations'>): ItemLog {
-  return mergeLogs(log, { ...log, removal: { ...removal, operations: [...log.files.keys()].sort() } });
+  return mergeLogs(log, {
+    ...log,
+    removal: { ...removal, operations: [...log.files.keys()].sort() },
+  });
 }
 
 function mergeRemovals(a: Removal | undefined, b: Removal | undefined): Removal | undefined {

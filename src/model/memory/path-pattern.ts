@@ -21,7 +21,9 @@ function alternativesOf(pattern: string): string[] {
   if (open < 0 || close < 0) return [pattern];
   const endings = alternativesOf(pattern.slice(close + 1));
   const middles = pattern.slice(open + 1, close).split(',');
-  return middles.flatMap((middle) => endings.map((end) => pattern.slice(0, open) + middle + end)).slice(0, MOST);
+  return middles
+    .flatMap((middle) => endings.map((end) => pattern.slice(0, open) + middle + end))
+    .slice(0, MOST);
 }
 
 function fitsStart(segments: readonly string[], names: readonly string[]): boolean {
@@ -32,7 +34,9 @@ function fitsStart(segments: readonly string[], names: readonly string[]): boole
     consumed =
       segment === '**'
         ? Array.from({ length: names.length + 1 - least }, (_, offset) => least + offset)
-        : consumed.filter((at) => at < names.length && matchesWord(segment, names[at] ?? '')).map((at) => at + 1);
+        : consumed
+            .filter((at) => at < names.length && matchesWord(segment, names[at] ?? ''))
+            .map((at) => at + 1);
   }
   return consumed.length > 0;
 }

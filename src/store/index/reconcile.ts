@@ -53,7 +53,9 @@ export function reconcile(repository: Repository): Promise<Reconciled> {
       refs = await readLocalRefs(repository);
     }
     const result = await mendIndex(repository, indexTip, refs, orWarn);
-    await adoptMemory(repository, refs, result.held.tombstones).catch(orWarn("Teammates' memory could not be merged"));
+    await adoptMemory(repository, refs, result.held.tombstones).catch(
+      orWarn("Teammates' memory could not be merged"),
+    );
     return { ...result, warnings: [...result.warnings, ...warnings] };
   });
 }

@@ -25,13 +25,19 @@ export async function draftsInSessions(
   index: IndexTree,
   tombstones: Tombstones,
 ): Promise<SessionDraftItem[]> {
-  const cache = new CacheFile<{ state: string; drafts: SessionDraftItem[] }>(repository, 'drafts', 'v1');
+  const cache = new CacheFile<{ state: string; drafts: SessionDraftItem[] }>(
+    repository,
+    'drafts',
+    'v1',
+  );
   const state = `${index.tip ?? ''} ${tombstones.tree.oid ?? ''}`;
   const cached = cache.read();
   if (cached?.state === state) return cached.drafts;
 
   const records = (await index.allRecords()).sort((a, b) => compareText(a.date, b.date));
-  const found = await mapInGroups(SESSIONS_AT_ONCE, records, (record) => draftsOf(repository, record, tombstones));
+  const found = await mapInGroups(SESSIONS_AT_ONCE, records, (record) =>
+    draftsOf(repository, record, tombstones),
+  );
   const byId = new Map<string, SessionDraftItem>();
   for (const draft of found.flat()) {
     const known = byId.get(draft.id);
@@ -45,7 +51,8 @@ export async function draftsInSessions(
 
 async function draftsOf({ objects }: Repository, record: SessionRecord, tombstones: Tombstones) {
   const files = await objects.readTree(record.tip, DRAFTS_FOLDER);
-  if (files.length === 0 || record.date <= ((await tombstones.of(sessionSlug(record))) ?? '')) return [];
+  if (files.length === 0 || record.date <= ((await tombstones.of(sessionSlug(record))) ?? ''))
+    return [];
   const blobs = await Promise.all(files.map(({ oid }) => objects.readBlob(oid)));
   return blobs.flatMap((blob): SessionDraftItem | [] => {
     const fields = parseDraftFile(blob?.toString() ?? '');
@@ -54,14 +61,25 @@ async function draftsOf({ objects }: Repository, record: SessionRecord, tombston
     // A draft speaks only for the session that holds it.
     const evidence = (fields.evidence ?? []).map(({ event }) => ({ agent, session, event }));
     const times = { createdAt: date, updatedAt: end };
-    return { ...fields, ...times, id: learningId(fields.text), status: 'draft', author, authors: [author], evidence, vouchedBy: [] };
+    return {
+      ...fields,
+      ...times,
+      id: learningId(fields.text),
+      status: 'draft',
+      author,
+      authors: [author],
+      evidence,
+      vouchedBy: [],
+    };
   });
 }
 
 /** A fork repeats its parent's events, which is no second occurrence. */
 function joined(first: SessionDraftItem, later: SessionDraftItem): SessionDraftItem {
   const known = first.evidence ?? [];
-  const fresh = (later.evidence ?? []).filter(({ event }) => !known.some((each) => each.event === event));
+  const fresh = (later.evidence ?? []).filter(
+    ({ event }) => !known.some((each) => each.event === event),
+  );
   return {
     ...first,
     updatedAt: later.updatedAt,

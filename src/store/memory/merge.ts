@@ -9,12 +9,21 @@ import type { Tombstones } from '../tombstones.js';
 import { MemoryTree } from './tree.js';
 
 /** A commit on `base` with all that `other` adds, apart from purged items. It needs no merge base. */
-export async function mergeMemory(repository: Repository, base: MemoryTree, other: MemoryTree, tombstones: Tombstones) {
+export async function mergeMemory(
+  repository: Repository,
+  base: MemoryTree,
+  other: MemoryTree,
+  tombstones: Tombstones,
+) {
   const ids = await unpurged(await other.idsChanged(base), tombstones);
   return base.with(repository, await other.logs(ids), { message: 'Merge memory' });
 }
 
-export async function withoutPurged(repository: Repository, memory: MemoryTree, tombstones: Tombstones) {
+export async function withoutPurged(
+  repository: Repository,
+  memory: MemoryTree,
+  tombstones: Tombstones,
+) {
   return memory.without(repository, await memory.idsHashed(await tombstones.purged()));
 }
 
@@ -26,7 +35,9 @@ export async function unpurged(ids: readonly string[], tombstones: Tombstones): 
 /** Merges what trusted remotes remember into this clone's memory. Throws `RefRace`. */
 export async function adoptMemory(repository: Repository, refs: LocalRefs, tombstones: Tombstones) {
   const { objects } = repository;
-  const copies = refs.copies.filter(({ memory }) => memory !== undefined && memory !== refs.own.memory);
+  const copies = refs.copies.filter(
+    ({ memory }) => memory !== undefined && memory !== refs.own.memory,
+  );
   if (copies.length === 0) return;
   const trusted = syncedRemotes(await repository.config()).filter((remote) => remote.trusted);
   let own = await MemoryTree.open(objects, refs.own.memory);
@@ -34,7 +45,9 @@ export async function adoptMemory(repository: Repository, refs: LocalRefs, tombs
     if (!trusted.some(({ name }) => isCopyOf(namespace, name))) continue;
     const theirs = await unlessUnreadable(MemoryTree.open(objects, memory));
     if (!theirs) continue;
-    own = own.tip ? await mergeMemory(repository, own, theirs, tombstones) : await withoutPurged(repository, theirs, tombstones);
+    own = own.tip
+      ? await mergeMemory(repository, own, theirs, tombstones)
+      : await withoutPurged(repository, theirs, tombstones);
   }
   const ref = `${NAMESPACE}/${MEMORY}`;
   await updateRefs(repository, [{ ref, from: refs.own.memory, to: own.tip }]);

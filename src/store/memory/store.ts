@@ -36,14 +36,21 @@ export class MemoryStore {
   /** Reads only the items that changed since the last time. */
   async contents(): Promise<MemoryContents> {
     const memory = await this.current();
-    const cache = new CacheFile<MemoryContents & { tree?: string }>(this.repository, 'memory', 'v1');
+    const cache = new CacheFile<MemoryContents & { tree?: string }>(
+      this.repository,
+      'memory',
+      'v1',
+    );
     const cached = cache.read();
     if (cached && cached.tree === memory.tree.oid) return cached;
 
     const earlier = new MemoryTree(new TreeView(this.repository.objects, cached?.tree));
     // Git may have collected that tree since.
     const last = (await earlier.tree.list('')).size > 0 ? cached : undefined;
-    const changed = new Set([...(await memory.idsChanged(earlier)), ...(await earlier.idsChanged(memory))]);
+    const changed = new Set([
+      ...(await memory.idsChanged(earlier)),
+      ...(await earlier.idsChanged(memory)),
+    ]);
     const logs = await memory.logs(changed);
     const isSame = ({ id }: { id: string }) => !changed.has(id);
     const contents = {
@@ -78,7 +85,9 @@ export class MemoryStore {
   remove(reasons: ReadonlyMap<string, string>): Promise<void> {
     return this.write(`sweep ${counted(reasons.size, 'item')}`, async (memory, at) => {
       const logs = await memory.logs(reasons.keys());
-      return logs.map((log) => withRemoval(log, { reason: reasons.get(log.id) ?? '', at, by: this.user }));
+      return logs.map((log) =>
+        withRemoval(log, { reason: reasons.get(log.id) ?? '', at, by: this.user }),
+      );
     });
   }
 
@@ -90,10 +99,17 @@ export class MemoryStore {
 
     const { objects } = this.repository;
     const refs = await listRefs(this.repository, MEMORY_REF, `${REMOTES_NAMESPACE}/*/${MEMORY}`);
-    for (const commit of await commitsTouching(this.repository, [...refs.values()], itemFolder(id))) {
+    for (const commit of await commitsTouching(
+      this.repository,
+      [...refs.values()],
+      itemFolder(id),
+    )) {
       const { files } = await new MemoryTree(new TreeView(objects, commit)).log(id);
       // Only what the removal names: an untrusted remote's history may hold more.
-      log = mergeLogs(log, { id, files: new Map([...files].filter(([name]) => wanted.includes(name))) });
+      log = mergeLogs(log, {
+        id,
+        files: new Map([...files].filter(([name]) => wanted.includes(name))),
+      });
     }
     return log;
   }
@@ -108,7 +124,10 @@ export class MemoryStore {
       const memory = await this.current();
       const logs = await logsFor(memory, new Date().toISOString());
       const subject = message.charAt(0).toUpperCase() + message.slice(1);
-      const { tip } = await memory.with(this.repository, logs, { message: subject, author: this.user });
+      const { tip } = await memory.with(this.repository, logs, {
+        message: subject,
+        author: this.user,
+      });
       await updateRefs(this.repository, [{ ref: MEMORY_REF, from: memory.tip, to: tip }]);
     });
   }

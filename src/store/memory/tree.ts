@@ -54,8 +54,12 @@ export class MemoryTree {
 
   async log(id: string): Promise<ItemLog> {
     const folder = `${itemFolder(id)}/ops`;
-    const names = [...(await this.tree.list(folder)).keys()].filter((name) => OPERATION_NAME.test(name));
-    const files = names.map(async (name) => [name, (await this.tree.text(`${folder}/${name}`)) ?? ''] as const);
+    const names = [...(await this.tree.list(folder)).keys()].filter((name) =>
+      OPERATION_NAME.test(name),
+    );
+    const files = names.map(
+      async (name) => [name, (await this.tree.text(`${folder}/${name}`)) ?? ''] as const,
+    );
     const note = await this.tree.text(removalPath(id));
     const removal = note === undefined ? undefined : removalSchema.safeParse(parseJson(note)).data;
     return { id, files: new Map(await Promise.all(files)), removal };
@@ -74,15 +78,23 @@ export class MemoryTree {
   /** The items here that tombstones with these names are for. */
   async idsHashed(hashedNames: readonly string[]): Promise<string[]> {
     const found = hashedNames.map(async (hashed) => {
-      const buckets = ['items', 'removed'].map((top) => this.tree.list(`${top}/${hashed.slice(0, 2)}`));
-      const ids = distinct((await Promise.all(buckets)).flatMap((each) => [...each.keys()]).map(idIn));
+      const buckets = ['items', 'removed'].map((top) =>
+        this.tree.list(`${top}/${hashed.slice(0, 2)}`),
+      );
+      const ids = distinct(
+        (await Promise.all(buckets)).flatMap((each) => [...each.keys()]).map(idIn),
+      );
       return ids.find((id) => hashedName(itemSlug(id)) === hashed);
     });
     return distinct(await Promise.all(found));
   }
 
   /** Merges the logs in, and writes a commit on top of this one if that adds anything. Moves no ref. */
-  async with(repository: Repository, logs: readonly ItemLog[], commit: MemoryCommit): Promise<MemoryTree> {
+  async with(
+    repository: Repository,
+    logs: readonly ItemLog[],
+    commit: MemoryCommit,
+  ): Promise<MemoryTree> {
     const changes = await mapInGroups(ITEMS_AT_ONCE, logs, async (log) => {
       const stored = await this.log(log.id);
       return changesBetween(stored, mergeLogs(stored, log));
@@ -93,23 +105,44 @@ export class MemoryTree {
   /** A new history, without any trace of these items. */
   async without(repository: Repository, ids: readonly string[]): Promise<MemoryTree> {
     if (ids.length === 0) return this;
-    const kept = [...(await this.tree.list('')).values()].map(({ name, oid, isTree }) => ({ path: name, oid, isTree }));
+    const kept = [...(await this.tree.list('')).values()].map(({ name, oid, isTree }) => ({
+      path: name,
+      oid,
+      isTree,
+    }));
     const removals = ids.flatMap((id) => [itemFolder(id), removalPath(id)]);
-    const changes: FileChange[] = [...kept, ...removals.map((path) => ({ path, remove: true as const }))];
-    return this.commit(repository, undefined, changes, { message: 'Start the memory again after a purge' });
+    const changes: FileChange[] = [
+      ...kept,
+      ...removals.map((path) => ({ path, remove: true as const })),
+    ];
+    return this.commit(repository, undefined, changes, {
+      message: 'Start the memory again after a purge',
+    });
   }
 
   /** For where history cannot be rewritten. The notes that this leaves have it tried again. */
   async hiding(repository: Repository, ids: readonly string[]): Promise<MemoryTree> {
     const removal = { reason: 'purged', at: new Date().toISOString(), by: TOOL_AUTHOR };
     const present = (await this.logs(ids)).filter((log) => !isRemoved(log));
-    return this.with(repository, present.map((log) => withRemoval(log, removal)), { message: 'Remove purged items' });
+    return this.with(
+      repository,
+      present.map((log) => withRemoval(log, removal)),
+      { message: 'Remove purged items' },
+    );
   }
 
-  private async commit(repository: Repository, parent: string | undefined, changes: FileChange[], { message, author = TOOL_AUTHOR }: MemoryCommit) {
+  private async commit(
+    repository: Repository,
+    parent: string | undefined,
+    changes: FileChange[],
+    { message, author = TOOL_AUTHOR }: MemoryCommit,
+  ) {
     if (changes.length === 0) return this;
     const draft = { author, time: new Date(), message, changes: [FORMAT_FILE, ...changes] };
-    return MemoryTree.open(repository.objects, await writeCommit(repository, parent ? [parent] : [], draft));
+    return MemoryTree.open(
+      repository.objects,
+      await writeCommit(repository, parent ? [parent] : [], draft),
+    );
   }
 }
 

@@ -31,6 +31,9 @@ export class InitCommand extends BackstoryCommand {
 
   agents = Option.Array('--agent', [], { description: 'This agent, in place of those detected' });
   local = Option.Boolean('--local', false, { description: 'Use settings that are not committed' });
+  instructions = Option.Boolean('--instructions', false, {
+    description: 'Add a note on using backstory to AGENTS.md and its like',
+  });
   fetchWithGit = Option.Boolean('--fetch-with-git', false, {
     description: "Let plain git fetch bring teammates' sessions",
   });
@@ -38,8 +41,14 @@ export class InitCommand extends BackstoryCommand {
 
   protected async run(): Promise<void> {
     const { init } = await import('../../../setup/init.js');
-    const { agents, local, fetchWithGit, dryRun } = this;
-    const result = await init(await this.repository(), { agents, local, fetchWithGit, dryRun });
+    const { agents, local, instructions, fetchWithGit, dryRun } = this;
+    const result = await init(await this.repository(), {
+      agents,
+      local,
+      instructions,
+      fetchWithGit,
+      dryRun,
+    });
     this.report(result, () => resultLines(result));
     this.warn(...result.warnings);
   }
@@ -56,6 +65,11 @@ function resultLines(result: InitResult): string[] {
     lines.push(`${dryRun ? 'Would tell' : 'Told'} git to ignore that, in ${exclude.path}.`);
   if (result.scope === 'shared') {
     lines.push('You can commit that: for teammates without backstory, the hooks do nothing.');
+  }
+  if (result.instructions.length > 0) {
+    lines.push(
+      `${dryRun ? 'Would add' : 'Added'} a note on backstory to ${result.instructions.join(', ')}.`,
+    );
   }
   if (result.fetchesWithGit) {
     lines.push(

@@ -27,8 +27,14 @@ export class UninstallCommand extends BackstoryCommand {
   }
 }
 
-function resultLines({ files, fetchedWithGit, dryRun, problems }: UninstallResult): string[] {
-  if (files.length + fetchedWithGit.length === 0)
+function resultLines({
+  files,
+  fetchedWithGit,
+  instructions,
+  dryRun,
+  problems,
+}: UninstallResult): string[] {
+  if (files.length + fetchedWithGit.length + instructions.length === 0)
     return problems.length > 0 ? [] : ['There are no hooks to remove.'];
   const verb = dryRun ? 'Would remove' : 'Removed';
   const lines = files.map(({ path, action }) =>
@@ -37,5 +43,10 @@ function resultLines({ files, fetchedWithGit, dryRun, problems }: UninstallResul
       : `${verb} backstory's entries from ${path}.`,
   );
   const refspecs = fetchedWithGit.map((remote) => `${verb} backstory's refspec from ${remote}.`);
-  return [...lines, ...refspecs, 'Recorded sessions stay in refs/backstory/.'];
+  return [
+    ...lines,
+    ...refspecs,
+    ...instructions.map((path) => `${verb} the note on backstory from ${path}.`),
+    'Recorded sessions stay in refs/backstory/.',
+  ];
 }

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
 import type { SweepResult } from '../../../app/sweep.js';
 import { UsageError } from '../../../git/errors.js';
-import { counted } from '../../../model/text.js';
+import { counted, oneLine } from '../../../model/text.js';
 import type { SessionRecord } from '../../../store/index/record.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { countOf } from '../../flag-values.js';
@@ -96,6 +96,10 @@ function sweepLines(result: SweepResult, out: Output): string[] {
   return [
     retention,
     ...(expired.length > 0 ? deletionLines(expired, dryRun, out) : []),
+    ...result.swept.map(
+      ({ id, text, reason }) =>
+        `${dryRun ? 'Would sweep' : 'Swept'} ${id} (${reason}): ${oneLine(text, 60)}`,
+    ),
     `This clone: ${here}.`,
     ...syncLines(result),
   ];

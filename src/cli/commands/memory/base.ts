@@ -1,0 +1,54 @@
+import { Option } from 'clipanion';
+import type { Memory } from '../../../app/memory.js';
+import type { LearningInput } from '../../../memory/input.js';
+import type { Scope } from '../../../model/memory/learning.js';
+import { BackstoryCommand } from '../../command.js';
+
+export abstract class MemoryCommand extends BackstoryCommand {
+  protected async memory(): Promise<Memory> {
+    return (await this.backstory()).memory();
+  }
+}
+
+export abstract class TieredCommand extends MemoryCommand {
+  global = Option.Boolean('--global', false, {
+    description: 'In your own tier, for every repository',
+  });
+
+  /** Undefined stands for either, the project's first. */
+  protected get scope(): Scope | undefined {
+    return this.global ? 'global' : undefined;
+  }
+}
+
+/** A command that sets a learning's fields. */
+export abstract class FieldsCommand extends TieredCommand {
+  kind = Option.String('--kind', { description: 'memory, rule or issue' });
+  tags = Option.Array('--tags', { description: 'Tags, with commas between them' });
+  category = Option.String('--category', {
+    description: 'missing-context, failure-loop, wasted-effort, environment or workflow',
+  });
+  severity = Option.String('--severity', { description: 'low, medium or high' });
+  globs = Option.Array('--paths', { description: 'The paths, folders or globs that it is about' });
+  expires = Option.String('--expires', { description: 'A date, or a span such as "30 days"' });
+  error = Option.String('--error', { description: 'The error line that it is the fix for' });
+  denyCommands = Option.Array('--deny-command', { description: 'Stop commands like this one' });
+  denyPaths = Option.Array('--deny-path', { description: 'Stop changes to these paths' });
+  onlyWarns = Option.Boolean('--warn', { description: 'The guard only warns' });
+
+  protected get input(): LearningInput {
+    const { kind, tags, category, severity, expires, error, denyCommands, denyPaths } = this;
+    return {
+      kind,
+      tags,
+      category,
+      severity,
+      paths: this.globs,
+      expires,
+      error,
+      denyCommands,
+      denyPaths,
+      warn: this.onlyWarns,
+    };
+  }
+}

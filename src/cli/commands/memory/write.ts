@@ -1,0 +1,169 @@
+import { Option } from 'clipanion';
+import type { Learning } from '../../../model/memory/learning.js';
+import { oneLine } from '../../../model/text.js';
+import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { isAtTerminal } from '../../questions.js';
+import { FieldsCommand, TieredCommand } from './base.js';
+
+function told(verb: string, { id, text }: Pick<Learning, 'id' | 'text'>): string {
+  return `${verb} ${id}: ${oneLine(text.slice(0, 200), 80)}`;
+}
+
+export class LearnAddCommand extends FieldsCommand {
+  static override paths = [['learn', 'add']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: 'Write down something that agents should know',
+    details: `
+      It is active at once. From an agent's shell it is a draft, until a person accepts it.
+      A rule is given at every session's start. Anything else comes when a prompt or file calls for it.`,
+    examples: [
+      [
+        'A fact about some files',
+        'backstory learn add "Amounts are integer cents" --paths src/billing',
+      ],
+      [
+        'A rule that is enforced',
+        'backstory learn add "Use pnpm, never npm" --deny-command "npm install"',
+      ],
+    ],
+  });
+
+  words = Option.Rest({ name: 'text', required: 1 });
+
+  protected async run(): Promise<void> {
+    const memory = await this.memory();
+    const input = { ...this.input, text: this.words.join(' ') };
+    const { learning, isNew } = await memory.learnings.add(input, { global: this.global });
+    const accept = `It is recalled once a person runs: backstory learn accept ${learning.id}`;
+    this.report(await memory.view(learning), () => {
+      if (!isNew) return [told(`Already there, and ${learning.status}, as`, learning)];
+      return learning.status === 'draft'
+        ? [told('Saved the draft', learning), accept]
+        : [told('Added', learning)];
+    });
+    this.warn(...memory.warningsAbout(learning));
+  }
+}
+
+export class LearnEditCommand extends FieldsCommand {
+  static override paths = [['learn', 'edit']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: "Change a learning's text or fields",
+    details: 'With nothing else given, it opens your editor. The value "none" takes a field away.',
+    examples: [
+      ['Reword it', 'backstory learn edit L3f9a "Amounts are integer cents, also in the API"'],
+      ['Keep it for good', 'backstory learn edit L3f9a --expires none'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+  newText = Option.String({ name: 'text', required: false });
+  text = Option.String('--text', { description: 'The new text' });
+
+  protected async run(): Promise<void> {
+    const memory = await this.memory();
+    let input = { ...this.input, text: this.text ?? this.newText };
+    if (Object.values(input).every((value) => value === undefined) && isAtTerminal()) {
+      memory.learnings.context.requirePerson('edit');
+      const { editInEditor } = await import('../../editor.js');
+      input = {
+        ...input,
+        text: await editInEditor(
+          await this.repository(),
+          (await memory.get(this.id, this.scope)).text,
+        ),
+      };
+    }
+    const learning = await memory.learnings.edit(this.id, input, this.scope);
+    this.report(await memory.view(learning), () => [told('Changed', learning)]);
+    this.warn(...memory.warningsAbout(learning));
+  }
+}
+
+export class LearnAcceptCommand extends FieldsCommand {
+  static override paths = [['learn', 'accept']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: 'Make a draft active, so that agents are told of it',
+    details: "With memory.trust set to mine, this is also how you vouch for a teammate's learning.",
+    examples: [
+      ['As it is', 'backstory learn accept L3f9a'],
+      ['Reworded, as a rule', 'backstory learn accept L3f9a --kind rule --text "Never edit gen/"'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+  text = Option.String('--text', { description: 'With these words instead' });
+
+  protected async run(): Promise<void> {
+    const memory = await this.memory();
+    const learning = await memory.learnings.accept(
+      this.id,
+      { ...this.input, text: this.text },
+      { scope: this.scope },
+    );
+    this.report(await memory.view(learning), () => [told('Accepted', learning)]);
+    this.warn(...memory.warningsAbout(learning));
+  }
+}
+
+export class LearnRejectCommand extends TieredCommand {
+  static override paths = [['learn', 'reject']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: 'Turn drafts down, for good',
+    examples: [['Two at once', 'backstory learn reject L3f9a L81d0']],
+  });
+
+  ids = Option.Rest({ name: 'id', required: 1 });
+
+  protected async run(): Promise<void> {
+    const rejected = await (await this.memory()).learnings.reject(this.ids, this.scope);
+    this.report({ rejected: rejected.map(({ id }) => id) }, () =>
+      rejected.map((each) => told('Rejected', each)),
+    );
+  }
+}
+
+export class LearnRetireCommand extends TieredCommand {
+  static override paths = [['learn', 'retire']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: 'Stop recalling a learning that no longer holds',
+    examples: [['In favour of a newer one', 'backstory learn retire L3f9a --by L81d0']],
+  });
+
+  id = Option.String({ name: 'id' });
+  by = Option.String('--by', { description: 'The learning that supersedes it' });
+
+  protected async run(): Promise<void> {
+    const memory = await this.memory();
+    const learning = await memory.learnings.retire(this.id, {
+      scope: this.scope,
+      replacedBy: this.by,
+    });
+    this.report(await memory.view(learning), () => [
+      told(this.by ? 'Superseded' : 'Retired', learning),
+    ]);
+  }
+}
+
+export class LearnRestoreCommand extends TieredCommand {
+  static override paths = [['learn', 'restore']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.remember,
+    description: 'Bring back what was swept away or retired',
+    examples: [
+      ['After finding it in "learn list --status swept"', 'backstory learn restore L3f9a'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+
+  protected async run(): Promise<void> {
+    const restored = await (await this.memory()).learnings.restore(this.id, this.scope);
+    this.report(restored, () => [told(`Restored, as ${restored.status},`, restored)]);
+  }
+}

@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { BackstoryError } from '../git/errors.js';
+import { writePrivateFile } from '../git/private-files.js';
+import type { Repository } from '../git/repository.js';
+import { git } from '../git/run.js';
+
+/** Opens the editor that git would, and returns the text as it was saved. */
+export async function editInEditor(repository: Repository, text: string): Promise<string> {
+  const editor = (await git(repository.directory, ['var', 'GIT_EDITOR'])).trim();
+  const path = repository.privatePath('LEARNING.md');
+  writePrivateFile(path, `${text}\n`);
+  try {
+    const { status } = spawnSync('sh', ['-c', `${editor} "$@"`, editor, path], {
+      stdio: 'inherit',
+    });
+    if (status !== 0)
+      throw new BackstoryError(`The editor (${editor}) failed.`, 'Nothing was changed.');
+    return readFileSync(path, 'utf8');
+  } finally {
+    rmSync(path, { force: true });
+  }
+}

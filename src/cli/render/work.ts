@@ -1,0 +1,44 @@
+import { distinct } from '../../model/groups.js';
+import { childrenOf, type WorkItem } from '../../model/memory/work.js';
+import { oneLine } from '../../model/text.js';
+import type { Colours } from '../output.js';
+import { indented } from './layout.js';
+
+const BOXES = { open: '[ ]', started: '[>]', closed: '[x]' };
+const TITLE_LENGTH = 200;
+
+/** Features with what they hold, and then standalone jobs by their batch branch. */
+export function ledgerLines(items: readonly WorkItem[], colours: Colours): string[] {
+  const held = new Set(items.flatMap((item) => childrenOf(item, items)));
+  const roots = items.filter((item) => !held.has(item));
+  const standalone = roots.filter(({ kind }) => kind !== 'feature');
+  const batches = distinct(standalone.map(({ branch }) => branch)).map((branch) => [
+    colours.bold(branch === null ? 'Standalone jobs' : `Batch ${oneLine(branch)}`),
+    ...indented(
+      standalone
+        .filter((job) => job.branch === branch)
+        .flatMap((job) => workLines(job, items, colours)),
+    ),
+  ]);
+  const features = roots
+    .filter(({ kind }) => kind === 'feature')
+    .map((each) => workLines(each, items, colours));
+  return [...features, ...batches].flatMap((lines, position) =>
+    position > 0 ? ['', ...lines] : lines,
+  );
+}
+
+export function workLines(item: WorkItem, all: readonly WorkItem[], colours: Colours): string[] {
+  const { id, kind, status, text, type, branch, commit } = item;
+  const notes = [
+    type,
+    kind === 'feature' && branch && `on ${branch}`,
+    status === 'closed' && commit?.slice(0, 7),
+  ].filter(Boolean);
+  const note = notes.length > 0 ? colours.dim(`  (${oneLine(notes.join(', '))})`) : '';
+  const children = childrenOf(item, all).flatMap((child) => workLines(child, all, colours));
+  return [
+    `${BOXES[status]} ${colours.cyan(id)} ${oneLine(text, TITLE_LENGTH)}${note}`,
+    ...indented(children),
+  ];
+}

@@ -1,0 +1,270 @@
+import { randomUUID } from 'node:crypto';
+import { defaultBranch } from '../config/default-branch.js';
+import { UsageError } from '../git/errors.js';
+import { readHead } from '../git/history.js';
+import { distinct } from '../model/groups.js';
+import {
+  MAX_LABEL_LENGTH,
+  WORK_KINDS,
+  type Fields,
+  type WorkKind,
+} from '../model/memory/fields.js';
+import { itemId } from '../model/memory/item-id.js';
+import { reduce } from '../model/memory/log.js';
+import {
+  childrenOf,
+  withDescendants,
+  WORK_LETTERS,
+  workOf,
+  type WorkItem,
+} from '../model/memory/work.js';
+import { compareText, oneLine } from '../model/text.js';
+import type { ItemChange } from '../store/memory/store.js';
+import { itemNamed, type MemoryContext } from './context.js';
+import { checkedText, choice } from './input.js';
+import { findClosings } from './work-done.js';
+
+export interface WorkInput {
+  text: string;
+  /** By default a job, or under a job a task. `fix` and `docs` are standalone jobs. */
+  kind?: string;
+  parent?: string;
+  branch?: string;
+}
+
+export interface WorkDetail extends WorkItem {
+  children: WorkDetail[];
+  /** A sweep has taken it out of the tree. */
+  swept: boolean;
+}
+
+const STANDALONE_TYPES = ['fix', 'docs'] as const;
+const HOLDER: Record<WorkKind, WorkKind | undefined> = {
+  feature: undefined,
+  job: 'feature',
+  task: 'job',
+};
+const SWEPT_LISTED = 50;
+const LINE_LENGTH = 110;
+
+/** The team's work: a feature holds jobs, and a job holds tasks. */
+export class Ledger {
+  /** Runs once a merged feature has been closed. */
+  onFeatureMerged: (() => Promise<unknown>) | undefined;
+
+  constructor(private readonly context: MemoryContext) {}
+
+  async add(input: WorkInput): Promise<WorkItem> {
+    const { user, project } = this.context;
+    const parent =
+      input.parent === undefined
+        ? undefined
+        : itemNamed(await this.items(), input.parent, 'backstory work list');
+    const named = choice('kind', input.kind ?? (parent?.kind === 'job' ? 'task' : 'job'), [
+      ...WORK_KINDS,
+      ...STANDALONE_TYPES,
+    ]);
+    const type = STANDALONE_TYPES.find((each) => each === named);
+    const kind = WORK_KINDS.find((each) => each === named) ?? 'job';
+    checkPlace(kind, parent, type);
+
+    const redact = await this.context.redact();
+    const isStandalone = kind === 'job' && !parent;
+    const branch = input.branch ?? (isStandalone ? await this.workingBranch() : undefined);
+    const text = checkedText(redact(input.text));
+    const id = itemId(WORK_LETTERS[kind], randomUUID());
+    const set: Fields = {
+      kind,
+      status: 'open',
+      text,
+      author: user,
+      parent: parent?.id,
+      type,
+      branch: branch && redact(checkedBranch(branch)),
+    };
+    await project.change([{ id, action: 'add', set }]);
+    return itemNamed(await this.items(), id, '');
+  }
+
+  /** Oldest first. With `all`, also what is closed, and the latest that was swept away. */
+  async list({ all = false } = {}): Promise<WorkItem[]> {
+    await this.catchUp();
+    const items = await this.items();
+    if (all) return [...(await this.swept(SWEPT_LISTED)), ...items];
+    // A closed job shows how far its feature has come.
+    return items.filter((item) => !this.isFinished(item, items));
+  }
+
+  async show(name: string): Promise<WorkDetail> {
+    await this.catchUp();
+    const items = await this.items();
+    const { id } = itemNamed(
+      [...items, ...(await this.sweptNotes())],
+      name,
+      'backstory work list --all',
+    );
+    const swept = items.some((item) => item.id === id) ? [] : await this.swept(SWEPT_LISTED, id);
+    const all = [...items, ...swept];
+    const detail = (item: WorkItem): WorkDetail => ({
+      ...item,
+      swept: swept.includes(item),
+      children: childrenOf(item, all).map(detail),
+    });
+    return detail(itemNamed(all, id, 'backstory sync'));
+  }
+
+  /** It notes the branch, and never makes or switches one. */
+  async start(name: string, branch?: string): Promise<WorkDetail> {
+    const item = await this.show(name);
+    if (item.status === 'closed')
+      throw new UsageError(`${item.id} is closed.`, `First: backstory work reopen ${item.id}`);
+    const ancestors = this.ancestorsOf(item, await this.items()).filter(
+      ({ status }) => status === 'open',
+    );
+    const current = await this.workingBranch();
+    const changes = [item, ...ancestors].map((each): ItemChange => {
+      const chosen = (each === item ? branch : undefined) ?? each.branch ?? current;
+      const set = each.parent === null && chosen ? { branch: checkedBranch(chosen) } : {};
+      return { id: each.id, action: 'start', set: { ...set, status: 'started' } };
+    });
+    return this.apply(item.id, changes);
+  }
+
+  /** What it holds is closed with it. */
+  async close(name: string): Promise<WorkDetail> {
+    const item = await this.show(name);
+    return this.apply(item.id, closingsOf(item, await this.items()));
+  }
+
+  /** What holds it is reopened with it. */
+  async reopen(name: string): Promise<WorkDetail> {
+    const item = await this.show(name);
+    const all = [
+      ...(await this.items()),
+      ...(item.swept ? await this.swept(SWEPT_LISTED, item.id) : []),
+    ];
+    const closed = [item, ...this.ancestorsOf(item, all)].filter(
+      ({ status }) => status === 'closed',
+    );
+    return this.apply(
+      item.id,
+      closed.map(({ id }) => ({ id, action: 'reopen', set: { status: 'open' } })),
+    );
+  }
+
+  /** Closes what history shows to be done, and returns that. */
+  async closeWhatIsDone(): Promise<WorkItem[]> {
+    const all = await this.items();
+    const closings = await findClosings(this.context, all);
+    const closed = all.filter(({ id }) => closings.has(id));
+    const changes = closed.flatMap((item) => closingsOf(item, all, closings));
+    await this.context.project.change([
+      ...new Map(changes.map((each) => [each.id, each])).values(),
+    ]);
+    return closed;
+  }
+
+  /** Closed, and held by nothing that is still open. */
+  async finished(): Promise<WorkItem[]> {
+    const items = await this.items();
+    return items.filter((item) => this.isFinished(item, items));
+  }
+
+  /** For an agent that starts: first what is under way, and on this branch. */
+  async openLines(branch: string | undefined): Promise<string[]> {
+    const { items } = await this.context.project.contents();
+    const trusted = new Set(items.filter((item) => this.context.trusts(item)).map(({ id }) => id));
+    const open = (await this.list()).filter(
+      ({ id, status }) => status !== 'closed' && trusted.has(id),
+    );
+    const isHere = (item: WorkItem) =>
+      [item, ...this.ancestorsOf(item, open)].some((each) => each.branch === branch);
+    const rank = (item: WorkItem) => 2 * Number(isHere(item)) + Number(item.status === 'started');
+    return open
+      .toSorted((a, b) => rank(b) - rank(a))
+      .map(({ id, kind, status, text }) =>
+        oneLine(`${id} (${kind}, ${status}) ${text}`, LINE_LENGTH),
+      );
+  }
+
+  private async catchUp(): Promise<void> {
+    const closed = await this.closeWhatIsDone();
+    if (closed.some(({ kind }) => kind === 'feature')) await this.onFeatureMerged?.();
+  }
+
+  private async items(): Promise<WorkItem[]> {
+    const { items } = await this.context.project.contents();
+    return distinct(items.map(workOf)).sort((a, b) =>
+      compareText(a.createdAt + a.id, b.createdAt + b.id),
+    );
+  }
+
+  private async sweptNotes() {
+    return (await this.context.project.contents()).removed.filter(({ id }) => !id.startsWith('L'));
+  }
+
+  /** From the history. With an id, those that were swept away together with it. */
+  private async swept(limit: number, id?: string): Promise<WorkItem[]> {
+    const notes = (await this.sweptNotes()).sort((a, b) => compareText(b.at, a.at));
+    const own = notes.find((note) => note.id === id);
+    const wanted = own
+      ? [own, ...notes.filter((note) => note !== own && note.at === own.at)]
+      : notes;
+    const items: (WorkItem | undefined)[] = [];
+    for (const note of wanted.slice(0, limit)) {
+      const item = reduce(await this.context.project.history(note.id));
+      items.push(item && workOf(item));
+    }
+    return distinct(items).sort((a, b) => compareText(a.createdAt, b.createdAt));
+  }
+
+  private ancestorsOf(item: WorkItem, all: readonly WorkItem[]): WorkItem[] {
+    const parent = all.find(({ id, kind }) => id === item.parent && kind === HOLDER[item.kind]);
+    return parent ? [parent, ...this.ancestorsOf(parent, all)] : [];
+  }
+
+  private isFinished(item: WorkItem, all: readonly WorkItem[]): boolean {
+    return [item, ...this.ancestorsOf(item, all)].every(({ status }) => status === 'closed');
+  }
+
+  /** Undefined on the default branch, which is nobody's own. */
+  private async workingBranch(): Promise<string | undefined> {
+    const { repository, git } = this.context;
+    const { branch } = await readHead(repository.directory);
+    return branch === (await defaultBranch(repository, git))?.branch ? undefined : branch;
+  }
+
+  private async apply(id: string, changes: readonly ItemChange[]): Promise<WorkDetail> {
+    await this.context.project.change(changes);
+    return this.show(id);
+  }
+}
+
+function closingsOf(
+  item: WorkItem,
+  all: readonly WorkItem[],
+  commits = new Map<string, string>(),
+): ItemChange[] {
+  return withDescendants(item, all)
+    .filter(({ status }) => status !== 'closed')
+    .map(({ id }) => ({ id, action: 'close', set: { status: 'closed', commit: commits.get(id) } }));
+}
+
+function checkPlace(kind: WorkKind, parent: WorkItem | undefined, type: string | undefined): void {
+  if (type && parent) throw new UsageError(`A ${type} job stands alone, and takes no --parent.`);
+  if (!parent && kind === 'task')
+    throw new UsageError('A task belongs to a job.', 'Name it with --parent.');
+  if (parent && parent.kind !== HOLDER[kind]) {
+    throw new UsageError(
+      `A ${parent.kind} cannot hold a ${kind}.`,
+      'A feature holds jobs, and a job holds tasks.',
+    );
+  }
+}
+
+function checkedBranch(name: string): string {
+  const branch = name.trim().replace(/^refs\/heads\//, '');
+  if (/^[^-\s~^:?*[\\][^\s~^:?*[\\]*$/.test(branch) && branch.length <= MAX_LABEL_LENGTH)
+    return branch;
+  throw new UsageError(`"${name}" is not the name of a branch.`);
+}

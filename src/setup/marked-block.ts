@@ -1,0 +1,45 @@
+import { BackstoryError } from '../git/errors.js';
+
+/**
+ * The text with our block set to these lines, or without it. All else keeps its bytes, so adding a
+ * block and removing it gives back the text as it was.
+ */
+export function withBlock(
+  text: string,
+  name: string,
+  lines: readonly string[] | undefined,
+  file: string,
+): string {
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const [open, close] = [`<!-- backstory:${name}:start -->`, `<!-- backstory:${name}:end -->`];
+  const block = lines && [open, ...lines, close].join('\n').replaceAll('\n', lineEnd);
+  const [starts, ends] = [placesOf(open, text), placesOf(close, text)];
+  const [[start], [end]] = [starts, ends];
+
+  if (start === undefined && end === undefined) {
+    if (!block) return text;
+    if (text === '') return block + lineEnd;
+    return text.endsWith('\n')
+      ? text + lineEnd + block + lineEnd
+      : text + lineEnd + lineEnd + block;
+  }
+  if (start === undefined || end === undefined || end < start || starts.length + ends.length > 2) {
+    const line = text.slice(0, starts.at(-1) ?? end).split('\n').length;
+    throw new BackstoryError(
+      `${file}, line ${line}: the markers of Backstory's ${name} block do not pair up.`,
+      `Leave one "${open}" and one "${close}", or neither. Nothing was changed.`,
+    );
+  }
+  const [before, after] = [text.slice(0, start), text.slice(end + close.length)];
+  if (block) return before + block + after;
+  return before === ''
+    ? after.replace(/^(\r?\n){1,2}/, '')
+    : before.replace(/(\r?\n){1,2}$/, '') + after;
+}
+
+/** Only a marker on a line of its own counts, so that prose may mention one. */
+function placesOf(marker: string, text: string): number[] {
+  return [...text.matchAll(new RegExp(`(?<=^[ \\t\\uFEFF]*)${marker}(?=[ \\t]*\\r?$)`, 'gm'))].map(
+    ({ index }) => index,
+  );
+}
