@@ -13,7 +13,13 @@ import type { BundleResult } from '../sync/bundles.js';
 import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
 import type { PrivateResult } from './private.js';
-import type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './purge.js';
+import type {
+  PlanPurgeOptions,
+  PurgeOptions,
+  PurgePlan,
+  PurgeResult,
+  PurgeTarget,
+} from './purge.js';
 import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
 import type { ShadowBranchInfo, ShadowBranchRow } from './shadow-branches.js';
 import type { ShareOptions, SharePlan, ShareResult } from './share.js';
@@ -141,7 +147,7 @@ export class Backstory extends SessionReader {
   }
 
   /** Finds what a purge would remove. */
-  async planPurge(target: PurgeTarget, options: PurgeOptions = {}): Promise<PurgePlan> {
+  async planPurge(target: PurgeTarget, options: PlanPurgeOptions = {}): Promise<PurgePlan> {
     return (await import('./purge.js')).planPurge(this, target, options);
   }
 

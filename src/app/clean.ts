@@ -6,6 +6,7 @@ import { hashedName } from '../store/index/paths.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { ownSessionTest } from '../store/ownership.js';
 import type { Backstory } from './backstory.js';
+import { withholdForksOfPrivate } from './private.js';
 
 export interface CleanOptions {
   /** Delete the sessions with no event in this many days. */
@@ -41,6 +42,10 @@ export async function clean(backstory: Backstory, options: CleanOptions): Promis
 
 /** Gives each slug its tombstone, and removes what that covers from this clone. */
 export async function bury(backstory: Backstory, graves: readonly [string, string][]) {
+  await withholdForksOfPrivate(
+    backstory.repository,
+    graves.map(([slug]) => slug),
+  );
   const hashed = graves.map(([slug, through]): [string, string] => [hashedName(slug), through]);
   await retryOnRace(() => addTombstones(backstory.repository, () => Promise.resolve(hashed)));
   await backstory.settle();

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository.js';
 import { git } from '../git/run.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from '../store/index/record.js';
+import { withWriteLock } from '../store/write-lock.js';
 import { OwnSessions } from './own-sessions.js';
 
 export interface PrivateResult {
@@ -19,17 +20,40 @@ export async function setPrivate(
 ): Promise<PrivateResult> {
   const config = await repository.config();
   const slug = sessionSlug(record);
-  // One value at a time, so that no other session is ever briefly unprotected.
-  if (privateSessions(config).has(slug) !== isPrivate) {
-    const action = isPrivate ? ['--add'] : ['--fixed-value', '--unset-all'];
-    await git(repository.directory, ['config', '--local', ...action, PRIVATE_SETTING, slug]);
+  if (isPrivate) await withhold(repository, [slug]);
+  else if (privateSessions(config).has(slug)) {
+    const unset = ['--fixed-value', '--unset-all', PRIVATE_SETTING, slug];
+    await git(repository.directory, ['config', '--local', ...unset]);
   }
 
-  const own = await OwnSessions.open(repository, config);
+  // A sync that is under way may be pushing it.
+  const own = await withWriteLock(repository, () => OwnSessions.open(repository, config), 'sync');
   const pushedTo: string[] = [];
   for (const { name } of syncedRemotes(config)) {
     const tipsThere = await own.remoteTips(name);
     if ((await tipsThere(record)).length > 0) pushedTo.push(name);
   }
   return { id: record.id, private: isPrivate, pushedTo };
+}
+
+/** One value at a time, so that no other session is ever briefly unprotected. */
+export async function withhold(repository: Repository, slugs: readonly string[]): Promise<void> {
+  const already = privateSessions(await repository.config());
+  for (const slug of slugs.filter((each) => !already.has(each))) {
+    await git(repository.directory, ['config', '--local', '--add', PRIVATE_SETTING, slug]);
+  }
+}
+
+/** A fork is known by its parent's events, so it needs a mark of its own before those go. */
+export async function withholdForksOfPrivate(repository: Repository, doomed: readonly string[]) {
+  const config = await repository.config();
+  const marked = privateSessions(config);
+  const parents = doomed.filter((slug) => marked.has(slug));
+  if (parents.length === 0) return;
+  const own = await OwnSessions.open(repository, new Map(config).set(PRIVATE_SETTING, parents));
+  const forks: string[] = [];
+  for (const record of await own.records()) {
+    if (await own.policy.isPrivate(record)) forks.push(sessionSlug(record));
+  }
+  await withhold(repository, forks);
 }

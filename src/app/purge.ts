@@ -2,21 +2,29 @@ import { ADAPTERS } from '../agents/registry.js';
 import { syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
-import { idInSlug, sessionSlug } from '../model/session-key.js';
+import { sessionSlug, type SessionKey } from '../model/session-key.js';
+import type { Catalog } from '../store/catalog.js';
 import { findText } from '../store/find-text.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
-import { reconcile } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { PURGED } from '../store/tombstones.js';
+import { PURGED, type Tombstones } from '../store/tombstones.js';
 import type { SyncOptions } from '../sync/round.js';
 import type { Backstory } from './backstory.js';
 import { bury } from './clean.js';
+import { fetchedView } from './fetched-view.js';
 import { OwnSessions } from './own-sessions.js';
+import { withhold } from './private.js';
+import { sessionsIn } from './session-reader.js';
 import { syncEach, type SyncReport } from './sync.js';
 
 /** One session by the start of its id, or every session that holds a string. */
 export type PurgeTarget = { session: string } | { matching: string };
 export type PurgeOptions = Pick<SyncOptions, 'interactive' | 'onProgress'>;
+
+export interface PlanPurgeOptions extends PurgeOptions {
+  /** Look at what the remotes hold, and move no ref. */
+  dryRun?: boolean;
+}
 
 /** Never an intent or a quote, which might be the very secret. */
 export interface NamedSession {
@@ -29,7 +37,7 @@ export interface NamedSession {
 
 export interface PurgePlan {
   sessions: NamedSession[];
-  /** Sessions that are not purged, but hold events copied from or into these. */
+  /** Sessions that hold events copied from or into these. They become private, not purged. */
   forks: NamedSession[];
   /** Remotes that have them, and that this clone has no consent to change. */
   outOfReach: string[];
@@ -42,7 +50,11 @@ export interface PurgeResult extends PurgePlan, SyncReport {}
 const SHORTEST_TEXT = 4;
 
 /** Fetches, but pushes nothing: what is about to be purged may not have left this clone yet. */
-export async function planPurge(backstory: Backstory, target: PurgeTarget, options: PurgeOptions) {
+export async function planPurge(
+  backstory: Backstory,
+  target: PurgeTarget,
+  options: PlanPurgeOptions,
+) {
   const { repository } = backstory;
   const text = 'matching' in target ? target.matching.trim() : undefined;
   if (text !== undefined && text.length < SHORTEST_TEXT) {
@@ -50,19 +62,18 @@ export async function planPurge(backstory: Backstory, target: PurgeTarget, optio
   }
   const git = await repository.config();
   const remotes = syncedRemotes(git);
-  const fetched = await syncEach(repository, remotes, {
+  const { catalog, held, problems } = await fetchedView(backstory, remotes, {
     ...options,
-    fetchOnly: true,
     all: text !== undefined,
   });
 
-  const all = await backstory.query();
-  const slugs =
+  const all = await catalog.query({ limit: Infinity, accepts: () => true });
+  const keys =
     'session' in target
-      ? [await slugNamed(backstory, target.session)]
-      : await findText(repository, text ?? '');
+      ? [await keyNamed(catalog, held.tombstones, target.session.trim())]
+      : await findText(repository, held, text ?? '');
   const bySlug = new Map(all.map((record) => [sessionSlug(record), record]));
-  const records = distinct(slugs.map((slug) => bySlug.get(slug)));
+  const records = distinct(keys.map((key) => bySlug.get(sessionSlug(key))));
 
   const own = await OwnSessions.open(repository, git);
   const outOfReach: string[] = [];
@@ -71,17 +82,19 @@ export async function planPurge(backstory: Backstory, target: PurgeTarget, optio
     if (tips.flat().length > 0) outOfReach.push(name);
   }
   return {
-    sessions: slugs.map((slug) => named(bySlug.get(slug) ?? keyOf(slug))),
+    sessions: keys.map((key) => named(bySlug.get(sessionSlug(key)) ?? key)),
     // A search finds the forks that hold the text by itself.
-    forks: text === undefined ? (await forksOf(backstory, records, all)).map(named) : [],
+    forks: text === undefined ? (await forksOf(catalog, records, all)).map(named) : [],
     outOfReach,
-    problems: fetched.remotes.flatMap(({ problem }) => problem ?? []),
+    problems,
   } satisfies PurgePlan;
 }
 
 /** Bans the plan's sessions, and removes them from all history here and wherever we share. */
 export async function purge(backstory: Backstory, plan: PurgePlan, options: PurgeOptions) {
   const { repository } = backstory;
+  // The sync below would otherwise publish the very events that are being purged.
+  await withhold(repository, plan.forks.map(sessionSlug));
   await bury(
     backstory,
     plan.sessions.map((session) => [sessionSlug(session), PURGED]),
@@ -95,25 +108,24 @@ export async function purge(backstory: Backstory, plan: PurgePlan, options: Purg
 }
 
 /** A cleaned session is in no list, but its whole id still names its tombstone. */
-async function slugNamed(backstory: Backstory, name: string): Promise<string> {
+async function keyNamed(catalog: Catalog, tombstones: Tombstones, name: string) {
   try {
-    return sessionSlug((await backstory.session(name)).record);
+    return await catalog.find(name);
   } catch (error) {
     if (!(error instanceof BackstoryError)) throw error;
-    const { tombstones } = (await reconcile(backstory.repository)).held;
-    for (const slug of ADAPTERS.map(({ name: agent }) => sessionSlug({ agent, id: name }))) {
-      if (await tombstones.of(slug)) return slug;
+    for (const key of ADAPTERS.map(({ name: agent }): SessionKey => ({ agent, id: name }))) {
+      if (await tombstones.of(sessionSlug(key))) return key;
     }
     throw error;
   }
 }
 
-async function forksOf(backstory: Backstory, purged: SessionRecord[], all: SessionRecord[]) {
+async function forksOf(catalog: Catalog, purged: SessionRecord[], all: SessionRecord[]) {
   const forks: SessionRecord[] = [];
   for (const record of purged) {
     const related = [record, ...all.filter((other) => mayBeForks(record, other))];
     if (related.length === 1) continue;
-    const [session, ...others] = await backstory.open(related);
+    const [session, ...others] = sessionsIn(catalog, related);
     const events = (await session?.events().catch(asAbsent)) ?? [];
     for (const other of others) {
       if (sharesEvents(events, await other.events().catch(asAbsent))) forks.push(other.record);
@@ -130,8 +142,4 @@ function asAbsent(error: unknown): [] {
 
 function named({ id, agent, author, date }: NamedSession): NamedSession {
   return { id, agent, author, date };
-}
-
-function keyOf(slug: string): NamedSession {
-  return { agent: slug.slice(0, slug.indexOf('.')), id: decodeURIComponent(idInSlug(slug)) };
 }

@@ -32,6 +32,7 @@ export interface ShareResult extends SharePlan {
   hook: HookSetup;
 }
 
+const HOLDS_CREDENTIAL = /^[\w+.-]+:\/\/[^/]*:[^/]*@|^https?:\/\/[^/]{20,}@/i;
 const THE_BEGINNING = new Date(0).toISOString();
 
 export async function planShare(repository: Repository, target: string): Promise<SharePlan> {
@@ -100,7 +101,7 @@ async function resolveTarget(repository: Repository, target: string) {
       'Add it again, or run: backstory share --off',
     );
   }
-  if (newUrl !== undefined && /^https?:\/\/([^/]*:[^/]*|[^/]{20,})@/i.test(newUrl)) {
+  if (newUrl !== undefined && HOLDS_CREDENTIAL.test(newUrl)) {
     throw new UsageError(
       'That URL holds a password or token, which would be stored.',
       "Leave it out, and let git's credential helper supply it.",

@@ -37,11 +37,12 @@ export async function sync(repository: Repository, request: SyncRequest): Promis
     if (!request.dryRun) await repository.setConfig(remoteSetting(remote.name, setting), value);
   };
   // Its older sessions are fetched on demand, which needs the URL again.
-  if (newUrl) await remember('url', withoutCredentials(newUrl));
+  const isNew = newUrl !== undefined && !git.has(remoteSetting(remote.name, 'url'));
+  if (isNew) await remember('url', withoutCredentials(newUrl));
   if (request.trust) await remember('trusted', 'true');
   const trusted = remote.trusted || request.trust === true;
   const report = await syncEach(repository, [{ ...remote, trusted }], request);
-  if (newUrl && !request.dryRun && report.remotes.some(({ problem }) => problem)) {
+  if (isNew && !request.dryRun && report.remotes.some(({ problem }) => problem)) {
     // It may well be a typing mistake, which must not fail every later sync.
     await repository.setConfig(remoteSetting(remote.name, 'url'));
   }

@@ -19,6 +19,8 @@ export interface Remote {
   consent: Consent | undefined;
   /** Why a consent that was given does not apply now. */
   lapsed?: string;
+  /** The URL that our copies of its refs came from. */
+  fetchedFrom?: string;
 }
 
 export const PRIVATE_SETTING = 'backstory.private';
@@ -28,7 +30,7 @@ export const CONSENT_SETTINGS = [
   'shareExcept',
   'shareAsBranches',
 ] as const;
-type RemoteSetting = (typeof CONSENT_SETTINGS)[number] | 'url' | 'trusted';
+type RemoteSetting = (typeof CONSENT_SETTINGS)[number] | 'url' | 'trusted' | 'fetchedFrom';
 
 const DEFAULT_TIMEOUT_SECONDS = 20;
 
@@ -73,7 +75,7 @@ export function remoteNamed(git: GitConfig, name: string): Remote {
       : undefined;
   const trusted =
     consent !== undefined || (isOn(ours('trusted')) ?? name === defaultRemoteName(git));
-  return { name, endpoint, trusted, consent, lapsed };
+  return { name, endpoint, trusted, consent, lapsed, fetchedFrom: ours('fetchedFrom')?.at(-1) };
 }
 
 export function endpointOf(git: GitConfig, name: string, use: 'fetch' | 'push') {
@@ -92,6 +94,11 @@ export function privateSessions(git: GitConfig): ReadonlySet<string> {
 
 export function fetchesInBackground(git: GitConfig): boolean {
   return isOn(git.get('backstory.autofetch')) ?? true;
+}
+
+export function isPartialClone(git: GitConfig): boolean {
+  const promisors = namesIn(git, /^remote\.(.+)\.promisor$/);
+  return git.has('extensions.partialclone') || promisors.length > 0;
 }
 
 export function timeoutMs(git: GitConfig): number {

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
-import { closeSync, createWriteStream, openSync, readSync, renameSync, statSync } from 'node:fs';
+import { closeSync, createWriteStream, existsSync, openSync, readFileSync } from 'node:fs';
+import { readSync, renameSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { GitError } from './errors.js';
+import { BackstoryError, GitError } from './errors.js';
+import { DURABLE_WRITES } from './fast-import.js';
 import { TEMPORARY_SUFFIX } from './private-files.js';
 import type { Repository } from './repository.js';
-import { spawnGit } from './run.js';
+import { spawnGit, tryGit } from './run.js';
 
 const SIGNATURE = /^# v[23] git bundle\n/;
 const SHA256_LENGTH = 64;
@@ -16,6 +19,24 @@ export function isBundle(path: string): boolean {
   readSync(file, start);
   closeSync(file);
   return SIGNATURE.test(start.toString());
+}
+
+/** Whether its objects were sound, and are now here. Before 2.46, git's fetch does not check them. */
+export async function unpackBundle(repository: Repository, path: string): Promise<boolean> {
+  const bundle = readFileSync(path);
+  const input = [bundle.subarray(bundle.indexOf('\n\n') + 2)];
+  const args = ['index-pack', '--stdin', '--fix-thin', '--strict'];
+  return (await tryGit(repository.directory, args, { config: DURABLE_WRITES, input })).status === 0;
+}
+
+/** Throws unless a bundle can go there with nothing lost. An empty file, as from mktemp, will do. */
+export function checkBundlePath(path: string): void {
+  if (!existsSync(dirname(path))) {
+    throw new BackstoryError(`${dirname(path)} does not exist.`, 'Choose another place.');
+  }
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || (stats.isFile() && stats.size === 0) || isBundle(path)) return;
+  throw new BackstoryError(`${path} exists, and is not a bundle.`, 'Choose another name.');
 }
 
 /** `git bundle create` takes only refs that exist, and a folded session has none. */

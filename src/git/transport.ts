@@ -32,10 +32,14 @@ export interface Rejection {
   reason: string;
 }
 
+/** By object id. A remote may decline to serve what none of its refs points at. */
+export type FetchFailures = Map<string, 'invalid' | 'unserved'>;
+
 const TRANSFER_FACTOR = 30;
 const NEVER_PROMPT = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
-const BAD_OBJECT =
-  /fsck|index-pack|unpack-objects|not our ref|unadvertised|did not send all|no such remote ref/;
+/** Not any failure of index-pack: a broken connection or a full disk says nothing of the data. */
+const BAD_OBJECT = /fsck|did not send all|did not receive expected object/;
+const UNSERVED = /(?:not our ref|unadvertised object|no such remote ref) ([0-9a-f]+)/g;
 const LOST_RACE =
   /stale info|fetch first|cannot lock|failed to (update|lock|delete)|incorrect old value|already exists|does not exist|but expected/;
 
@@ -62,8 +66,8 @@ export class Transport {
    * Brings the objects and moves no ref. Returns the ids that are malformed or were not given.
    * `known` are commits that the remote probably has; no others are mentioned to it.
    */
-  async fetch(oids: readonly string[], known: readonly string[] = []): Promise<string[]> {
-    if (oids.length === 0) return [];
+  async fetch(oids: readonly string[], known: readonly string[] = []): Promise<FetchFailures> {
+    if (oids.length === 0) return new Map();
     const args = [
       ...['fetch', '--quiet', '--stdin', '--refmap=', '--no-write-fetch-head', '--no-tags'],
       ...['--no-auto-gc', '--no-write-commit-graph', '--no-prune', '--no-recurse-submodules'],
@@ -76,12 +80,20 @@ export class Transport {
       config: [...DURABLE_WRITES, 'fetch.fsckObjects=true', negotiation],
       input: oids.map((oid) => `${oid}\n`).join(''),
     });
-    if (result.status === 0) return [];
+    if (result.status === 0) return new Map();
+
+    const named = new Set([...result.stderr.matchAll(UNSERVED)].map(([, oid]) => oid));
+    const rest = oids.filter((oid) => !named.has(oid));
+    if (rest.length < oids.length) {
+      const failures = await this.fetch(rest, known);
+      for (const oid of oids) if (named.has(oid)) failures.set(oid, 'unserved');
+      return failures;
+    }
     if (!BAD_OBJECT.test(result.stderr)) throw this.unreachable(result);
-    if (oids.length === 1 || result.stderr.includes('unadvertised')) return [...oids];
+    if (oids.length === 1) return new Map(oids.map((oid) => [oid, 'invalid']));
     const half = Math.ceil(oids.length / 2);
-    const failed = await this.fetch(oids.slice(0, half), known);
-    return failed.concat(await this.fetch(oids.slice(half), known));
+    const first = await this.fetch(oids.slice(0, half), known);
+    return new Map([...first, ...(await this.fetch(oids.slice(half), known))]);
   }
 
   /** Moves each ref only from the value given. Returns those that did not move. */
@@ -148,5 +160,7 @@ function remoteWords(stderr: string): string[] {
 
 /** Over HTTP the user name alone can be a token. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, '$1');
+  return text
+    .replace(/\b(https?:\/\/)[^/\s]*@/gi, '$1')
+    .replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, '$1@');
 }

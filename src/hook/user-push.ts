@@ -37,7 +37,7 @@ export function describePush(url: string | undefined, input: string): UserPush |
     .flatMap(([oid, ref, old]): [string, string][] => (oid && ref && old ? [[ref, oid]] : []))
     .slice(0, UPDATES_CHECKED);
   const git = findGitPush();
-  if (git && DRY_RUN.test(git.command.slice(git.command.lastIndexOf('push')))) return undefined;
+  if (git && DRY_RUN.test(git.command.slice(git.command.search(/[ -]push\b/)))) return undefined;
   // With neither the command nor its refs to go by, a dry run would look like any other push.
   return git || (url && updates.length > 0) ? { pid: git?.pid, url, updates } : undefined;
 }

@@ -4,6 +4,7 @@ import { failureOf, type Check, type CheckResult, type Examination } from './che
 import { hooksCheck } from './checks/hooks.js';
 import { captureCheck, configCheck, gitCheck, programCheck } from './checks/machine.js';
 import { lastEventCheck, transcriptsCheck } from './checks/recording.js';
+import { sharingCheck } from './checks/sharing.js';
 import { refsCheck, setAsideCheck, spoolCheck } from './checks/storage.js';
 import { sessionsInTranscripts, type KnownSession } from './transcripts.js';
 
@@ -19,6 +20,7 @@ const CHECKS: readonly Check[] = [
   lastEventCheck,
   transcriptsCheck,
   refsCheck,
+  sharingCheck,
 ];
 
 export interface Diagnosis {

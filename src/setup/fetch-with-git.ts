@@ -1,4 +1,4 @@
-import { defaultRemoteName, gitRemoteNames } from '../config/remotes.js';
+import { defaultRemoteName, gitRemoteNames, isPartialClone } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { git } from '../git/run.js';
@@ -16,6 +16,12 @@ export async function fetchWithGit(repository: Repository, dryRun: boolean): Pro
   const remote = defaultRemoteName(config);
   if (!remote) {
     throw new BackstoryError('--fetch-with-git needs a default remote.', 'Add one named origin.');
+  }
+  if (isPartialClone(config)) {
+    throw new BackstoryError(
+      "--fetch-with-git cannot work in a partial clone, where git leaves out the sessions' files.",
+      "Leave the flag out: a session's start fetches, and so does backstory sync.",
+    );
   }
   const setting = `remote.${remote}.fetch`;
   if (!dryRun && !config.get(setting)?.includes(refspecFor(remote))) {

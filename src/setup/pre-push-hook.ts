@@ -1,4 +1,6 @@
 import { chmodSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { listIfPresent, readIfPresent, unlessMissing } from '../git/private-files.js';
 import type { GitConfig, Repository } from '../git/repository.js';
@@ -25,15 +27,18 @@ push=$(tr '\\0' ' ' 2>/dev/null </proc/$PPID/cmdline || ps -o args= -p $PPID 2>/
 exit 0
 `;
 
-const LINE = 'command -v backstory >/dev/null && backstory pre-push "$@" || true';
-const WITHOUT_ARGUMENTS = LINE.replace(' "$@"', '');
+const COMMAND = 'command -v backstory >/dev/null && backstory pre-push "$@" || true';
+const WITHOUT_ARGUMENTS = COMMAND.replace(' "$@"', '');
+/** A script's last line gives its status, so this must not hide the failure of the one before. */
+const LINE = `[ $? = 0 ] && { ${COMMAND}; }`;
+const AS_LAST_LINE = ', as its last line';
 
 const MANAGERS = [
   {
     owner: 'husky',
     files: ['.husky'],
     signature: /husky/,
-    place: '.husky/pre-push, as its last line',
+    place: `.husky/pre-push${AS_LAST_LINE}`,
     lines: [LINE],
   },
   {
@@ -75,12 +80,31 @@ export function installPrePushHook(repository: Repository, git: GitConfig): Hook
   const chains = !isOurs && (existsSync(path) || isLink(path));
   // A hook that goes by its own name would stop working under another.
   if (chains && (existsSync(earlier) || /basename|\$\{0##/.test(current ?? ''))) {
-    return { action: 'manual', owner: 'an existing hook', place: path, lines: [LINE] };
+    return {
+      action: 'manual',
+      owner: 'an existing hook',
+      place: path + AS_LAST_LINE,
+      lines: [LINE],
+    };
   }
   if (chains) renameSync(path, earlier);
   applyChange({ path, before: isOurs ? current : undefined, after: SCRIPT });
   chmodSync(path, 0o755);
   return { action: chains ? 'chained' : 'installed', path };
+}
+
+/** Whether git has a pre-push hook, and that or its manager's settings run Backstory. */
+export async function hasPrePushHook(repository: Repository, git: GitConfig): Promise<boolean> {
+  const { directory } = repository;
+  const folder = hooksPathOf(git)?.replace(/^~(?=\/)/, homedir()) ?? placesOf(repository).folder;
+  const hook = resolve(directory, folder, 'pre-push');
+  const isExecutable = await access(hook, constants.X_OK).then(
+    () => true,
+    () => false,
+  );
+  const settings = MANAGERS.flatMap(({ files }) => files).concat('.husky/pre-push');
+  const paths = [hook, ...settings.map((name) => join(directory, name))];
+  return isExecutable && paths.some((path) => scriptAt(path)?.includes('backstory pre-push'));
 }
 
 /** Puts back what was there before. */
@@ -100,16 +124,24 @@ function scriptAt(path: string): string | undefined {
   return unlessMissing(() => statSync(path))?.isFile() ? readIfPresent(path) : undefined;
 }
 
+/** The last value is the one with which Backstory switches hooks off for its own commands. */
+function hooksPathOf(git: GitConfig): string | undefined {
+  return git.get('core.hookspath')?.at(-2);
+}
+
 /** Such a folder is committed, or serves other repositories too. */
 function foreignHooksPath(repository: Repository, git: GitConfig) {
-  // The last value is the one with which Backstory switches hooks off for its own commands.
-  const hooksPath = git.get('core.hookspath')?.at(-2);
+  const hooksPath = hooksPathOf(git);
   if (!hooksPath || resolve(repository.directory, hooksPath) === placesOf(repository).folder) {
     return undefined;
   }
   const manager = MANAGERS.find(({ signature }) => signature.test(hooksPath));
   if (manager) return instructionsOf(manager);
-  return { owner: 'core.hooksPath', place: join(hooksPath, 'pre-push'), lines: [LINE] };
+  return {
+    owner: 'core.hooksPath',
+    place: join(hooksPath, 'pre-push') + AS_LAST_LINE,
+    lines: [LINE],
+  };
 }
 
 function managerOf({ directory }: Repository, folder: string) {

@@ -57,7 +57,12 @@ export class Archive {
     const additions = await Promise.all(
       [...entries].map(async ([slug, tips]) => {
         const listed = await this.tipsOf(slug);
-        const fresh = [...new Set(tips)].filter((tip) => !listed.includes(tip));
+        const unlisted = [...new Set(tips)].filter((tip) => !listed.includes(tip));
+        // An archive from elsewhere may list a commit that it does not hold.
+        const commits = await Promise.all(
+          unlisted.map((tip) => repository.objects.readCommit(tip)),
+        );
+        const fresh = unlisted.filter((_, position) => commits[position] !== undefined);
         return { slug, fresh, tips: [...listed, ...fresh].sort() };
       }),
     );

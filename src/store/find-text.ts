@@ -1,9 +1,9 @@
 import { objectsEverUnder } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import { distinct, mapInGroups } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
+import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import { openArchives } from './archive.js';
-import { reconcile } from './index/reconcile.js';
+import type { Holdings } from './holdings.js';
 import { RECORDS } from './index/paths.js';
 import { recordSchema } from './index/record.js';
 import { refOfSlug } from './layout.js';
@@ -14,13 +14,16 @@ const SESSIONS_AT_ONCE = 16;
 const RECORDS_AT_ONCE = 1000;
 
 /**
- * The slugs of all sessions that hold a string, in any ref here. That includes cleaned ones which
+ * All sessions that hold a string, in any of these refs. That includes cleaned ones which
  * an archive or the history of an index still has. The string is given to no other process.
  */
-export async function findText(repository: Repository, text: string): Promise<string[]> {
+export async function findText(
+  repository: Repository,
+  held: Holdings,
+  text: string,
+): Promise<SessionKey[]> {
   const { objects } = repository;
   const holdsText = matcherFor(text);
-  const { held } = await reconcile(repository);
   const sets = [held.refs.own, ...held.refs.copies];
   const archives = (await Promise.all(sets.map((set) => openArchives(objects, set)))).flat();
 
@@ -31,7 +34,7 @@ export async function findText(repository: Repository, text: string): Promise<st
       for (const tip of tips) {
         const branch = await unlessUnreadable(ShadowBranch.open(objects, refOfSlug(slug), tip));
         for await (const { lines } of branch?.chunkLines() ?? []) {
-          if (lines.some(holdsText)) return slug;
+          if (lines.some(holdsText)) return branch?.header;
         }
       }
       return undefined;
@@ -45,10 +48,11 @@ export async function findText(repository: Repository, text: string): Promise<st
   );
   const inRecords = await mapInGroups(RECORDS_AT_ONCE, everIndexed, async (oid) => {
     const blob = await objects.readBlob(oid);
-    const record = blob && holdsText(blob.toString()) ? parseStored(recordSchema, blob) : undefined;
-    return record && sessionSlug(record);
+    return blob && holdsText(blob.toString()) ? parseStored(recordSchema, blob) : undefined;
   });
-  return distinct([...inSessions, ...inRecords]).sort();
+  const found = distinct<SessionKey>([...inSessions, ...inRecords]);
+  const bySlug = new Map(found.map(({ agent, id }) => [sessionSlug({ agent, id }), { agent, id }]));
+  return [...bySlug].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, key]) => key);
 }
 
 /** Looks in JSON text. In a patch, each line of the string has a marker before it. */

@@ -73,7 +73,10 @@ export class ShadowBranch {
       const files = await listFiles(this.objects, oid);
       return files.map((file) => ({ ...file, path: `${name}/${file.path}` }));
     });
-    return (await Promise.all(lists)).flat();
+    const files = (await Promise.all(lists)).flat();
+    // An entry from elsewhere may be a submodule link, which no merge could write as a file.
+    const blobs = await Promise.all(files.map(({ oid }) => this.objects.readBlob(oid)));
+    return files.filter((_, position) => blobs[position] !== undefined);
   }
 
   /** Each chunk's lines, unparsed, so that those of a newer version can be carried along. */

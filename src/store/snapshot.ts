@@ -51,6 +51,6 @@ export async function currentSnapshot(repository: Repository): Promise<Snapshot>
   return { ...found, unwritten };
 }
 
-function sourceOf({ namespace, index, archives, sessions }: RefSet): Source {
+export function sourceOf({ namespace, index, archives, sessions }: RefSet): Source {
   return { namespace, index, archives: [...archives], liveSessions: sessions.size };
 }

@@ -1,5 +1,5 @@
 import { timeoutMs } from '../config/remotes.js';
-import { writeBundle } from '../git/bundle.js';
+import { checkBundlePath, unpackBundle, writeBundle } from '../git/bundle.js';
 import { BackstoryError } from '../git/errors.js';
 import { retryOnRace, updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -12,6 +12,7 @@ import { mergeSession } from '../store/merge-session.js';
 import { noteRecordedHere } from '../store/ownership.js';
 import { localRefsIn, refSetIn } from '../store/ref-set.js';
 import { unlessUnreadable } from '../store/stored-json.js';
+import { fetchChecked } from './fetch-checked.js';
 import { SharingPolicy } from './sharing-policy.js';
 
 export interface BundleResult {
@@ -31,6 +32,7 @@ export interface BundleImport {
 
 /** Writes this clone's own sessions, apart from the private ones, to a git bundle. */
 export async function bundleSessions(repository: Repository, path: string, dryRun = false) {
+  checkBundlePath(path);
   const store = await reconcile(repository);
   const { held } = store;
   const policy = new SharingPolicy(repository, await repository.config(), store);
@@ -85,13 +87,17 @@ export async function importBundle(repository: Repository, path: string, dryRun 
 
 /** The tips of a bundle's sessions, by slug, once its objects are here. */
 async function unpack(repository: Repository, path: string): Promise<Map<string, string[]>> {
-  const patience = { interactive: false, timeoutMs: timeoutMs(await repository.config()) };
+  const git = await repository.config();
+  const patience = { interactive: false, timeoutMs: timeoutMs(git) };
   const transport = new Transport(repository, { url: path }, patience);
   try {
     const refs = await transport.list(`${NAMESPACE}/*`);
     const set = refSetIn(refs, NAMESPACE);
-    const failed = await transport.fetch([...set.sessions.values(), ...set.archives.values()]);
-    if (failed.length > 0) throw new Unreachable('its objects are damaged or cut short');
+    const tips = [...set.sessions.values(), ...set.archives.values()];
+    const isSound =
+      (await unpackBundle(repository, path)) &&
+      (await fetchChecked({ repository, git, transport }, tips)).size === 0;
+    if (!isSound) throw new Unreachable('its objects are invalid or cut short');
     const contents = await Holdings.open(repository.objects, localRefsIn(refs));
     return await contents.allTips();
   } catch (error) {

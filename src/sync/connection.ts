@@ -1,4 +1,4 @@
-import { timeoutMs, type Remote } from '../config/remotes.js';
+import { remoteNamed, timeoutMs, type Remote } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Transport, withoutCredentials } from '../git/transport.js';
@@ -23,8 +23,8 @@ export class Connection {
 
   constructor(
     readonly repository: Repository,
-    readonly git: GitConfig,
-    readonly remote: Remote,
+    public git: GitConfig,
+    public remote: Remote,
     interactive = false,
   ) {
     const { endpoint, name, lapsed } = remote;
@@ -40,6 +40,14 @@ export class Connection {
     });
     this.url = withoutCredentials(endpoint.url);
     this.copies = copyNamespace(name);
+  }
+
+  /** While we waited, the user may have made a session private, or withdrawn consent. */
+  async rereadConfig(): Promise<void> {
+    this.git = await this.repository.config();
+    const { consent, endpoint, fetchedFrom } = remoteNamed(this.git, this.remote.name);
+    const mayPush = this.remote.consent && endpoint?.url === this.remote.endpoint?.url;
+    this.remote = { ...this.remote, fetchedFrom, consent: mayPush ? consent : undefined };
   }
 
   async list(): Promise<Listing> {

@@ -34,7 +34,8 @@ export async function exchangeArchives(round: Round, store: RemoteStore, deleted
     const wanted = await kept.with(repository, alive);
 
     await round.moveCopies([{ name: archiveName(month), to: wanted.tip }]);
-    if (wanted === theirs || !(await pushArchive(round, store, wanted))) continue;
+    if (wanted === theirs || !round.mayRestore) continue;
+    if (!(await pushArchive(round, store, wanted))) continue;
     for (const slug of freed.keys()) tally.deleted.add(slug);
     for (const [slug, tips] of alive) if (tips.length > 0) tally.restored.add(slug);
   }

@@ -6,7 +6,7 @@ import { APPLIED_TOMBSTONES, ARCHIVE_LISTS } from '../store/index/paths.js';
 import { restartIndex } from '../store/index/purge.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { extendIndex, fileChanges, type IndexChanges } from '../store/index/update.js';
-import { FORMAT_FILE, INDEX, sessionName, TOMBSTONES } from '../store/layout.js';
+import { INDEX, sessionName, TOMBSTONES } from '../store/layout.js';
 import { PURGED, type Tombstones } from '../store/tombstones.js';
 import { isIndexedWrongly, type Sides, type Versions } from './session-versions.js';
 
@@ -62,7 +62,7 @@ export async function pushIndex(sides: Sides, corrections: IndexChanges): Promis
     return push(await extendIndex(repository, store.index, changes, files));
   }
 
-  const edits = [FORMAT_FILE, ...(await fileChanges(store.index, changes)), ...files];
+  const edits = [...(await fileChanges(store.index, changes)), ...files];
   if (await push(await restartIndex(repository, store.index, edits), RESTART)) return true;
   // Where history cannot be rewritten, the purge stays unlisted, so that it is tried again.
   return push(await extendIndex(repository, store.index, changes, lists));

@@ -60,7 +60,8 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
     if (isNews) round.tally.fetched.add(versions.slug);
   }
 
-  await publish(sides, outcomes.filter(needsPush));
+  const mayGoBack = ({ versions }: Outcome) => round.mayRestore || !hasGone(versions);
+  await publish(sides, outcomes.filter(needsPush).filter(mayGoBack));
   return withheld;
 }
 
@@ -121,6 +122,10 @@ async function merge(sides: Sides, versions: Versions, missing: Set<string>, isS
     ? await mergeSession(repository, slug, [theirs, ...here], through)
     : undefined;
   return { versions, theirs, ours, target: isShareable ? (ours ?? theirs) : theirs };
+}
+
+function hasGone({ live, folded, copy }: Versions): boolean {
+  return copy !== undefined && live === undefined && folded.length === 0;
 }
 
 function needsPush({ versions, target }: Outcome): boolean {

@@ -1,4 +1,5 @@
 import { gitRemoteNames, remoteNamed, syncedRemotes } from '../config/remotes.js';
+import { BackstoryError } from '../git/errors.js';
 import { RefRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { Unreachable } from '../git/transport.js';
@@ -10,12 +11,17 @@ import type { MissingSession } from '../store/local-sessions.js';
 import { isCopyOf } from '../store/ref-set.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { Connection } from './connection.js';
+import { fetchChecked } from './fetch-checked.js';
 
 /** More would slow the user's own git. Their objects are there to read, until git collects them. */
 const KEPT_AT_MOST = 300;
 
 /** Fetches sessions that a remote's index describes. Returns why that failed, for each remote. */
-export async function fetchMissing(repository: Repository, missing: readonly MissingSession[]) {
+export async function fetchMissing(
+  repository: Repository,
+  missing: readonly MissingSession[],
+  { keeps = true } = {},
+) {
   const git = await repository.config();
   const synced = syncedRemotes(git);
   const remotes = [...synced, ...gitRemoteNames(git).map((name) => remoteNamed(git, name))];
@@ -26,29 +32,40 @@ export async function fetchMissing(repository: Repository, missing: readonly Mis
       namespace === NAMESPACE ? synced[0] : remotes.find(({ name }) => isCopyOf(namespace, name));
     if (!remote?.endpoint) continue;
     const sessions = missing.filter((session) => session.namespace === namespace);
-    await fetchFrom(new Connection(repository, git, remote), sessions).catch((error: unknown) => {
+    const connection = new Connection(repository, git, remote);
+    try {
+      await fetchFrom(connection, sessions);
+      if (keeps && sessions.length <= KEPT_AT_MOST) await keepCopies(connection, sessions);
+    } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
       problems.push(`Could not reach ${remote.name}: ${error.message}`);
-    });
+    }
   }
   return problems;
 }
 
 async function fetchFrom(connection: Connection, sessions: readonly MissingSession[]) {
-  const { repository, transport, copies } = connection;
-  const failed = new Set(await transport.fetch(distinct(sessions.flatMap(({ tips }) => tips))));
-  const unserved = sessions.filter(({ tips }) => tips.some((tip) => failed.has(tip)));
-  if (unserved.length > 0) {
-    // An old server gives out only what its refs point at.
-    const { namespace, refs } = await connection.list();
-    const names = unserved.flatMap(({ record }) => [
-      sessionName(sessionSlug(record)),
-      archiveName(monthOf(record)),
-    ]);
-    await transport.fetch(distinct(names.map((name) => refs.get(`${namespace}/${name}`))));
+  const failures = await fetchChecked(connection, distinct(sessions.flatMap(({ tips }) => tips)));
+  const failedAs = (reason: string) =>
+    sessions.filter(({ tips }) => tips.some((tip) => failures.get(tip) === reason));
+  const [invalid] = failedAs('invalid');
+  if (invalid) {
+    const name = `${connection.remote.name}'s ${sessionName(sessionSlug(invalid.record))}`;
+    throw new BackstoryError(`${name} does not hold valid Backstory data.`);
   }
-  if (sessions.length > KEPT_AT_MOST) return;
+  const unserved = failedAs('unserved');
+  if (unserved.length === 0) return;
 
+  // An old server gives out only what its refs point at.
+  const { namespace, refs } = await connection.list();
+  const names = unserved.flatMap(({ record }) => [
+    sessionName(sessionSlug(record)),
+    archiveName(monthOf(record)),
+  ]);
+  await fetchChecked(connection, distinct(names.map((name) => refs.get(`${namespace}/${name}`))));
+}
+
+async function keepCopies({ repository, copies }: Connection, sessions: readonly MissingSession[]) {
   const updates = sessions.map(async ({ record, tips }) => {
     const slug = sessionSlug(record);
     const ref = `${copies}/${sessionName(slug)}`;

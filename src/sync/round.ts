@@ -1,10 +1,12 @@
+import { isPartialClone } from '../config/remotes.js';
 import { updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
-import { NAMESPACE } from '../store/layout.js';
+import { NAMESPACE, TOMBSTONES } from '../store/layout.js';
 import { refSetIn, type RefSet } from '../store/ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../store/stored-json.js';
 import type { Connection, Listing } from './connection.js';
+import { fetchChecked } from './fetch-checked.js';
 import type { Move, Publisher } from './publisher.js';
 
 export interface SyncOptions {
@@ -23,6 +25,8 @@ export interface SyncOptions {
   /** Fold down to this many live sessions, and free the deleted ones in archives. */
   sweepKeeping?: number;
   onProgress?: (step: string) => void;
+  /** Hears of each ref that a dry run would have written here. */
+  onUnwritten?: (ref: string, oid: string) => void;
 }
 
 /** What the rounds of one sync have done. Sessions are named by slug. */
@@ -62,6 +66,11 @@ export class Round {
     return this.connection.remote.consent !== undefined;
   }
 
+  /** Without the remote's tombstones, what has gone from it may have been deleted on purpose. */
+  get mayRestore(): boolean {
+    return this.mayReplace(TOMBSTONES);
+  }
+
   /** What the remote holds, with this round's pushes. */
   theirs(): RefSet {
     return refSetIn(this.listing.refs, this.listing.namespace);
@@ -74,9 +83,20 @@ export class Round {
 
   /** Returns the commits that could not be had. One that a local ref points at is not asked for. */
   async fetch(oids: Iterable<string | undefined>, known: Iterable<string | undefined>) {
-    const held = new Set(this.local.values());
+    const { connection } = this;
+    const held = new Set(isPartialClone(connection.git) ? [] : this.local.values());
     const wanted = distinct(oids).filter((oid) => !held.has(oid));
-    return new Set(await this.connection.transport.fetch(wanted, distinct(known)));
+    const [index, earlierIndex] = [this.theirs().index, this.copies().index];
+    const earlier = new Map(index && earlierIndex ? [[index, earlierIndex]] : []);
+    const failures = await fetchChecked(connection, wanted, distinct(known), earlier);
+
+    // A ref that has only moved on must not be taken for an invalid one, and then be repaired.
+    const unserved = [...this.listing.refs].filter(([, oid]) => failures.get(oid) === 'unserved');
+    if (unserved.length > 0) {
+      const { refs } = await connection.list();
+      if (unserved.some(([ref, oid]) => refs.get(ref) !== oid)) throw new OutOfDate();
+    }
+    return new Set(failures.keys());
   }
 
   /** Undefined, and reported, for a ref of the remote that is invalid or of a newer format. */
@@ -126,6 +146,7 @@ export class Round {
     });
     if (!this.options.dryRun) await updateRefs(this.repository, updates);
     for (const { ref, to } of updates) {
+      if (to && this.options.dryRun) this.options.onUnwritten?.(ref, to);
       if (to) this.local.set(ref, to);
       else this.local.delete(ref);
     }

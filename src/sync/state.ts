@@ -13,8 +13,6 @@ export interface Refusal {
 
 /** What the last syncs with one remote found. Losing it costs only a slower sync. */
 export interface SyncState {
-  /** Where our copies of its refs came from. */
-  url?: string;
   syncedAt?: number;
   /** Why the last attempt failed. */
   problem?: string;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { authorOf } from '../config/config.js';
-import { privateSessions, type Remote } from '../config/remotes.js';
+import { privateSessions, remoteSetting, type Remote } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import { listRefs, RefRace, updateRefs } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
@@ -56,22 +56,25 @@ class Sync {
   private readonly state: SyncState;
   private readonly publisher: Publisher;
   private readonly tally = new Tally();
-  /** A hash of all that decides what may be pushed. */
-  private readonly rules: string;
 
   constructor(
     private readonly connection: Connection,
     private readonly options: SyncOptions,
   ) {
-    const { repository, remote, git } = connection;
+    const { repository, remote } = connection;
     const { dryRun = false, background = false } = options;
     this.state = readSyncState(repository, remote.name);
     this.publisher = new Publisher(connection, this.state.refusals, {
       dryRun,
       backsOff: background,
     });
-    const rules = [remote.consent, remote.trusted, [...privateSessions(git)], authorOf(git)];
-    this.rules = shortHash(JSON.stringify(rules), 16);
+  }
+
+  /** A hash of all that decides what may be pushed. */
+  private get rules(): string {
+    const { remote, git, url } = this.connection;
+    const rules = [url, remote.consent, remote.trusted, [...privateSessions(git)], authorOf(git)];
+    return shortHash(JSON.stringify(rules), 16);
   }
 
   async run(): Promise<SyncResult> {
@@ -93,7 +96,7 @@ class Sync {
       remote: remote.name,
       url,
       dryRun: options.dryRun ?? false,
-      sharing: remote.consent !== undefined,
+      sharing: connection.remote.consent !== undefined,
       fetched: ids(tally.fetched),
       pushed: ids(tally.pushed),
       restored: ids(tally.restored),
@@ -134,10 +137,11 @@ class Sync {
       listRefs(connection.repository, NAMESPACE, REMOTES_NAMESPACE),
     ]);
     state.isUnused = listing.refs.size === 0;
-    await this.dropCopiesOfAnotherUrl(local);
     const isRoutine = !options.all && options.sweepKeeping === undefined;
     if (isRoutine && state.settled === this.fingerprint(listing, local)) return;
     await this.checkDefaultBranch(listing);
+    await connection.rereadConfig();
+    await this.dropCopiesOfAnotherUrl(listing, local);
 
     publisher.lostRace = false;
     tally.skipped.clear();
@@ -149,22 +153,22 @@ class Sync {
   }
 
   /** They would otherwise be "restored" to a repository that never had them. */
-  private async dropCopiesOfAnotherUrl(local: Map<string, string>): Promise<void> {
+  private async dropCopiesOfAnotherUrl(listing: Listing, local: Map<string, string>) {
     const { repository, remote, url } = this.connection;
-    if (this.state.url !== undefined && this.state.url !== url) {
-      const stale = [...local].filter(([ref]) =>
-        isCopyOf(ref.split('/', 3).join('/'), remote.name),
-      );
-      if (!this.options.dryRun) {
-        await updateRefs(
-          repository,
-          stale.map(([ref, from]) => ({ ref, from, to: undefined })),
-        );
-      }
-      for (const [ref] of stale) local.delete(ref);
-      this.state.settledArchives = [];
-    }
-    this.state.url = url;
+    const { fetchedFrom, consent, name } = remote;
+    const willHaveCopies = listing.refs.size > 0 || consent !== undefined;
+    if (fetchedFrom === url || (fetchedFrom === undefined && !willHaveCopies)) return;
+
+    const isStale = ([ref]: [string, string]) => isCopyOf(ref.split('/', 3).join('/'), name);
+    const stale = fetchedFrom === undefined ? [] : [...local].filter(isStale);
+    for (const [ref] of stale) local.delete(ref);
+    if (this.options.dryRun) return;
+    await updateRefs(
+      repository,
+      stale.map(([ref, from]) => ({ ref, from, to: undefined })),
+    );
+    // Not in the cache, which may be deleted.
+    await repository.setConfig(remoteSetting(name, 'fetchedFrom'), url);
   }
 
   private async checkDefaultBranch({ namespace, refs }: Listing): Promise<void> {

@@ -92,9 +92,7 @@ function act(history, { action, who, pick, refused }) {
     fold: () => mayFail('sweep', `--keep=${pick % 2}`),
     clean: () => history.clean(clone, pick),
     purge: () => history.purge(clone, pick),
-    wipe: () => {
-      for (const ref of Object.keys(team.remote.refs())) team.remote.git('update-ref', '-d', ref);
-    },
+    wipe: () => team.wipe(),
   };
   actions[action]();
 }

@@ -47,6 +47,7 @@ test('a healthy repository', () => {
     ok  last-event   The last event came at TIME.
     ok  transcripts  Every transcript of this repository is recorded.
     ok  refs         1 session stored.
+    ok  sharing      Sharing is off.
     "
   `);
 });

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClaudeSession } from './claude-session.js';
@@ -26,11 +28,47 @@ export class Team {
 
   /** Gives the remote a hook, or with no script takes it away. */
   remoteHook(name, script) {
-    const path = join(this.remote.path, 'hooks', name);
-    if (script === undefined) return rmSync(path);
-    this.remote.write({ [`hooks/${name}`]: `#!/bin/sh\n${script}\n` });
-    chmodSync(path, 0o755);
+    if (script === undefined) rmSync(join(this.remote.path, 'hooks', name));
+    else writeScript(this.remote, `hooks/${name}`, script);
   }
+
+  /** The ids of the sessions that have a ref of their own on the remote. */
+  live(prefix = 'refs/backstory') {
+    return Object.keys(this.remote.refs(`${prefix}/sessions`)).map((ref) => ref.split('/').at(-1));
+  }
+
+  /** Takes every ref of ours off the remote. */
+  wipe() {
+    for (const ref of Object.keys(this.remote.refs())) this.remote.git('update-ref', '-d', ref);
+  }
+}
+
+/** Returns its whole path. */
+export function writeScript(repo, name, script) {
+  repo.write({ [name]: `#!/bin/sh\n${script}\n` });
+  chmodSync(join(repo.path, name), 0o755);
+  return join(repo.path, name);
+}
+
+/** Imports a session that starts as `imported` does, and then goes its own way. */
+export function forked(repo, parent, id) {
+  new ClaudeSession(repo, id, { hooks: false, start: '2026-01-05T10:00Z', idPrefix: parent })
+    .turn(`Work on ${parent}`)
+    .turn(`Go on in ${id}`);
+  repo.run('import');
+}
+
+/** Runs backstory on a terminal, and types an answer after each question. */
+export async function atTerminal(repo, command, ...answers) {
+  const child = spawn('script', ['-qec', `backstory ${command}`, '/dev/null'], repo.spawnOptions());
+  let screen = '';
+  let answered = 0;
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    screen += text;
+    if (screen.split('[y/N]').length - 1 > answered) child.stdin.write(answers[answered++]);
+  });
+  const [status] = await once(child, 'close');
+  return { status, screen };
 }
 
 /** Imports a session of one turn, and returns it so that it can go on. */
@@ -50,4 +88,9 @@ export const idsIn = (repo) =>
 export function reachableText(repo) {
   const oids = repo.git('rev-list', '--objects', '--no-object-names', '--all');
   return repo.exec('git', ['cat-file', '--batch'], oids).stdout;
+}
+
+/** The files in the git directory that hold a string, apart from git's compressed objects. */
+export function filesHolding(repo, text) {
+  return repo.exec('grep', ['-rlF', '--', text, '.git']).stdout.split('\n').filter(Boolean);
 }

@@ -1,7 +1,7 @@
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import type { Repository } from '../../git/repository.js';
 import { slugOfHashed } from '../id-tree.js';
-import { NAMESPACE, TOOL_AUTHOR } from '../layout.js';
+import { FORMAT_FILE, NAMESPACE, TOOL_AUTHOR } from '../layout.js';
 import type { RefSet } from '../ref-set.js';
 import { PURGED, tombstonePath } from '../tombstones.js';
 import { APPLIED_TOMBSTONES, ARCHIVE_LISTS, idPath } from './paths.js';
@@ -40,11 +40,15 @@ export async function restartIndex(
   index: IndexTree,
   changes: FileChange[],
 ) {
-  const entries = [...(await index.tree.list('')).values()];
+  const entries = [...(await index.tree.list('')).values()].filter(({ isTree }) => isTree);
   return writeCommit(repository, [], {
     author: TOOL_AUTHOR,
     time: new Date(),
     message: 'Start the index again after a purge',
-    changes: [...entries.map(({ name, oid, isTree }) => ({ path: name, oid, isTree })), ...changes],
+    changes: [
+      FORMAT_FILE,
+      ...entries.map(({ name, oid, isTree }) => ({ path: name, oid, isTree })),
+      ...changes,
+    ],
   });
 }

@@ -36,7 +36,7 @@ export class PurgeCommand extends BackstoryCommand {
   protected async run(): Promise<number> {
     const target = await this.target();
     const backstory = await this.backstory();
-    const plan = await backstory.planPurge(target, this.network);
+    const plan = await backstory.planPurge(target, { ...this.network, dryRun: this.dryRun });
     this.warn(...plan.problems.map((problem) => `${problem}. Only what is here was looked at.`));
     if (this.dryRun || plan.sessions.length === 0) {
       this.report({ ...plan, purged: false }, () => planLines(plan));
@@ -63,7 +63,9 @@ export class PurgeCommand extends BackstoryCommand {
 
 function planLines({ sessions, forks }: PurgePlan): string[] {
   if (sessions.length === 0) return ['No session holds that text.'];
-  const forkLines = ['These forks hold copies of its events, and need a purge of their own:'];
+  const forkLines = [
+    'These forks hold copies of its events. They become private, and need a purge of their own:',
+  ];
   return [
     'To be purged:',
     ...rows(sessions),

@@ -1,0 +1,46 @@
+import { syncedRemotes, type Remote } from '../../config/remotes.js';
+import type { Repository } from '../../git/repository.js';
+import { counted, oneLine } from '../../model/text.js';
+import { readSyncState } from '../../sync/state.js';
+import { hasPrePushHook } from '../pre-push-hook.js';
+import { ok, warn, type Check, type Finding } from './check.js';
+
+/** From what is known here. It contacts no remote. */
+export const sharingCheck: Check = {
+  name: 'sharing',
+  async run({ repository }) {
+    const git = await repository.config();
+    const remotes = syncedRemotes(git).filter(({ consent, lapsed }) => consent ?? lapsed);
+    if (remotes.length === 0) return [ok('Sharing is off.')];
+
+    const findings = remotes.map((remote) => findingFor(repository, remote));
+    const active = remotes.find(({ consent }) => consent);
+    if (active && !(await hasPrePushHook(repository, git))) {
+      const message = 'No pre-push hook runs Backstory, so git push carries no sessions.';
+      findings.push(warn(message, `Run: backstory share ${active.name}`));
+    }
+    return findings;
+  },
+};
+
+function findingFor(repository: Repository, { name, lapsed }: Remote): Finding {
+  if (lapsed) {
+    return warn(
+      lapsed,
+      `To go on, run backstory share again. To stop: backstory share ${name} --off`,
+    );
+  }
+  const { refusals, problem } = readSyncState(repository, name);
+  const [first] = refusals;
+  if (first) {
+    const what = refusals.length === 1 ? first.what : counted(refusals.length, 'ref');
+    const message = `${name} refused ${what}: ${oneLine(first.reason)}`;
+    return warn(
+      message,
+      'See all of its words with backstory status. To try again: backstory sync',
+    );
+  }
+  return problem
+    ? warn(`${problem}.`, 'To try again: backstory sync')
+    : ok(`Sharing with ${name}.`);
+}
