@@ -76,12 +76,12 @@ export async function objectsEverUnder(
   repository: Repository,
   tips: readonly string[],
   folder: string,
-): Promise<string[]> {
+): Promise<{ oid: string; path: string }[]> {
   const input = tips.map((tip) => `${tip}\n`).join('');
   const listing = await git(repository.directory, ['rev-list', '--objects', '--stdin'], { input });
   return splitOutput(listing)
     .map((line) => line.split(' '))
-    .flatMap(([oid = '', path]) => (path?.startsWith(`${folder}/`) ? oid : []));
+    .flatMap(([oid = '', path]) => (path?.startsWith(`${folder}/`) ? { oid, path } : []));
 }
 
 /** The commits that changed something under a path, in the history of these. */

@@ -8,6 +8,7 @@ import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
 import { MemoryTree } from '../store/memory/tree.js';
 import { ownershipTest } from '../store/ownership.js';
 import { unlessUnreadable } from '../store/stored-json.js';
+import { PURGED } from '../store/tombstones.js';
 import type { Sides } from './session-versions.js';
 
 const RESTART = "rewriting the memory's history after a purge";
@@ -81,10 +82,11 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
 }
 
 /** A learning that was drawn from a session is as private as that, unless accepted after consent. */
-async function mayCite({ round, store, policy }: Sides, evidence: Evidence, at: string) {
+async function mayCite({ round, store, held, policy }: Sides, evidence: Evidence, at: string) {
   const { consent } = round.connection.remote;
   const slug = sessionSlug({ agent: evidence.agent, id: evidence.session });
   if (!consent || privateSessions(round.connection.git).has(slug)) return false;
+  if ((await held.tombstones.of(slug)) === PURGED) return false;
   if (round.theirs().sessions.has(slug) || (await store.recordOf(slug))) return true;
   const record = await policy.recordOf(slug);
   const reason = record && (await policy.whyWithheld(record, consent));
