@@ -37,7 +37,7 @@ export class BatchProcess<Answer> {
   ) {}
 
   ask(request: string): Promise<Answer> {
-    if (this.unsent === '') queueMicrotask(() => this.send());
+    if (this.unsent === '') process.nextTick(() => this.send());
     this.unsent += request;
     return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
   }

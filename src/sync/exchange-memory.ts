@@ -37,7 +37,7 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
       : await withoutPurged(repository, complete, held.tombstones);
     await round.moveOwn([{ name: MEMORY, to: merged.tip }]);
   }
-  if (!round.mayPush) return;
+  if (!round.mayPush || (complete !== theirs && !round.mayRestore)) return;
 
   const ids = await unpurged(await own.idsChanged(complete), deleted);
   const logs = await shareable(sides, await own.logs(ids), complete);

@@ -1,9 +1,13 @@
 import { distinct, mapInGroups } from '../model/groups.js';
+import { sessionSlug } from '../model/session-key.js';
 import { monthOf } from '../store/archive.js';
-import { sessionName } from '../store/layout.js';
+import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
+import { byMonth } from '../store/folding.js';
+import { INDEX, sessionName } from '../store/layout.js';
 import { mergeSession } from '../store/merge-session.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { PURGED } from '../store/tombstones.js';
+import { pushArchive } from './exchange-archives.js';
 import type { Move } from './publisher.js';
 import { isIndexedWrongly, isOnRemote, type Sides, type Versions } from './session-versions.js';
 
@@ -61,7 +65,12 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
   }
 
   const mayGoBack = ({ versions }: Outcome) => round.mayRestore || !hasGone(versions);
-  await publish(sides, outcomes.filter(needsPush).filter(mayGoBack));
+  const outgoing = outcomes.filter(needsPush).filter(mayGoBack);
+  const folded = await publishFolded(sides, outgoing);
+  await publish(
+    sides,
+    outgoing.filter(({ versions }) => !folded.has(versions.slug)),
+  );
   return withheld;
 }
 
@@ -133,6 +142,29 @@ function needsPush({ versions, target }: Outcome): boolean {
   // Without its tombstone there, the next clone to sync would put the session back.
   if (through !== throughThere && (live !== undefined || folded.length > 0)) return false;
   return target ? !isOnRemote(versions, target) : live !== undefined && through !== undefined;
+}
+
+/**
+ * Thousands of refs take minutes to push, only to be folded next. So the older part of a long history
+ * goes straight into the archives. Returns the slugs that the remote took that way.
+ */
+async function publishFolded({ round, store }: Sides, outcomes: readonly Outcome[]) {
+  const fresh = outcomes.flatMap(({ versions: { live, record }, target }) =>
+    !live && record && target ? { ...record, tip: target } : [],
+  );
+  const taken = new Set<string>();
+  // A folded session is found only through the index.
+  if (!round.mayPush || !isFoldDue(fresh.length) || round.publisher.hasRefused(INDEX)) return taken;
+  for (const [month, records] of byMonth(sessionsToFold(fresh))) {
+    const entries = new Map(records.map((record) => [sessionSlug(record), [record.tip]]));
+    const archive = await (await store.wholeArchive(month)).with(round.repository, entries);
+    if (!(await pushArchive(round, store, archive))) continue;
+    for (const slug of entries.keys()) {
+      taken.add(slug);
+      round.tally.pushed.add(slug);
+    }
+  }
+  return taken;
 }
 
 async function publish({ round }: Sides, outcomes: readonly Outcome[]): Promise<void> {

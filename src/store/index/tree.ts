@@ -30,8 +30,11 @@ export class IndexTree {
   }
 
   async recordOfEntry(entry: string): Promise<SessionRecord | undefined> {
-    const file = await this.tree.entry(recordPath(entry));
-    return file && this.recordIn(file.oid);
+    const { objects, oid } = this.tree;
+    return parseStored(
+      recordSchema,
+      oid ? await objects.readBlob(oid, recordPath(entry)) : undefined,
+    );
   }
 
   async recordIn(blob: string): Promise<SessionRecord | undefined> {
