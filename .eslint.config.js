@@ -20,7 +20,8 @@ const LAYERS = [
 ];
 const FRONT_ENDS = LAYERS.at(-1);
 
-function layerRules(folder, row) {
+/** `depth` is how many folders below src/ a file lies, and so how far up it must go to leave its own. */
+function layerRules(folder, row, depth) {
   const forbidden = LAYERS.slice(row)
     .flat()
     .filter(
@@ -29,7 +30,7 @@ function layerRules(folder, row) {
   const restrictions = [];
   if (forbidden.length > 0) {
     // The selector covers static imports, re-exports and import().
-    const target = String.raw`/^(\.\.\x2F)+(${forbidden.join('|')})\x2F/`;
+    const target = String.raw`/^(\.\.\x2F){${depth}}(${forbidden.join('|')})\x2F/`;
     restrictions.push({
       selector: `[source.value=${target}]`,
       message: `src/${folder} may import only from the folders above it; see CONTRIBUTING.md.`,
@@ -48,7 +49,7 @@ function layerRules(folder, row) {
     });
   }
   return {
-    files: [`src/${folder}/**/*.ts`],
+    files: [`src/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
     rules: { 'no-restricted-syntax': ['error', ...restrictions] },
   };
 }
@@ -69,5 +70,7 @@ export default tseslint.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  ...LAYERS.flatMap((folders, row) => folders.map((folder) => layerRules(folder, row))),
+  ...LAYERS.flatMap((folders, row) =>
+    folders.flatMap((folder) => [1, 2, 3, 4].map((depth) => layerRules(folder, row, depth))),
+  ),
 );
