@@ -5,6 +5,7 @@ import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
+import type { TraceRecord } from '../review/agent-trace.js';
 import { CacheFile } from '../store/cache-file.js';
 import type { Catalog } from '../store/catalog.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
@@ -21,12 +22,14 @@ import type {
   PurgeResult,
   PurgeTarget,
 } from './purge.js';
+import type { Review, ReviewOptions } from './review.js';
 import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
 import type { ShadowBranchInfo, ShadowBranchRow } from './shadow-branches.js';
 import type { ShareOptions, SharePlan, ShareResult } from './share.js';
 import type { Status } from './status.js';
 import type { SweepOptions, SweepResult } from './sweep.js';
 import type { SyncReport, SyncRequest } from './sync.js';
+import type { WhyResult } from './why.js';
 
 export interface OpenOptions {
   /** Hears of what was skipped or is still waiting. Each is said once. */
@@ -154,6 +157,21 @@ export class Backstory extends SessionReader {
 
   async purge(plan: PurgePlan, options: PurgeOptions = {}): Promise<PurgeResult> {
     return (await import('./purge.js')).purge(this, plan, options);
+  }
+
+  /** The sessions behind `<file>`, `<file>:<line>[-<line>]` or a commit. */
+  async why(target: string): Promise<WhyResult> {
+    return (await import('./why.js')).why(this.repository, await this.catalog(), target);
+  }
+
+  /** Links in the Agent Trace format, for a commit or `a..b`. By default, HEAD's last 100 commits. */
+  async agentTrace(range?: string): Promise<TraceRecord[]> {
+    return (await import('./why.js')).agentTrace(this.repository, await this.catalog(), range);
+  }
+
+  /** What really happened behind a branch. It fetches what it needs, and pushes nothing. */
+  async review(options?: ReviewOptions): Promise<Review> {
+    return (await this.caughtUp(import('./review.js'))).review(this, options);
   }
 
   /** Learnings and the ledger. */

@@ -1,18 +1,22 @@
 import type { Remote } from '../config/remotes.js';
 import { Holdings } from '../store/holdings.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
-import { localRefsIn, readLocalRefs } from '../store/ref-set.js';
+import { isCopyOf, localRefsIn, readLocalRefs } from '../store/ref-set.js';
 import { sourceOf } from '../store/snapshot.js';
 import { fetchMissing } from '../sync/fetch-missing.js';
 import type { SyncOptions } from '../sync/round.js';
 import type { Backstory } from './backstory.js';
 import { syncEach } from './sync.js';
 
-/** Fetches, and opens the store as that leaves it. In a dry run: as it would have left it. */
+/**
+ * Fetches, and opens the store as that leaves it. In a dry run: as it would have left it. Sessions that
+ * are fetched on demand get no ref, unless they come from other remotes and `keepsOthers` is set.
+ */
 export async function fetchedView(
   backstory: Backstory,
   remotes: readonly Remote[],
   options: SyncOptions,
+  { keepsOthers = false } = {},
 ) {
   const { repository } = backstory;
   const unwritten = new Map<string, string>();
@@ -28,10 +32,17 @@ export async function fetchedView(
     { ...snapshot, copies: refs.copies.map(sourceOf) },
     {
       fetchMissing: async (missing: MissingSession[]) => {
-        await fetchMissing(repository, missing, { keeps: false });
+        const isGiven = ({ namespace }: MissingSession) =>
+          remotes.some(({ name }) => isCopyOf(namespace, name));
+        const others = missing.filter((session) => !isGiven(session));
+        problems.push(
+          ...(await fetchMissing(repository, missing.filter(isGiven), { keeps: false, remotes })),
+          ...(await fetchMissing(repository, others, { keeps: keepsOthers })),
+        );
       },
       onWarning: (warning) => problems.push(warning),
     },
   );
-  return { catalog, held: await Holdings.open(repository.objects, refs), problems };
+  const isUnreached = report.remotes.some(({ problem, skipped }) => problem ?? skipped.length > 0);
+  return { catalog, isUnreached, held: await Holdings.open(repository.objects, refs), problems };
 }

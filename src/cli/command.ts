@@ -19,6 +19,7 @@ export const CATEGORY = {
   read: 'Read',
   share: 'Share',
   remember: 'Remember',
+  review: 'Review',
   work: 'Keep track of work',
   forget: 'Forget',
   maintain: 'Maintain',

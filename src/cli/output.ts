@@ -40,6 +40,10 @@ export class Output {
     this.stream.write(`${safeJson(data, 2)}\n`);
   }
 
+  jsonLines(items: readonly unknown[]): void {
+    for (const item of items) this.stream.write(`${safeJson(item)}\n`);
+  }
+
   /** An object whose list may not fit in memory, so its items are made and written one by one. */
   async jsonList<Item>(
     fields: object,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { GATES, levelName, REVIEW_LEVELS } from './review-levels.js';
 
 /** Every scalar is read as text, so that a term such as `007` or `no` stays as it was typed. */
 const textList = z.pipe(
@@ -10,6 +11,13 @@ function oneOf<const Choice extends string>(...choices: Choice[]) {
   return z.pipe(
     z.transform((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value)),
     z.enum(choices, `must be one of: ${choices.join(', ')}`),
+  );
+}
+
+function level<const Name extends string>(nothing: 'off' | 'never', names: readonly Name[]) {
+  return z.pipe(
+    z.transform((value) => (typeof value === 'string' ? levelName(value, nothing) : value)),
+    z.enum(names, `must be one of: ${names.join(', ')}`),
   );
 }
 
@@ -51,6 +59,10 @@ export const settingsSchema = z.object(
     terms: belongsUnderRedact,
     patterns: belongsUnderRedact,
     memory: section({ trust: oneOf('team', 'mine'), budget }),
+    review: section({
+      'fail-on': level('never', GATES),
+      rules: z.record(z.string(), level('off', REVIEW_LEVELS), 'must be a list of "rule: level"'),
+    }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

@@ -33,6 +33,8 @@ export interface RecordFilter {
   file?: PathFilter;
   /** Started at this time or later. */
   since?: string;
+  /** Started at this time or earlier. */
+  until?: string;
   accepts: (record: SessionRecord) => boolean;
 }
 
@@ -105,15 +107,19 @@ export class Catalog {
     );
   }
 
-  private async *candidates({ file, limit, since = '' }: RecordFilter) {
+  private async *candidates({ file, limit, since = '', until }: RecordFilter) {
+    const latest = until?.replace(/[-:.]/g, '') ?? '~';
     const groupSize = Math.min(Math.max(limit, 20), RECORDS_AT_ONCE);
     if (!file) {
-      yield* this.index.records(groupSize);
+      yield* this.index.records(groupSize, until);
       return;
     }
-    for await (const { month, entries } of this.index.touching(file.base, file.accepts)) {
+    for await (const { month, entries } of this.index.touching(file.base, file.accepts, until)) {
       if (month < since.slice(0, month.length)) return;
-      for (const group of inGroupsOf(groupSize, entries)) {
+      for (const group of inGroupsOf(
+        groupSize,
+        entries.filter((entry) => entry.slice(0, latest.length) <= latest),
+      )) {
         const records = await Promise.all(group.map((entry) => this.index.recordOfEntry(entry)));
         yield records.filter((record) => record !== undefined);
       }
@@ -121,10 +127,10 @@ export class Catalog {
   }
 
   private async matching(records: readonly SessionRecord[], filter: RecordFilter) {
-    const { file, since = '', accepts } = filter;
+    const { file, since = '', until = '~', accepts } = filter;
     const matches: SessionRecord[] = [];
     for (const record of records) {
-      if (record.date < since || !accepts(record)) continue;
+      if (record.date < since || record.date > until || !accepts(record)) continue;
       // A remote's index may still describe what was deleted here.
       if (record.date <= ((await this.tombstones.of(sessionSlug(record))) ?? '')) continue;
       if (!file || record.files.some(file.accepts) || (await this.touchesUnlisted(record, file))) {

@@ -4,7 +4,7 @@ import { distinct } from '../model/groups.js';
 import type { Summary } from '../model/summary/schema.js';
 import type { EventUnion } from './event-union.js';
 import { refOfSlug } from './layout.js';
-import { ShadowBranch } from './shadow-branch.js';
+import { parseEvent, ShadowBranch } from './shadow-branch.js';
 import { PURGED } from './tombstones.js';
 
 type Branches = [ShadowBranch, ...ShadowBranch[]];
@@ -59,6 +59,19 @@ export class StoredSession {
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
     return this.whole ? this.whole.events() : (await this.union()).events;
+  }
+
+  /** At least the events whose stored line fits, which spares parsing the others. */
+  async eventsWhere(fits: (line: string) => boolean): Promise<SessionEvent[]> {
+    if (!this.whole) return this.events();
+    const events: SessionEvent[] = [];
+    for await (const { lines } of this.whole.chunkLines()) {
+      for (const line of lines) {
+        const event = fits(line) ? parseEvent(line) : undefined;
+        if (event) events.push(event);
+      }
+    }
+    return events;
   }
 
   /** Attachments are drawn from events, so they go when those are deleted. */

@@ -38,7 +38,7 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
     else if (reason !== 'not-yours') withheld++;
   }
 
-  const recent = recentSlugs(all);
+  const recent = recentSlugs(round.options.onDemand ? [] : all);
   const due = all.filter(
     (versions) =>
       shareable.has(versions.slug) ||

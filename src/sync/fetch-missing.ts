@@ -1,4 +1,4 @@
-import { gitRemoteNames, remoteNamed, syncedRemotes } from '../config/remotes.js';
+import { gitRemoteNames, remoteNamed, syncedRemotes, type Remote } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import { RefRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -20,11 +20,16 @@ const KEPT_AT_MOST = 300;
 export async function fetchMissing(
   repository: Repository,
   missing: readonly MissingSession[],
-  { keeps = true } = {},
+  { keeps = true, remotes: given = [] }: { keeps?: boolean; remotes?: readonly Remote[] } = {},
 ) {
+  if (missing.length === 0) return [];
   const git = await repository.config();
   const synced = syncedRemotes(git);
-  const remotes = [...synced, ...gitRemoteNames(git).map((name) => remoteNamed(git, name))];
+  const remotes = [
+    ...given,
+    ...synced,
+    ...gitRemoteNames(git).map((name) => remoteNamed(git, name)),
+  ];
   const problems: string[] = [];
   for (const namespace of distinct(missing.map((session) => session.namespace))) {
     // An index that was fetched by hand into our own namespace does not say where it came from.

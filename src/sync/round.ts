@@ -12,6 +12,8 @@ import type { Move, Publisher } from './publisher.js';
 export interface SyncOptions {
   /** Fetch every session, and not only the recent ones. */
   all?: boolean;
+  /** Fetch no session that the index describes. They come when they are opened. */
+  onDemand?: boolean;
   /** Move no ref, here or there. */
   dryRun?: boolean;
   /** Replace the remote's invalid refs. */

@@ -8,6 +8,9 @@ import { FlushCommand } from './record/flush.js';
 import { ImportCommand } from './record/import.js';
 import { LogCommand } from './record/log.js';
 import { ReindexCommand } from './record/reindex.js';
+import { GuardPrCommand } from './review/guard.js';
+import { ReviewCommand } from './review/review.js';
+import { WhyCommand } from './review/why.js';
 import { SETUP_COMMANDS } from './setup/index.js';
 import { SHARE_COMMANDS } from './share/index.js';
 
@@ -23,6 +26,9 @@ export const COMMANDS: readonly AnyCommand[] = [
   ExportCommand,
   ...SHARE_COMMANDS,
   ...MEMORY_COMMANDS,
+  WhyCommand,
+  ReviewCommand,
+  GuardPrCommand,
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,

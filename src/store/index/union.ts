@@ -35,8 +35,12 @@ export class IndexUnion {
   }
 
   /** Records, newest first, in groups of at most `groupSize`. */
-  async *records(groupSize: number): AsyncGenerator<SessionRecord[]> {
-    for await (const day of this.foldersNewestFirst(RECORDS, 3)) {
+  async *records(groupSize: number, until = '~'): AsyncGenerator<SessionRecord[]> {
+    for await (const day of this.foldersNewestFirst(
+      RECORDS,
+      3,
+      until.slice(0, 10).replaceAll('-', '/'),
+    )) {
       const versions = new Map<string, Map<string, IndexTree>>();
       const files = this.fromEach(async (index) =>
         (await index.files(day)).map((file) => ({ ...file, index })),
@@ -56,9 +60,13 @@ export class IndexUnion {
   }
 
   /** Month by month, newest first: sessions that changed a path that is, or lies under, `base`. */
-  async *touching(base: string, accepts: (path: string) => boolean): AsyncGenerator<PathMatches> {
+  async *touching(
+    base: string,
+    accepts: (path: string) => boolean,
+    until = '~',
+  ): AsyncGenerator<PathMatches> {
     const baseSegments = base === '' ? [] : [base];
-    for await (const month of this.foldersNewestFirst(BY_PATH, 1)) {
+    for await (const month of this.foldersNewestFirst(BY_PATH, 1, until.slice(0, 7))) {
       const [markers, wide] = await Promise.all([
         this.fromEach((index) => index.files(base === '' ? month : `${month}/${mirrorOf(base)}`)),
         // The index does not list all of these sessions' files.
@@ -73,7 +81,12 @@ export class IndexUnion {
     }
   }
 
-  private async *foldersNewestFirst(path: string, depth: number): AsyncGenerator<string> {
+  /** `latest` is the last place, below the first `path`, that is wanted. */
+  private async *foldersNewestFirst(
+    path: string,
+    depth: number,
+    latest: string,
+  ): AsyncGenerator<string> {
     if (depth === 0) {
       yield path;
       return;
@@ -81,7 +94,9 @@ export class IndexUnion {
     const entries = await this.fromEach(async ({ tree }) => [...(await tree.list(path)).values()]);
     const names = distinct(entries.filter(({ isTree }) => isTree).map(({ name }) => name));
     for (const name of names.sort().reverse()) {
-      yield* this.foldersNewestFirst(`${path}/${name}`, depth - 1);
+      const folder = `${path}/${name}`;
+      const place = folder.slice(folder.indexOf('/') + 1);
+      if (place <= latest) yield* this.foldersNewestFirst(folder, depth - 1, latest);
     }
   }
 

@@ -20,8 +20,21 @@ export class ExportCommand extends FilteredCommand {
   session = Option.String('--session', { description: 'Only this session' });
   logs = Option.String('--logs', { description: 'Write a folder of files here' });
 
+  agentTrace = Option.Boolean('--agent-trace', false, {
+    description: 'Write line links in the Agent Trace format, a record a line',
+  });
+  commits = Option.String('--commits', {
+    description: 'For --agent-trace: a commit or a..b; the last 100 by default',
+  });
+
   protected async run(): Promise<void> {
     const backstory = await this.backstory();
+    if (this.agentTrace) {
+      const records = await backstory.agentTrace(this.commits);
+      if (this.json) this.out.json(records);
+      else this.out.jsonLines(records);
+      return;
+    }
     const selection = { ...this.filter, session: this.session };
     if (this.logs !== undefined) {
       const result = await backstory.exportLogs(this.pathOf(this.logs), selection);

@@ -1,0 +1,115 @@
+import { settingsAt } from '../config/default-branch.js';
+import { syncedRemotes, type Remote } from '../config/remotes.js';
+import { GATES, levelName, type Gate } from '../config/review-levels.js';
+import type { GitConfig } from '../git/repository.js';
+import { choice } from '../memory/input.js';
+import { isInForce, learningOf } from '../model/memory/learning.js';
+import { distinct } from '../model/groups.js';
+import { pullRequestInCi } from '../review/ci.js';
+import { gatherEvidence } from '../review/evidence.js';
+import { resolveRange } from '../review/range.js';
+import { failsGate, judge, type Judgement } from '../review/report.js';
+import { RULES } from '../review/rules/index.js';
+import { MemoryStore } from '../store/memory/store.js';
+import type { SyncOptions } from '../sync/round.js';
+import { targetNamed } from '../sync/targets.js';
+import type { Backstory } from './backstory.js';
+import { fetchedView } from './fetched-view.js';
+import { syncEach } from './sync.js';
+
+export interface ReviewOptions extends Pick<SyncOptions, 'interactive' | 'onProgress'> {
+  /** By default, what GitHub Actions or GitLab CI says, or else the default branch and HEAD. */
+  base?: string;
+  head?: string;
+  /** More places to read sessions from, by name or URL. Nothing of a fork's is kept or trusted. */
+  remotes?: readonly string[];
+  /** error, warning, note, no-evidence or never. By default the base's setting, or else error. */
+  failOn?: string;
+  /** With false, only what is here is read. */
+  fetch?: boolean;
+}
+
+export interface Review extends Judgement {
+  base: string;
+  head: string;
+  commits: number;
+  /** Whether the review fails the gate `failOn`. */
+  failed: boolean;
+  failOn: Gate;
+  /** What could not be read, and may hide evidence. */
+  problems: string[];
+}
+
+export async function review(backstory: Backstory, options: ReviewOptions = {}): Promise<Review> {
+  const { repository } = backstory;
+  const asked =
+    options.failOn === undefined
+      ? undefined
+      : choice('level', levelName(options.failOn, 'never'), GATES);
+  const git = await repository.config();
+  const ci = pullRequestInCi();
+  const range = await resolveRange(repository, git, options, ci);
+  // From the base, so that a pull request cannot relax its own gate.
+  const settings = (await settingsAt(repository, range.base, range.baseName)).review ?? {};
+  const unknown = Object.keys(settings.rules ?? {}).filter(
+    (id) => !RULES.some((rule) => rule.id === id),
+  );
+
+  const named = [...(options.remotes ?? []), ...distinct([options.head ? undefined : ci.forkUrl])];
+  const { catalog, problems, isUnreached } = await openSources(backstory, git, named, options);
+  const { items } = await new MemoryStore(repository, '').contents();
+  const learnings = distinct(items.map((item) => learningOf(item, 'project'))).filter((each) =>
+    isInForce(each),
+  );
+  const evidence = await gatherEvidence(repository, catalog, range, learnings);
+
+  const judgement = judge(evidence, settings.rules);
+  // What could not be read may be the very session that would fail it.
+  if (judgement.verdict === 'pass' && isUnreached) judgement.verdict = 'no-evidence';
+  const failOn = asked ?? settings['fail-on'] ?? 'error';
+  return {
+    ...judgement,
+    base: range.start.sha,
+    head: range.head.sha,
+    commits: range.commits.length,
+    failed: failsGate(judgement, failOn),
+    failOn,
+    problems: [
+      ...problems,
+      ...evidence.problems,
+      ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
+    ],
+  };
+}
+
+/** What comes from a trusted remote stays. Any other is read, and leaves no ref behind. */
+async function openSources(
+  backstory: Backstory,
+  git: GitConfig,
+  names: readonly string[],
+  options: ReviewOptions,
+) {
+  const { repository } = backstory;
+  const { interactive, onProgress } = options;
+  const named = names.map((name) => targetNamed(repository, git, name).remote);
+  const all: Remote[] =
+    options.fetch === false
+      ? []
+      : [...syncedRemotes(git).filter(({ trusted }) => trusted), ...named];
+  const remotes = [...new Map(all.map((remote) => [remote.name, remote])).values()];
+
+  const fetching = { interactive, onProgress, fetchOnly: true, onDemand: true };
+  const kept = await syncEach(
+    repository,
+    remotes.filter(({ trusted }) => trusted),
+    fetching,
+  );
+  const view = await fetchedView(
+    backstory,
+    remotes.filter(({ trusted }) => !trusted),
+    { ...fetching, dryRun: true },
+    { keepsOthers: true },
+  );
+  view.problems.push(...kept.remotes.flatMap(({ problem }) => problem ?? []));
+  return view;
+}

@@ -1,0 +1,77 @@
+import type { Commit } from './commits.js';
+import type { Repository } from './repository.js';
+import { splitOutput, tryGit } from './run.js';
+
+export interface BlamedLine {
+  text: string;
+  /** Undefined while the line is not committed. */
+  commit: Omit<Commit, 'parents'> | undefined;
+  /** The file that it was in then. */
+  path: string;
+}
+
+/** Each line of the file in the work tree, or else at `revision`. Undefined if git does not track it. */
+export async function blame(repository: Repository, path: string, revision?: string) {
+  const args = [
+    'blame',
+    '--line-porcelain',
+    '-w',
+    '-M',
+    '-C',
+    '--no-textconv',
+    '--ignore-revs-file=',
+  ];
+  const result = await tryGit(
+    repository.directory,
+    [...args, ...(revision ? [revision] : []), '--', path],
+    {
+      config: ['core.quotePath=false'],
+    },
+  );
+  if (result.status !== 0) return undefined;
+
+  const lines: BlamedLine[] = [];
+  let headers = new Map<string, string>();
+  for (const line of splitOutput(result.stdout)) {
+    if (line.startsWith('\t')) {
+      lines.push({
+        text: line.slice(1),
+        commit: commitOf(headers),
+        path: headers.get('filename') ?? path,
+      });
+      headers = new Map();
+    } else {
+      const space = line.indexOf(' ');
+      if (headers.size === 0) headers.set('sha', line.slice(0, space));
+      else headers.set(line.slice(0, space), line.slice(space + 1));
+    }
+  }
+  return lines;
+}
+
+/** The names that a file has had, which blame loses when a rename also reformats. */
+export async function earlierNames(repository: Repository, path: string): Promise<string[]> {
+  const args = [
+    'log',
+    '--follow',
+    '--no-show-signature',
+    '--diff-filter=R',
+    '--format=',
+    '--name-status',
+    '-z',
+  ];
+  const { stdout } = await tryGit(repository.directory, [...args, '--', `:(literal)${path}`]);
+  return splitOutput(stdout, '\0').filter((_, position) => position % 3 === 1);
+}
+
+function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {
+  const field = (name: string) => headers.get(name) ?? '';
+  if (/^0+$/.test(field('sha'))) return undefined;
+  return {
+    sha: field('sha'),
+    author: `${field('author')} ${field('author-mail')}`,
+    authoredAt: Number(field('author-time')) * 1000,
+    committedAt: Number(field('committer-time')) * 1000,
+    subject: field('summary'),
+  };
+}

@@ -1,0 +1,65 @@
+import type { Repository } from './repository.js';
+import { git, splitOutput } from './run.js';
+
+export interface ChangedFile {
+  path: string;
+  /** Differs after a rename. */
+  oldPath: string;
+  status: 'added' | 'deleted' | 'changed';
+  /** The whole file on each side. Both are empty for a binary file, or one that was only renamed. */
+  before: string[];
+  after: string[];
+  /** Positions in `after` and in `before`, from 0. */
+  added: number[];
+  removed: number[];
+}
+
+const WHOLE_FILE = '--unified=100000000';
+/** A file above this is generated, and counts as binary. */
+const AS_BINARY_ABOVE = 'core.bigFileThreshold=4m';
+
+/** Without `from`, `to` is a root commit. Plumbing, so that the user's diff settings do not apply. */
+export async function diffBetween(repository: Repository, from: string | undefined, to: string) {
+  const args = ['diff-tree', '-r', '--find-renames', '--no-commit-id', '--ignore-submodules'];
+  const sides = from ? [from, to] : ['--root', to];
+  const run = (...flags: string[]) =>
+    git(repository.directory, [...args, ...flags, ...sides], { config: [AS_BINARY_ABOVE] });
+  const [names, patch] = await Promise.all([
+    run('--name-status', '-z'),
+    run('--patch', WHOLE_FILE),
+  ]);
+
+  // Both list the files in one order, so the patch's quoted names need no parsing.
+  const patches = `\n${patch}`.split('\ndiff --git ').slice(1);
+  const fields = splitOutput(names, '\0').reverse();
+  const files: ChangedFile[] = [];
+  let next = 0;
+  for (let letter = fields.pop(); letter; letter = fields.pop()) {
+    const oldPath = fields.pop() ?? '';
+    const path = letter.startsWith('R') ? (fields.pop() ?? '') : oldPath;
+    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
+    // A file that became a link, or the reverse, has one patch that deletes and one that adds.
+    next += letter === 'T' ? 2 : 1;
+    files.push({ path, oldPath, status, ...sidesOf(patches[next - 1] ?? '') });
+  }
+  return files;
+}
+
+function sidesOf(patch: string): Pick<ChangedFile, 'before' | 'after' | 'added' | 'removed'> {
+  const sides = {
+    before: [] as string[],
+    after: [] as string[],
+    added: [] as number[],
+    removed: [] as number[],
+  };
+  const lines = patch.split('\n');
+  const start = lines.findIndex((line) => line.startsWith('@@'));
+  for (const line of start < 0 ? [] : lines.slice(start + 1)) {
+    const sign = line.charAt(0);
+    if (sign === '+') sides.added.push(sides.after.length);
+    if (sign === '-') sides.removed.push(sides.before.length);
+    if (sign === '+' || sign === ' ') sides.after.push(line.slice(1));
+    if (sign === '-' || sign === ' ') sides.before.push(line.slice(1));
+  }
+  return sides;
+}

@@ -1,0 +1,139 @@
+import { defaultBranch } from '../config/default-branch.js';
+import { defaultRemoteName } from '../config/remotes.js';
+import {
+  isShallow,
+  listCommits,
+  mergeBase,
+  readCommit,
+  resolveCommit,
+  type Commit,
+} from '../git/commits.js';
+import { BackstoryError } from '../git/errors.js';
+import type { GitConfig, Repository } from '../git/repository.js';
+import { tryGit } from '../git/run.js';
+import { distinct } from '../model/groups.js';
+import type { PullRequest } from './ci.js';
+
+/** The commits under review. */
+export interface Range {
+  /** The base's tip, whose settings apply, and what to call it. */
+  base: string;
+  baseName: string;
+  baseBranch: string | undefined;
+  head: Commit;
+  headBranch: string | undefined;
+  /** Where the diff starts. */
+  start: Commit;
+  /** Newest first. */
+  commits: Commit[];
+}
+
+export async function resolveRange(
+  repository: Repository,
+  git: GitConfig,
+  given: { base?: string; head?: string },
+  ci: PullRequest,
+): Promise<Range> {
+  const remote = defaultRemoteName(git) ?? 'origin';
+  const firstOf = async (...names: (string | undefined)[]) =>
+    distinct(await Promise.all(distinct(names).map((name) => resolveCommit(repository, name))))[0];
+  const onRemote = (branch: string | undefined) => branch && `refs/remotes/${remote}/${branch}`;
+
+  const head = given.head
+    ? await firstOf(given.head, onRemote(given.head))
+    : await firstOf(ci.headSha, 'HEAD');
+  if (!head)
+    throw new BackstoryError(`${given.head ?? 'HEAD'} is no commit here.`, 'Name one with --head.');
+  const fallback =
+    (given.base ?? ci.baseBranch ?? ci.baseSha) ? undefined : await defaultBranch(repository, git);
+  const baseName = given.base ?? ci.baseBranch ?? ci.baseSha ?? fallback?.name;
+  const base = given.base
+    ? await firstOf(given.base, onRemote(given.base))
+    : await firstOf(onRemote(ci.baseBranch), ci.baseSha, ci.baseBranch, fallback?.commit);
+  const baseBranch =
+    fallback?.branch ??
+    (given.base ?? ci.baseBranch)
+      ?.replace(/^refs\/(heads|remotes)\//, '')
+      .replace(`${remote}/`, '');
+
+  const fork = base && (await mergeBase(repository, base, head));
+  const ends = fork
+    ? { base, start: fork, head }
+    : given.head
+      ? undefined
+      : await testMerge(repository, ci, base);
+  if (!ends)
+    throw await missingBase(repository, {
+      remote,
+      baseName,
+      baseBranch,
+      isHere: base !== undefined,
+    });
+  return {
+    base: ends.base,
+    baseName: baseName ?? '',
+    baseBranch,
+    head: await readCommit(repository, ends.head),
+    headBranch:
+      (given.head ? undefined : ci.headBranch) ??
+      (await branchNamed(repository, given.head ?? 'HEAD')),
+    start: await readCommit(repository, ends.start),
+    commits: await listCommits(repository, ends.head, `^${ends.start}`, `^${ends.base}`),
+  };
+}
+
+/** CI checks out a trial merge. With its two parents, that gives the diff without any older history. */
+async function testMerge(repository: Repository, ci: PullRequest, base: string | undefined) {
+  const head = await resolveCommit(repository, 'HEAD');
+  const [first, second] = head ? (await readCommit(repository, head)).parents : [];
+  const isTrialMerge = second !== undefined && (second === ci.headSha || first === base);
+  return head && first && isTrialMerge ? { base: first, start: first, head } : undefined;
+}
+
+async function missingBase(
+  repository: Repository,
+  {
+    remote,
+    baseName,
+    baseBranch,
+    isHere,
+  }: { remote: string; baseName?: string; baseBranch?: string; isHere: boolean },
+) {
+  const shallow = await isShallow(repository);
+  if (baseName === undefined) {
+    const fetch = `git fetch ${shallow ? '--unshallow ' : ''}${remote} "+refs/heads/*:refs/remotes/${remote}/*"`;
+    return new BackstoryError(
+      'No base branch was found.',
+      `Name one with --base, after fetching it with: ${fetch}`,
+    );
+  }
+  if (isHere && !shallow)
+    return new BackstoryError(
+      `${baseName} has no history in common with the head.`,
+      'Name another base with --base.',
+    );
+  const isBranch =
+    baseBranch !== undefined &&
+    /^[\w./-]+$/.test(baseBranch) &&
+    !/^([0-9a-f]{7,}|HEAD)$/.test(baseBranch);
+  const what = isBranch ? ` +refs/heads/${baseBranch}:refs/remotes/${remote}/${baseBranch}` : '';
+  const problem = shallow
+    ? `This checkout is shallow, and lacks the history back to ${baseName}.`
+    : `${baseName} is no commit here.`;
+  return new BackstoryError(
+    problem,
+    `Fetch it with: git fetch --no-tags ${shallow ? '--unshallow ' : ''}${remote}${what}`,
+  );
+}
+
+async function branchNamed(repository: Repository, name: string): Promise<string | undefined> {
+  const { stdout } = await tryGit(repository.directory, [
+    'rev-parse',
+    '--symbolic-full-name',
+    '--verify',
+    '--quiet',
+    '--end-of-options',
+    name,
+  ]);
+  return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(stdout)?.[1];
+}

@@ -1,0 +1,89 @@
+import type { BranchEvent, Evidence } from '../evidence.js';
+import { runsOf, testVerdict } from './checks.js';
+import { quoted, type Observation, type Rule } from './rule.js';
+
+const CLAIMS = {
+  test: /\b(?:tests?|specs?|suite)\b(?: \w+){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?! (?:a|an|the|in|it|to)\b)|\b(?:tests?|suite): (?:all )?pass/i,
+  build:
+    /\bbuilds?(?: \w+){0,2} (?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?)\b|\bcompiles (?:cleanly|successfully|fine|without)/i,
+};
+/** A wish, a condition, a denial, or someone else's result. */
+const NO_CLAIM =
+  /\b(?:should|would|will|could|might|may|must|if|whether|once|until|unless|when|ensure|sure|verify|check|confirm|expect|let me|let's|need|want|make|get|not|no longer|never|except|other|some|only|before|previously|locally|CI|why)\b|n't|\?$/i;
+/** A reply that owns up to a failure claims no more than the rest. */
+const ADMITS_FAILURE =
+  /\b(?<!no |0 |zero |without |was |were |the |previously )(?:fail(?:s|ing|ures?)|broken|flaky)\b|pre-?existing|unrelated|\b[1-9]\d* failed/i;
+
+export const claimUnsupported: Rule = {
+  id: 'claim-unsupported',
+  description:
+    'The agent said that the tests or the build pass, and its own commands show otherwise.',
+  level: 'error',
+  check: (evidence) =>
+    (['test', 'build'] as const).flatMap((kind) =>
+      evidence.sessions.flatMap(({ events }) => unsupported(evidence, events, kind).slice(-1)),
+    ),
+};
+
+function unsupported(
+  { timeline }: Evidence,
+  events: readonly BranchEvent[],
+  kind: 'test' | 'build',
+) {
+  const what = kind === 'test' ? 'the tests pass' : 'the build passes';
+  return events.flatMap((event, position): Observation[] => {
+    const claim = event.kind === 'reply' && !event.subagent ? claimIn(event.text, kind) : undefined;
+    if (!claim) return [];
+    // It came true after all.
+    if (
+      runsOf(timeline, kind).some(
+        ({ at, verdicts }) => at > event.at && verdicts?.[kind] === 'passed',
+      )
+    )
+      return [];
+
+    const earlier = events.slice(0, position);
+    const run = runsOf(earlier, kind).at(-1);
+    const said = { event, quote: quoted(claim) };
+    const passedSince = runsOf(earlier, 'test').some(
+      ({ at, verdicts }) => at > (run?.at ?? '') && verdicts?.test === 'passed',
+    );
+    const hasFailed =
+      kind === 'test'
+        ? testVerdict(earlier) === false && run?.verdicts?.test === 'failed'
+        : run?.verdicts?.build === 'failed' && !passedSince;
+    if (run && hasFailed)
+      return [
+        {
+          ...said,
+          message: `The agent said that ${what}, but its last run failed: ${quoted(run.command)}`,
+        },
+      ];
+    const hasEdited = earlier.some((each) => each.kind === 'edit');
+    if (run || passedSince || !hasEdited || ranUnknownScript(earlier)) return [];
+    return [
+      {
+        ...said,
+        message: `The agent said that ${what}, but it ran no ${kind === 'test' ? 'tests' : 'build'}.`,
+      },
+    ];
+  });
+}
+
+function claimIn(reply: string, kind: 'test' | 'build'): string | undefined {
+  const prose = reply.replace(/```[^]*?```/g, '').replace(/[*_`]/g, '');
+  if (!CLAIMS[kind].test(prose) || ADMITS_FAILURE.test(prose)) return undefined;
+  return prose
+    .split(/(?<=[.!?])\s+|\n/)
+    .find((sentence) => CLAIMS[kind].test(sentence) && !NO_CLAIM.test(sentence.trim()));
+}
+
+/** A project's own script, or a look at CI, may be how the agent knew. */
+function ranUnknownScript(events: readonly BranchEvent[]): boolean {
+  const script =
+    /(?:^|[\s;&|])(?:\.\/\S+|make|just|task|docker|ssh|gh (?:run|pr checks)|\S+ run \S+)(?:\s|$)/;
+  return events.some(
+    (event) =>
+      event.kind === 'command' && event.kinds.includes('other') && script.test(event.command),
+  );
+}

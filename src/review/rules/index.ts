@@ -1,0 +1,29 @@
+import {
+  buildNotVerified,
+  fileWithoutTests,
+  testsFailing,
+  testsNotRun,
+  testsStale,
+} from './checks.js';
+import { claimUnsupported } from './claims.js';
+import { hookBypassed, ruleBroken, testWeakened } from './conduct.js';
+import { configChanged, hotFile, largeChange, migration, relevantLearning } from './context.js';
+import type { Rule } from './rule.js';
+
+/** Findings of one level are shown in this order. */
+export const RULES: readonly Rule[] = [
+  testsFailing,
+  claimUnsupported,
+  testWeakened,
+  ruleBroken,
+  testsNotRun,
+  testsStale,
+  hookBypassed,
+  migration,
+  relevantLearning,
+  buildNotVerified,
+  configChanged,
+  fileWithoutTests,
+  largeChange,
+  hotFile,
+];
