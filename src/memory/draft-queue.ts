@@ -1,3 +1,4 @@
+import { lastingness } from '../model/drafts/correction-cues.js';
 import { identityOf } from '../model/identity.js';
 import type { Learning } from '../model/memory/learning.js';
 import { overlap, termsOf } from '../model/terms.js';
@@ -16,7 +17,7 @@ const SIMILAR_ENOUGH = 0.45;
 /** Two texts of a word or two are alike only by chance. */
 const FEWEST_TERMS = 3;
 
-/** Similar drafts together, and first those that came up again and again. */
+/** Similar drafts together: first those that came up again and again, then those likely to last. */
 export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })[]): DraftGroup[] {
   const groups: { members: (typeof drafts)[number][]; terms: Set<string> }[] = [];
   const byKey = new Map<string, typeof groups>();
@@ -42,6 +43,7 @@ export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })
     for (const key of keys) byKey.set(key, [...(byKey.get(key) ?? []), created]);
   }
 
+  const promise = new Map(drafts.map((draft) => [draft.id, promiseOf(draft)]));
   return groups
     .flatMap(({ members }) => {
       const [lead, ...similar] = members;
@@ -57,6 +59,12 @@ export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })
       (a, b) =>
         b.people - a.people ||
         b.sessions - a.sessions ||
+        (promise.get(b.lead.id) ?? 0) - (promise.get(a.lead.id) ?? 0) ||
         compareText(b.lead.updatedAt, a.lead.updatedAt),
     );
+}
+
+/** What was worded as a learning needs the least from its reviewer. */
+function promiseOf({ origin, text }: Learning): number {
+  return origin === 'correction' ? lastingness(text) : 1;
 }

@@ -1,6 +1,7 @@
 import type { FileCursor } from '../agents/adapter.js';
 import type { CommitChain } from '../git/fast-import.js';
 import type { Repository } from '../git/repository.js';
+import { emptyDrafter, nextDrafts, type DrafterState } from '../model/drafts/drafter.js';
 import { byTime, isBookkeeping, type SessionEvent } from '../model/events.js';
 import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import type { Summary } from '../model/summary/schema.js';
@@ -21,6 +22,7 @@ interface DraftState {
   chunkCount: number;
   known: KnownEvents;
   tally: Tally;
+  drafter: DrafterState;
 }
 
 type CachedState = Omit<DraftState, 'known'> & {
@@ -29,7 +31,7 @@ type CachedState = Omit<DraftState, 'known'> & {
 };
 
 /** Raise the number when a tally changes in a way that an empty one does not show. */
-const CACHE_SHAPE = `1 ${JSON.stringify(emptyTally())}`;
+const CACHE_SHAPE = `1 ${JSON.stringify([emptyTally(), emptyDrafter()])}`;
 
 export interface PreparedTurns {
   chain: CommitChain;
@@ -97,13 +99,15 @@ export class SessionDraft {
 
   /** Must be followed by `committed`, or by `reload` if the ref could not be moved. */
   prepare(): PreparedTurns {
-    const { tip, author, tally, chunkCount: storedChunks } = this.state;
+    const { tip, author, tally, drafter, chunkCount: storedChunks } = this.state;
     const events = this.pending.sort(byTime);
     for (const event of events) addEvent(tally, event);
     const { agent, id } = this.key;
     const summary = summarize({ id, agent, author }, tally);
     const header = { format: FORMAT_VERSION, agent, id, author, start: summary.session.start };
-    const { commits, chunkCount } = turnCommits({ header, events, summary, storedChunks });
+    const draftsOf = (event: SessionEvent) => nextDrafts(drafter, event);
+    const turns = { header, events, summary, storedChunks, draftsOf };
+    const { commits, chunkCount } = turnCommits(turns);
     return { chain: { parents: tip ? [tip] : [], commits }, summary, chunkCount };
   }
 
@@ -147,7 +151,14 @@ async function readState(
   tip: string | undefined,
   author: string,
 ): Promise<DraftState> {
-  const state = { tip, author, chunkCount: 0, known: new KnownEvents(), tally: emptyTally() };
+  const state = {
+    tip,
+    author,
+    chunkCount: 0,
+    known: new KnownEvents(),
+    tally: emptyTally(),
+    drafter: emptyDrafter(),
+  };
   if (tip === undefined) return state;
 
   const branch = await ShadowBranch.open(repository.objects, sessionRef(key), tip);
@@ -157,6 +168,7 @@ async function readState(
     for (const event of events) {
       state.known.remember(event);
       addEvent(state.tally, event);
+      nextDrafts(state.drafter, event);
     }
   }
   return state;

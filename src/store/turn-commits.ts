@@ -1,6 +1,7 @@
 import type { CommitDraft, FileChange } from '../git/fast-import.js';
 import { splitTurns, type SessionEvent } from '../model/events.js';
 import { shortHash } from '../model/hash.js';
+import { draftFile, type Draft } from '../model/memory/draft-file.js';
 import type { Summary } from '../model/summary/schema.js';
 import { summaryText } from '../model/summary/text.js';
 import { counted, oneLine } from '../model/text.js';
@@ -19,6 +20,8 @@ export interface NewTurns {
   /** Of the whole session, these events included. */
   summary: Summary;
   storedChunks: number;
+  /** The learnings that an event proposes. Called once for each event, in order. */
+  draftsOf?: (event: SessionEvent) => Draft[];
 }
 
 /**
@@ -26,13 +29,14 @@ export interface NewTurns {
  * of a long session quadratic.
  */
 export function turnCommits(turns: NewTurns): { commits: CommitDraft[]; chunkCount: number } {
-  const { header, summary } = turns;
+  const { header, summary, draftsOf = () => [] } = turns;
   let chunkCount = turns.storedChunks;
 
   const commits = splitTurns(turns.events).map((turn, position, all) => {
     const changes: FileChange[] = chunksOf(turn).map(({ name, content }) => {
       return { path: chunkPath(name, chunkCount++), content };
     });
+    changes.push(...turn.flatMap(draftsOf).map((draft) => draftFile(draft, header)));
     if (position === 0) changes.push({ path: 'session.json', content: toStoredJson(header) });
     if (position === all.length - 1) changes.push(...summaryFiles(summary));
     const time = new Date(turn.at(-1)?.at ?? header.start);

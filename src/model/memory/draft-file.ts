@@ -14,10 +14,12 @@ export interface Draft {
   events: string[];
   at: string;
   signature?: string;
+  /** For a correction: what the agent had just done. */
+  after?: string;
 }
 
 export function draftFile(draft: Draft, session: { agent: string; id: string; author: string }) {
-  const { origin, text, category, events, at, signature } = draft;
+  const { origin, text, category, events, at, signature, after } = draft;
   const id = learningId(text);
   const evidence = events.map((event) => ({ agent: session.agent, session: session.id, event }));
   const kind = origin === 'fix' ? 'issue' : 'memory';
@@ -30,6 +32,7 @@ export function draftFile(draft: Draft, session: { agent: string; id: string; au
     category,
     signature,
     at,
+    after,
     evidence,
   };
   return { path: `${DRAFTS_FOLDER}/${id}.md`, content: withFrontMatter(fields, text) };

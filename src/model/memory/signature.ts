@@ -2,13 +2,18 @@ const LONGEST_LINE = 400;
 const LONGEST_SIGNATURE = 200;
 /** Fewer words, such as "exit status 1", would fit any failure. */
 const FEWEST_WORDS = 3;
+/** Teammates use different shells, and each words the same complaint in its own way. */
+const SHELL_NAME = /^(?:\S*\b(?:ba|da|z)?sh|\(eval\)):(?: ?(?:line )?\d+:)? /;
+const MISSING_PROGRAM = /^(\S+): (?:command )?not found$/;
 
 /** An error line without what differs from run to run and machine to machine. */
 export function signatureOf(line: string): string | undefined {
-  const words = line
-    .slice(0, LONGEST_LINE)
-    // eslint-disable-next-line no-control-regex
-    .replace(/\x1b\[[0-9;]*m/g, '')
+  // eslint-disable-next-line no-control-regex
+  const plain = line.slice(0, LONGEST_LINE).replace(/\x1b\[[0-9;]*m/g, '');
+  const words = plain
+    .trim()
+    .replace(SHELL_NAME, '')
+    .replace(MISSING_PROGRAM, 'command not found $1')
     .toLowerCase()
     .split(/[\s'"`()[\]{}<>,;:=…]+/)
     .map((word) => word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1))
