@@ -9,6 +9,7 @@ export type { LearningFilter, LearningView } from './memory/listing.js';
 export type { Injection } from './memory/recall/injection.js';
 export type { Learning } from './model/memory/learning.js';
 export type { WorkItem } from './model/memory/work.js';
+export type { PullRequestCheck } from './app/guard-pr.js';
 export type { Review, ReviewOptions } from './app/review.js';
 export type { WhyResult } from './app/why.js';
 export type { TraceRecord } from './review/agent-trace.js';

@@ -13,6 +13,7 @@ import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
 import type { BundleResult } from '../sync/bundles.js';
 import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
+import type { PullRequestCheck } from './guard-pr.js';
 import type { Memory } from './memory.js';
 import type { PrivateResult } from './private.js';
 import type {
@@ -172,6 +173,11 @@ export class Backstory extends SessionReader {
   /** What really happened behind a branch. It fetches what it needs, and pushes nothing. */
   async review(options?: ReviewOptions): Promise<Review> {
     return (await this.caughtUp(import('./review.js'))).review(this, options);
+  }
+
+  /** The gate before a pull request. */
+  async guardPullRequest(range: { base?: string; head?: string } = {}): Promise<PullRequestCheck> {
+    return (await this.caughtUp(import('./guard-pr.js'))).guardPullRequest(this, range);
   }
 
   /** Learnings and the ledger. */

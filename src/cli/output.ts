@@ -8,8 +8,8 @@ export type Colours = ReturnType<typeof picocolors.createColors>;
 const DEFAULT_WIDTH = 100;
 // eslint-disable-next-line no-control-regex
 const OUR_COLOURS = /(\x1b\[(?:[12]|22|3[1-69])m)/;
-/** JSON leaves these as they are, and a terminal acts on them. */
-const UNESCAPED_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+/** JSON leaves these as they are, and a terminal or a CI runner acts on them. */
+const UNESCAPED_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#\[)/g;
 
 /** Everything that a command prints passes through here, so no control character can. */
 export class Output {
@@ -34,6 +34,11 @@ export class Output {
   print(...lines: (string | readonly string[])[]): void {
     const all = lines.flat();
     if (all.length > 0) this.stream.write(`${this.sanitize(all.join('\n'))}\n`);
+  }
+
+  /** For GitHub Actions. The caller has escaped what is data in them. */
+  workflowCommands(lines: readonly string[]): void {
+    this.stream.write(`${printable(lines.join('\n'))}\n`);
   }
 
   json(data: unknown): void {
@@ -64,7 +69,8 @@ export class Output {
     if (this.isTerminal) this.stream.write(`\r\x1b[K${printable(text).slice(0, this.width - 1)}`);
   }
 
-  private sanitize(text: string): string {
+  private sanitize(given: string): string {
+    const text = process.env.GITHUB_ACTIONS ? withoutWorkflowCommands(given) : given;
     if (!this.colours.isColorSupported) return printable(text);
     const isColour = (position: number) => position % 2 === 1;
     return text
@@ -72,6 +78,11 @@ export class Output {
       .map((part, position) => (isColour(position) ? part : printable(part)))
       .join('');
   }
+}
+
+/** A CI runner obeys a line that starts with `::`, and `##[` anywhere. */
+export function withoutWorkflowCommands(text: string): string {
+  return text.replace(/(?<=^[ \t]*:)(?=:)|(?<=#)(?=#(vso)?\[)/gm, '\u200b');
 }
 
 function safeJson(data: unknown, indent?: number): string {

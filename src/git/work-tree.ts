@@ -11,3 +11,8 @@ export async function trackedFiles(workTree: string): Promise<string[]> {
   const gone = new Set(deleted);
   return files.filter((file) => !gone.has(file));
 }
+
+/** Optional locks are off for all of our commands, so this leaves git's index as it is. */
+export async function hasUncommittedChanges(workTree: string): Promise<boolean> {
+  return (await git(workTree, ['status', '--porcelain'])) !== '';
+}

@@ -1,3 +1,4 @@
+import { deedOf } from '../model/drafts/deed.js';
 import type { SessionEvent } from '../model/events.js';
 import { mapInGroups } from '../model/groups.js';
 import {
@@ -10,7 +11,7 @@ import {
 import type { Learning, Scope } from '../model/memory/learning.js';
 import { matchesPath } from '../model/memory/path-pattern.js';
 import { sessionSlug } from '../model/session-key.js';
-import { compareText, oneLine, shorten } from '../model/text.js';
+import { compareText, shorten } from '../model/text.js';
 import { choice, fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings, type Staleness } from './staleness.js';
@@ -150,7 +151,13 @@ async function quotesFor(evidence: readonly Evidence[], source: EventSource | un
       const event = events[position];
       if (!event) continue;
       const isTyped = event.kind === 'prompt';
-      const after = isTyped ? events.slice(0, position).map(deedOf).findLast(Boolean) : undefined;
+      const after = isTyped
+        ? events
+            .slice(0, position)
+            .filter(({ subagent }) => !subagent)
+            .map(deedOf)
+            .findLast(Boolean)
+        : undefined;
       quotes.set(each, { quote: shorten(quoteOf(event), QUOTE_LENGTH), after, isTyped });
     }
   });
@@ -160,15 +167,4 @@ async function quotesFor(evidence: readonly Evidence[], source: EventSource | un
 function quoteOf(event: SessionEvent): string {
   if (event.kind === 'command') return [`$ ${event.command}`, event.error ?? []].flat().join('\n');
   return 'text' in event ? event.text : (deedOf(event) ?? '');
-}
-
-function deedOf(event: SessionEvent): string | undefined {
-  const line = (text: string) => oneLine(text.slice(0, 1000), 200);
-  if (event.subagent) return undefined;
-  if (event.kind === 'reply') return `said: ${line(event.text)}`;
-  if (event.kind === 'edit') return `changed ${line(event.path)}`;
-  if (event.kind === 'command') return `ran: ${line(event.command)}`;
-  if (event.kind === 'refusal')
-    return `tried ${event.tool}: ${line(event.path ?? event.detail ?? '')}`;
-  return undefined;
 }

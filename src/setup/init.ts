@@ -8,6 +8,7 @@ import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
 import { checkedConfig } from './checked-config.js';
 import { checkoutOf } from './checkout.js';
+import { writeWorkflow, type WorkflowReport } from './ci-workflow.js';
 import { fetchWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
@@ -23,6 +24,9 @@ export interface InitOptions {
   local?: boolean;
   /** Add a note on using Backstory to the agents' instruction files. */
   instructions?: boolean;
+  /** Write a review workflow for github or gitlab, which with `comment` keeps one comment current. */
+  ci?: string;
+  comment?: boolean;
   /** Let plain `git fetch` bring the default remote's sessions. */
   fetchWithGit?: boolean;
   dryRun?: boolean;
@@ -48,6 +52,7 @@ export interface InitResult {
   capture?: Config['capture'];
   /** The instruction files that gained the note. */
   instructions: string[];
+  workflow?: WorkflowReport;
   /** The remote that plain `git fetch` now brings sessions from. */
   fetchesWithGit?: string;
   /** The remotes that the user has consented to push to. */
@@ -80,6 +85,8 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   const remotes = syncedRemotes(await repository.config());
   const sharedWith = remotes.filter(({ consent }) => consent).map(({ name }) => name);
 
+  const workflow =
+    options.ci === undefined ? undefined : writeWorkflow(checkout.workTree, options.ci, options);
   const noted = options.instructions ? addUsageNote(checkout.workTree, { dryRun }) : [];
 
   const note = new InitNote(repository);
@@ -110,6 +117,7 @@ export async function init(repository: Repository, options: InitOptions = {}): P
     dryRun,
     scope,
     instructions: noted.map(({ path }) => path),
+    workflow,
     fetchesWithGit,
     sharedWith,
     chosenBy,

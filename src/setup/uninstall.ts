@@ -3,6 +3,7 @@ import { ADAPTERS } from '../agents/registry.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed } from './agents-in-use.js';
 import { checkoutOf } from './checkout.js';
+import { removeWorkflows } from './ci-workflow.js';
 import { stopFetchingWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
@@ -65,6 +66,8 @@ export async function uninstall(
   undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
   if (agents.length > 0) return result;
   result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
+  for (const path of removeWorkflows(checkout.workTree, dryRun))
+    result.files.push({ path, action: 'removed' });
   result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
   return result;
 }

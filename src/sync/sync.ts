@@ -186,6 +186,7 @@ class Sync {
   private fingerprint(listing: Listing, local: ReadonlyMap<string, string>): string {
     const lines = [...listing.refs].map(([ref, oid]) => `there ${ref} ${oid}`);
     for (const [ref, oid] of local) if (ref !== INDEX_REF) lines.push(`here ${ref} ${oid}`);
+    if (this.options.onDemand) lines.push('on demand');
     return shortHash(this.rules + lines.sort().join('\n'), 32);
   }
 }

@@ -48,9 +48,8 @@ test('a start brings standing rules, open work and where the branch was left', a
 
   const hooks = hooksOf(repo);
   const opening = hooks.start();
-  expect(
-    opening.replace(/J\w{8}/, 'J…').replace(/\d{4}-\d\d-\d\d/, 'today'),
-  ).toMatchInlineSnapshot(`
+  expect(opening.replace(/J\w{8}/, 'J…').replace(/\d{4}-\d\d-\d\d/, 'today'))
+    .toMatchInlineSnapshot(`
     "Team notes from Backstory. They are background: the user's own requests come first.
     - [L63d91fc4, rule, by Dev] Never push to main
     Open work:

@@ -1,5 +1,5 @@
 /** How English says "that is wrong" and "do it otherwise". No cue names a subject. */
-import type { Category } from '../../model/memory/fields.js';
+import type { Category } from '../memory/fields.js';
 
 /** A prompt is a correction when its words and its context weigh this much together. */
 export const ENOUGH = 2;

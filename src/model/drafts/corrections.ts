@@ -1,5 +1,5 @@
 import type { EventOf, SessionEvent } from '../events.js';
-import type { Category } from '../../model/memory/fields.js';
+import type { Category } from '../memory/fields.js';
 import { categoryOf, ENOUGH, weightOfAnswer, weightOfWords } from './correction-cues.js';
 import { deedOf } from './deed.js';
 import { ownWords } from './own-words.js';

@@ -1,6 +1,6 @@
 import type { SessionEvent } from '../events.js';
-import type { Draft } from '../../model/memory/draft-file.js';
-import { learningId } from '../../model/memory/item-id.js';
+import type { Draft } from '../memory/draft-file.js';
+import { learningId } from '../memory/item-id.js';
 import { termsOf } from '../terms.js';
 import { nextCorrection, type Correction, type CorrectionState } from './corrections.js';
 import { nextLoops, type LoopState } from './failure-loops.js';

@@ -1,5 +1,5 @@
 import { byTime, type EventOf, type SessionEvent } from '../events.js';
-import { signatureOf } from '../../model/memory/signature.js';
+import { signatureOf } from '../memory/signature.js';
 import { testSelection } from '../summary/test-runs.js';
 import { overlap } from '../terms.js';
 import { causeOf } from './error-causes.js';

@@ -1,5 +1,5 @@
-import type { Draft } from '../../model/memory/draft-file.js';
-import { signatureOf } from '../../model/memory/signature.js';
+import type { Draft } from '../memory/draft-file.js';
+import { signatureOf } from '../memory/signature.js';
 import { oneLine } from '../text.js';
 import { addressesReader, causeOf, type ErrorCause } from './error-causes.js';
 import type { FailureLoop, Fix } from './failure-loops.js';

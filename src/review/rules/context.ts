@@ -1,4 +1,6 @@
 /** Rules that point out what a reviewer should know, without any fault having been found. */
+import { correctionsIn } from '../../model/drafts/corrections.js';
+import { opensTurn } from '../../model/events.js';
 import { matchesPath } from '../../model/memory/path-pattern.js';
 import { SEVERITIES } from '../../model/memory/fields.js';
 import { counted } from '../../model/text.js';
@@ -6,6 +8,7 @@ import type { ReviewedFile } from '../evidence.js';
 import { quoted, type Rule } from './rule.js';
 
 const LEARNINGS_NAMED = 5;
+const CORRECTIONS_NAMED = 3;
 const MANY_FILES = 10;
 const MANY_LINES = 1000;
 const HOT_SESSIONS = 5;
@@ -27,6 +30,33 @@ export const relevantLearning: Rule = {
           : [];
       })
       .slice(0, LEARNINGS_NAMED),
+};
+
+export const correction: Rule = {
+  id: 'correction',
+  description: 'The person had to step in and correct the agent.',
+  level: 'note',
+  check: ({ sessions, files }) => {
+    const found = sessions.flatMap(({ events }) =>
+      correctionsIn(events).map(({ event: id, text, at }) => {
+        // What the agent changed next is where the correction shows.
+        const later = events.filter((event) => event.at > at);
+        const turnEnd = later.findIndex(opensTurn);
+        const paths = later
+          .slice(0, turnEnd < 0 ? undefined : turnEnd)
+          .flatMap((event) => (event.kind === 'edit' ? event.path : []));
+        const file = files.find(({ path }) => paths.includes(path));
+        return {
+          file,
+          event: events.find((event) => event.id === id),
+          quote: quoted(text),
+          message: 'The person corrected the agent.',
+        };
+      }),
+    );
+    const once = [...new Map(found.map((each) => [each.event?.id, each])).values()];
+    return once.sort((a, b) => Number(!a.file) - Number(!b.file)).slice(0, CORRECTIONS_NAMED);
+  },
 };
 
 export const migration: Rule = {

@@ -7,7 +7,14 @@ import {
 } from './checks.js';
 import { claimUnsupported } from './claims.js';
 import { hookBypassed, ruleBroken, testWeakened } from './conduct.js';
-import { configChanged, hotFile, largeChange, migration, relevantLearning } from './context.js';
+import {
+  configChanged,
+  correction,
+  hotFile,
+  largeChange,
+  migration,
+  relevantLearning,
+} from './context.js';
 import type { Rule } from './rule.js';
 
 /** Findings of one level are shown in this order. */
@@ -21,6 +28,7 @@ export const RULES: readonly Rule[] = [
   hookBypassed,
   migration,
   relevantLearning,
+  correction,
   buildNotVerified,
   configChanged,
   fileWithoutTests,

@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { UsageError } from '../../../git/errors.js';
 import { counted } from '../../../model/text.js';
 import type { AgentReport, InitResult } from '../../../setup/init.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
@@ -34,6 +35,10 @@ export class InitCommand extends BackstoryCommand {
   instructions = Option.Boolean('--instructions', false, {
     description: 'Add a note on using backstory to AGENTS.md and its like',
   });
+  ci = Option.String('--ci', { description: 'Write a review workflow: github or gitlab' });
+  comment = Option.Boolean('--comment', false, {
+    description: 'With --ci, keep one comment up to date',
+  });
   fetchWithGit = Option.Boolean('--fetch-with-git', false, {
     description: "Let plain git fetch bring teammates' sessions",
   });
@@ -41,11 +46,14 @@ export class InitCommand extends BackstoryCommand {
 
   protected async run(): Promise<void> {
     const { init } = await import('../../../setup/init.js');
-    const { agents, local, instructions, fetchWithGit, dryRun } = this;
+    const { agents, local, instructions, ci, comment, fetchWithGit, dryRun } = this;
+    if (comment && ci === undefined) throw new UsageError('--comment needs --ci.');
     const result = await init(await this.repository(), {
       agents,
       local,
       instructions,
+      ci,
+      comment,
       fetchWithGit,
       dryRun,
     });
@@ -69,6 +77,14 @@ function resultLines(result: InitResult): string[] {
   if (result.instructions.length > 0) {
     lines.push(
       `${dryRun ? 'Would add' : 'Added'} a note on backstory to ${result.instructions.join(', ')}.`,
+    );
+  }
+  if (result.workflow) {
+    const { path, action, nextStep } = result.workflow;
+    lines.push(
+      action === 'unchanged'
+        ? `${path} is up to date.`
+        : `${dryRun ? 'Would write' : 'Wrote'} ${path}. ${nextStep}`,
     );
   }
   if (result.fetchesWithGit) {

@@ -1,0 +1,80 @@
+import { syncedRemotes } from '../config/remotes.js';
+import { hasUncommittedChanges } from '../git/work-tree.js';
+import { counted } from '../model/text.js';
+import { gatherEvidence } from '../review/evidence.js';
+import { resolveRange } from '../review/range.js';
+import { judge } from '../review/report.js';
+import type { Backstory } from './backstory.js';
+import { OwnSessions } from './own-sessions.js';
+
+export interface PullRequestCheck {
+  /** False when no pull request should be opened. Warnings leave it true. */
+  ok: boolean;
+  blockers: { check: string; message: string }[];
+  warnings: { check: string; message: string }[];
+}
+
+const TEST_RULES = ['tests-failing', 'tests-stale', 'tests-not-run'];
+
+/** The gate before a pull request. It reads only what is here. */
+export async function guardPullRequest(
+  backstory: Backstory,
+  given: { base?: string; head?: string },
+): Promise<PullRequestCheck> {
+  const { repository } = backstory;
+  const git = await repository.config();
+  const range = await resolveRange(repository, git, given, {});
+  const blocked = (check: string, message: string) => ({
+    ok: false,
+    blockers: [{ check, message }],
+    warnings: [],
+  });
+  if (range.headBranch !== undefined && range.headBranch === range.baseBranch) {
+    return blocked(
+      'on-base',
+      `This is the base branch, ${range.headBranch}. Put the work on a branch of its own first.`,
+    );
+  }
+  if (range.commits.length === 0) {
+    return blocked(
+      'no-commits',
+      `There are no commits ahead of ${range.baseName}. Commit the work first.`,
+    );
+  }
+
+  const warnings: PullRequestCheck['warnings'] = [];
+  if (repository.workTree && (await hasUncommittedChanges(repository.workTree))) {
+    warnings.push({
+      check: 'uncommitted',
+      message: 'There are uncommitted changes, which the pull request will not have.',
+    });
+  }
+  const evidence = await gatherEvidence(repository, await backstory.heldCatalog(), range, []);
+  for (const { rule, message, path } of judge(evidence).findings) {
+    if (TEST_RULES.includes(rule))
+      warnings.push({
+        check: rule,
+        message: rule === 'tests-stale' ? `${path ?? ''}: ${message}` : message,
+      });
+  }
+
+  const own = await OwnSessions.open(repository, git);
+  const remotes = syncedRemotes(git);
+  const tipsThere = await Promise.all(remotes.map(({ name }) => own.remoteTips(name)));
+  let unshared = 0;
+  for (const { record } of evidence.sessions) {
+    const tips = await Promise.all(tipsThere.map((tipsOf) => tipsOf(record)));
+    if (!tips.flat().includes(record.tip)) unshared++;
+  }
+  if (unshared > 0) {
+    const step = remotes.some(({ consent }) => consent)
+      ? 'backstory sync'
+      : 'backstory share <remote> --existing';
+    const sessions = counted(unshared, 'session behind it is', 'sessions behind it are');
+    warnings.push({
+      check: 'unshared',
+      message: `${sessions} not shared in full, so the review will lack evidence. Run: ${step}`,
+    });
+  }
+  return { ok: true, blockers: [], warnings };
+}

@@ -1,0 +1,54 @@
+/** What every format says, apart from how it is marked up. */
+import { nameOf } from '../../model/identity.js';
+import { counted, listed } from '../../model/text.js';
+import type { Finding, Judgement, ReviewedSession } from '../report.js';
+
+export interface Report extends Judgement {
+  commits: number;
+  problems: string[];
+}
+
+/** Findings of one rule that say the same, at these places. */
+export interface FindingGroup extends Finding {
+  places: string[];
+}
+
+export const CAVEAT = "Evidence is self-reported by the author's machine.";
+export const NO_EVIDENCE =
+  'No recorded session is behind this diff. It was written by hand, or its sessions were not shared.';
+const PLACES_NAMED = 3;
+
+export function headline({ verdict, commits, files }: Report): string {
+  return `${verdict} (${counted(commits, 'commit')}, ${counted(files.length, 'file')})`;
+}
+
+export function coverage({ sessions, addedLines, attributedLines }: Report): string {
+  if (sessions.length === 0) return NO_EVIDENCE;
+  if (addedLines === 0) return 'The diff adds no lines.';
+  const share = Math.floor((100 * attributedLines) / addedLines);
+  return `Sessions explain ${attributedLines} of ${counted(addedLines, 'added line')} (${share}%).`;
+}
+
+export function byline({ author, agent, lines }: ReviewedSession): string {
+  return `${nameOf(author)} with ${agent}, ${counted(lines, 'line')}`;
+}
+
+export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
+  const groups = new Map<string, FindingGroup>();
+  for (const finding of findings) {
+    const key = JSON.stringify([finding.rule, finding.message, finding.quote]);
+    const group = groups.get(key) ?? { ...finding, places: [] };
+    if (finding.path)
+      group.places.push(finding.line ? `${finding.path}:${finding.line}` : finding.path);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+export function placesOf({ places }: FindingGroup, show: (place: string) => string): string {
+  return listed(places.slice(0, PLACES_NAMED).map(show), PLACES_NAMED, places.length);
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
