@@ -96,13 +96,13 @@ export const testsFailing: Rule = {
       ({ verdicts }) => verdicts?.test === 'failed',
     );
     const quote = quoted([event?.command, event?.error].filter(Boolean).join(' → '));
+    const named = evidence.files.find(({ path }) => event?.error?.includes(path));
+    const before = evidence.timeline.filter(({ at }) => at <= (event?.at ?? ''));
+    const file =
+      named ??
+      lastEdit({ ...evidence, timeline: before }, codeOf(evidence, 'source', 'test'))?.file;
     return [
-      {
-        file: edit?.file,
-        event,
-        quote,
-        message: 'The tests failed, and no later run shows them passing.',
-      },
+      { file, event, quote, message: 'The tests failed, and no later run shows them passing.' },
     ];
   },
 };
