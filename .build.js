@@ -68,6 +68,13 @@ await build({
   minifyWhitespace: true,
 });
 
+// The prompt hook needs an HTTP client only where the user has named an embeddings endpoint.
+await build({
+  ...program,
+  entryPoints: ['src/memory/recall/by-meaning.ts'],
+  outfile: join(outdir, 'by-meaning.cjs'),
+});
+
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 
 // One file, for one code cache. What only import() reaches is still not run until it is asked for.

@@ -24,6 +24,8 @@ export type { SyncReport, SyncRequest } from './app/sync.js';
 export type { BundleResult } from './sync/bundles.js';
 export type { SyncResult } from './sync/sync.js';
 export type { LogsExport } from './app/export-logs.js';
+export type { SearchOptions } from './app/search.js';
+export type { LearningHit, SearchHit, SessionHit } from './search/hits.js';
 export type { SessionFilter } from './app/filters.js';
 export type { SessionReader, SessionSelection } from './app/session-reader.js';
 export type { Session } from './app/session.js';

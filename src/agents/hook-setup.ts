@@ -47,6 +47,8 @@ export interface AgentSetup {
   /** What else can keep its hooks from running, as a step to take. */
   troubleshooting: string;
   files(scope: Scope, checkout: Checkout): SettingsFile[];
+  /** How it is told of the MCP server: in a committed file, or by a command that the user runs. */
+  mcp?: { file(checkout: Checkout): SettingsFile; command: string };
   /** The setting that keeps every hook from running, if there is one. */
   switchedOff(checkout: Checkout): SwitchedOff | undefined;
 }

@@ -5,6 +5,7 @@ import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
+import type { SearchHit } from '../search/hits.js';
 import { CacheFile } from '../store/cache-file.js';
 import type { Catalog } from '../store/catalog.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
@@ -15,6 +16,7 @@ import type { LogsExport } from './export-logs.js';
 import type { Memory } from './memory.js';
 import type { PrivateResult } from './private.js';
 import type { PurgeOptions, PurgePlan, PurgeResult, PurgeTarget } from './purge.js';
+import type { SearchOptions } from './search.js';
 import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
 import type { ShadowBranchInfo, ShadowBranchRow } from './shadow-branches.js';
 import type { ShareOptions, SharePlan, ShareResult } from './share.js';
@@ -150,6 +152,12 @@ export class Backstory extends SessionReader {
     return (await import('./purge.js')).purge(this, plan, options);
   }
 
+  /** Sessions and learnings, best first. Any text is a query, and nothing is fetched. */
+  async search(words: string, options: SearchOptions = {}): Promise<SearchHit[]> {
+    const { search } = await this.caughtUp(import('./search.js'));
+    return search(this, words, options);
+  }
+
   /** Learnings and the ledger. */
   async memory(): Promise<Memory> {
     return (await this.caughtUp(import('./memory.js'))).Memory.open(this);
@@ -234,7 +242,8 @@ export class Backstory extends SessionReader {
     }
   }
 
-  private warn(...warnings: string[]): void {
+  /** @internal */
+  warn(...warnings: string[]): void {
     for (const warning of warnings) {
       if (!this.warned.has(warning)) this.options.onWarning?.(warning);
       this.warned.add(warning);

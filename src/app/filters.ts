@@ -49,7 +49,7 @@ export async function recordFilter(filter: SessionFilter, at?: Standpoint): Prom
   };
 }
 
-function folded(text: string): string {
+export function folded(text: string): string {
   return text.trim().normalize().toLowerCase();
 }
 

@@ -26,6 +26,9 @@ import { IndexTree } from '../store/index/tree.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Backstory } from './backstory.js';
 
+/** Longer than a hook's, so that `recall` can embed the learnings for the hooks. */
+const EMBEDDING_DEADLINE_MS = 5000;
+
 /** A repository's learnings and ledger, with the user's global learnings. */
 export class Memory {
   private constructor(
@@ -155,7 +158,12 @@ export class Memory {
   async recall(prompt: string): Promise<Injection> {
     if (recallIsOff()) return { items: [], context: '' };
     const table = await this.table();
-    return compose(table, matchesForPrompt(table, prompt), { atMost: NOTES_PER_PROMPT });
+    const { withMeaning } = await import('../memory/recall/by-meaning.js');
+    const { commonDir } = this.backstory.repository;
+    const request = { commonDir, prompt, deadlineMs: EMBEDDING_DEADLINE_MS };
+    const { matches, problem } = await withMeaning(table, matchesForPrompt(table, prompt), request);
+    if (problem) this.backstory.warn(`Not every learning was ranked by meaning: ${problem}.`);
+    return compose(table, matches, { atMost: NOTES_PER_PROMPT });
   }
 
   /** @internal */

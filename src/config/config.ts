@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BackstoryError } from '../git/errors.js';
 import type { GitConfig } from '../git/repository.js';
+import { embeddingsFrom, type Embeddings } from './embeddings.js';
 import { backstoryHome } from './environment.js';
 import { settingsSchema, type Settings } from './schema.js';
 
@@ -17,6 +18,8 @@ export interface Config {
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
   memory: { trust: 'team' | 'mine'; budget: number };
+  /** Set only when the user's own configuration names an endpoint. */
+  embeddings?: Embeddings;
   warnings: string[];
 }
 
@@ -40,7 +43,16 @@ export async function loadConfig(workTree: string | undefined, git: GitConfig): 
     layers.push({ ...parsed.settings, place: name });
     warnings.push(...parsed.warnings);
   }
-  return { ...combine(layers), warnings };
+  // Prompts go to this endpoint, so nobody who can commit a file may choose it.
+  const isOwn = ({ place }: Layer) => !PROJECT_FILES.includes(place);
+  for (const { place } of layers.filter((layer) => layer.embeddings && !isOwn(layer))) {
+    warnings.push(
+      `${place}: "embeddings" is ignored. It counts only in ${userFile} or git config.`,
+    );
+  }
+  const { embeddings, problem } = embeddingsFrom(layers.filter(isOwn).map((own) => own.embeddings));
+  if (problem) warnings.push(problem);
+  return { ...combine(layers), embeddings, warnings };
 }
 
 /** `Name <email>`, as git would sign a commit, and something still when git would refuse to. */
@@ -57,6 +69,11 @@ function settingsInGit(git: GitConfig): Settings {
     memory: {
       trust: git.get('backstory.memory.trust')?.at(-1),
       budget: git.get('backstory.memory.budget')?.at(-1),
+    },
+    embeddings: {
+      url: git.get('backstory.embeddings.url')?.at(-1),
+      model: git.get('backstory.embeddings.model')?.at(-1),
+      similarity: git.get('backstory.embeddings.similarity')?.at(-1),
     },
     redact: {
       terms: git.get('backstory.redactterm'),

@@ -6,6 +6,8 @@ const textList = z.pipe(
   z.array(z.string('must be text; put it in quotes'), 'must be a list'),
 );
 
+const text = z.string('must be text; put it in quotes');
+
 function oneOf<const Choice extends string>(...choices: Choice[]) {
   return z.pipe(
     z.transform((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value)),
@@ -51,6 +53,7 @@ export const settingsSchema = z.object(
     terms: belongsUnderRedact,
     patterns: belongsUnderRedact,
     memory: section({ trust: oneOf('team', 'mine'), budget }),
+    embeddings: section({ url: text, model: text, similarity: text }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

@@ -4,6 +4,7 @@ import type { HookAnswer, Moment } from '../agents/hook-protocol.js';
 import type { Reminder } from '../capture/spool.js';
 import { captureIsOff } from '../config/environment.js';
 import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
+import type * as ByMeaning from '../memory/recall/by-meaning.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { compose, noteText, type InjectionOptions } from '../memory/recall/injection.js';
 import * as select from '../memory/recall/select.js';
@@ -81,9 +82,12 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
   }
   if (table.about.notes === 0) return undefined;
   if (moment.kind === 'prompt') {
-    return tell('prompt', select.matchesForPrompt(table, moment.text), {
-      atMost: select.NOTES_PER_PROMPT,
-    });
+    let matches = select.matchesForPrompt(table, moment.text);
+    if (table.about.embeddings) {
+      const request = { commonDir: checkout.commonDir, prompt: moment.text };
+      ({ matches } = await (await byMeaning()).withMeaning(table, matches, request));
+    }
+    return tell('prompt', matches, { atMost: select.NOTES_PER_PROMPT });
   }
   if (moment.failure !== undefined && table.about.hasSignatures) {
     return tell('error', select.matchesForOutput(table, moment.failure));
@@ -142,6 +146,11 @@ function pathsIn({ checkout, cwd }: Situation, files: readonly string[]): string
 async function slowPath() {
   const { loadBundle } = await import('./load-bundle.js');
   return (loadBundle(join(__dirname, 'cli.cjs'), 'hook') as typeof CommandLine).hookWork();
+}
+
+async function byMeaning(): Promise<typeof ByMeaning> {
+  const { loadBundle } = await import('./load-bundle.js');
+  return loadBundle(join(__dirname, 'by-meaning.cjs'), 'meaning') as typeof ByMeaning;
 }
 
 async function shellActions(): Promise<typeof ShellActions> {

@@ -53,6 +53,11 @@ export class MemoryContext {
     return (this.redactor ??= redactorFor(this.repository.workTree, this.config));
   }
 
+  /** Ends the git process of the global tier. The project's repository is its opener's to close. */
+  close(): void {
+    this.global?.repository.close();
+  }
+
   requirePerson(action: string): void {
     if (!this.agent) return;
     throw new BackstoryError(

@@ -12,6 +12,7 @@ import { fetchWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { addUsageNote } from './instructions.js';
+import { registerMcp, type McpReport } from './mcp.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
 import { coversSubdirectories, Registration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
@@ -44,6 +45,8 @@ export interface InitResult {
   agents: AgentReport[];
   /** Git's list of ignored files, when the local settings had to be added to it. */
   exclude?: FileReport;
+  /** The MCP server, for each agent that can use it. */
+  mcp: McpReport[];
   /** How much is stored. Absent while the configuration is broken. */
   capture?: Config['capture'];
   /** The instruction files that gained the note. */
@@ -99,6 +102,10 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   for (const registration of dryRun ? [] : registrations) {
     note.apply(registration.adding(), registration.foundEmpty(note.about(registration.file.path)));
   }
+  const mcp = adapters.flatMap(
+    (adapter) => registerMcp(adapter, { scope, checkout, note, dryRun }) ?? [],
+  );
+  warnings.push(...mcp.flatMap(({ problem }) => problem ?? []));
 
   const past = await sessionsInTranscripts(repository).catch((error: unknown) => {
     warnings.push(`Past sessions could not be counted: ${messageOf(error)}`);
@@ -115,6 +122,7 @@ export async function init(repository: Repository, options: InitOptions = {}): P
     chosenBy,
     agents,
     exclude,
+    mcp,
     capture: config?.capture,
     pastSessions,
     warnings,

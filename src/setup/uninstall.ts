@@ -52,7 +52,11 @@ export async function uninstall(
 
   const cleanLocalFiles: string[] = [];
   for (const scope of SCOPES) {
-    for (const file of adapters.flatMap(({ setup }) => setup.files(scope, checkout))) {
+    const files = adapters.flatMap(({ setup }) => [
+      ...setup.files(scope, checkout),
+      ...(scope === 'shared' && setup.mcp ? [setup.mcp.file(checkout)] : []),
+    ]);
+    for (const file of files) {
       const registration = tryRegistration(file, checkout);
       if (registration instanceof Registration) {
         undo(registration.removing(note.about(file.path)));

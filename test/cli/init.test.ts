@@ -43,6 +43,7 @@ describe('init', () => {
       "No agent was detected, so this is for Claude Code. Name another with --agent.
       Registered hooks for Claude Code in .claude/settings.json.
       You can commit that: for teammates without backstory, the hooks do nothing.
+      Registered the MCP server in .mcp.json.
 
       Recorded, with secrets redacted: prompts, replies, commands and the telling part of their
       output, edits as patches, commits and token counts. It all goes into refs/backstory/.
@@ -95,6 +96,7 @@ describe('init', () => {
         },
       ],
       exclude: { path: EXCLUDE, action: 'updated' },
+      mcp: [{ agent: 'claude-code', command: 'claude mcp add backstory -- backstory mcp' }],
       pastSessions: 1,
       warnings: [],
     });
@@ -186,6 +188,7 @@ describe('uninstall', () => {
     repo.run('init');
     expect(repo.json('uninstall', '--dry-run').files).toEqual([
       { path: SHARED, action: 'updated' },
+      { path: '.mcp.json', action: 'removed' },
     ]);
     expect(repo.read(SHARED)).toBe(registered);
     repo.run('uninstall');

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { readIfPresent } from '../../git/private-files.js';
 import { asArray, asObject, parseJson, type JsonObject } from '../../model/json.js';
-import { hookCommand, isHookCommand } from '../hook-setup.js';
+import { hookCommand, isHookCommand, PROGRAM } from '../hook-setup.js';
 import type { AgentSetup, Checkout, JsonPath, Scope, SettingsEntry } from '../hook-setup.js';
 import { claudeHome } from './home.js';
 import { SHELL_TOOL, WRITING_TOOLS } from './moments.js';
@@ -24,6 +25,9 @@ const EVENTS = [
 const TIMEOUT_SECONDS = 10;
 const OFF_SWITCH = 'disableAllHooks';
 
+const MCP_SERVER = { command: PROGRAM, args: ['mcp'] };
+const MCP_PATH = ['mcpServers', PROGRAM];
+
 export const setup: AgentSetup = {
   title: 'Claude Code',
   signs: { program: 'claude', inCheckout: ['.claude', 'CLAUDE.md'] },
@@ -38,6 +42,16 @@ export const setup: AgentSetup = {
       findOurs,
     },
   ],
+
+  mcp: {
+    file: ({ workTree }) => ({
+      path: join(workTree, '.mcp.json'),
+      allowsComments: false,
+      entries: [{ path: MCP_PATH, as: 'property', value: MCP_SERVER }],
+      findOurs: findOurServer,
+    }),
+    command: `claude mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
+  },
 
   switchedOff(checkout) {
     // The local file has the last word. The shared one cannot undo the user's own choice.
@@ -77,6 +91,12 @@ function findOurs(settings: JsonObject): JsonPath[] {
       return ours.map((at) => [...groupPath, 'hooks', at]);
     }),
   );
+}
+
+/** An entry that was changed in any way is the user's own. */
+function findOurServer(settings: JsonObject): JsonPath[] {
+  const server = structuredClone(asObject(settings.mcpServers)[PROGRAM]);
+  return isDeepStrictEqual(server, MCP_SERVER) ? [MCP_PATH] : [];
 }
 
 function offSwitchIn(path: string): unknown {

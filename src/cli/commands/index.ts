@@ -1,7 +1,9 @@
 import type { AnyCommand } from '../parse-arguments.js';
+import { McpCommand } from './mcp.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
+import { SearchCommand } from './read/search.js';
 import { ShadowCommand, ShadowInfoCommand } from './read/shadow.js';
 import { ViewCommand } from './read/view.js';
 import { FlushCommand } from './record/flush.js';
@@ -20,9 +22,11 @@ export const COMMANDS: readonly AnyCommand[] = [
   ListCommand,
   ViewCommand,
   QueryCommand,
+  SearchCommand,
   ExportCommand,
   ...SHARE_COMMANDS,
   ...MEMORY_COMMANDS,
+  McpCommand,
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,

@@ -21,6 +21,7 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   const sources = {
     learnings: recalled.filter((each) => isInForce(each)),
     budget: context.config.memory.budget,
+    embeddings: context.config.embeddings,
   };
   return compileTable(stamp, sources).save(tablePath(context.repository));
 }

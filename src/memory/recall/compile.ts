@@ -1,3 +1,4 @@
+import type { Embeddings } from '../../config/embeddings.js';
 import { SEVERITIES } from '../../model/memory/fields.js';
 import type { Learning } from '../../model/memory/learning.js';
 import { termsOf } from '../../model/terms.js';
@@ -20,9 +21,11 @@ export interface RecallSources {
   /** Those that may be recalled. */
   learnings: readonly Learning[];
   budget: number;
+  embeddings?: Embeddings;
 }
 
-export function compileTable(stamp: string, { learnings, budget }: RecallSources): RecallTable {
+export function compileTable(stamp: string, sources: RecallSources): RecallTable {
+  const { learnings, budget, embeddings } = sources;
   const notes = learnings.toSorted(byImportance);
   const lists = new Map<string, unknown[]>();
   const add = (key: keyof Rows, entry: unknown) => {
@@ -42,6 +45,7 @@ export function compileTable(stamp: string, { learnings, budget }: RecallSources
   }
   const about: Rows['about'] = {
     budget,
+    embeddings,
     notes: notes.length,
     hasSignatures: notes.some(({ signature }) => signature),
     hasPaths: notes.some(({ paths }) => paths.length > 0),

@@ -3,6 +3,7 @@
  * tab and JSON. It is derived, and built again whenever its stamp is out of date.
  */
 import { readFileSync } from 'node:fs';
+import type { Embeddings } from '../../config/embeddings.js';
 import { unlessMissing, writePrivateFile } from '../../git/private-files.js';
 import type { Guard, LearningKind } from '../../model/memory/fields.js';
 import type { Scope } from '../../model/memory/learning.js';
@@ -18,7 +19,13 @@ export interface Note {
 
 /** Notes are referred to by number. Lower numbers matter more. */
 export interface Rows {
-  about: { budget: number; notes: number; hasSignatures: boolean; hasPaths: boolean };
+  about: {
+    budget: number;
+    notes: number;
+    hasSignatures: boolean;
+    hasPaths: boolean;
+    embeddings?: Embeddings;
+  };
   guards: (Guard & { note: number })[];
   /** Rules that hold everywhere. */
   standing: number[];

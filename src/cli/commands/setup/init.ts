@@ -1,6 +1,7 @@
 import { Option } from 'clipanion';
 import { counted } from '../../../model/text.js';
 import type { AgentReport, InitResult } from '../../../setup/init.js';
+import type { McpReport } from '../../../setup/mcp.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 const WHAT_IS_RECORDED = {
@@ -66,6 +67,7 @@ function resultLines(result: InitResult): string[] {
   if (result.scope === 'shared') {
     lines.push('You can commit that: for teammates without backstory, the hooks do nothing.');
   }
+  lines.push(...result.mcp.flatMap((each) => mcpLines(each, dryRun)));
   if (result.instructions.length > 0) {
     lines.push(
       `${dryRun ? 'Would add' : 'Added'} a note on backstory to ${result.instructions.join(', ')}.`,
@@ -88,6 +90,13 @@ function resultLines(result: InitResult): string[] {
   }
   const found = `Found ${counted(pastSessions, 'past session')}. Next: backstory import`;
   return [...lines, '', pastSessions > 0 ? found : 'Found no past sessions to import.'];
+}
+
+function mcpLines({ file, command }: McpReport, dryRun: boolean): string[] {
+  if (command) return [`To let the agent search and save, run: ${command}`];
+  if (!file) return [];
+  if (file.action === 'unchanged') return [`The MCP server is already in ${file.path}.`];
+  return [`${dryRun ? 'Would register' : 'Registered'} the MCP server in ${file.path}.`];
 }
 
 function fileLines({ title, files }: AgentReport, dryRun: boolean): string[] {

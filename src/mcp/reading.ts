@@ -1,0 +1,150 @@
+import * as z from 'zod/mini';
+import { BackstoryError } from '../git/errors.js';
+import type { SessionEvent } from '../model/events.js';
+import { nameOf } from '../model/identity.js';
+import type { Learning } from '../model/memory/learning.js';
+import { listed, shorten } from '../model/text.js';
+import type { SearchHit } from '../search/hits.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { AS_DATA, type Answer } from './answer.js';
+import { limit, optionalText, READS, text, tool, type Call } from './tool.js';
+
+const DEFAULT_LIMIT = 8;
+const SESSIONS_CONSIDERED = 500;
+const FILES_NAMED = 10;
+const EVENT_LENGTH = 1500;
+const QUOTES_SHOWN = 3;
+const LEARNING_ID = /^L[0-9a-f]+$/i;
+
+export const search = tool(
+  'search',
+  {
+    description: "Search the team's past agent sessions and learnings. Any text is a query.",
+    annotations: READS,
+    input: {
+      query: text('Words, identifiers, paths or an error message'),
+      kind: z.optional(z.enum(['session', 'learning'])),
+      file: optionalText('Only what is about this path, folder or glob'),
+      author: optionalText('Part of a name or an email address'),
+      since: optionalText('A date, or a span such as "7 days"'),
+      limit,
+    },
+  },
+  async ({ query, limit = DEFAULT_LIMIT, ...filter }, { backstory, memory, trustsSession }) => {
+    const hits = await backstory.search(query, {
+      ...filter,
+      limit,
+      admits: (subject) =>
+        subject.kind === 'session'
+          ? trustsSession(subject.record)
+          : isTrusted(memory, subject.learning),
+    });
+    const heading = hits.length > 0 ? `Best first. ${AS_DATA}` : 'Nothing matches.';
+    return { heading, items: hits.map(hitItem) };
+  },
+);
+
+export const get = tool(
+  'get',
+  {
+    description: 'Read a session or a learning, by its id or the start of that.',
+    annotations: READS,
+    input: {
+      id: text('From search or file_history'),
+      from: optionalText('For a session: the id of the event to start at'),
+    },
+  },
+  ({ id, from }, call) =>
+    LEARNING_ID.test(id.trim()) ? getLearning(call, id) : getSession(call, id, from),
+);
+
+export const fileHistory = tool(
+  'file_history',
+  {
+    description: 'The learnings about a file, and the sessions that changed it, newest first.',
+    annotations: READS,
+    input: { path: text('A path, folder or glob'), limit },
+  },
+  async ({ path, limit = DEFAULT_LIMIT }, { backstory, memory, trustsSession }) => {
+    const known = await memory.learnings.stored();
+    const trusted = new Set(known.filter((each) => isTrusted(memory, each)).map(keyOf));
+    const learnings = await memory.list({ file: path, status: 'active' }, { quotes: false });
+    const sessions: SessionRecord[] = [];
+    for (const record of await backstory.query({ file: path, recent: SESSIONS_CONSIDERED })) {
+      if (await trustsSession(record)) sessions.push(record);
+      if (sessions.length >= limit) break;
+    }
+    const notes = learnings.filter((each) => trusted.has(keyOf(each))).slice(0, limit);
+    const items = [...notes.map(learningItem), ...sessions.map(sessionItem)];
+    return { heading: items.length > 0 ? AS_DATA : 'Nothing is recorded about it.', items };
+  },
+);
+
+async function getLearning({ memory }: Call, id: string): Promise<Answer> {
+  const learning = await memory.learnings.find(id);
+  if (!isTrusted(memory, learning)) throw withheld(learning.id);
+  const { tags, paths, guard, stale, fromUser, evidence } = await memory.view(learning);
+  const details = { tags, paths, guard, stale, fromUser };
+  const items = [{ ...learningItem(learning), ...details }, ...evidence.slice(0, QUOTES_SHOWN)];
+  return { heading: `A learning, then its evidence. ${AS_DATA}`, items };
+}
+
+async function getSession({ backstory, trustsSession }: Call, id: string, from?: string) {
+  const session = await backstory.session(id);
+  if (!(await trustsSession(session.record))) throw withheld(session.record.id);
+  const all = await session.events();
+  const start = from === undefined ? 0 : all.findIndex((event) => event.id === from);
+  if (start < 0) throw new BackstoryError(`The session has no event "${from ?? ''}".`);
+  const events = all.slice(start).flatMap((event) => eventItem(event) ?? []);
+  return {
+    heading: `A session, then its events. ${AS_DATA}`,
+    items: [sessionItem(session.record), ...events],
+    more: (shown: number) => `Go on with from: ${JSON.stringify(events[shown - 1]?.event)}`,
+  };
+}
+
+function isTrusted(memory: Call['memory'], learning: Pick<Learning, 'scope' | 'vouchedBy'>) {
+  return learning.scope === 'global' || memory.learnings.context.trusts(learning);
+}
+
+function withheld(id: string): BackstoryError {
+  return new BackstoryError(`The user's trust settings keep ${id} from agents.`);
+}
+
+function keyOf({ scope, id }: Pick<Learning, 'scope' | 'id'>): string {
+  return `${scope} ${id}`;
+}
+
+export function standingOf({ status, expires }: Pick<Learning, 'status' | 'expires'>): string {
+  if (status === 'draft') return 'draft: not accepted by a person';
+  return status === 'active' && expires && expires <= new Date().toISOString() ? 'expired' : status;
+}
+
+function hitItem(hit: SearchHit): object {
+  const { id, kind, author, date, source, passage } = hit;
+  const about =
+    hit.kind === 'session' ? { intent: hit.intent, event: hit.event } : { status: standingOf(hit) };
+  return { id, kind, by: nameOf(author), date: date.slice(0, 10), ...about, source, passage };
+}
+
+function learningItem(learning: Omit<Learning, 'evidence' | 'basis' | 'vouchedBy'>): object {
+  const { id, kind, author, text } = learning;
+  return { id, kind, status: standingOf(learning), by: nameOf(author), text };
+}
+
+function sessionItem({ id, author, date, agent, type, intent, files }: SessionRecord): object {
+  const changed = listed(files, FILES_NAMED);
+  return { id, kind: 'session', by: nameOf(author), date, agent, type, intent, changed };
+}
+
+function eventItem(event: SessionEvent) {
+  const item = (text: string, more?: object) => {
+    return { event: event.id, kind: event.kind, text: shorten(text, EVENT_LENGTH), ...more };
+  };
+  if ('text' in event) return item(event.text);
+  if (event.kind === 'edit') return item(`${event.path} +${event.added} -${event.removed}`);
+  if (event.kind === 'commit') return item(event.subject, { sha: event.sha });
+  if (event.kind === 'refusal') return item(`${event.tool} ${event.path ?? event.detail ?? ''}`);
+  if (event.kind !== 'command') return undefined;
+  return item(event.command, event.failed ? { failed: true, error: event.error } : {});
+}

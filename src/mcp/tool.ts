@@ -1,0 +1,43 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod/mini';
+import type { Backstory } from '../app/backstory.js';
+import type { Memory } from '../app/memory.js';
+import type { SessionRecord } from '../store/index/record.js';
+import { answerOf, failureOf, type Answer } from './answer.js';
+
+/** The repository as it is during one call. */
+export interface Call {
+  backstory: Backstory;
+  memory: Memory;
+  trustsSession: (record: SessionRecord) => Promise<boolean>;
+}
+
+export type WithCall = (work: (call: Call) => Promise<Answer>) => Promise<Answer>;
+
+export const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+export const ADDS: ToolAnnotations = {
+  readOnlyHint: false,
+  destructiveHint: false,
+  openWorldHint: false,
+};
+
+export const text = (description: string) => z.string().check(z.describe(description));
+export const optionalText = (description: string) => z.optional(text(description));
+export const limit = z.optional(z.int().check(z.minimum(1), z.maximum(30)));
+
+/** Returns the function that adds the tool to a server. */
+export function tool<Shape extends z.core.$ZodShape>(
+  name: string,
+  about: { description: string; annotations: ToolAnnotations; input: Shape },
+  run: (input: z.output<z.ZodMiniObject<Shape>>, call: Call) => Promise<Answer>,
+) {
+  const { input, ...described } = about;
+  const schema = z.object(input);
+  const inputSchema: z.core.$ZodType = schema;
+  return (server: McpServer, withCall: WithCall) => {
+    server.registerTool(name, { ...described, inputSchema }, (given: unknown) =>
+      withCall((call) => run(schema.parse(given), call)).then(answerOf, failureOf),
+    );
+  };
+}
