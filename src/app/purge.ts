@@ -2,21 +2,33 @@ import { ADAPTERS } from '../agents/registry.js';
 import { syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
-import { idInSlug, sessionSlug } from '../model/session-key.js';
+import { sessionSlug, type SessionKey } from '../model/session-key.js';
+import type { Catalog } from '../store/catalog.js';
 import { findText } from '../store/find-text.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
-import { reconcile } from '../store/index/reconcile.js';
+import type { Holdings } from '../store/holdings.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { PURGED } from '../store/tombstones.js';
+import { isCopyOf } from '../store/ref-set.js';
+import { PURGED, type Tombstones } from '../store/tombstones.js';
 import type { SyncOptions } from '../sync/round.js';
 import type { Backstory } from './backstory.js';
 import { bury } from './clean.js';
+import { fetchedView } from './fetched-view.js';
 import { OwnSessions } from './own-sessions.js';
+import { withhold } from './private.js';
+import { buryItems, derivedFrom, itemsHolding, itemsNamed, namesItem } from './purge-items.js';
+import type { NamedItem } from './purge-items.js';
+import { sessionsIn } from './session-reader.js';
 import { syncEach, type SyncReport } from './sync.js';
 
-/** One session by the start of its id, or every session that holds a string. */
+/** One session, learning or piece of work by the start of its id, or all that hold a string. */
 export type PurgeTarget = { session: string } | { matching: string };
 export type PurgeOptions = Pick<SyncOptions, 'interactive' | 'onProgress'>;
+
+export interface PlanPurgeOptions extends PurgeOptions {
+  /** Look at what the remotes hold, and move no ref. */
+  dryRun?: boolean;
+}
 
 /** Never an intent or a quote, which might be the very secret. */
 export interface NamedSession {
@@ -29,7 +41,11 @@ export interface NamedSession {
 
 export interface PurgePlan {
   sessions: NamedSession[];
-  /** Sessions that are not purged, but hold events copied from or into these. */
+  /** Learnings and work that are purged. */
+  items: NamedItem[];
+  /** Learnings that cite these sessions. They stay, unless they get a purge of their own. */
+  derived: string[];
+  /** Sessions that hold events copied from or into these. They become private, not purged. */
   forks: NamedSession[];
   /** Remotes that have them, and that this clone has no consent to change. */
   outOfReach: string[];
@@ -42,7 +58,11 @@ export interface PurgeResult extends PurgePlan, SyncReport {}
 const SHORTEST_TEXT = 4;
 
 /** Fetches, but pushes nothing: what is about to be purged may not have left this clone yet. */
-export async function planPurge(backstory: Backstory, target: PurgeTarget, options: PurgeOptions) {
+export async function planPurge(
+  backstory: Backstory,
+  target: PurgeTarget,
+  options: PlanPurgeOptions,
+) {
   const { repository } = backstory;
   const text = 'matching' in target ? target.matching.trim() : undefined;
   if (text !== undefined && text.length < SHORTEST_TEXT) {
@@ -50,38 +70,44 @@ export async function planPurge(backstory: Backstory, target: PurgeTarget, optio
   }
   const git = await repository.config();
   const remotes = syncedRemotes(git);
-  const fetched = await syncEach(repository, remotes, {
+  const { catalog, held, problems } = await fetchedView(backstory, remotes, {
     ...options,
-    fetchOnly: true,
     all: text !== undefined,
   });
 
-  const all = await backstory.query();
-  const slugs =
-    'session' in target
-      ? [await slugNamed(backstory, target.session)]
-      : await findText(repository, text ?? '');
+  const all = await catalog.query({ limit: Infinity, accepts: () => true });
+  const { keys, items } = await findTargets(backstory, catalog, held, target);
+  const derived = await derivedFrom(backstory, keys);
   const bySlug = new Map(all.map((record) => [sessionSlug(record), record]));
-  const records = distinct(slugs.map((slug) => bySlug.get(slug)));
+  const records = distinct(keys.map((key) => bySlug.get(sessionSlug(key))));
 
   const own = await OwnSessions.open(repository, git);
   const outOfReach: string[] = [];
   for (const { name } of remotes.filter(({ consent }) => !consent)) {
     const tips = await Promise.all(records.map(await own.remoteTips(name)));
-    if (tips.flat().length > 0) outOfReach.push(name);
+    const hasMemory = held.refs.copies.some(
+      ({ namespace, memory }) => memory && isCopyOf(namespace, name),
+    );
+    const hasItems = hasMemory && items.some(({ scope }) => scope === 'project');
+    if (hasItems || tips.flat().length > 0) outOfReach.push(name);
   }
   return {
-    sessions: slugs.map((slug) => named(bySlug.get(slug) ?? keyOf(slug))),
+    sessions: keys.map((key) => named(bySlug.get(sessionSlug(key)) ?? key)),
+    items,
+    derived: derived.filter((id) => !items.some((item) => item.id === id)),
     // A search finds the forks that hold the text by itself.
-    forks: text === undefined ? (await forksOf(backstory, records, all)).map(named) : [],
+    forks: text === undefined ? (await forksOf(catalog, records, all)).map(named) : [],
     outOfReach,
-    problems: fetched.remotes.flatMap(({ problem }) => problem ?? []),
+    problems,
   } satisfies PurgePlan;
 }
 
 /** Bans the plan's sessions, and removes them from all history here and wherever we share. */
 export async function purge(backstory: Backstory, plan: PurgePlan, options: PurgeOptions) {
   const { repository } = backstory;
+  // The sync below would otherwise publish the very events that are being purged.
+  await withhold(repository, plan.forks.map(sessionSlug));
+  await buryItems(backstory, plan.items);
   await bury(
     backstory,
     plan.sessions.map((session) => [sessionSlug(session), PURGED]),
@@ -94,26 +120,44 @@ export async function purge(backstory: Backstory, plan: PurgePlan, options: Purg
   return { ...plan, ...report } satisfies PurgeResult;
 }
 
+async function findTargets(
+  backstory: Backstory,
+  catalog: Catalog,
+  held: Holdings,
+  target: PurgeTarget,
+) {
+  const { repository } = backstory;
+  if ('matching' in target) {
+    const text = target.matching.trim();
+    return {
+      keys: await findText(repository, held, text),
+      items: await itemsHolding(repository, held.refs, text),
+    };
+  }
+  const name = target.session.trim();
+  if (namesItem(name)) return { keys: [], items: await itemsNamed(backstory, name) };
+  return { keys: [await keyNamed(catalog, held.tombstones, name)], items: [] };
+}
+
 /** A cleaned session is in no list, but its whole id still names its tombstone. */
-async function slugNamed(backstory: Backstory, name: string): Promise<string> {
+async function keyNamed(catalog: Catalog, tombstones: Tombstones, name: string) {
   try {
-    return sessionSlug((await backstory.session(name)).record);
+    return await catalog.find(name);
   } catch (error) {
     if (!(error instanceof BackstoryError)) throw error;
-    const { tombstones } = (await reconcile(backstory.repository)).held;
-    for (const slug of ADAPTERS.map(({ name: agent }) => sessionSlug({ agent, id: name }))) {
-      if (await tombstones.of(slug)) return slug;
+    for (const key of ADAPTERS.map(({ name: agent }): SessionKey => ({ agent, id: name }))) {
+      if (await tombstones.of(sessionSlug(key))) return key;
     }
     throw error;
   }
 }
 
-async function forksOf(backstory: Backstory, purged: SessionRecord[], all: SessionRecord[]) {
+async function forksOf(catalog: Catalog, purged: SessionRecord[], all: SessionRecord[]) {
   const forks: SessionRecord[] = [];
   for (const record of purged) {
     const related = [record, ...all.filter((other) => mayBeForks(record, other))];
     if (related.length === 1) continue;
-    const [session, ...others] = await backstory.open(related);
+    const [session, ...others] = sessionsIn(catalog, related);
     const events = (await session?.events().catch(asAbsent)) ?? [];
     for (const other of others) {
       if (sharesEvents(events, await other.events().catch(asAbsent))) forks.push(other.record);
@@ -130,8 +174,4 @@ function asAbsent(error: unknown): [] {
 
 function named({ id, agent, author, date }: NamedSession): NamedSession {
   return { id, agent, author, date };
-}
-
-function keyOf(slug: string): NamedSession {
-  return { agent: slug.slice(0, slug.indexOf('.')), id: decodeURIComponent(idInSlug(slug)) };
 }

@@ -1,9 +1,13 @@
 import { distinct, mapInGroups } from '../model/groups.js';
+import { sessionSlug } from '../model/session-key.js';
 import { monthOf } from '../store/archive.js';
-import { sessionName } from '../store/layout.js';
+import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
+import { byMonth } from '../store/folding.js';
+import { INDEX, sessionName } from '../store/layout.js';
 import { mergeSession } from '../store/merge-session.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { PURGED } from '../store/tombstones.js';
+import { pushArchive } from './exchange-archives.js';
 import type { Move } from './publisher.js';
 import { isIndexedWrongly, isOnRemote, type Sides, type Versions } from './session-versions.js';
 
@@ -60,7 +64,13 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
     if (isNews) round.tally.fetched.add(versions.slug);
   }
 
-  await publish(sides, outcomes.filter(needsPush));
+  const mayGoBack = ({ versions }: Outcome) => round.mayRestore || !hasGone(versions);
+  const outgoing = outcomes.filter(needsPush).filter(mayGoBack);
+  const folded = await publishFolded(sides, outgoing);
+  await publish(
+    sides,
+    outgoing.filter(({ versions }) => !folded.has(versions.slug)),
+  );
   return withheld;
 }
 
@@ -123,11 +133,38 @@ async function merge(sides: Sides, versions: Versions, missing: Set<string>, isS
   return { versions, theirs, ours, target: isShareable ? (ours ?? theirs) : theirs };
 }
 
+function hasGone({ live, folded, copy }: Versions): boolean {
+  return copy !== undefined && live === undefined && folded.length === 0;
+}
+
 function needsPush({ versions, target }: Outcome): boolean {
   const { live, folded, through, throughThere } = versions;
   // Without its tombstone there, the next clone to sync would put the session back.
   if (through !== throughThere && (live !== undefined || folded.length > 0)) return false;
   return target ? !isOnRemote(versions, target) : live !== undefined && through !== undefined;
+}
+
+/**
+ * Thousands of refs take minutes to push, only to be folded next. So the older part of a long history
+ * goes straight into the archives. Returns the slugs that the remote took that way.
+ */
+async function publishFolded({ round, store }: Sides, outcomes: readonly Outcome[]) {
+  const fresh = outcomes.flatMap(({ versions: { live, record }, target }) =>
+    !live && record && target ? { ...record, tip: target } : [],
+  );
+  const taken = new Set<string>();
+  // A folded session is found only through the index.
+  if (!round.mayPush || !isFoldDue(fresh.length) || round.publisher.hasRefused(INDEX)) return taken;
+  for (const [month, records] of byMonth(sessionsToFold(fresh))) {
+    const entries = new Map(records.map((record) => [sessionSlug(record), [record.tip]]));
+    const archive = await (await store.wholeArchive(month)).with(round.repository, entries);
+    if (!(await pushArchive(round, store, archive))) continue;
+    for (const slug of entries.keys()) {
+      taken.add(slug);
+      round.tally.pushed.add(slug);
+    }
+  }
+  return taken;
 }
 
 async function publish({ round }: Sides, outcomes: readonly Outcome[]): Promise<void> {

@@ -15,6 +15,7 @@ export interface Target {
 
 /** `https://host/path`, or `host:path` as for ssh. */
 const URL_LIKE = /^[^-\s/][^\s/]*:/;
+const HOLDS_CREDENTIAL = /^[\w+.-]+:\/\/[^/]*:[^/]*@|^https?:\/\/[^/]{20,}@/i;
 
 /** The remote that the user means by a name, a URL or a path. */
 export function targetNamed(repository: Repository, git: GitConfig, given: string): Target {
@@ -54,7 +55,7 @@ export function storableUrl(given: string, cwd: string): string {
 }
 
 export function refuseCredentials(url: string): void {
-  if (!/^https?:\/\/([^/]*:[^/]*|[^/]{20,})@/i.test(url)) return;
+  if (!HOLDS_CREDENTIAL.test(url)) return;
   throw new UsageError(
     'That URL holds a password or token, which would be stored.',
     "Leave it out, and let git's credential helper supply it.",

@@ -13,7 +13,7 @@ export class PurgeCommand extends BackstoryCommand {
   static override paths = [['purge']];
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.forget,
-    description: 'Remove a session from all history, here, on the remote and in every clone',
+    description: 'Remove a session or learning from all history, in every clone',
     details: `
       This cannot be undone, and the session can never be recorded again.
       A host may still serve the objects, so a secret that was pushed must be rotated.`,
@@ -36,15 +36,15 @@ export class PurgeCommand extends BackstoryCommand {
   protected async run(): Promise<number> {
     const target = await this.target();
     const backstory = await this.backstory();
-    const plan = await backstory.planPurge(target, this.network);
+    const plan = await backstory.planPurge(target, { ...this.network, dryRun: this.dryRun });
     this.warn(...plan.problems.map((problem) => `${problem}. Only what is here was looked at.`));
-    if (this.dryRun || plan.sessions.length === 0) {
+    if (this.dryRun || isEmpty(plan)) {
       this.report({ ...plan, purged: false }, () => planLines(plan));
       return 0;
     }
 
     this.tell(planLines(plan));
-    const question = `Purge ${counted(plan.sessions.length, 'session')} for good?`;
+    const question = `Purge ${amountOf(plan)} for good?`;
     if (!this.yes && !(await confirm(question))) return this.declined();
     const result = await backstory.purge(plan, this.network);
     this.report({ ...result, purged: true }, () => resultLines(result));
@@ -61,12 +61,28 @@ export class PurgeCommand extends BackstoryCommand {
   }
 }
 
-function planLines({ sessions, forks }: PurgePlan): string[] {
-  if (sessions.length === 0) return ['No session holds that text.'];
-  const forkLines = ['These forks hold copies of its events, and need a purge of their own:'];
+function isEmpty({ sessions, items }: PurgePlan): boolean {
+  return sessions.length + items.length === 0;
+}
+
+function amountOf({ sessions, items }: PurgePlan): string {
+  const amounts = [counted(sessions.length, 'session'), counted(items.length, 'memory item')];
+  return amounts.filter((amount) => !amount.startsWith('0')).join(' and ');
+}
+
+function planLines(plan: PurgePlan): string[] {
+  const { sessions, items, derived, forks } = plan;
+  if (isEmpty(plan)) return ['No session holds that text, nor does the memory.'];
+  const forkLines = [
+    'These forks hold copies of its events. They become private, and need a purge of their own:',
+  ];
   return [
     'To be purged:',
     ...rows(sessions),
+    ...indented(items.map(({ id, scope }) => `${id}  in the ${scope} memory`)),
+    ...(derived.length > 0
+      ? [`These learnings were drawn from it, and need a purge of their own: ${derived.join(' ')}`]
+      : []),
     ...(forks.length > 0 ? [...forkLines, ...rows(forks)] : []),
   ];
 }
@@ -87,13 +103,16 @@ function resultLines(result: PurgeResult): string[] {
     : ['The remote may still have it. Run again later: backstory sync'];
   return [
     '',
-    `Purged ${counted(result.sessions.length, 'session')} here. Other clones follow when they sync.`,
+    `Purged ${amountOf(result)} here. Other clones follow when they sync.`,
     ...syncLines(result),
     ...unfinished,
     ...result.outOfReach.map(
       (remote) =>
         `${remote} still has it, since this clone does not push there. Run: backstory share ${remote} && backstory sync`,
     ),
+    ...(result.items.some(({ scope }) => scope === 'global')
+      ? ['For your backup too: backstory backup push']
+      : []),
     '',
     'To remove the objects from this disk: git gc --prune=now',
     "The agent's own transcript is untouched.",
