@@ -7,6 +7,8 @@ const textList = z.pipe(
   z.array(z.string('must be text; put it in quotes'), 'must be a list'),
 );
 
+const text = z.string('must be text; put it in quotes');
+
 function oneOf<const Choice extends string>(...choices: Choice[]) {
   return z.pipe(
     z.transform((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value)),
@@ -63,6 +65,7 @@ export const settingsSchema = z.object(
       'fail-on': level('never', GATES),
       rules: z.record(z.string(), level('off', REVIEW_LEVELS), 'must be a list of "rule: level"'),
     }),
+    embeddings: section({ url: text, model: text, similarity: text }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

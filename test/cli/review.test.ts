@@ -229,9 +229,8 @@ test('guards, builds, configuration, size and hot files are each pointed out', (
   branch.commit();
 
   const { findings } = reviewOf(branch.repo);
-  expect(
-    findings.map(({ level, rule, path }) => `${level} ${rule} ${path}`),
-  ).toMatchInlineSnapshot(`
+  expect(findings.map(({ level, rule, path }) => `${level} ${rule} ${path}`))
+    .toMatchInlineSnapshot(`
     [
       "error rule-broken null",
       "warning rule-broken gen/api.ts",

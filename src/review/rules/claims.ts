@@ -3,13 +3,13 @@ import { runsOf, testVerdict } from './checks.js';
 import { quoted, type Observation, type Rule } from './rule.js';
 
 const CLAIMS = {
-  test: /\b(?:tests?|specs?|suite)\b(?: \w+){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?! (?:a|an|the|in|it|to)\b)|\b(?:tests?|suite): (?:all )?pass/i,
+  test: /\b(?:tests?|specs?|suite)\b(?: (?:are|is|were|have|now|all|both|still|also|suites?|cases|and|lint\w*|builds?)){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?! (?:a|an|the|in|it|to)\b)|\b(?:tests?|suite): (?:all )?pass/i,
   build:
     /\bbuilds?(?: \w+){0,2} (?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?)\b|\bcompiles (?:cleanly|successfully|fine|without)/i,
 };
 /** A wish, a condition, a denial, or someone else's result. */
 const NO_CLAIM =
-  /\b(?:should|would|will|could|might|may|must|if|whether|once|until|unless|when|ensure|sure|verify|check|confirm|expect|let me|let's|need|want|make|get|not|no longer|never|except|other|some|only|before|previously|locally|CI|why)\b|n't|\?$/i;
+  /\b(?:should|would|will|could|might|may|must|if|whether|once|until|unless|when|ensure|sure|verify|check|confirm|expect|let me|let's|need|want|mak(?:e|ing)|get(?:ting)?|keep(?:ing)?|not|no longer|never|except|other|some|only|before|previously|locally|CI|why)\b|n't|\?$/i;
 /** A reply that owns up to a failure claims no more than the rest. */
 const ADMITS_FAILURE =
   /\b(?<!no |0 |zero |without |was |were |the |previously )(?:fail(?:s|ing|ures?)|broken|flaky)\b|pre-?existing|unrelated|\b[1-9]\d* failed/i;
