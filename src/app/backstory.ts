@@ -73,6 +73,7 @@ export class Backstory extends SessionReader {
     if (!options.dryRun) await this.catchUp();
     const result = await importFrom(this.repository, options);
     this.warn(...result.warnings);
+    if (!result.dryRun) await this.remember();
     if (!result.dryRun && result.imported + result.updated > 0) await this.refreshLogDirectory();
     return result;
   }
@@ -130,7 +131,9 @@ export class Backstory extends SessionReader {
   /** Fetches, merges and, where the user consented, pushes. */
   async sync(request: SyncRequest = {}): Promise<SyncReport> {
     const report = await (await this.caughtUp(import('./sync.js'))).sync(this.repository, request);
-    if (!request.dryRun) await this.maintain();
+    if (request.dryRun) return report;
+    await this.maintain();
+    await this.remember();
     return report;
   }
 
@@ -247,6 +250,10 @@ export class Backstory extends SessionReader {
     };
     const onWarning = (warning: string) => this.warn(warning);
     return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning });
+  }
+
+  private async remember(): Promise<void> {
+    (await import('../setup/known-repositories.js')).rememberRepository(this.repository);
   }
 
   private async caughtUp<Module>(loading: Promise<Module>): Promise<Module> {

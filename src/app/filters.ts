@@ -21,6 +21,8 @@ export interface SessionFilter {
   branch?: string;
   /** It started at or after this date, or within a span such as "7 days". */
   since?: string | Date;
+  /** It started at or before this. */
+  until?: Date;
 }
 
 /** Where the caller stands. Without a work tree, paths start at the repository's root. */
@@ -40,6 +42,7 @@ export async function recordFilter(filter: SessionFilter, at?: Standpoint): Prom
     limit: filter.recent ?? Infinity,
     file: filter.file === undefined ? undefined : await fileFilter(filter.file, at),
     since: since?.toISOString(),
+    until: filter.until?.toISOString(),
     accepts: (record) =>
       (types?.includes(record.type) ?? true) &&
       (risks?.includes(record.risk) ?? true) &&

@@ -1,3 +1,4 @@
+import { BackstoryError } from '../git/errors.js';
 import { splitTurns, type EventOf, type SessionEvent } from '../model/events.js';
 import type { Summary } from '../model/summary/schema.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -17,6 +18,14 @@ export class Session {
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
     return (await this.stored()).events();
+  }
+
+  /** Undefined for one that cannot be fetched or is invalid, so that a report can go on without it. */
+  async eventsIfReadable(): Promise<SessionEvent[] | undefined> {
+    return this.events().catch((error: unknown) => {
+      if (error instanceof BackstoryError) return undefined;
+      throw error;
+    });
   }
 
   /** The events, split at each prompt. */

@@ -20,6 +20,7 @@ export const CATEGORY = {
   share: 'Share',
   remember: 'Remember',
   review: 'Review',
+  understand: 'Understand',
   work: 'Keep track of work',
   forget: 'Forget',
   maintain: 'Maintain',

@@ -14,6 +14,7 @@ import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { addUsageNote } from './instructions.js';
 import { registerMcp, type McpReport } from './mcp.js';
+import { rememberRepository } from './known-repositories.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
 import { coversSubdirectories, Registration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
@@ -114,6 +115,7 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   );
   warnings.push(...mcp.flatMap(({ problem }) => problem ?? []));
 
+  if (!dryRun) rememberRepository(repository);
   const past = await sessionsInTranscripts(repository).catch((error: unknown) => {
     warnings.push(`Past sessions could not be counted: ${messageOf(error)}`);
     return [];

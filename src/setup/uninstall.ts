@@ -8,6 +8,7 @@ import { stopFetchingWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { removeUsageNote } from './instructions.js';
+import { forgetRepository } from './known-repositories.js';
 import { Registration, tryRegistration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import type { FileChange } from './user-files.js';
@@ -69,6 +70,7 @@ export async function uninstall(
   }
   undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
   if (agents.length > 0) return result;
+  if (!dryRun) forgetRepository(repository);
   result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
   for (const path of removeWorkflows(checkout.workTree, dryRun))
     result.files.push({ path, action: 'removed' });

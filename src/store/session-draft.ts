@@ -102,10 +102,11 @@ export class SessionDraft {
     const { tip, author, tally, drafter, chunkCount: storedChunks } = this.state;
     const events = this.pending.sort(byTime);
     for (const event of events) addEvent(tally, event);
+    const drafts = new Map(events.map((event) => [event, nextDrafts(drafter, event)]));
     const { agent, id } = this.key;
-    const summary = summarize({ id, agent, author }, tally);
+    const summary = summarize({ id, agent, author }, tally, drafter.correctionCount);
     const header = { format: FORMAT_VERSION, agent, id, author, start: summary.session.start };
-    const draftsOf = (event: SessionEvent) => nextDrafts(drafter, event);
+    const draftsOf = (event: SessionEvent) => drafts.get(event) ?? [];
     const turns = { header, events, summary, storedChunks, draftsOf };
     const { commits, chunkCount } = turnCommits(turns);
     return { chain: { parents: tip ? [tip] : [], commits }, summary, chunkCount };

@@ -1,5 +1,6 @@
 import type { AnyCommand } from '../parse-arguments.js';
 import { McpCommand } from './mcp.js';
+import { INSIGHT_COMMANDS } from './insight/index.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
@@ -32,6 +33,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   WhyCommand,
   ReviewCommand,
   GuardPrCommand,
+  ...INSIGHT_COMMANDS,
   McpCommand,
   ShadowCommand,
   ShadowInfoCommand,

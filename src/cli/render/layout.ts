@@ -29,3 +29,8 @@ export function columns(rows: readonly (readonly string[])[], width = Infinity):
 function visibleLength(cell: string): number {
   return stripVTControlCharacters(cell).length;
 }
+
+/** A title and its lines, after a blank one. Nothing at all when there are no lines. */
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', title, ...indented(lines)] : [];
+}

@@ -10,6 +10,7 @@ import { fixDraft } from './fix-draft.js';
 export interface DrafterState {
   corrections: CorrectionState;
   loops: LoopState;
+  correctionCount: number;
   /** The ids of the drafts made so far. */
   made: Record<Draft['origin'], string[]>;
 }
@@ -19,14 +20,22 @@ const MOST_IN_SESSION = { correction: 20, fix: 10 };
 const FEWEST_TERMS = 2;
 
 export function emptyDrafter(): DrafterState {
-  return { corrections: {}, loops: { open: [] }, made: { correction: [], fix: [] } };
+  return {
+    corrections: {},
+    loops: { open: [] },
+    correctionCount: 0,
+    made: { correction: [], fix: [] },
+  };
 }
 
 /** Takes a session's next event, and returns the new drafts that it completes. */
 export function nextDrafts(state: DrafterState, event: SessionEvent): Draft[] {
   const correction = nextCorrection(state.corrections, event);
   const candidates = nextLoops(state.loops, event).map(fixDraft);
-  if (correction) candidates.push(correctionDraft(correction));
+  if (correction) {
+    state.correctionCount++;
+    candidates.push(correctionDraft(correction));
+  }
 
   const drafts: Draft[] = [];
   for (const draft of candidates.filter((each) => each !== undefined)) {

@@ -1,3 +1,4 @@
+import { correctionsIn } from '../drafts/corrections.js';
 import type { SessionEvent } from '../events.js';
 import type { Summary } from './schema.js';
 import { summarize } from './summarize.js';
@@ -9,5 +10,5 @@ export function summarizeEvents(
 ): Summary {
   const tally = emptyTally();
   for (const event of events) addEvent(tally, event);
-  return summarize(header, tally);
+  return summarize(header, tally, correctionsIn(events).length);
 }

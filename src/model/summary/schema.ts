@@ -87,6 +87,7 @@ const wholeSummary = () =>
           event: z.string(),
         }),
       ),
+      corrections: z.optional(count),
       refusals: count,
       interruptions: count,
       compactions: count,

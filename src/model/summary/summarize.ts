@@ -18,7 +18,8 @@ export interface SummaryHeader {
   author: string;
 }
 
-export function summarize(header: SummaryHeader, tally: Tally): Summary {
+/** `corrections` are counted apart, since unlike a tally they depend on the order of events. */
+export function summarize(header: SummaryHeader, tally: Tally, corrections = 0): Summary {
   const changes = changesOf(tally);
   const tracked = changes.filter((change) => !change.last.ignored);
   const hints = reviewHints(tally, tracked);
@@ -48,7 +49,7 @@ export function summarize(header: SummaryHeader, tally: Tally): Summary {
       ...branches,
     },
     changes: describeChanges(changes),
-    activity: activityOf(tally),
+    activity: { ...activityOf(tally), corrections },
     review_hints: hints,
     prompts: tally.prompts.items.map((prompt) => prompt.text),
     scope,

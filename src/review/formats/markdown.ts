@@ -73,7 +73,7 @@ function itemOf(group: FindingGroup): string {
 }
 
 /** Hosts find mentions, references and links after rendering, so escaping alone does not stop them. */
-function prose(text: string): string {
+export function prose(text: string): string {
   return unlinked(oneLine(text, LONGEST_TEXT))
     .replace(
       /(?<=[#!~%$&])(?=[\w"])|(?<=\bGH)(?=-\d)|(?<=:)(?=\/\/|\w+:)|(?<=www)(?=\.)/gi,

@@ -6,6 +6,7 @@ import { RISKS, SESSION_TYPES, type Summary } from '../../model/summary/schema.j
 
 /** A session that changed more is found through its events, and not by path. */
 const MAX_INDEXED_FILES = 1000;
+const INDEXED_AREAS = 3;
 const MAX_INDEXED_DEPTH = 64;
 
 export const recordSchema = z.object({
@@ -26,6 +27,12 @@ export const recordSchema = z.object({
   end: timeSchema,
   branches: z.array(z.string()),
   turns: z.int(),
+  /** For reports that read no session: its main areas, its minutes without pauses, and counts. */
+  scope: z.optional(z.array(z.string())),
+  active: z.optional(z.number()),
+  commits: z.optional(z.int()),
+  errors: z.optional(z.int()),
+  corrections: z.optional(z.int()),
   /** The commit of its shadow branch that this record describes. */
   tip: z.string().check(z.regex(OBJECT_ID)),
 });
@@ -54,6 +61,11 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     end: session.end,
     branches: session.branches,
     turns: session.turns,
+    scope: summary.scope.slice(0, INDEXED_AREAS),
+    active: session.active_minutes,
+    commits: summary.commits.length + (summary.omitted?.commits ?? 0),
+    errors: summary.activity.errors.length + (summary.omitted?.errors ?? 0),
+    corrections: summary.activity.corrections,
     tip,
   };
 }

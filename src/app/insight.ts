@@ -1,0 +1,56 @@
+/** Reports over the sessions of one repository, or of several. */
+import { BackstoryError } from '../git/errors.js';
+import type { Entry } from '../insight/counting.js';
+import { digestOf, type Digest } from '../insight/digest.js';
+import { graphOf, type Graph } from '../insight/graph.js';
+import { parseSince } from '../model/since.js';
+import type { Backstory } from './backstory.js';
+import { recordFilter, type SessionFilter } from './filters.js';
+import { queryProjects } from './projects.js';
+
+const DEFAULT_PERIOD = '7 days';
+
+/** What was worked on, by default in the last seven days. It reads only the indexes. */
+export async function digest(
+  projects: readonly Backstory[],
+  options: SessionFilter & { compare?: boolean } = {},
+): Promise<Digest> {
+  const { compare, since = DEFAULT_PERIOD, ...filter } = options;
+  const to = new Date();
+  const from = typeof since === 'string' ? parseSince(since, to) : since;
+  if (from > to)
+    throw new BackstoryError(
+      'The period starts in the future.',
+      'Give --since a date that has passed.',
+    );
+  const start = compare ? new Date(Math.max(0, 2 * from.getTime() - to.getTime())) : from;
+  const entries = await entriesOf(projects, { ...filter, since: start });
+  const isCurrent = ({ date }: Entry) => date >= from.toISOString();
+  return digestOf(
+    entries.filter(isCurrent),
+    { from, to },
+    compare ? entries.filter((entry) => !isCurrent(entry)) : undefined,
+  );
+}
+
+/** Where the work, and the trouble, is. It reads only the indexes. */
+export async function graph(
+  projects: readonly Backstory[],
+  filter: SessionFilter = {},
+): Promise<Graph> {
+  const entries = await entriesOf(projects, filter);
+  const focus = (await recordFilter(filter, projects[0]?.repository)).file?.accepts;
+  if (projects.length === 1) return graphOf(entries, focus);
+  const named = entries.map((entry) => ({
+    ...entry,
+    files: entry.files.map((path) => `${entry.project}/${path}`),
+  }));
+  return graphOf(named, focus && ((path) => focus(path.slice(path.indexOf('/') + 1))));
+}
+
+async function entriesOf(projects: readonly Backstory[], filter: SessionFilter): Promise<Entry[]> {
+  return (await queryProjects(projects, filter)).map(({ backstory, record }) => ({
+    ...record,
+    project: backstory.project,
+  }));
+}

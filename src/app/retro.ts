@@ -1,0 +1,82 @@
+import { BackstoryError } from '../git/errors.js';
+import { retroOf, type Retro } from '../insight/retro.js';
+import { collisionsWith, type Collision } from '../insight/rework.js';
+import type { SessionEvent } from '../model/events.js';
+import type { SessionRecord } from '../store/index/record.js';
+import type { Backstory } from './backstory.js';
+import { openSessions, queryProjects } from './projects.js';
+import type { SessionSelection } from './session-reader.js';
+
+/** How long before a session another may have begun, and still be looked at for collisions. */
+const CONCURRENT_SINCE_MS = 3 * 24 * 60 * 60_000;
+const CONCURRENT_AT_MOST = 20;
+
+/** For one session, or the newest `recent` that match: by default, the newest. */
+export async function retro(
+  projects: readonly Backstory[],
+  { session: name, ...filter }: SessionSelection = {},
+): Promise<Retro[]> {
+  const found =
+    name === undefined
+      ? await queryProjects(projects, { ...filter, recent: filter.recent ?? 1 })
+      : [await findIn(projects, name)];
+  const decided = new Map<Backstory, Set<string>>();
+  const retros: Retro[] = [];
+  for (const { backstory, record, session } of await openSessions(found)) {
+    const known = decided.get(backstory) ?? (await decidedIn(backstory));
+    decided.set(backstory, known);
+    const { summary, events } = await session.whole();
+    retros.push(
+      retroOf(summary, events, {
+        collisions: await collisionsOf(backstory, record, events),
+        isDecided: (id) => known.has(id),
+      }),
+    );
+  }
+  return retros;
+}
+
+async function findIn(projects: readonly Backstory[], name: string) {
+  let failure: unknown;
+  for (const backstory of projects) {
+    try {
+      return { backstory, record: (await backstory.session(name)).record };
+    } catch (error) {
+      if (!(error instanceof BackstoryError)) throw error;
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+async function decidedIn(backstory: Backstory): Promise<Set<string>> {
+  const { items, removed } = await (await backstory.memory()).learnings.context.project.contents();
+  return new Set(
+    [...items.filter(({ status }) => status !== 'draft'), ...removed].map(({ id }) => id),
+  );
+}
+
+async function collisionsOf(
+  backstory: Backstory,
+  record: SessionRecord,
+  events: readonly SessionEvent[],
+) {
+  const files = new Set(record.files);
+  const around = await backstory.query({
+    since: new Date(Date.parse(record.date) - CONCURRENT_SINCE_MS),
+    until: new Date(record.end),
+  });
+  const concurrent = around.filter(
+    (other) =>
+      other.id !== record.id &&
+      other.end > record.date &&
+      other.files.some((path) => files.has(path)),
+  );
+  const collisions: Collision[] = [];
+  for (const other of await backstory.open(concurrent.slice(0, CONCURRENT_AT_MOST))) {
+    collisions.push(
+      ...collisionsWith(events, other.record, (await other.eventsIfReadable()) ?? []),
+    );
+  }
+  return collisions;
+}

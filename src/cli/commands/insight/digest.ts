@@ -1,0 +1,50 @@
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { Option } from 'clipanion';
+import { CATEGORY } from '../../command.js';
+import { ReportCommand } from '../../report-command.js';
+
+export class DigestCommand extends ReportCommand {
+  static override paths = [['digest']];
+  static override usage = ReportCommand.Usage({
+    category: CATEGORY.understand,
+    description: 'Sum up what was worked on, by type and area',
+    details: 'It covers the last seven days, unless --since says otherwise.',
+    examples: [
+      ['Against the month before', 'backstory digest --since "1 month" --compare'],
+      ['For a wiki', 'backstory digest --format markdown -o week.md'],
+    ],
+  });
+
+  compare = Option.Boolean('--compare', false, {
+    description: 'Show the change from the period before',
+  });
+  format = Option.String('--format', { description: 'text, markdown or json' });
+  output = Option.String('-o,--output', { description: 'Write it to this file' });
+
+  protected async run(): Promise<void> {
+    const { choice } = await import('../../../memory/input.js');
+    const { digestLines, digestMarkdown } = await import('../../render/digest.js');
+    const { output, compare } = this;
+    const implied = this.json ? 'json' : /\.md$/i.test(output ?? '') ? 'markdown' : 'text';
+    const format = choice('format', this.format ?? implied, ['text', 'markdown', 'json']);
+    const result = await (
+      await import('../../../app/insight.js')
+    ).digest(await this.projects(), { ...this.filter, compare });
+
+    const lines = () =>
+      format === 'markdown' ? digestMarkdown(result) : digestLines(result, this.out);
+    if (output !== undefined) {
+      const text =
+        format === 'json'
+          ? JSON.stringify(result, null, 2)
+          : stripVTControlCharacters(lines().join('\n'));
+      writeFileSync(this.pathOf(output), `${text}\n`);
+      this.report(result, () => [`Wrote ${output}.`]);
+    } else if (format === 'json') {
+      this.out.json(result);
+    } else {
+      this.report(result, lines);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+import type { AnyCommand } from '../../parse-arguments.js';
+import { DigestCommand } from './digest.js';
+import { DriftCommand } from './drift.js';
+import { GraphCommand } from './graph.js';
+import { RetroCommand } from './retro.js';
+
+export const INSIGHT_COMMANDS: readonly AnyCommand[] = [
+  RetroCommand,
+  DriftCommand,
+  DigestCommand,
+  GraphCommand,
+];

@@ -1,0 +1,44 @@
+import { Option } from 'clipanion';
+import { BackstoryError } from '../../../git/errors.js';
+import { CATEGORY } from '../../command.js';
+import { countOf } from '../../flag-values.js';
+import { ReportCommand } from '../../report-command.js';
+
+export class RetroCommand extends ReportCommand {
+  static override paths = [['retro']];
+  static override usage = ReportCommand.Usage({
+    category: CATEGORY.understand,
+    description: 'Show what went wrong in a session, and what to learn from it',
+    details: 'Without an id it takes the newest session. With --last, --json prints a list.',
+    examples: [
+      ['The last five', 'backstory retro --last 5'],
+      ['To paste into any model', 'backstory retro 3f2a --prompt'],
+    ],
+  });
+
+  id = Option.String({ name: 'id', required: false });
+  last = Option.String('-n,--last,--recent', { description: 'The newest sessions, this many' });
+  prompt = Option.Boolean('--prompt', false, { description: 'Print a prompt for any model' });
+
+  protected async run(): Promise<void> {
+    const { retro } = await import('../../../app/retro.js');
+    const recent =
+      countOf('--last', this.last) ?? (this.since === undefined ? undefined : Infinity);
+    const retros = await retro(await this.projects(), { ...this.filter, session: this.id, recent });
+    const [first] = retros;
+    const isOne = this.id !== undefined || recent === undefined;
+    if (!first && isOne)
+      throw new BackstoryError('No session matches.', 'See them with: backstory list');
+
+    if (this.prompt) {
+      const prompt = (await import('../../../insight/retro.js')).retroPrompt(retros);
+      this.report({ prompt }, () => [prompt]);
+      return;
+    }
+    const { retroLines, retrosLines } = await import('../../render/retro.js');
+    this.report(isOne ? first : retros, () => {
+      if (!first) return ['No session matches.'];
+      return retros.length === 1 ? retroLines(first, this.out) : retrosLines(retros, this.out);
+    });
+  }
+}

@@ -1,0 +1,19 @@
+import { Option } from 'clipanion';
+import type { Backstory } from '../app/backstory.js';
+import { BackstoryError } from '../git/errors.js';
+import { FilteredCommand } from './filtered-command.js';
+
+/** A command over many sessions, of this repository or of all. */
+export abstract class ReportCommand extends FilteredCommand {
+  global = Option.Boolean('--global', false, {
+    description: 'Over every repository that you have set up',
+  });
+
+  protected async projects(): Promise<Backstory[]> {
+    if (!this.global) return [await this.backstory()];
+    const { openAllProjects } = await import('../app/projects.js');
+    const projects = await openAllProjects({ onWarning: (warning) => this.warn(warning) });
+    if (projects.length > 0) return projects;
+    throw new BackstoryError('No repository has been set up yet.', 'In each, run: backstory init');
+  }
+}
