@@ -1,10 +1,11 @@
 import { authorOf } from '../config/config.js';
 import { privateSessions } from '../config/remotes.js';
 import type { Evidence } from '../model/memory/fields.js';
-import { operationsOf, type ItemLog, type Operation } from '../model/memory/log.js';
+import { isRemoved, operationsOf, type ItemLog, type Operation } from '../model/memory/log.js';
 import { sessionSlug } from '../model/session-key.js';
 import { MEMORY, NAMESPACE } from '../store/layout.js';
 import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
+import { MemoryStore } from '../store/memory/store.js';
 import { MemoryTree } from '../store/memory/tree.js';
 import { ownershipTest } from '../store/ownership.js';
 import { unlessUnreadable } from '../store/stored-json.js';
@@ -25,7 +26,11 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
   const ownTip = round.local.get(`${NAMESPACE}/${MEMORY}`);
   const own = await open(ownTip);
 
-  const complete = await mergeMemory(repository, theirs, copy, deleted);
+  // A remote that lost its memory gets the history back too, which holds what was swept away.
+  const complete =
+    !theirs.tip && copy.tip
+      ? await withoutPurged(repository, copy, deleted)
+      : await mergeMemory(repository, theirs, copy, deleted);
   await round.moveCopies([
     { name: MEMORY, to: (await withoutPurged(repository, complete, deleted)).tip },
   ]);
@@ -41,7 +46,10 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
 
   const ids = await unpurged(await own.idsChanged(complete), deleted);
   const logs = await shareable(sides, await own.logs(ids), complete);
-  const wanted = await complete.with(repository, logs, { message: 'Share memory' });
+  // What was swept away before it was sent gets a commit of its own, so that the history has it.
+  const beforeSweep = logs.filter(isRemoved).map(({ id, files }) => ({ id, files }));
+  const unswept = await complete.with(repository, beforeSweep, { message: 'Share memory' });
+  const wanted = await unswept.with(repository, logs, { message: 'Share memory' });
   const banned = await wanted.idsHashed(await store.tombstones.purged());
   const push = async ({ tip }: MemoryTree, label?: string) =>
     tip === theirs.tip || (await round.push([{ name: MEMORY, to: tip, label }])).length > 0;
@@ -54,7 +62,9 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
 /** Only operations that were made here: the others came from a remote, and may belong to it alone. */
 async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryTree) {
   const { round } = sides;
-  const isOwn = ownershipTest(round.repository, authorOf(round.connection.git));
+  const user = authorOf(round.connection.git);
+  const isOwn = ownershipTest(round.repository, user);
+  const local = new MemoryStore(round.repository, user);
   const mayGo = async (operation: Operation & { name: string }) => {
     if (!round.options.isBackup && !isOwn(operation.by, operation.name)) return false;
     const verdicts = (operation.set.evidence ?? []).map((each) =>
@@ -64,14 +74,19 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
   };
 
   const shared: ItemLog[] = [];
-  for (const log of logs) {
-    const there = await remote.log(log.id);
+  for (const stored of logs) {
+    const there = await remote.log(stored.id);
+    const removedThere = there.removal?.operations ?? [];
+    const isUnsent = (name: string) =>
+      !there.files.has(name) &&
+      !removedThere.includes(name) &&
+      isOwn(stored.removal?.by ?? '', name);
+    const log = stored.removal?.operations.some(isUnsent) ? await local.history(stored.id) : stored;
     const operations = operationsOf(log);
     const allowed = await Promise.all(operations.map(mayGo));
     const isKnown = there.files.size > 0 || there.removal !== undefined;
     // The first operation holds the text, and later ones would tell of it.
     if (!isKnown && !allowed[0]) continue;
-    const removedThere = there.removal?.operations ?? [];
     const names = new Set(
       operations.filter((_, position) => allowed[position]).map(({ name }) => name),
     );

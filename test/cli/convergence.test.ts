@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
+import { MemoryHistory } from '../support/memory-history.js';
 import { idsIn, imported, reachableText, Team } from '../support/team.js';
 
 const CLONES = 3;
@@ -13,9 +15,25 @@ const step = fc.record({
     ...['record', 'record', 'record', 'resume', 'resume', 'resume', 'private'],
     ...['sync', 'sync', 'sync', 'sync', 'sync', 'fold', 'fold', 'clean', 'purge', 'wipe'],
   ),
+  remembers: fc.constantFrom(
+    ...['add', 'add', 'add', 'edit', 'edit', 'edit', 'retire', 'restore', 'restore', 'purge'],
+    ...Array(5).fill(undefined),
+  ),
   who: fc.nat(CLONES - 1),
   pick: fc.nat(1000),
-  refused: fc.constantFrom('', '', '', '', 'index', 'sessions', 'tombstones', 'archive', 'refs'),
+  refused: fc.constantFrom(
+    '',
+    '',
+    '',
+    '',
+    '',
+    'memory',
+    'index',
+    'sessions',
+    'tombstones',
+    'archive',
+    'refs',
+  ),
 });
 
 /** What should be true, kept apart from what the program does. */
@@ -25,6 +43,7 @@ class History {
   cleanedThrough = new Map();
   purged = new Set();
   private = new Set();
+  memory = new MemoryHistory();
 
   constructor(public team) {
     this.clones = Array.from({ length: CLONES }, (_, number) => team.member(`dev${number}`));
@@ -79,7 +98,7 @@ class History {
   }
 }
 
-function act(history, { action, who, pick, refused }) {
+function act(history, { action, remembers, who, pick, refused }) {
   const { team } = history;
   const clone = history.clones[who];
   const mayFail = (...args) => expect(clone.try(...args).stderr).toBe('');
@@ -89,11 +108,13 @@ function act(history, { action, who, pick, refused }) {
     resume: () => history.resume(clone, pick),
     private: () => history.keepPrivate(clone),
     sync: () => mayFail('sync'),
+    // It also takes expired learnings out of the tree.
     fold: () => mayFail('sweep', `--keep=${pick % 2}`),
     clean: () => history.clean(clone, pick),
     purge: () => history.purge(clone, pick),
     wipe: () => team.wipe(),
   };
+  if (remembers) history.memory[remembers](clone, pick);
   actions[action]();
 }
 
@@ -108,6 +129,8 @@ test.each(SEEDS)('clones that work in random order agree in the end (seed %i)', 
   for (const each of fc.sample(fc.noBias(step), { seed, numRuns: STEPS })) {
     act(history, each);
     await team.world.settle();
+    // Vitest gives up on a worker that has not answered for a minute.
+    await sleep(0);
     expect(team.remote.everyObject()).not.toMatch(/private-\d+-x/);
   }
   team.remoteHook('update');
@@ -140,6 +163,7 @@ test.each(SEEDS)('clones that work in random order agree in the end (seed %i)', 
     expect(banned.filter((trace) => text.includes(trace))).toEqual([]);
     repo.expectSound();
   }
+  history.memory.expectAgreement(team.remote, [...history.clones, newcomer]);
   const settled = team.remote.refs();
   for (const clone of history.clones) clone.run('sync', '--all');
   expect(team.remote.refs()).toEqual(settled);
