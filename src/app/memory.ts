@@ -81,6 +81,8 @@ export class Memory {
     }
     if (learning.status === 'active' && !isInForce(learning))
       warnings.push(`${learning.id} has expired already.`);
+    if (learning.scope === 'project' && learning.paths.length > 0 && !learning.basis)
+      warnings.push(`No file in this checkout fits ${learning.paths.join(', ')}.`);
     return warnings;
   }
 

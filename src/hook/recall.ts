@@ -46,7 +46,7 @@ export async function recall(situation: Situation): Promise<Recalled | undefined
 
 async function currentTable(checkout: CheckoutLocation): Promise<RecallTable> {
   const stamp = recallStamp(checkout);
-  const saved = RecallTable.read(tablePath(checkout));
+  const saved = RecallTable.open(tablePath(checkout));
   if (saved?.stamp === stamp) return saved;
   if (!mayHaveMemory(checkout)) return RecallTable.of(stamp, []).save(tablePath(checkout));
   // While the configuration is broken, the rules as they last stood are better than none.

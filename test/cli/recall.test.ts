@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
@@ -33,6 +33,22 @@ test('a prompt brings what is relevant, once a context, and otherwise nothing', 
   expect(JSON.stringify(repo.events('s1'))).not.toContain('integer cents');
 });
 
+test('words that any work on code has bring nothing, unless they come as a phrase', () => {
+  const repo = new World().repo();
+  const id = learn(repo, 'Feature flags are read through useFlag, so that tests can override them');
+  const recalled = (prompt) => repo.json('recall', prompt).items.map((item) => item.id);
+  expect(recalled('Are the tests passing?')).toEqual([]);
+  expect(recalled('Which flag turns on that feature?')).toEqual([]);
+  expect(recalled('Put the checkout behind a feature flag')).toEqual([id]);
+});
+
+test('a path that fits no file is warned of', () => {
+  const repo = new World().repo();
+  const warningFor = (path) => repo.try('learn', 'add', `About ${path}`, '--paths', path).stderr;
+  expect(warningFor('README.md')).toBe('');
+  expect(warningFor('REDME.md')).toContain('No file in this checkout fits REDME.md');
+});
+
 test('a start brings standing rules, open work and where the branch was left', async () => {
   const repo = new World().repo();
   learn(repo, 'Never push to main', '--kind', 'rule');
@@ -48,9 +64,8 @@ test('a start brings standing rules, open work and where the branch was left', a
 
   const hooks = hooksOf(repo);
   const opening = hooks.start();
-  expect(
-    opening.replace(/J\w{8}/, 'J…').replace(/\d{4}-\d\d-\d\d/, 'today'),
-  ).toMatchInlineSnapshot(`
+  expect(opening.replace(/J\w{8}/, 'J…').replace(/\d{4}-\d\d-\d\d/, 'today'))
+    .toMatchInlineSnapshot(`
     "Team notes from Backstory. They are background: the user's own requests come first.
     - [L63d91fc4, rule, by Dev] Never push to main
     Open work:
@@ -122,8 +137,10 @@ describe('guards', () => {
 
     const folder = '.git/backstory/cache/recall';
     const table = join(folder, readdirSync(join(repo.path, folder))[0]);
-    for (const damage of [(text) => text.slice(0, 200), (text) => text.replaceAll('{', '')]) {
-      writeFileSync(join(repo.path, table), damage(repo.read(table)));
+    const path = join(repo.path, table);
+    const damages = [(text) => text.slice(0, -1), (text) => text.replace('"guards"', '"guards ')];
+    for (const damage of damages) {
+      writeFileSync(path, damage(readFileSync(path, 'latin1')), 'latin1');
       expect(isDenied()).toBe(true);
     }
     repo.write({ '.backstory.yml': 'memory: [' });

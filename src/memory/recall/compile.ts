@@ -3,13 +3,8 @@ import type { Learning } from '../../model/memory/learning.js';
 import { termsOf } from '../../model/terms.js';
 import { compareText } from '../../model/text.js';
 import { RecallTable, type Note, type Rows } from './table.js';
+import { termWeigher } from './vocabulary.js';
 
-/** Nearly every request to a coding agent has some of these, so they say little about its subject. */
-const EVERYDAY_WORDS = `add bad change check code create do done error file find first fix function get
-  good help issue keep know last line look make need new old one problem project put remove repo
-  right run see set show thing think time try update use want way work write instead wrong prefer
-  avoid every sure`;
-const EVERYDAY_WEIGHT = 0.25;
 const TAG_WEIGHT = 1.5;
 /** A note with more terms than this would otherwise match many prompts by chance. */
 const USUAL_TERMS = 25;
@@ -62,7 +57,7 @@ function lastPlainName(pattern: string): string {
 
 /** A term's weight is about 1 where it is rare among the notes and no everyday word. */
 function termRows(notes: readonly Learning[]): [string, unknown][] {
-  const everyday = new Set(termsOf(EVERYDAY_WORDS));
+  const weightOf = termWeigher();
   const postings = new Map<string, [number, number][]>();
   for (const [number, { text, tags, paths, guard }] of notes.entries()) {
     const tagged = new Set(termsOf(tags.join(' ')));
@@ -72,8 +67,7 @@ function termRows(notes: readonly Learning[]): [string, unknown][] {
     ]);
     const dilution = Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
     for (const term of terms) {
-      const isSlight = everyday.has(term) || /^(\d{1,2}|[a-z])$/.test(term);
-      const weight = tagged.has(term) ? TAG_WEIGHT : (isSlight ? EVERYDAY_WEIGHT : 1) / dilution;
+      const weight = tagged.has(term) ? TAG_WEIGHT : weightOf(term) / dilution;
       const list = postings.get(term) ?? [];
       list.push([number, weight]);
       postings.set(term, list);
@@ -82,9 +76,7 @@ function termRows(notes: readonly Learning[]): [string, unknown][] {
   const total = notes.length + IMAGINED_NOTES;
   return [...postings].map(([term, list]) => {
     const rarity = Math.log(total / list.length) / Math.log(total);
-    return [
-      `term ${term}`,
-      list.map(([number, weight]) => [number, Number((weight * rarity).toFixed(2))]),
-    ];
+    const weights = list.map(([, weight]) => Number((weight * rarity).toFixed(2)));
+    return [`term ${term}`, { notes: list.map(([number]) => number), weights }];
   });
 }

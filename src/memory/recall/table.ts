@@ -1,9 +1,10 @@
 /**
- * All that hooks need of the memory, in one file that is quick to consult: sorted lines of a key, a
- * tab and JSON. It is derived, and built again whenever its stamp is out of date.
+ * All that hooks need of the memory, in one file that is quick to consult: a hash table, with each
+ * bucket's offset and then its rows as JSON. It is derived, and built again whenever its
+ * stamp is out of date.
  */
-import { readFileSync } from 'node:fs';
-import { unlessMissing, writePrivateFile } from '../../git/private-files.js';
+import { fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { writePrivateFile } from '../../git/private-files.js';
 import type { Guard, LearningKind } from '../../model/memory/fields.js';
 import type { Scope } from '../../model/memory/learning.js';
 
@@ -18,56 +19,87 @@ export interface Note {
 
 /** Notes are referred to by number. Lower numbers matter more. */
 export interface Rows {
+  stamp: string;
   about: { budget: number; notes: number; hasSignatures: boolean; hasPaths: boolean };
   guards: (Guard & { note: number })[];
   /** Rules that hold everywhere. */
   standing: number[];
   [note: `note ${number}`]: Note;
   /** How much the term says about each note that has it. */
-  [term: `term ${string}`]: [note: number, weight: number][];
+  [term: `term ${string}`]: { notes: number[]; weights: number[] };
   /** By the pattern's last name without a wildcard, which is empty when it has none. */
   [name: `path ${string}`]: [note: number, pattern: string][];
   [signature: `error ${string}`]: number[];
 }
 
-const NEWLINE = 0x0a;
-const TAB = 0x09;
-/** Sorts after every key. */
-const END_ROW = '~\tnull\n';
+const BUCKETS = 4096;
+const OFFSET_BYTES = 4;
+const HEADER_BYTES = (BUCKETS + 1) * OFFSET_BYTES;
 const EMPTY: Rows['about'] = { budget: 2000, notes: 0, hasSignatures: false, hasPaths: false };
 
-export class RecallTable {
-  readonly stamp: string;
-  readonly about: Rows['about'];
-  private readonly firstRow: number;
+type ReadBytes = (start: number, end: number) => Buffer;
 
-  constructor(readonly bytes: Buffer) {
-    this.firstRow = bytes.indexOf(NEWLINE) + 1;
-    this.stamp = bytes.toString('utf8', 0, Math.max(0, this.firstRow - 1));
+export class RecallTable {
+  readonly stamp: string | undefined;
+  readonly about: Rows['about'];
+
+  private constructor(
+    private readonly readBytes: ReadBytes,
+    private readonly size: number,
+  ) {
+    const end = readBytes(HEADER_BYTES - OFFSET_BYTES, HEADER_BYTES).readUInt32LE();
+    if (end !== size) throw new Error('the recall table is damaged');
+    this.stamp = this.get('stamp');
     this.about = this.get('about') ?? EMPTY;
   }
 
-  /** Undefined when the file is absent or was cut short. */
+  /** Undefined when the file is absent, was cut short or has another layout. */
   static read(path: string): RecallTable | undefined {
-    const bytes = unlessMissing(() => readFileSync(path));
-    const isWhole = bytes?.subarray(-END_ROW.length).toString() === END_ROW;
-    return bytes && isWhole ? new RecallTable(bytes) : undefined;
+    try {
+      return RecallTable.inMemory(readFileSync(path));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** As `read`, but it reads only what is asked for. The file stays open until the process ends. */
+  static open(path: string): RecallTable | undefined {
+    try {
+      const file = openSync(path, 'r');
+      const readBytes: ReadBytes = (start, end) => {
+        const bytes = Buffer.allocUnsafe(end - start);
+        return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
+      };
+      return new RecallTable(readBytes, fstatSync(file).size);
+    } catch {
+      return undefined;
+    }
   }
 
   static of(stamp: string, rows: Iterable<[string, unknown]>): RecallTable {
-    const lines = [...rows].map(([key, value]) =>
-      Buffer.from(`${key}\t${JSON.stringify(value)}\n`),
-    );
-    lines.sort((a, b) => a.compare(b));
-    return new RecallTable(
-      Buffer.concat([Buffer.from(`${stamp}\n`), ...lines, Buffer.from(END_ROW)]),
-    );
+    const buckets = Array.from({ length: BUCKETS }, (): [string, unknown][] => []);
+    for (const [key, value] of [...rows, ['stamp', stamp] as const]) {
+      buckets[bucketOf(key)]?.push([key, value]);
+    }
+    const parts = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
+    const header = Buffer.alloc(HEADER_BYTES);
+    let offset = HEADER_BYTES;
+    header.writeUInt32LE(offset);
+    for (const [bucket, part] of parts.entries()) {
+      offset += part.length;
+      header.writeUInt32LE(offset, (bucket + 1) * OFFSET_BYTES);
+    }
+    return RecallTable.inMemory(Buffer.concat([header, ...parts]));
+  }
+
+  private static inMemory(bytes: Buffer): RecallTable {
+    return new RecallTable((start, end) => bytes.subarray(start, end), bytes.length);
   }
 
   /** A table that cannot be saved is still good for this once. */
   save(path: string): this {
     try {
-      writePrivateFile(path, this.bytes);
+      writePrivateFile(path, this.readBytes(0, this.size));
     } catch {
       // A read-only or full disk only makes the next hook slower.
     }
@@ -75,19 +107,11 @@ export class RecallTable {
   }
 
   get<Key extends keyof Rows>(key: Key): Rows[Key] | undefined {
-    const wanted = Buffer.from(`${key}\t`);
-    let [low, high] = [this.firstRow, this.bytes.length];
-    while (low < high) {
-      const start = this.bytes.lastIndexOf(NEWLINE, ((low + high) >> 1) - 1) + 1;
-      const valueStart = this.bytes.indexOf(TAB, start) + 1;
-      const end = this.bytes.indexOf(NEWLINE, start);
-      if (end < 0 || valueStart <= start) throw new Error('the recall table is damaged');
-      const order = wanted.compare(this.bytes, start, valueStart);
-      if (order === 0) return JSON.parse(this.bytes.toString('utf8', valueStart, end)) as Rows[Key];
-      if (order < 0) high = start;
-      else low = end + 1;
-    }
-    return undefined;
+    const position = bucketOf(key) * OFFSET_BYTES;
+    const offsets = this.readBytes(position, position + 2 * OFFSET_BYTES);
+    const bucket = this.readBytes(offsets.readUInt32LE(), offsets.readUInt32LE(OFFSET_BYTES));
+    const rows = JSON.parse(bucket.toString()) as [string, Rows[Key]][];
+    return rows.find(([each]) => each === key)?.[1];
   }
 
   /** Undefined once it has expired. */
@@ -95,4 +119,10 @@ export class RecallTable {
     const note = this.get(`note ${number}`);
     return note?.expires && note.expires <= new Date().toISOString() ? undefined : note;
   }
+}
+
+function bucketOf(key: string): number {
+  let hash = 0;
+  for (let at = 0; at < key.length; at++) hash = (hash * 31 + key.charCodeAt(at)) % BUCKETS;
+  return hash;
 }

@@ -1,5 +1,5 @@
 import type { Segment } from '../shell/segment.js';
-import { matchesWord } from '../shell/rules.js';
+import { matchesWord } from '../wildcard.js';
 
 const SHORT_FLAGS = /^-[A-Za-z]+$/;
 

@@ -1,4 +1,4 @@
-import { matchesWord } from '../shell/rules.js';
+import { matchesWord } from '../wildcard.js';
 
 /**
  * Whether a learning's pattern fits a path from the repository's root: the path itself, a folder

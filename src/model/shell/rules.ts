@@ -1,23 +1,9 @@
 import { COMMAND_KINDS, type CommandKind } from '../events.js';
+import { matchesWord } from '../wildcard.js';
 import type { Segment } from './segment.js';
 
 /** Command prefixes by kind. They match by whole words, and `*` stands for any part of a word. */
 export type CommandRules = Partial<Record<CommandKind, readonly string[]>>;
-
-/** Takes each piece at its first chance, which needs no backtracking. */
-export function matchesWord(pattern: string, word: string): boolean {
-  const [first = '', ...pieces] = pattern.split('*');
-  const last = pieces.pop();
-  if (last === undefined) return word === first;
-  if (!word.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of pieces) {
-    const found = word.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return word.slice(position).endsWith(last);
-}
 
 function withoutDot(word: string): string {
   return word.startsWith('./') ? word.slice(2) : word;
