@@ -13,7 +13,7 @@ import type { Learning } from '../model/memory/learning.js';
 import { signatureOf } from '../model/memory/signature.js';
 import { parseUntil } from '../model/since.js';
 import type { MemoryContext } from './context.js';
-import { basisOf } from './staleness.js';
+import { basisOf, CheckoutFiles } from './staleness.js';
 
 /** What is left out stays as it is. An empty list, or "none", takes a value away. */
 export interface LearningInput {
@@ -35,12 +35,20 @@ export interface LearningInput {
   warn?: boolean;
 }
 
+interface Setting {
+  current?: Learning;
+  /** The directory that paths start from. */
+  from?: string;
+  /** Spares listing the files again for each of many learnings. */
+  checkout?: CheckoutFiles;
+}
+
 const NOTHING = /^(|none|never)$/i;
 
 export async function fieldsFrom(
   context: MemoryContext,
   input: LearningInput,
-  { current, from = context.repository.cwd }: { current?: Learning; from?: string } = {},
+  { current, from = context.repository.cwd, checkout }: Setting = {},
 ): Promise<Fields> {
   const redact = await context.redact();
   const labels = (name: string, values: readonly string[]) => checkedList(name, values.map(redact));
@@ -63,7 +71,9 @@ export async function fieldsFrom(
     fields.signature = unlessNothing(error, () => checkedSignature(redact(error)));
   if (tags) fields.tags = labels('tags', splitAtCommas(tags).map(tagOf));
   if (paths) fields.paths = patterns('paths', paths);
-  if (fields.paths) fields.basis = await basisOf(context.repository, fields.paths);
+  if (fields.paths) {
+    fields.basis = basisOf(checkout ?? (await CheckoutFiles.of(context.repository)), fields.paths);
+  }
 
   const { denyCommands, denyPaths, warn } = input;
   if (denyCommands ?? denyPaths ?? warn !== undefined) {

@@ -86,7 +86,8 @@ export class Learnings {
     const { agent, user } = this.context;
     const scope = options.global ? 'global' : 'project';
     const fields = await fieldsFrom(this.context, input);
-    const { id, existing } = await this.placeFor(fields.text ?? '', scope);
+    const placeFor = await this.placer(scope);
+    const { id, existing } = await placeFor(fields.text ?? '');
     // An agent must not be able to change, or revive, what a person has judged.
     if (existing && agent) return { learning: existing, isNew: false };
 
@@ -236,19 +237,21 @@ export class Learnings {
     );
   }
 
-  /** The id for some words: theirs, unless that was purged or has been edited into other words. */
-  async placeFor(text: string, scope: Scope, known?: readonly Learning[]) {
+  /** Gives the id for some words: theirs, unless that was purged or has been edited into other words. */
+  async placer(scope: Scope, known?: readonly Learning[]) {
     const learnings = known ?? (await this.all()).filter((each) => each.scope === scope);
-    const words = comparableText(text);
-    const existing = learnings.find(
-      (each) => each.text.length < 2 * text.length && comparableText(each.text) === words,
+    const byWords = new Map(
+      learnings.toReversed().map((each) => [comparableText(each.text), each]),
     );
-    if (existing) return { id: existing.id, existing };
     const taken = new Set([...learnings, ...(await this.removed(scope))].map(({ id }) => id));
-    for (let attempt = 0; ; attempt++) {
-      const id = learningId(text, attempt);
-      if (!taken.has(id) && !(await this.sources.tombstones.of(itemSlug(id)))) return { id };
-    }
+    return async (text: string) => {
+      const existing = byWords.get(comparableText(text));
+      if (existing) return { id: existing.id, existing };
+      for (let attempt = 0; ; attempt++) {
+        const id = learningId(text, attempt);
+        if (!taken.has(id) && !(await this.sources.tombstones.of(itemSlug(id)))) return { id };
+      }
+    };
   }
 
   /** A draft on a session's branch brings its content along when it first enters the memory. */

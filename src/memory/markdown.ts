@@ -18,6 +18,9 @@ export interface WrittenLearning extends LearningInput {
 }
 
 const FENCE = /^---\s*$/;
+/** A whole value, or a whole entry of a list. */
+const CURLY_QUOTED =
+  /(?<=^(?:[\w-]+:|\s*-) +(?:\[(?:[^\]]*,)? *)?)[‘“]([^‘’“”]*)[’”](?= *(?:$|,.*\]|\]))/g;
 const KEYS = [
   'id',
   'kind',
@@ -113,8 +116,10 @@ function closingFence(lines: readonly string[], start: number, name: string): nu
 }
 
 function frontMatter(lines: readonly string[], name: string, offset: number): Map<string, unknown> {
-  // A glob that starts with a star would be read as a YAML alias.
   const yaml = lines
+    // An editor's curly quotes would become part of a pattern, which then fits nothing.
+    .map((line) => line.replace(CURLY_QUOTED, (_, quoted: string) => JSON.stringify(quoted)))
+    // A glob that starts with a star would be read as a YAML alias.
     .map((line) => line.replace(/^((?:[\w-]+:|\s*-) +)(\*[^'"]*)$/, "$1'$2'"))
     .join('\n');
   const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false });

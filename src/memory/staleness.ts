@@ -18,12 +18,7 @@ const SHORTEST_LINE = 8;
 const FEWEST_SURVIVING = 0.3;
 
 /** A sample of the files' lines, to tell later whether they were rewritten. It needs no history. */
-export async function basisOf(
-  repository: Repository,
-  paths: readonly string[],
-): Promise<string[] | null> {
-  if (paths.length === 0) return null;
-  const checkout = await CheckoutFiles.of(repository);
+export function basisOf(checkout: CheckoutFiles, paths: readonly string[]): string[] | null {
   const files = checkout.matching(paths);
   if (files.length === 0) return null;
   return files.length > MOST_FILES_SAMPLED
@@ -56,7 +51,7 @@ function isRewritten(basis: readonly string[], lines: ReadonlySet<string>): bool
   return lines.size > 0 && surviving < basis.length * FEWEST_SURVIVING;
 }
 
-class CheckoutFiles {
+export class CheckoutFiles {
   private readonly byPattern = new Map<string, string[]>();
   private readonly hashes = new Map<string, string[]>();
 

@@ -10,6 +10,7 @@ import type { Tombstones } from '../store/tombstones.js';
 import { choice, fieldsFrom } from './input.js';
 import { unanchored, type Learnings } from './learnings.js';
 import { learningMarkdown, parseLearnings, type WrittenLearning } from './markdown.js';
+import { CheckoutFiles } from './staleness.js';
 
 export interface LearningsImport {
   added: string[];
@@ -57,10 +58,12 @@ export async function importLearnings(
   const known = await learnings.inTier(scope);
   const result: LearningsImport = { added: [], updated: [], unchanged: [], warnings: [] };
   const changes = new Map<string, ItemChange>();
+  const checkout = await CheckoutFiles.of(context.repository);
+  const placeFor = await learnings.placer(scope, known);
   for (const entry of written) {
-    const fields = await fieldsOf(learnings, entry, scope);
+    const fields = await fieldsOf(learnings, entry, scope, checkout);
     const named = entry.id?.startsWith('L') && ITEM_ID.test(entry.id) ? entry.id : undefined;
-    const id = named ?? (await learnings.placeFor(fields.text ?? '', scope, known)).id;
+    const id = named ?? (await placeFor(fields.text ?? '')).id;
     result.warnings.push(
       ...entry.unknown.map((key) => `${entry.place}: "${key}" means nothing here, and is ignored.`),
     );
@@ -85,9 +88,13 @@ async function fieldsOf(
   { context }: Learnings,
   entry: WrittenLearning,
   scope: Scope,
+  checkout: CheckoutFiles,
 ): Promise<Fields> {
   try {
-    const fields = await fieldsFrom(context, entry, { from: context.repository.directory });
+    const fields = await fieldsFrom(context, entry, {
+      from: context.repository.directory,
+      checkout,
+    });
     if (entry.status) fields.status = choice('status', entry.status, LEARNING_STATUSES);
     if (entry.author)
       fields.author = (await context.redact())(entry.author).slice(0, MAX_LABEL_LENGTH);

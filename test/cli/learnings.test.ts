@@ -218,6 +218,15 @@ describe('import and export', () => {
     expect(repo.json('learn', 'list', '--kind=rule')).toMatchObject([
       { tags: ['a', 'b'], paths: ['*.sql'] },
     ]);
+
+    repo.write({
+      'curly.md': '---\ndeny-command: “npm i”\ndeny-path: [‘*.lock’, ‘gen’]\n---\n“No”',
+    });
+    const [id] = repo.json('learn', 'import', 'curly.md').added;
+    expect(repo.json('learn', 'show', id)).toMatchObject({
+      text: '“No”',
+      guard: { commands: ['npm i'], paths: ['*.lock', 'gen'] },
+    });
   });
 });
 
