@@ -136,7 +136,8 @@ export class Backstory extends SessionReader {
 
   async status(): Promise<Status> {
     const sessions = await this.query();
-    return (await import('./status.js')).status(this.repository, sessions.length);
+    const learnings = await (await this.memory()).learnings.all();
+    return (await import('./status.js')).status(this.repository, sessions.length, learnings);
   }
 
   async clean(options: CleanOptions): Promise<CleanResult> {

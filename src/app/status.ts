@@ -2,6 +2,7 @@ import { syncedRemotes } from '../config/remotes.js';
 import { diskUsage } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
+import { isInForce, type Learning, type Scope } from '../model/memory/learning.js';
 import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
 import { readSyncState } from '../sync/state.js';
 import { OwnSessions } from './own-sessions.js';
@@ -23,13 +24,21 @@ export interface RemoteStatus {
 export interface Status {
   /** `recorded` and `private` count this user's; `total` includes teammates'. */
   sessions: { total: number; recorded: number; private: number };
+  /** Active ones, by tier, and the drafts that wait for a person. */
+  learnings: { project: number; global: number; drafts: number };
   /** What the refs hold, on disk. */
   bytes: number;
   remotes: RemoteStatus[];
 }
 
 /** From what is known here. It contacts no remote. */
-export async function status(repository: Repository, total: number): Promise<Status> {
+export async function status(
+  repository: Repository,
+  total: number,
+  learnings: readonly Learning[],
+): Promise<Status> {
+  const activeIn = (scope: Scope) =>
+    learnings.filter((each) => each.scope === scope && isInForce(each)).length;
   const git = await repository.config();
   const own = await OwnSessions.open(repository, git);
   const records = await own.records();
@@ -53,6 +62,11 @@ export async function status(repository: Repository, total: number): Promise<Sta
   });
   return {
     sessions: { total, recorded: records.length, private: privacy.filter(Boolean).length },
+    learnings: {
+      project: activeIn('project'),
+      global: activeIn('global'),
+      drafts: learnings.filter((each) => each.status === 'draft').length,
+    },
     bytes: await diskUsage(repository, [NAMESPACE, REMOTES_NAMESPACE]),
     remotes: await Promise.all(remotes),
   };

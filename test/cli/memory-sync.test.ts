@@ -47,6 +47,20 @@ test('a sweep reaches everyone, yields to an edit that it had not seen, and can 
   expect(textsIn(ann)).toEqual(['Over', 'Renewed']);
 });
 
+test('what was changed and swept between two syncs can be restored by a teammate, as it last was', () => {
+  const team = new Team();
+  const [ann, bob] = [team.member('ann'), team.member('bob')];
+  const edited = learn(ann, 'First words');
+  ann.run('sync');
+  ann.run('learn', 'edit', edited, 'Last words', '--expires=2020-01-01');
+  const brief = learn(ann, 'Never sent', '--expires=2020-01-01');
+  ann.run('sweep');
+  team.wipe();
+  syncAll(ann, bob);
+  for (const id of [edited, brief]) bob.run('learn', 'restore', id);
+  expect(textsIn(bob)).toEqual(['Last words', 'Never sent']);
+});
+
 test('with memory.trust: mine, only what this user wrote or accepted is recalled', () => {
   const team = new Team();
   const [ann, bob] = [team.member('ann'), team.member('bob')];
@@ -121,4 +135,15 @@ test('purging a session names the learnings that were drawn from it', () => {
   imported(ann, 's1');
   const id = learn(ann.withEnv({ CLAUDE_CODE_SESSION_ID: 's1' }), 'From that session');
   expect(ann.json('purge', 's1', '--yes').derived).toEqual([id]);
+});
+
+test('share says that the memory is published, and status counts it', () => {
+  const ann = new Team().reader('ann');
+  learn(ann, 'For the team');
+  learn(ann, 'Over', '--expires=2020-01-01');
+  learn(ann, 'For me', '--global');
+  learn(ann.withEnv({ CLAUDECODE: '1' }), 'Perhaps');
+  expect(ann.run('share', 'origin', '--yes')).toContain('learnings, drafts and work');
+  expect(ann.json('status').learnings).toEqual({ project: 1, global: 1, drafts: 1 });
+  expect(ann.run('status')).toMatch(/Drafts +1 waiting.*learn review/);
 });

@@ -85,7 +85,7 @@ function sweepLines(result: SweepResult, out: Output): string[] {
   const { dryRun, retentionDays, expired, local } = result;
   const retention =
     retentionDays === null
-      ? 'No retention is set, so nothing expires.'
+      ? 'No retention is set, so no session expires.'
       : `Retention is ${counted(retentionDays, 'day')}${expired.length > 0 ? ':' : ', and nothing has expired.'}`;
   const done = [
     ...(local.folded > 0 ? [`folded ${counted(local.folded, 'session')}`] : []),

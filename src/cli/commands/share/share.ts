@@ -96,6 +96,7 @@ function planLines({ url, capture }: SharePlan): string[] {
       ...more,
       'your git name and address, branch names, times and token counts',
     ]),
+    "They can also read this project's learnings, drafts and work, earlier ones too, with their history.",
     'Secrets are redacted, but no redactor finds them all. If that repository is public, so is this.',
     '',
   ];

@@ -21,11 +21,15 @@ export class StatusCommand extends BackstoryCommand {
   }
 }
 
-function statusLines({ sessions, bytes, remotes }: Status, colours: Colours): string[] {
+function statusLines({ sessions, learnings, bytes, remotes }: Status, colours: Colours): string[] {
   const privately = sessions.private > 0 ? `, ${sessions.private} of them private` : '';
+  const globally = learnings.global > 0 ? `, and ${learnings.global} in your global tier` : '';
+  const review = learnings.drafts > 0 ? '. To decide on them: backstory learn review' : '';
   const facts = columns([
     ['Recorded here', counted(sessions.recorded, 'session') + privately],
     ['From elsewhere', counted(sessions.total - sessions.recorded, 'session')],
+    ['Learnings', `${learnings.project} active${globally}`],
+    ['Drafts', `${learnings.drafts} waiting${review}`],
     ['Size', byteSize(bytes)],
   ]);
   if (remotes.length === 0) return [...facts, '', 'Nothing is shared: there is no default remote.'];
