@@ -149,7 +149,9 @@ test.each([[[]], [['--as-branches']]])('purge --matching leaves no trace %j', as
     expect(filesHolding(clone, TRACE)).toEqual([]);
   }
   expectNoTrace([team.remote, ann, bob], TRACE);
-  expect(ann.run('purge', '--matching', LEAK)).toBe('No session holds that text.\n');
+  expect(ann.run('purge', '--matching', LEAK)).toBe(
+    'No session holds that text, nor does the memory.\n',
+  );
 });
 
 test('purge does not publish the forks that it names, and waits for a remote that refuses', () => {

@@ -11,8 +11,10 @@ const EXCLUDE = '.git/info/exclude';
 const EVENTS = [
   'SessionStart',
   'UserPromptSubmit',
+  'PreToolUse',
   'PostToolUse',
   'PostToolUseFailure',
+  'SubagentStart',
   'SubagentStop',
   'PreCompact',
   'Stop',
@@ -46,7 +48,8 @@ describe('init', () => {
 
       Recorded, with secrets redacted: prompts, replies, commands and the telling part of their
       output, edits as patches, commits and token counts. It all goes into refs/backstory/.
-      Nothing leaves this machine. Beware that "git push --mirror" publishes every local ref.
+      Nothing leaves this machine until you run backstory share.
+      Beware that "git push --mirror" publishes every local ref.
 
       Claude Code skips these hooks when it is started in a subdirectory.
       To record there too: backstory init --local
@@ -83,6 +86,8 @@ describe('init', () => {
     const exclude = repo.read(EXCLUDE);
     expect(repo.at(repo.world.root).json('init', '--local', '--dry-run', '-C', 'repo')).toEqual({
       dryRun: true,
+      instructions: [],
+      sharedWith: [],
       capture: 'full',
       scope: 'local',
       chosenBy: 'detection',
@@ -105,12 +110,12 @@ describe('init', () => {
   test('brings older entries up to date, and leaves those of users and newer versions', () => {
     const repo = new World().repo();
     const compound = { hooks: [hook('backstory log SessionEnd && say bye')] };
-    const newer = [{ hooks: [hook('backstory log PreToolUse')] }];
+    const newer = [{ hooks: [hook('backstory log Notification')] }];
     const hooks = {
       PostToolUse: [{ matcher: 'Edit', hooks: [hook('backstory log PostToolUse')] }],
       Stop: [{ hooks: [hook('backstory log Stop'), hook('say done')] }],
       SessionEnd: [compound],
-      PreToolUse: newer,
+      Notification: newer,
     };
     repo.write({ [SHARED]: pretty({ hooks }) });
     repo.run('init');
@@ -121,7 +126,8 @@ describe('init', () => {
       ...Object.fromEntries(EVENTS.map((event) => [event, ours])),
       Stop: [said, ...ours],
       SessionEnd: [compound, ...ours],
-      PreToolUse: newer,
+      PreToolUse: [{ ...ours[0], matcher: 'Bash|Edit|MultiEdit|Write|NotebookEdit' }],
+      Notification: newer,
     });
     repo.run('uninstall');
     expect(repo.read(SHARED)).toBe(pretty({ hooks: { Stop: [said], SessionEnd: [compound] } }));

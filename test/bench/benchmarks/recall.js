@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { storeOf } from '../fixtures.js';
+import { generatedLearnings, LEARNINGS, markdownOf } from '../learnings.js';
+import { emptyNode, race } from '../measure.js';
+import { number, printRace } from '../report.js';
+
+const SLOW_ROUNDS = 5;
+
+const saying = (words) => (stdout) => assert.ok(stdout.includes(words), stdout);
+const silent = (stdout) => assert.equal(stdout, '');
+const tells = saying('Team notes');
+
+export default async function recall(scratch, { sessions, rounds = 31 }) {
+  const repo = storeOf(scratch, sessions);
+  const learnings = generatedLearnings();
+  repo.run('backstory', ['learn', 'import', '-'], { input: markdownOf(learnings) });
+  repo.backstory('work', 'add', 'Round the total');
+  repo.backstory('recall', 'anything');
+
+  let calls = 0;
+  /** Each call is in a context of its own, which has been told nothing. */
+  const hook = (name, event, fieldsFor, check) => ({
+    name,
+    async prepare(round) {
+      // Waiting events make a prompt start a flush, which is timed elsewhere.
+      if (!event.includes('Tool')) repo.backstory('flush');
+      await scratch.settle();
+      const payload = { session_id: `s${calls++}`, cwd: repo.path, ...fieldsFor(round) };
+      const input = JSON.stringify({ hook_event_name: event, ...payload });
+      return { repo, args: [scratch.program, 'log', event], input, check };
+    },
+  });
+  const having = (field, round) => {
+    const fitting = learnings.filter((each) => each[field] && each.text.length < 1000);
+    return fitting[round % fitting.length];
+  };
+  const prompt = (round) => ({ prompt: `Please look into ${having('tags', round).text}` });
+  const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+  const read = (path) => ({ tool_name: 'Read', tool_input: { file_path: path } });
+  const scoped = (round) => read(having('paths', round).paths[0].replace('*', 'cart'));
+  const failed = (round) => ({ ...bash('npm test'), error: having('error', round).error });
+  const forbidden = (round) => bash(having('deny-command', round)['deny-command'][0]);
+  const size = `at ${number(LEARNINGS)} learnings and ${number(sessions)} sessions`;
+  const report = async (title, contenders, count, targets) =>
+    printRace(`${title} ${size}`, await race([emptyNode(repo), ...contenders], count), targets);
+
+  const perTool = [
+    hook('a read, with nothing to say', 'PostToolUse', () => read('README.md'), silent),
+    hook('a read of a file with learnings', 'PostToolUse', scoped, tells),
+    hook('a known error', 'PostToolUseFailure', failed, tells),
+    hook('before a command', 'PreToolUse', () => bash('npm run test | tail -20'), silent),
+    hook('before one that is denied', 'PreToolUse', forbidden, saying('deny')),
+  ];
+  await report('The tool hooks', perTool, rounds, { maxRatio: 1.4 });
+  const onPrompt = hook('a prompt', 'UserPromptSubmit', prompt, tells);
+  await report('The prompt hook', [onPrompt], rounds, { maxRatio: 2.5 });
+
+  const slowRounds = Math.min(rounds, SLOW_ROUNDS);
+  const start = hook('a start', 'SessionStart', () => ({}), saying('Round the total'));
+  await report("A session's start", [start], slowRounds);
+  const afterChange = (round) => {
+    repo.backstory('learn', 'add', `Quince number ${round} is ripe`);
+    return { prompt: 'Is the quince ripe?' };
+  };
+  const first = hook('a prompt', 'UserPromptSubmit', afterChange, saying('Quince'));
+  await report('The first hook after a change', [first], slowRounds);
+}
