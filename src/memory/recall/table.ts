@@ -4,6 +4,7 @@
  * stamp is out of date.
  */
 import { fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import type { Embeddings } from '../../config/embeddings.js';
 import { writePrivateFile } from '../../git/private-files.js';
 import type { Guard, LearningKind } from '../../model/memory/fields.js';
 import type { Scope } from '../../model/memory/learning.js';
@@ -20,7 +21,13 @@ export interface Note {
 /** Notes are referred to by number. Lower numbers matter more. */
 export interface Rows {
   stamp: string;
-  about: { budget: number; notes: number; hasSignatures: boolean; hasPaths: boolean };
+  about: {
+    budget: number;
+    notes: number;
+    hasSignatures: boolean;
+    hasPaths: boolean;
+    embeddings?: Embeddings;
+  };
   guards: (Guard & { note: number })[];
   /** Rules that hold everywhere. */
   standing: number[];
