@@ -5,6 +5,7 @@ import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
+import type { TraceRecord } from '../review/agent-trace.js';
 import type { SearchHit } from '../search/hits.js';
 import { CacheFile } from '../store/cache-file.js';
 import type { Catalog } from '../store/catalog.js';
@@ -13,6 +14,7 @@ import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
 import type { BundleResult } from '../sync/bundles.js';
 import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
+import type { PullRequestCheck } from './guard-pr.js';
 import type { Memory } from './memory.js';
 import type { PrivateResult } from './private.js';
 import type {
@@ -22,6 +24,7 @@ import type {
   PurgeResult,
   PurgeTarget,
 } from './purge.js';
+import type { Review, ReviewOptions } from './review.js';
 import type { SearchOptions } from './search.js';
 import { SessionReader, sessionsIn, type SessionSelection } from './session-reader.js';
 import type { ShadowBranchInfo, ShadowBranchRow } from './shadow-branches.js';
@@ -29,6 +32,7 @@ import type { ShareOptions, SharePlan, ShareResult } from './share.js';
 import type { Status } from './status.js';
 import type { SweepOptions, SweepResult } from './sweep.js';
 import type { SyncReport, SyncRequest } from './sync.js';
+import type { WhyResult } from './why.js';
 
 export interface OpenOptions {
   /** Hears of what was skipped or is still waiting. Each is said once. */
@@ -157,6 +161,26 @@ export class Backstory extends SessionReader {
 
   async purge(plan: PurgePlan, options: PurgeOptions = {}): Promise<PurgeResult> {
     return (await import('./purge.js')).purge(this, plan, options);
+  }
+
+  /** The sessions behind `<file>`, `<file>:<line>[-<line>]` or a commit. */
+  async why(target: string): Promise<WhyResult> {
+    return (await import('./why.js')).why(this.repository, await this.catalog(), target);
+  }
+
+  /** Links in the Agent Trace format, for a commit or `a..b`. By default, HEAD's last 100 commits. */
+  async agentTrace(range?: string): Promise<TraceRecord[]> {
+    return (await import('./why.js')).agentTrace(this.repository, await this.catalog(), range);
+  }
+
+  /** What really happened behind a branch. It fetches what it needs, and pushes nothing. */
+  async review(options?: ReviewOptions): Promise<Review> {
+    return (await this.caughtUp(import('./review.js'))).review(this, options);
+  }
+
+  /** The gate before a pull request. */
+  async guardPullRequest(range: { base?: string; head?: string } = {}): Promise<PullRequestCheck> {
+    return (await this.caughtUp(import('./guard-pr.js'))).guardPullRequest(this, range);
   }
 
   /** Sessions and learnings, best first. Any text is a query, and nothing is fetched. */

@@ -12,7 +12,8 @@ test('the demo records a session, reads it back and leaves nothing behind', () =
   const { status, stdout, stderr } = shell.exec('node', [demo]);
 
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  const [session, list, view, log, search] = stdout.split(/^\$ .*\n/m);
+  const [session, list, view, log, search, , synced, review, why, recalled] =
+    stdout.split(/^\$ .*\n/m);
   expect(session).toContain('runs npm test (fails)');
   expect(list).toMatch(/bugfix .* Fix the cart total/);
   expect(view).toContain('src/total.js');
@@ -22,5 +23,9 @@ test('the demo records a session, reads it back and leaves nothing behind', () =
   expect(search).toMatch(/^Token: \[REDACTED:/);
   expect(session).toMatch(/ghp_\w{36}/);
   expect(list + view + log + search).not.toContain('ghp_');
+  expect(synced).toContain('pushed 1 session');
+  expect(review).toContain('Review: pass');
+  expect(why).toContain('Keep it a number');
+  expect(recalled).toContain('toFixed returns a string');
   expect([...readdirSync(scratch), ...readdirSync(world.home)]).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
 import { learn } from '../support/memory.js';
 import { imported, Team } from '../support/team.js';
+import { Clock, WorkingAgent } from '../support/working-agent.js';
 import { World } from '../support/world.js';
 
 async function connect(repo) {
@@ -27,7 +28,7 @@ test('offers its tools, names each in its instructions, and ends with its input'
   const { tools } = await client.listTools();
   const names = (readOnly) =>
     tools.filter((each) => each.annotations.readOnlyHint === readOnly).map(({ name }) => name);
-  expect(names(true)).toEqual(['search', 'get', 'file_history', 'work_list']);
+  expect(names(true)).toEqual(['search', 'get', 'file_history', 'why', 'work_list']);
   expect(names(false)).toEqual(['save', 'work_add', 'work_start', 'work_close']);
   for (const { name } of tools) expect(client.getInstructions()).toContain(name);
   expect(tools[0].inputSchema).toMatchObject({
@@ -35,6 +36,14 @@ test('offers its tools, names each in its instructions, and ends with its input'
     properties: { query: { type: 'string', description: expect.any(String) } },
   });
   expect(repo.try('mcp')).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test('why names the prompt behind a line', async () => {
+  const repo = new World().repo();
+  const agent = new WorkingAgent(repo, 's1', new Clock(), 'Halve the price');
+  agent.save('price.js', 'export const discount = price => price / 2;\n').done();
+  const { items } = await (await connect(repo)).call('why', { target: 'price.js:1' });
+  expect(items).toMatchObject([{ id: 's1', prompt: 'Halve the price', lines: 'price.js:1-1' }]);
 });
 
 test('sees what came after it started, as bounded data', async () => {

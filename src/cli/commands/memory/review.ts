@@ -40,9 +40,13 @@ export class LearnReviewCommand extends MemoryCommand {
           ...counts,
         });
       }
-      return this.out.json(groups);
+      this.out.json(groups);
+      return;
     }
-    if (queue.length === 0) return this.out.print('No drafts are waiting.');
+    if (queue.length === 0) {
+      this.out.print('No drafts are waiting.');
+      return;
+    }
 
     const asks = isAtTerminal() && !memory.learnings.context.agent;
     for (const [position, group] of queue.entries()) {
