@@ -1,9 +1,9 @@
-/** The library for bots and scripts. docs/library.md describes it. */
+/** The library for bots and scripts. docs/reading.md describes it. */
 export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
 export { openRemote, type RemoteOptions } from './app/remote-reader.js';
 export { drift, type Drift } from './app/drift.js';
 export { digest, graph } from './app/insight.js';
-export { openAllProjects } from './app/projects.js';
+export { openAllProjects, searchProjects, type ProjectHit } from './app/projects.js';
 export { retro } from './app/retro.js';
 export type { Digest } from './insight/digest.js';
 export type { Graph } from './insight/graph.js';

@@ -1,5 +1,5 @@
 import { byUrgency, DriftCounter, type LearningDrift } from '../insight/drift.js';
-import { usageFile } from '../memory/usage.js';
+import { saveUsage } from '../memory/usage.js';
 import { isInForce, type Learning } from '../model/memory/learning.js';
 import type { Backstory } from './backstory.js';
 import type { SessionFilter } from './filters.js';
@@ -72,5 +72,5 @@ function remember({ repository }: Backstory, learnings: readonly LearningDrift[]
       { used: injected + stopped, recurred: after, isNeverRelevant: verdict === 'never-relevant' },
     ] as const;
   });
-  usageFile(repository).write(Object.fromEntries(counts));
+  saveUsage(repository, Object.fromEntries(counts));
 }

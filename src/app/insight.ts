@@ -8,7 +8,7 @@ import type { Backstory } from './backstory.js';
 import { recordFilter, type SessionFilter } from './filters.js';
 import { queryProjects } from './projects.js';
 
-const DEFAULT_PERIOD = '7 days';
+export const DEFAULT_PERIOD = '7 days';
 
 /** What was worked on, by default in the last seven days. It reads only the indexes. */
 export async function digest(

@@ -1,14 +1,18 @@
-import { messageOf } from '../git/errors.js';
+import { BackstoryError, messageOf } from '../git/errors.js';
+import type { SearchHit } from '../search/hits.js';
 import { knownRepositories } from '../setup/known-repositories.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { openBackstory, type Backstory, type OpenOptions } from './backstory.js';
 import type { SessionFilter } from './filters.js';
+import type { SearchOptions } from './search.js';
 import type { Session } from './session.js';
 
 export interface ProjectSession {
   backstory: Backstory;
   record: SessionRecord;
 }
+
+export type ProjectHit = SearchHit & { project: string };
 
 /** Opens every repository that this user has set up. Close each when done. */
 export async function openAllProjects(options: OpenOptions = {}): Promise<Backstory[]> {
@@ -55,4 +59,40 @@ export async function openSessions(
     const session = opened.get(each.record);
     return session ? { ...each, session } : [];
   });
+}
+
+/** Scores come from each project's own cache, so their order across projects is rough. */
+export async function searchProjects(
+  projects: readonly Backstory[],
+  words: string,
+  options: SearchOptions = {},
+): Promise<ProjectHit[]> {
+  const { DEFAULT_LIMIT } = await import('./search.js');
+  const hits: ProjectHit[] = [];
+  for (const backstory of projects) {
+    const own = await backstory.search(words, options);
+    hits.push(...own.map((hit) => ({ ...hit, project: backstory.project })));
+  }
+  // Every project finds the global learnings, and two clones the same sessions.
+  return hits
+    .sort((a, b) => b.score - a.score)
+    .filter(({ id }, position) => hits.findIndex((each) => each.id === id) === position)
+    .slice(0, options.limit ?? DEFAULT_LIMIT);
+}
+
+/** In the first project that knows it. */
+export async function findSession(
+  projects: readonly Backstory[],
+  name: string,
+): Promise<ProjectSession> {
+  let failure: unknown;
+  for (const backstory of projects) {
+    try {
+      return { backstory, record: (await backstory.session(name)).record };
+    } catch (error) {
+      if (!(error instanceof BackstoryError)) throw error;
+      failure = error;
+    }
+  }
+  throw failure;
 }

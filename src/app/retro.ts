@@ -1,10 +1,9 @@
-import { BackstoryError } from '../git/errors.js';
 import { retroOf, type Retro } from '../insight/retro.js';
 import { collisionsWith, type Collision } from '../insight/rework.js';
 import type { SessionEvent } from '../model/events.js';
 import type { SessionRecord } from '../store/index/record.js';
 import type { Backstory } from './backstory.js';
-import { openSessions, queryProjects } from './projects.js';
+import { findSession, openSessions, queryProjects } from './projects.js';
 import type { SessionSelection } from './session-reader.js';
 
 /** How long before a session another may have begun, and still be looked at for collisions. */
@@ -19,7 +18,7 @@ export async function retro(
   const found =
     name === undefined
       ? await queryProjects(projects, { ...filter, recent: filter.recent ?? 1 })
-      : [await findIn(projects, name)];
+      : [await findSession(projects, name)];
   const decided = new Map<Backstory, Set<string>>();
   const retros: Retro[] = [];
   for (const { backstory, record, session } of await openSessions(found)) {
@@ -34,19 +33,6 @@ export async function retro(
     );
   }
   return retros;
-}
-
-async function findIn(projects: readonly Backstory[], name: string) {
-  let failure: unknown;
-  for (const backstory of projects) {
-    try {
-      return { backstory, record: (await backstory.session(name)).record };
-    } catch (error) {
-      if (!(error instanceof BackstoryError)) throw error;
-      failure = error;
-    }
-  }
-  throw failure;
 }
 
 async function decidedIn(backstory: Backstory): Promise<Set<string>> {

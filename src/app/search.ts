@@ -27,7 +27,7 @@ export interface SearchOptions extends Omit<SessionFilter, 'recent'> {
   admits?: Admits;
 }
 
-const DEFAULT_LIMIT = 10;
+export const DEFAULT_LIMIT = 10;
 const SEMANTIC_DEADLINE_MS = 5000;
 /** Of each kind, the last added. Comparing more would make a search grow with the history. */
 const COMPARED_BY_MEANING = 5000;

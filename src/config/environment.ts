@@ -47,3 +47,9 @@ export function credentialsFor(url: string): { token?: string; username?: string
   }
   return {};
 }
+
+export const SLACK_VARIABLE = 'BACKSTORY_SLACK_WEBHOOK_URL';
+
+export function slackWebhook(): string | undefined {
+  return variable(SLACK_VARIABLE) ?? variable('SLACK_WEBHOOK_URL');
+}

@@ -19,6 +19,11 @@ export interface RecurringFailure {
 
 type Run = EventOf<'command'>;
 
+interface Streak {
+  runs: Run[];
+  pass?: Run;
+}
+
 const CHECKS = ['test', 'build', 'lint'] as const;
 
 export function recurringFailures(events: readonly SessionEvent[]): RecurringFailure[] {
@@ -28,7 +33,7 @@ export function recurringFailures(events: readonly SessionEvent[]): RecurringFai
   const steps = stepsOf(events);
   return streaksIn(events).flatMap(({ runs, pass }) => {
     const [first, last] = [runs[0], runs.at(-1)];
-    if (!first || !last || !isLoop(runs, events)) return [];
+    if (!first || !last || !isLoop({ runs, pass }, events)) return [];
     const known = fixes.find(
       ({ fix, signature }) =>
         fix.at >= last.at && fix.at <= (pass?.at ?? '~') && signature === identityOf(last.error),
@@ -59,9 +64,9 @@ function identityOf(error = ''): string | undefined {
 }
 
 /** Failures with one error, up to the run that shows it gone. */
-function streaksIn(events: readonly SessionEvent[]): { runs: Run[]; pass?: Run }[] {
-  const streaks: { runs: Run[]; pass?: Run }[] = [];
-  const open = new Map<string, (typeof streaks)[number]>();
+function streaksIn(events: readonly SessionEvent[]): Streak[] {
+  const streaks: Streak[] = [];
+  const open = new Map<string, Streak>();
   for (const run of events.filter((event) => event.kind === 'command')) {
     for (const [key, streak] of open) {
       if (!streak.runs.some((failed) => clears(run, failed))) continue;
@@ -87,7 +92,7 @@ function clears(run: Run, failed: Run): boolean {
 }
 
 /** Running a failure once more to read it is no loop. Meeting it again after an attempt at a fix is. */
-function isLoop(runs: readonly Run[], events: readonly SessionEvent[]): boolean {
+function isLoop({ runs, pass }: Streak, events: readonly SessionEvent[]): boolean {
   const [from = '', to = ''] = [runs[0]?.at, runs.at(-1)?.at];
   const isAttempt = (event: SessionEvent) =>
     event.at > from &&
@@ -96,11 +101,10 @@ function isLoop(runs: readonly Run[], events: readonly SessionEvent[]): boolean 
   const isCheck = runs.some(
     ({ verdicts }) => verdicts && Object.values(verdicts).includes('failed'),
   );
-  return (
-    runs.length >= 2 &&
-    (events.some(isAttempt) ||
-      (runs.length >= 3 && (!isCheck || new Set(runs.map(({ command }) => command)).size === 1)))
-  );
+  if (isCheck && events.some(isAttempt)) return runs.length >= 2;
+  // Any other command may be a probe, whose failure is its answer.
+  if (!isCheck) return runs.length >= (pass && events.some(isAttempt) ? 2 : 3);
+  return runs.length >= 3 && new Set(runs.map(({ command }) => command)).size === 1;
 }
 
 function fixText({ variant, steps, edits }: Fix): string {

@@ -5,7 +5,7 @@ import { groupedBy, sumOf } from './counting.js';
 export interface Reverted {
   path: string;
   how: string;
-  /** Lines that the session had added. */
+  /** Lines that the session had changed. */
   lines: number;
   event: string;
   at: string;
@@ -27,6 +27,8 @@ export interface Collision {
 
 type Edit = EventOf<'edit'>;
 
+/** A line or two that come and go are an experiment, and no lost work. */
+const FEWEST_REVERTED = 3;
 const FEWEST_EDITS = 5;
 const FEWEST_REWRITTEN = 10;
 const COLLIDE_WITHIN_MS = 30 * 60_000;
@@ -35,8 +37,12 @@ const COLLIDE_WITHIN_MS = 30 * 60_000;
 export function revertedIn(events: readonly SessionEvent[]): Reverted[] {
   const reverted: Reverted[] = [];
   const uncommitted = new Map<string, Edit[]>();
-  const undo = (path: string, how: string, edits: readonly Edit[], { id, at }: SessionEvent) =>
-    reverted.push({ path, how, lines: sumOf(edits, ({ added }) => added), event: id, at });
+  const undo = (path: string, how: string, edits: readonly Edit[], { id, at }: SessionEvent) => {
+    const lines = sumOf(edits, ({ added, removed }) => Math.max(added, removed));
+    const same = reverted.find((each) => each.path === path && each.how === how);
+    if (same) same.lines += lines;
+    else reverted.push({ path, how, lines, event: id, at });
+  };
 
   for (const event of events) {
     if (event.kind === 'commit') uncommitted.clear();
@@ -53,16 +59,10 @@ export function revertedIn(events: readonly SessionEvent[]): Reverted[] {
     if (undone) undo(event.path, 'edited back', [undone], event);
     else if (event.op === 'delete' && earlier[0]?.op === 'write')
       undo(event.path, 'written, then deleted', earlier, event);
-    uncommitted.set(
-      event.path,
-      event.op === 'delete'
-        ? []
-        : undone
-          ? earlier.filter((edit) => edit !== undone)
-          : [...earlier, event],
-    );
+    const standing = undone ? earlier.filter((edit) => edit !== undone) : [...earlier, event];
+    uncommitted.set(event.path, event.op === 'delete' ? [] : standing);
   }
-  return reverted;
+  return reverted.filter(({ lines }) => lines >= FEWEST_REVERTED);
 }
 
 /** Many edits are no churn, unless they undo each other. */

@@ -6,6 +6,7 @@ import { compareText } from '../model/text.js';
 import type { Ledger } from './ledger.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings } from './staleness.js';
+import { readUsage, type Usage } from './usage.js';
 
 export interface SweptItem {
   id: string;
@@ -26,7 +27,13 @@ export async function sweepMemory(
   const { repository, project } = learnings.context;
   const all = await learnings.inTier('project');
   const inForce = all.filter((each) => isInForce(each));
-  const reasons = new Map([...(await longStale(repository, inForce)), ...duplicates(inForce)]);
+  const usage = readUsage(repository);
+  const unused = inForce.filter(({ id }) => !usage[id]?.used);
+  const reasons = new Map([
+    ...neverRelevant(unused, usage),
+    ...(await longStale(repository, unused)),
+    ...duplicates(inForce),
+  ]);
   for (const { id, status, expires, supersededBy } of all) {
     if (status === 'superseded')
       reasons.set(id, `superseded${supersededBy ? ` by ${supersededBy}` : ''}`);
@@ -68,9 +75,20 @@ function duplicates(learnings: readonly Learning[]): Map<string, string> {
   return reasons;
 }
 
+function isLongAgo(time: number | undefined): boolean {
+  return time !== undefined && Date.now() - time > LONG_STALE_MS;
+}
+
+/** A rule that nobody has tried to break is still wanted. */
+function neverRelevant(learnings: readonly Learning[], usage: Usage): Map<string, string> {
+  const idle = learnings.filter(
+    ({ id, kind, updatedAt }) =>
+      kind !== 'rule' && usage[id]?.isNeverRelevant && isLongAgo(Date.parse(updatedAt)),
+  );
+  return new Map(idle.map(({ id }) => [id, 'never relevant']));
+}
+
 async function longStale(repository: Repository, learnings: readonly Learning[]) {
-  const isLongAgo = (time: number | undefined) =>
-    time !== undefined && Date.now() - time > LONG_STALE_MS;
   const old = learnings.filter(({ updatedAt }) => isLongAgo(Date.parse(updatedAt)));
   const stale = await staleLearnings(repository, old);
   const reasons = new Map<string, string>();

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { daysLater } from '../support/days-later.js';
 import { hooksOf, learn } from '../support/memory.js';
 import { SECRETS } from '../support/secrets.js';
 import { World } from '../support/world.js';
@@ -151,17 +152,12 @@ test('sweep removes what has served its time, with the reason, and restore bring
 
 test('sweep removes a learning whose files went long ago', () => {
   const repo = new World().repo();
-  repo.write({
-    'clock.cjs': `const Real = Date; globalThis.Date = class extends Real {
-    constructor(...given) { super(...(given.length ? given : [Real.now() + 100 * 864e5])); }
-    static now() { return Real.now() + 100 * 864e5; } };`,
-  });
   repo.commit('Add', { 'old.js': 'const something = 1;\n' });
   const id = learn(repo, 'About old.js', '--paths', 'old.js');
   repo.git('rm', '-q', 'old.js');
   repo.commit('Remove');
   expect(repo.json('sweep').swept).toEqual([]);
-  const later = repo.withEnv({ NODE_OPTIONS: '--require ./clock.cjs' });
+  const later = daysLater(repo, 100);
   expect(later.json('sweep').swept).toMatchObject([
     { id, reason: 'its files were long since removed' },
   ]);

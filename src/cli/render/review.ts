@@ -9,7 +9,7 @@ import {
 } from '../../review/formats/outline.js';
 import type { FindingGroup, Report } from '../../review/formats/outline.js';
 import type { Colours, Output } from '../output.js';
-import { columns, indented } from './layout.js';
+import { columns, section } from './layout.js';
 
 const SESSIONS_SHOWN = 4;
 /** So that the report fits one screen. */
@@ -23,8 +23,6 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
     fail: colours.red,
     'no-evidence': colours.yellow,
   }[verdict];
-  const section = (title: string, lines: readonly string[]) =>
-    lines.length > 0 ? ['', colours.bold(title), ...indented(lines)] : [];
   const more = (count: number, noun: string) =>
     count > 0
       ? [colours.dim(`and ${counted(count, `more ${noun}`)}; see --format markdown or --json`)]
@@ -41,12 +39,15 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
   return [
     `${colours.bold('Review:')} ${paint(headline(report))}`,
     coverage(report),
-    ...section('What was asked', [
+    ...section(colours.bold('What was asked'), [
       ...columns(asked, width - 2),
       ...more(sessions.length - SESSIONS_SHOWN, 'session'),
     ]),
-    ...section('Read first', columns(readFirst.map(({ path, why }) => [oneLine(path), why]))),
-    ...section('Findings', [
+    ...section(
+      colours.bold('Read first'),
+      columns(readFirst.map(({ path, why }) => [oneLine(path), why])),
+    ),
+    ...section(colours.bold('Findings'), [
       ...groups.slice(0, FINDINGS_SHOWN).flatMap((group) => findingLines(group, colours)),
       ...more(groups.length - FINDINGS_SHOWN, 'finding'),
     ]),

@@ -1,5 +1,6 @@
 import { isInForce } from '../../model/memory/learning.js';
 import type { Learnings } from '../learnings.js';
+import { readUsage } from '../usage.js';
 import { compileTable } from './compile.js';
 import { recallStamp, tablePath } from './stamp.js';
 import type { RecallTable } from './table.js';
@@ -20,6 +21,7 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   ];
   const sources = {
     learnings: recalled.filter((each) => isInForce(each)),
+    usage: readUsage(context.repository),
     budget: context.config.memory.budget,
     embeddings: context.config.embeddings,
   };

@@ -3,6 +3,7 @@ import { SEVERITIES } from '../../model/memory/fields.js';
 import type { Learning } from '../../model/memory/learning.js';
 import { termsOf } from '../../model/terms.js';
 import { compareText } from '../../model/text.js';
+import type { Usage } from '../usage.js';
 import { RecallTable, type Note, type Rows } from './table.js';
 import { termWeigher } from './vocabulary.js';
 
@@ -15,13 +16,14 @@ const IMAGINED_NOTES = 30;
 export interface RecallSources {
   /** Those that may be recalled. */
   learnings: readonly Learning[];
+  usage?: Usage;
   budget: number;
   embeddings?: Embeddings;
 }
 
 export function compileTable(stamp: string, sources: RecallSources): RecallTable {
-  const { learnings, budget, embeddings } = sources;
-  const notes = learnings.toSorted(byImportance);
+  const { learnings, usage = {}, budget, embeddings } = sources;
+  const notes = learnings.toSorted(byImportance(usage));
   const lists = new Map<string, unknown[]>();
   const add = (key: keyof Rows, entry: unknown) => {
     const list = lists.get(key) ?? [];
@@ -48,10 +50,17 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
   return RecallTable.of(stamp, [...rows, ...lists, ...termRows(notes), ['about', about]]);
 }
 
-function byImportance(a: Learning, b: Learning): number {
-  const rank = ({ severity, scope }: Learning) =>
-    2 * SEVERITIES.indexOf(severity) + Number(scope === 'project');
-  return rank(b) - rank(a) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id);
+/** Among equally severe ones, that whose mistake recurs comes first, and the never needed last. */
+function byImportance(usage: Usage): (a: Learning, b: Learning) => number {
+  const severity = (learning: Learning) => SEVERITIES.indexOf(learning.severity);
+  const need = ({ id }: Learning) => (usage[id]?.isNeverRelevant ? -1 : (usage[id]?.recurred ?? 0));
+  const nearness = ({ scope }: Learning) => Number(scope === 'project');
+  return (a, b) =>
+    severity(b) - severity(a) ||
+    need(b) - need(a) ||
+    nearness(b) - nearness(a) ||
+    compareText(b.updatedAt, a.updatedAt) ||
+    compareText(a.id, b.id);
 }
 
 function lastPlainName(pattern: string): string {

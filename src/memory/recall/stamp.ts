@@ -12,6 +12,7 @@ export interface Place {
 }
 
 export const RECALL_FOLDER = 'recall';
+export const USAGE_CACHE = 'learning-usage';
 /** Raise this when the table's rows, or the way that terms are made, change. */
 const TABLE_VERSION = 2;
 
@@ -26,6 +27,7 @@ export function recallStamp({ commonDir, workTree = commonDir }: Place): string 
   const files = [
     ...stores.flatMap((store) => [...looseRefs(store, MEMORY), ...refTables(store)]),
     ...looseRefs(commonDir, TOMBSTONES),
+    join(commonDir, 'backstory', 'cache', USAGE_CACHE),
     join(commonDir, 'config'),
     join(homedir(), '.gitconfig'),
     join(backstoryHome(), 'config.yml'),

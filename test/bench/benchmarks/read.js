@@ -23,4 +23,14 @@ export default async function read(scratch, { sessions, rounds = 21 }) {
   printRace(`Reading at ${number(sessions)} sessions`, await race(contenders, rounds), {
     maxRatio: 3,
   });
+
+  const report = (...args) => {
+    const check = (stdout) => assert.match(stdout, /\d+ sessions/);
+    return {
+      name: args.join(' '),
+      prepare: () => ({ repo, args: [scratch.program, ...args], check }),
+    };
+  };
+  const reports = [emptyNode(repo), report('digest', '--since', '2000-01-01'), report('graph')];
+  printRace(`Reports over all ${number(sessions)}`, await race(reports, Math.min(rounds, 5)));
 }

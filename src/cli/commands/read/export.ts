@@ -1,11 +1,12 @@
 import { Option } from 'clipanion';
+import { UsageError } from '../../../git/errors.js';
 import { counted } from '../../../model/text.js';
 import { CATEGORY } from '../../command.js';
-import { FilteredCommand } from '../../filtered-command.js';
+import { ReportCommand } from '../../report-command.js';
 
-export class ExportCommand extends FilteredCommand {
+export class ExportCommand extends ReportCommand {
   static override paths = [['export']];
-  static override usage = FilteredCommand.Usage({
+  static override usage = ReportCommand.Usage({
     category: CATEGORY.read,
     description: 'Write sessions as JSON, or as a folder for bots that read files',
     details: `
@@ -28,6 +29,7 @@ export class ExportCommand extends FilteredCommand {
   });
 
   protected async run(): Promise<void> {
+    if (this.global) return this.exportAll();
     const backstory = await this.backstory();
     if (this.agentTrace) {
       const records = await backstory.agentTrace(this.commits);
@@ -46,6 +48,30 @@ export class ExportCommand extends FilteredCommand {
     const sessions = await backstory.sessions(selection);
     await this.out.jsonList({ project: backstory.project }, 'sessions', sessions, (session) =>
       session.whole(),
+    );
+  }
+
+  private async exportAll(): Promise<void> {
+    if (this.agentTrace || this.logs !== undefined) {
+      throw new UsageError(
+        '--global writes JSON only.',
+        'Use --logs or --agent-trace in each repository.',
+      );
+    }
+    const { findSession, openSessions, queryProjects } = await import('../../../app/projects.js');
+    const projects = await this.projects();
+    const found =
+      this.session === undefined
+        ? await queryProjects(projects, this.filter)
+        : [await findSession(projects, this.session)];
+    await this.out.jsonList(
+      { project: null },
+      'sessions',
+      await openSessions(found),
+      async (each) => ({
+        project: each.backstory.project,
+        ...(await each.session.whole()),
+      }),
     );
   }
 }

@@ -1,18 +1,19 @@
 import { Option } from 'clipanion';
+import type { ProjectHit } from '../../../app/projects.js';
 import { nameOf } from '../../../model/identity.js';
 import { oneLine } from '../../../model/text.js';
 import type { SearchHit } from '../../../search/hits.js';
 import { CATEGORY } from '../../command.js';
-import { FilteredCommand } from '../../filtered-command.js';
+import { ReportCommand } from '../../report-command.js';
 import { countOf } from '../../flag-values.js';
 import type { Colours } from '../../output.js';
 import { localTime, shortIds } from '../../render/values.js';
 
 const INTENT_LENGTH = 70;
 
-export class SearchCommand extends FilteredCommand {
+export class SearchCommand extends ReportCommand {
   static override paths = [['search']];
-  static override usage = FilteredCommand.Usage({
+  static override usage = ReportCommand.Usage({
     category: CATEGORY.read,
     description: 'Search sessions and learnings by their words',
     details: `
@@ -30,8 +31,8 @@ export class SearchCommand extends FilteredCommand {
 
   protected async run(): Promise<void> {
     const limit = countOf('-n', this.limit);
-    const backstory = await this.backstory();
-    const hits = await backstory.search(this.words.join(' '), {
+    const { searchProjects } = await import('../../../app/projects.js');
+    const hits = await searchProjects(await this.projects(), this.words.join(' '), {
       ...this.filter,
       limit,
       kind: this.kind,
@@ -39,15 +40,16 @@ export class SearchCommand extends FilteredCommand {
         this.context.err.progress(`Indexing session ${done + 1} of ${total}`),
     });
     this.report(hits, () =>
-      hits.length > 0 ? hitLines(hits, this.out.colours) : ['Nothing matches.'],
+      hits.length > 0 ? hitLines(hits, this.out.colours, this.global) : ['Nothing matches.'],
     );
   }
 }
 
-function hitLines(hits: readonly SearchHit[], colours: Colours): string[] {
+function hitLines(hits: readonly ProjectHit[], colours: Colours, namesProjects: boolean): string[] {
   const shortId = shortIds(hits.map(({ id }) => id));
   return hits.flatMap((hit, position) => {
-    const origin = `${localTime(hit.date).slice(0, 10)}  ${oneLine(nameOf(hit.author))}`;
+    const project = namesProjects ? `  ${oneLine(hit.project)}` : '';
+    const origin = `${localTime(hit.date).slice(0, 10)}  ${oneLine(nameOf(hit.author))}${project}`;
     return [
       ...(position > 0 ? [''] : []),
       `${colours.cyan(oneLine(shortId(hit.id)))}  ${colours.dim(origin)}  ${titleOf(hit)}`,
