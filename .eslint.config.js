@@ -13,7 +13,7 @@ const LAYERS = [
   ['search'],
   ['capture'],
   ['memory'],
-  ['insight', 'review'],
+  ['insight', 'review', 'assist'],
   ['setup'],
   ['app'],
   ['hook', 'cli', 'mcp', 'ui'],

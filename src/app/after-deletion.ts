@@ -25,6 +25,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
     if (await tombstones.of(slug)) rmSync(path, { force: true });
   }
   await pruneExports(repository, tombstones);
+  rmSync(repository.privatePath('cache', 'assist'), { recursive: true, force: true });
   if (![...(await tombstones.beyond(open(before))).values()].includes(PURGED)) return;
 
   for (const { slug, path } of listSpool(repository.commonDir)) {
