@@ -37,7 +37,10 @@ test('an upgrade to a program of the same length runs the new code', () => {
   expect(list()).toContain('No sessions are');
 
   const bundle = join(installed, 'cli.cjs');
-  fs.writeFileSync(bundle, fs.readFileSync(bundle, 'utf8').replaceAll('No sess', 'NO SESS'));
+  // The bundler may break a line within a string.
+  const words = new RegExp([...'No sess'].join('(?:\\\\\n)?'), 'g');
+  const upgraded = fs.readFileSync(bundle, 'utf8').replace(words, (each) => each.toUpperCase());
+  fs.writeFileSync(bundle, upgraded);
   expect(list()).toContain('NO SESSions are');
 });
 
