@@ -45,6 +45,7 @@ export interface Digest {
 
 const DAY_MS = 24 * 60 * 60_000;
 const LONGEST_PERIOD_DAYS = 3660;
+const ITEMS_FOR_MODEL = 15;
 const NO_CHANGES = 'no changes';
 
 /** From index records alone. `earlier` are those of the period before. */
@@ -84,6 +85,15 @@ export function digestOf(
     areas: plain(areaOf),
     people: plain(({ author }) => nameOf(author)),
     projects: plain(({ project }) => project),
+  };
+}
+
+/** For a model. It holds no time of day, so that the answer can be reused. */
+export function digestRequest({ totals, previous, types, areas }: Digest) {
+  const work = types.map((type) => ({ ...type, items: type.items.slice(0, ITEMS_FOR_MODEL) }));
+  return {
+    task: 'Tell a tech lead, in a few sentences, what was worked on and what deserves attention.',
+    facts: { totals, previous, types: work, areas: areas.slice(0, ITEMS_FOR_MODEL) },
   };
 }
 

@@ -102,11 +102,11 @@ function nothingIn(digest: Digest): string {
   return `No sessions from ${periodOf(digest)}. For a longer period, add --since "1 month".`;
 }
 
-function periodOf({ from, to }: Digest): string {
+export function periodOf({ from, to }: Digest): string {
   return `${localTime(from).slice(0, 10)} to ${localTime(to).slice(0, 10)}`;
 }
 
-function totalsLines({ totals, previous }: Digest): string[] {
+export function totalsLines({ totals, previous }: Digest): string[] {
   const amount = (field: keyof Totals, noun: string, plural?: string) => {
     const difference = change(totals[field], previous?.[field]);
     return counted(totals[field], noun, plural) + (difference ? ` (${difference})` : '');

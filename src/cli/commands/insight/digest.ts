@@ -2,11 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { Option } from 'clipanion';
 import { CATEGORY } from '../../command.js';
-import { ReportCommand } from '../../report-command.js';
+import { EnrichableCommand } from '../../enrichable-command.js';
 
-export class DigestCommand extends ReportCommand {
+export class DigestCommand extends EnrichableCommand {
   static override paths = [['digest']];
-  static override usage = ReportCommand.Usage({
+  static override usage = EnrichableCommand.Usage({
     category: CATEGORY.understand,
     description: 'Sum up what was worked on, by type and area',
     details: 'It covers the last seven days, unless --since says otherwise.',
@@ -25,15 +25,21 @@ export class DigestCommand extends ReportCommand {
   protected async run(): Promise<void> {
     const { choice } = await import('../../../memory/input.js');
     const { digestLines, digestMarkdown } = await import('../../render/digest.js');
+    const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');
+    const { digest } = await import('../../../app/insight.js');
+    const { digestRequest } = await import('../../../insight/digest.js');
     const { output, compare } = this;
     const implied = this.json ? 'json' : /\.md$/i.test(output ?? '') ? 'markdown' : 'text';
     const format = choice('format', this.format ?? implied, ['text', 'markdown', 'json']);
-    const result = await (
-      await import('../../../app/insight.js')
-    ).digest(await this.projects(), { ...this.filter, compare });
+    const projects = await this.projects();
+    const report = await digest(projects, { ...this.filter, compare });
+    const enrichment = await this.enrichment(projects, digestRequest(report));
+    const result = { ...report, enrichment };
 
     const lines = () =>
-      format === 'markdown' ? digestMarkdown(result) : digestLines(result, this.out);
+      format === 'markdown'
+        ? [...digestMarkdown(report), ...enrichmentMarkdown(enrichment)]
+        : [...digestLines(report, this.out), ...enrichmentLines(enrichment, this.out)];
     if (output !== undefined) {
       const text =
         format === 'json'

@@ -2,11 +2,11 @@ import { Option } from 'clipanion';
 import { BackstoryError } from '../../../git/errors.js';
 import { CATEGORY } from '../../command.js';
 import { countOf } from '../../flag-values.js';
-import { ReportCommand } from '../../report-command.js';
+import { EnrichableCommand } from '../../enrichable-command.js';
 
-export class RetroCommand extends ReportCommand {
+export class RetroCommand extends EnrichableCommand {
   static override paths = [['retro']];
-  static override usage = ReportCommand.Usage({
+  static override usage = EnrichableCommand.Usage({
     category: CATEGORY.understand,
     description: 'Show what went wrong in a session, and what to learn from it',
     details: 'Without an id it takes the newest session. With --last, --json prints a list.',
@@ -24,21 +24,28 @@ export class RetroCommand extends ReportCommand {
     const { retro } = await import('../../../app/retro.js');
     const recent =
       countOf('--last', this.last) ?? (this.since === undefined ? undefined : Infinity);
-    const retros = await retro(await this.projects(), { ...this.filter, session: this.id, recent });
+    const projects = await this.projects();
+    const retros = await retro(projects, { ...this.filter, session: this.id, recent });
     const [first] = retros;
     const isOne = this.id !== undefined || recent === undefined;
     if (!first && isOne)
       throw new BackstoryError('No session matches.', 'See them with: backstory list');
 
+    const { retroPrompt, retroRequest } = await import('../../../insight/retro.js');
     if (this.prompt) {
-      const prompt = (await import('../../../insight/retro.js')).retroPrompt(retros);
+      const prompt = retroPrompt(retros);
       this.report({ prompt }, () => [prompt]);
       return;
     }
     const { retroLines, retrosLines } = await import('../../render/retro.js');
-    this.report(isOne ? first : retros, () => {
+    const { enrichmentLines } = await import('../../render/enrichment.js');
+    const enrichment = first && (await this.enrichment(projects, retroRequest(retros)));
+    const several = this.enrich ? { sessions: retros, enrichment } : retros;
+    this.report(isOne ? { ...first, enrichment } : several, () => {
       if (!first) return ['No session matches.'];
-      return retros.length === 1 ? retroLines(first, this.out) : retrosLines(retros, this.out);
+      const lines =
+        retros.length === 1 ? retroLines(first, this.out) : retrosLines(retros, this.out);
+      return [...lines, ...enrichmentLines(enrichment, this.out)];
     });
   }
 }
