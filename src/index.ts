@@ -1,6 +1,7 @@
 /** The library for bots and scripts. docs/library.md describes it. */
 export { openBackstory, type Backstory, type OpenOptions } from './app/backstory.js';
 export { openRemote, type RemoteOptions } from './app/remote-reader.js';
+export { cost, type Cost, type CostOptions } from './app/cost.js';
 export { drift, type Drift } from './app/drift.js';
 export { digest, graph } from './app/insight.js';
 export { openAllProjects } from './app/projects.js';

@@ -8,6 +8,7 @@ import { TreeView } from '../git/tree-view.js';
 import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { PURGED, Tombstones } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
+import { replyCache } from './reply-cache.js';
 
 const CACHES_WITH_TEXT = ['memory', 'drafts', 'recall', 'search'];
 
@@ -24,6 +25,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
     const path = repository.privatePath('cache', DRAFT_CACHE_FOLDER, slug);
     if (await tombstones.of(slug)) rmSync(path, { force: true });
   }
+  rmSync(replyCache(repository).path, { force: true });
   await pruneExports(repository, tombstones);
   if (![...(await tombstones.beyond(open(before))).values()].includes(PURGED)) return;
 

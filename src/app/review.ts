@@ -6,6 +6,7 @@ import { choice } from '../memory/input.js';
 import { isInForce, learningOf } from '../model/memory/learning.js';
 import { distinct } from '../model/groups.js';
 import { pullRequestInCi } from '../review/ci.js';
+import { costOfBranch, type ReviewCost } from '../review/cost.js';
 import { gatherEvidence } from '../review/evidence.js';
 import { resolveRange } from '../review/range.js';
 import { failsGate, judge, type Judgement } from '../review/report.js';
@@ -33,6 +34,8 @@ export interface Review extends Judgement {
   base: string;
   head: string;
   commits: number;
+  /** What its sessions' tokens cost at API prices. Null when they recorded none. */
+  cost: ReviewCost | null;
   /** Whether the review fails the gate `failOn`. */
   failed: boolean;
   failOn: Gate;
@@ -50,7 +53,11 @@ export async function review(backstory: Backstory, options: ReviewOptions = {}):
   const ci = pullRequestInCi();
   const range = await resolveRange(repository, git, options, ci);
   // From the base, so that a pull request cannot relax its own gate.
-  const settings = (await settingsAt(repository, range.base, range.baseName)).review ?? {};
+  const { review: settings = {}, prices } = await settingsAt(
+    repository,
+    range.base,
+    range.baseName,
+  );
   const unknown = Object.keys(settings.rules ?? {}).filter(
     (id) => !RULES.some((rule) => rule.id === id),
   );
@@ -72,6 +79,7 @@ export async function review(backstory: Backstory, options: ReviewOptions = {}):
     base: range.start.sha,
     head: range.head.sha,
     commits: range.commits.length,
+    cost: costOfBranch(evidence.timeline, prices),
     failed: failsGate(judgement, failOn),
     failOn,
     problems: [

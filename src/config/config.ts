@@ -18,6 +18,8 @@ export interface Config {
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
   memory: { trust: 'team' | 'mine'; budget: number };
+  /** By model. The user's own come before the project's. */
+  prices: NonNullable<Settings['prices']>;
   /** Set only when the user's own configuration names an endpoint. */
   embeddings?: Embeddings;
   warnings: string[];
@@ -96,6 +98,9 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
     commands,
+    prices: Object.fromEntries(
+      layers.toReversed().flatMap(({ prices }) => Object.entries(prices ?? {})),
+    ),
     memory: {
       trust: layers.some((layer) => layer.memory?.trust === 'mine') ? 'mine' : 'team',
       budget: layers.find((layer) => layer.memory?.budget)?.memory?.budget ?? DEFAULT_BUDGET,

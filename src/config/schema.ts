@@ -43,6 +43,24 @@ function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   return z.optional(z.partial(z.strictObject(shape, `takes only these settings: ${names}`)));
 }
 
+const PRICE_RULE = 'must be dollars for a million tokens, such as 3.75';
+
+const price = z.pipe(
+  z.string(PRICE_RULE).check(z.regex(/^\s*\$?(\d+\.?\d*|\.\d+)\s*$/, PRICE_RULE)),
+  z.transform((typed) => Number(typed.replace('$', ''))),
+);
+
+const modelPrices = z.strictObject(
+  {
+    input: price,
+    output: price,
+    'cache-read': z.optional(price),
+    'cache-write': z.optional(price),
+    'cache-write-1h': z.optional(price),
+  },
+  'takes only these settings: input, output, cache-read, cache-write, cache-write-1h',
+);
+
 /** A rule that lost its indentation must not pass as an unknown setting, which only warns. */
 const belongsUnderRedact = z.optional(z.never('belongs under "redact:", indented'));
 
@@ -66,6 +84,7 @@ export const settingsSchema = z.object(
       rules: z.record(z.string(), level('off', REVIEW_LEVELS), 'must be a list of "rule: level"'),
     }),
     embeddings: section({ url: text, model: text, similarity: text }),
+    prices: z.optional(z.record(z.string(), modelPrices, 'must be a list of models')),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

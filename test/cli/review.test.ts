@@ -76,6 +76,7 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
   expect(stdout).toMatchInlineSnapshot(`
     "Review: fail (1 commit, 4 files)
     Sessions explain 4 of 6 added lines (66%).
+    Cost: <$0.01 at API prices.
 
     What was asked
       s1  ann with claude-code, 4 lines  Round the cart total to cents

@@ -1,6 +1,7 @@
 import { counted, oneLine } from '../../model/text.js';
 import {
   byline,
+  costNote,
   coverage,
   groupFindings,
   headline,
@@ -41,6 +42,7 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
   return [
     `${colours.bold('Review:')} ${paint(headline(report))}`,
     coverage(report),
+    ...costNote(report),
     ...section('What was asked', [
       ...columns(asked, width - 2),
       ...more(sessions.length - SESSIONS_SHOWN, 'session'),

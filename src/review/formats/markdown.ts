@@ -1,5 +1,14 @@
 import { counted, oneLine } from '../../model/text.js';
-import { byline, CAVEAT, coverage, groupFindings, headline, placesOf, shortId } from './outline.js';
+import {
+  byline,
+  CAVEAT,
+  costNote,
+  coverage,
+  groupFindings,
+  headline,
+  placesOf,
+  shortId,
+} from './outline.js';
 import type { FindingGroup, Report } from './outline.js';
 
 /** Lets a bot find its own comment again. */
@@ -24,7 +33,7 @@ export function reviewMarkdown(report: Report): string {
     asked.push(`- and ${counted(sessions.length - SESSIONS_SHOWN, 'more session')}`);
   const opening = [
     `${COMMENT_MARK}\n### Backstory review: ${headline(report)}`,
-    coverage(report),
+    [coverage(report), ...costNote(report)].join(' '),
     ...section(
       'Not read',
       problems.slice(0, PROBLEMS_SHOWN).map((problem) => `- Warning: ${prose(problem)}`),

@@ -1,10 +1,13 @@
 /** What every format says, apart from how it is marked up. */
+import { dollars } from '../../insight/cost/spend.js';
 import { nameOf } from '../../model/identity.js';
 import { counted, listed } from '../../model/text.js';
+import type { ReviewCost } from '../cost.js';
 import type { Finding, Judgement, ReviewedSession } from '../report.js';
 
 export interface Report extends Judgement {
   commits: number;
+  cost: ReviewCost | null;
   problems: string[];
 }
 
@@ -27,6 +30,15 @@ export function coverage({ sessions, addedLines, attributedLines }: Report): str
   if (addedLines === 0) return 'The diff adds no lines.';
   const share = Math.floor((100 * attributedLines) / addedLines);
   return `Sessions explain ${attributedLines} of ${counted(addedLines, 'added line')} (${share}%).`;
+}
+
+/** One line, or none where no tokens were recorded. */
+export function costNote({ cost }: Report): string[] {
+  if (!cost) return [];
+  const known = `Cost: ${dollars(cost.totalUsd)} at API prices`;
+  if (cost.unpriced.length === 0) return [`${known}.`];
+  const unknown = counted(cost.unpriced.length, 'unpriced model');
+  return [cost.totalUsd > 0 ? `${known}, without ${unknown}.` : `Cost: unknown (${unknown}).`];
 }
 
 export function byline({ author, agent, lines }: ReviewedSession): string {

@@ -1,4 +1,5 @@
 import type { AnyCommand } from '../../parse-arguments.js';
+import { CostCommand } from './cost.js';
 import { DigestCommand } from './digest.js';
 import { DriftCommand } from './drift.js';
 import { GraphCommand } from './graph.js';
@@ -7,6 +8,7 @@ import { RetroCommand } from './retro.js';
 export const INSIGHT_COMMANDS: readonly AnyCommand[] = [
   RetroCommand,
   DriftCommand,
+  CostCommand,
   DigestCommand,
   GraphCommand,
 ];

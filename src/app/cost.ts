@@ -1,0 +1,50 @@
+import { loadConfig } from '../config/config.js';
+import { monthlyPrice } from '../insight/cost/plan.js';
+import { PriceList } from '../insight/cost/prices.js';
+import { COST_GROUPINGS, costOf, type Cost, type SessionReplies } from '../insight/cost/report.js';
+import { choice } from '../memory/input.js';
+import { parseSince } from '../model/since.js';
+import type { Backstory } from './backstory.js';
+import type { SessionFilter } from './filters.js';
+import { queryProjects } from './projects.js';
+import { repliesOfSessions } from './reply-cache.js';
+
+export type { Cost };
+
+/** `since` and `until` go by the time of each reply, so a long session counts in part. */
+export interface CostOptions extends SessionFilter {
+  /** model, day, project, author, agent, branch or session. By default, model. */
+  by?: string;
+  /** A subscription to compare with: its dollars a month for one person, or pro, max5 or max20. */
+  plan?: string | number;
+}
+
+/** The tokens that sessions used, and what they cost at API prices. */
+export async function cost(
+  projects: readonly Backstory[],
+  options: CostOptions = {},
+): Promise<Cost> {
+  const { by: grouping = 'model', plan, since: start, ...filter } = options;
+  const by = choice('grouping', grouping, COST_GROUPINGS);
+  const monthlyUsd = plan === undefined ? undefined : monthlyPrice(plan);
+  const since = typeof start === 'string' ? parseSince(start) : start;
+  const earliestEnd = since?.toISOString() ?? '';
+  const found = (await queryProjects(projects, filter)).filter(
+    ({ record }) => record.end >= earliestEnd,
+  );
+
+  const sessions: SessionReplies[] = [];
+  for (const backstory of projects) {
+    const records = found
+      .filter((each) => each.backstory === backstory)
+      .map(({ record }) => record);
+    if (records.length === 0) continue;
+    const { repository, project } = backstory;
+    const config = await loadConfig(repository.workTree, await repository.config());
+    backstory.warn(...config.warnings);
+    const prices = new PriceList(config.prices);
+    for (const { record, replies } of await repliesOfSessions(backstory, records))
+      sessions.push({ entry: { ...record, project }, replies, prices });
+  }
+  return costOf(sessions, { by, since, until: filter.until, monthlyUsd });
+}

@@ -1,0 +1,21 @@
+import { PriceList, type PriceOverrides } from '../insight/cost/prices.js';
+import { repliesIn } from '../insight/cost/replies.js';
+import { spendOf, unpricedIn, usdOf, type Spend } from '../insight/cost/spend.js';
+import type { SessionEvent } from '../model/events.js';
+
+export interface ReviewCost extends Spend {
+  /** Leaves out the models in `unpriced`. */
+  totalUsd: number;
+  unpriced: string[];
+}
+
+/** Null when the sessions recorded no tokens. */
+export function costOfBranch(
+  timeline: readonly SessionEvent[],
+  overrides?: PriceOverrides,
+): ReviewCost | null {
+  const prices = new PriceList(overrides);
+  const priced = repliesIn(timeline).map((reply) => ({ reply, usd: prices.usd(reply) }));
+  if (priced.length === 0) return null;
+  return { totalUsd: usdOf(priced) ?? 0, ...spendOf(priced), unpriced: unpricedIn(priced) };
+}
