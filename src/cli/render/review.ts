@@ -1,6 +1,7 @@
 import { counted, oneLine } from '../../model/text.js';
 import {
   byline,
+  costNote,
   coverage,
   groupFindings,
   headline,
@@ -39,6 +40,7 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
   return [
     `${colours.bold('Review:')} ${paint(headline(report))}`,
     coverage(report),
+    ...costNote(report),
     ...section(colours.bold('What was asked'), [
       ...columns(asked, width - 2),
       ...more(sessions.length - SESSIONS_SHOWN, 'session'),
