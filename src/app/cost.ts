@@ -6,6 +6,7 @@ import { choice } from '../memory/input.js';
 import { parseSince } from '../model/since.js';
 import type { Backstory } from './backstory.js';
 import type { SessionFilter } from './filters.js';
+import { listedPrices } from './listed-prices.js';
 import { queryProjects } from './projects.js';
 import { repliesOfSessions } from './reply-cache.js';
 
@@ -42,7 +43,7 @@ export async function cost(
     const { repository, project } = backstory;
     const config = await loadConfig(repository.workTree, await repository.config());
     backstory.warn(...config.warnings);
-    const prices = new PriceList(config.prices);
+    const prices = new PriceList(listedPrices(repository), config.prices);
     for (const { record, replies } of await repliesOfSessions(backstory, records))
       sessions.push({ entry: { ...record, project }, replies, prices });
   }

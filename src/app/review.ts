@@ -2,11 +2,12 @@ import { settingsAt } from '../config/default-branch.js';
 import { syncedRemotes, type Remote } from '../config/remotes.js';
 import { GATES, levelName, type Gate } from '../config/review-levels.js';
 import type { GitConfig } from '../git/repository.js';
+import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
+import { PriceList } from '../insight/cost/prices.js';
 import { choice } from '../memory/input.js';
 import { isInForce, learningOf } from '../model/memory/learning.js';
 import { distinct } from '../model/groups.js';
 import { pullRequestInCi } from '../review/ci.js';
-import { costOfBranch, type ReviewCost } from '../review/cost.js';
 import { gatherEvidence } from '../review/evidence.js';
 import { resolveRange } from '../review/range.js';
 import { failsGate, judge, type Judgement } from '../review/report.js';
@@ -16,6 +17,7 @@ import type { SyncOptions } from '../sync/round.js';
 import { targetNamed } from '../sync/targets.js';
 import type { Backstory } from './backstory.js';
 import { fetchedView } from './fetched-view.js';
+import { listedPrices } from './listed-prices.js';
 import { syncEach } from './sync.js';
 
 export interface ReviewOptions extends Pick<SyncOptions, 'interactive' | 'onProgress'> {
@@ -79,7 +81,7 @@ export async function review(backstory: Backstory, options: ReviewOptions = {}):
     base: range.start.sha,
     head: range.head.sha,
     commits: range.commits.length,
-    cost: costOfBranch(evidence.timeline, prices),
+    cost: costOfBranch(evidence.timeline, new PriceList(listedPrices(repository), prices)),
     failed: failsGate(judgement, failOn),
     failOn,
     problems: [

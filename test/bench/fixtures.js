@@ -6,7 +6,7 @@ import { CACHE, PROJECT } from '../support/scratch.js';
 import { ROOT, sessionOfYear } from './generate/session.js';
 import { number } from './report.js';
 
-const GENERATOR = ['test/bench/generate', 'test/bench/fixtures.js'];
+export const GENERATOR = ['test/bench/generate', 'test/bench/fixtures.js'];
 const STORE_FORMAT = ['layout.ts', 'index/paths.ts', 'index/record.ts'].map(
   (file) => `src/store/${file}`,
 );

@@ -82,12 +82,12 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
       s1  ann with claude-code, 4 lines  Round the cart total to cents
 
     Read first
-      db/migrations/002_cents.sql  +1 -0, tests-failing, migration
-      test/cart.test.js            +1 -1, test-weakened
+      test/cart.test.js            +1 -1, tests-failing, test-weakened
+      db/migrations/002_cents.sql  +1 -0, migration
       src/cart.js                  +2 -1
 
     Findings
-      error    tests-failing  db/migrations/002_cents.sql:1
+      error    tests-failing  test/cart.test.js:1
                The tests failed, and no later run shows them passing.
                > npm test | tail → FAIL test/cart.test.js  (s1)
       error    claim-unsupported
@@ -243,6 +243,19 @@ test('guards, builds, configuration, size and hot files are each pointed out', (
     ]
   `);
   expect(findings[0]).toMatchObject({ learning: id, quote: 'npm install left-pad' });
+});
+
+test("the cost is that of the branch's sessions, at the base's prices", () => {
+  const prices = (output) => `prices:\n  claude-sonnet-4-5: { input: 0, output: ${output} }\n`;
+  const branch = new Branch({ '.backstory.yml': prices(100_000) });
+  branch.rounds().done();
+  branch.commit('Make it free', { '.backstory.yml': prices(0) });
+  const { output } = branch.repo.json('cost').main;
+  expect(output).toBeGreaterThan(0);
+  expect(reviewOf(branch.repo).cost).toMatchObject({ totalUsd: output / 10, unpriced: [] });
+  expect(branch.repo.try('review', '--format=markdown').stdout).toContain(
+    `Cost: $${output / 10}.00`,
+  );
 });
 
 test('levels come from the base, so a pull request cannot relax its own gate', () => {

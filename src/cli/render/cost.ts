@@ -1,6 +1,7 @@
 import type { PlanComparison } from '../../insight/cost/plan.js';
 import type { Cost, CostGroup } from '../../insight/cost/report.js';
-import { dollars, type Spend, type Tokens } from '../../insight/cost/spend.js';
+import type { Spend, Tokens } from '../../insight/cost/spend.js';
+import { dollars } from '../../model/dollars.js';
 import { nameOf } from '../../model/identity.js';
 import { counted, oneLine } from '../../model/text.js';
 import type { Output } from '../output.js';

@@ -1,4 +1,4 @@
-import { calcPrice, type ModelPrice, type PriceCalculation } from '@pydantic/genai-prices';
+import type { ConditionalPrice, ModelPrice } from '@pydantic/genai-prices';
 import type { Settings } from '../../config/schema.js';
 import type { Reply } from './replies.js';
 
@@ -8,31 +8,25 @@ export type PriceOverrides = NonNullable<Settings['prices']>;
 type Rate = NonNullable<ModelPrice[string]>;
 type Rates = Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h', Rate>;
 
-interface PricedModel {
-  listing: PriceCalculation | null;
-  override: PriceOverrides[string] | undefined;
-  /** For how many milliseconds a price is sure to hold. */
-  step: number;
-  rates: Map<number, Rates | undefined>;
+/** A model's prices, of which the last that applies counts. Empty for an unknown model. */
+export type Listing = ConditionalPrice[];
+
+interface Tariff {
+  appliesAt: (time: number) => boolean;
+  rates: Rates | undefined;
 }
 
-const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 60 * MINUTE_MS;
-const BEDROCK_ID = /^([a-z-]+\.)?anthropic\./;
+const DAY_MS = 24 * 60 * 60_000;
 
-/**
- * Prices replies from the data that the package bundles. Only rates are asked of it, once for a
- * model and day, since its own sum takes seconds over a year of replies.
- */
+/** Does its own sums, since those of the package take seconds over a year of replies. */
 export class PriceList {
-  private readonly models = new Map<string, PricedModel>();
-  private readonly overrides: Map<string, PriceOverrides[string]>;
+  private readonly tariffs = new Map<string, Tariff[]>();
 
-  constructor(overrides: PriceOverrides = {}) {
-    this.overrides = new Map(
-      Object.entries(overrides).map(([model, rates]) => [model.toLowerCase(), rates]),
-    );
-  }
+  /** The names in `overrides` are in lower case. */
+  constructor(
+    private readonly listingOf: (model: string) => Listing,
+    private readonly overrides: PriceOverrides = {},
+  ) {}
 
   /** Undefined for a model without a price. */
   usd(reply: Reply): number | undefined {
@@ -48,39 +42,41 @@ export class PriceList {
     return millionths / 1e6;
   }
 
-  private ratesAt(name: string, time: number): Rates | undefined {
-    const { listing, override, step, rates } = this.models.get(name) ?? this.learn(name);
-    const period = Array.isArray(listing?.model.prices) ? Math.floor(time / step) : 0;
-    if (!rates.has(period))
-      rates.set(period, ratesOf(lookUp(name, new Date(time))?.model_price, override));
-    return rates.get(period);
+  private ratesAt(model: string, time: number): Rates | undefined {
+    const tariffs = this.tariffs.get(model) ?? this.learn(model);
+    return (tariffs.findLast(({ appliesAt }) => appliesAt(time)) ?? tariffs[0])?.rates;
   }
 
-  private learn(name: string): PricedModel {
-    const listing = lookUp(name, new Date());
-    const prices = listing?.model.prices;
-    const hasOffPeak =
-      Array.isArray(prices) && prices.some(({ constraint }) => constraint?.type === 'time_of_date');
-    const names = [name, name.replace(/[-@]\d{8}$/, '')].map((each) => each.toLowerCase());
-    const model: PricedModel = {
-      listing,
-      override: names.map((each) => this.overrides.get(each)).find(Boolean),
-      step: hasOffPeak ? MINUTE_MS : DAY_MS,
-      rates: new Map(),
-    };
-    this.models.set(name, model);
-    return model;
+  private learn(model: string): Tariff[] {
+    const name = model.toLowerCase();
+    const overrides = new Map(Object.entries(this.overrides));
+    const own = overrides.get(name) ?? overrides.get(name.replace(/[-@]\d{8}$/, ''));
+    const listing = this.listingOf(model);
+    const conditions: Listing = listing.length > 0 ? listing : [{ prices: {} }];
+    const tariffs = conditions.map(({ constraint, prices }) => ({
+      appliesAt: testOf(constraint),
+      rates: ratesOf(prices, own),
+    }));
+    this.tariffs.set(model, tariffs);
+    return tariffs;
   }
 }
 
-/** Gateways write `<provider>/<model>`. */
-function lookUp(name: string, timestamp: Date): PriceCalculation | null {
-  const providerId = BEDROCK_ID.test(name) ? 'aws' : undefined;
-  return calcPrice({}, name.slice(name.lastIndexOf('/') + 1), { timestamp, providerId });
+function testOf(constraint: ConditionalPrice['constraint']): Tariff['appliesAt'] {
+  if (!constraint) return () => true;
+  if (constraint.type === 'start_date') {
+    const start = Date.parse(constraint.start_date);
+    return (time) => time >= start;
+  }
+  // Hours of the day, which may pass midnight.
+  const start = Date.parse(`1970-01-01T${constraint.start_time}`);
+  const sinceStart = (time: number) => (time - start + 2 * DAY_MS) % DAY_MS;
+  const length = sinceStart(Date.parse(`1970-01-01T${constraint.end_time}`));
+  return (time) => sinceStart(time) < length;
 }
 
 /** Tokens without a rate of their own cost what the wider kind does. */
-function ratesOf(listed: ModelPrice = {}, own?: PriceOverrides[string]): Rates | undefined {
+function ratesOf(listed: ModelPrice, own?: PriceOverrides[string]): Rates | undefined {
   const input = own?.input ?? listed.input_mtok;
   const output = own?.output ?? listed.output_mtok;
   if (input === undefined || output === undefined) return undefined;

@@ -44,11 +44,6 @@ export function unpricedIn(priced: readonly PricedReply[]): string[] {
   return [...new Set(models)].sort();
 }
 
-export function dollars(usd: number): string {
-  if (usd > 0 && usd < 0.005) return '<$0.01';
-  return `$${usd.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
-}
-
 function tokensOf(priced: readonly PricedReply[]): Tokens {
   const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, usd: usdOf(priced) };
   for (const { reply } of priced) {

@@ -1,13 +1,12 @@
 /** What every format says, apart from how it is marked up. */
-import { dollars } from '../../insight/cost/spend.js';
+import { dollars } from '../../model/dollars.js';
 import { nameOf } from '../../model/identity.js';
 import { counted, listed } from '../../model/text.js';
-import type { ReviewCost } from '../cost.js';
 import type { Finding, Judgement, ReviewedSession } from '../report.js';
 
 export interface Report extends Judgement {
   commits: number;
-  cost: ReviewCost | null;
+  cost: { totalUsd: number; unpriced: readonly string[] } | null;
   problems: string[];
 }
 

@@ -1,7 +1,7 @@
-import { PriceList, type PriceOverrides } from '../insight/cost/prices.js';
-import { repliesIn } from '../insight/cost/replies.js';
-import { spendOf, unpricedIn, usdOf, type Spend } from '../insight/cost/spend.js';
-import type { SessionEvent } from '../model/events.js';
+import type { PriceList } from './prices.js';
+import { repliesIn } from './replies.js';
+import { spendOf, unpricedIn, usdOf, type Spend } from './spend.js';
+import type { SessionEvent } from '../../model/events.js';
 
 export interface ReviewCost extends Spend {
   /** Leaves out the models in `unpriced`. */
@@ -12,9 +12,8 @@ export interface ReviewCost extends Spend {
 /** Null when the sessions recorded no tokens. */
 export function costOfBranch(
   timeline: readonly SessionEvent[],
-  overrides?: PriceOverrides,
+  prices: PriceList,
 ): ReviewCost | null {
-  const prices = new PriceList(overrides);
   const priced = repliesIn(timeline).map((reply) => ({ reply, usd: prices.usd(reply) }));
   if (priced.length === 0) return null;
   return { totalUsd: usdOf(priced) ?? 0, ...spendOf(priced), unpriced: unpricedIn(priced) };
