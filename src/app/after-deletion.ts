@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { ANSWERS_FOLDER, pruneAnswers } from '../assist/answers.js';
 import { listSetAside } from '../capture/set-aside.js';
 import { listSpool } from '../capture/spool.js';
 import { listIfPresent } from '../git/private-files.js';
@@ -26,6 +27,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
   }
   await pruneExports(repository, tombstones);
   rmSync(repository.privatePath('cache', 'assist'), { recursive: true, force: true });
+  await pruneAnswers(repository, tombstones);
   if (![...(await tombstones.beyond(open(before))).values()].includes(PURGED)) return;
 
   for (const { slug, path } of listSpool(repository.commonDir)) {
@@ -33,6 +35,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
   }
   for (const name of CACHES_WITH_TEXT)
     rmSync(repository.privatePath('cache', name), { recursive: true, force: true });
+  rmSync(repository.privatePath(ANSWERS_FOLDER), { recursive: true, force: true });
   // Whose these were cannot be told.
   for (const { path } of listSetAside(repository)) rmSync(path, { force: true });
   await retryOnRace(async () => {

@@ -1,12 +1,14 @@
 /**
  * Answers the Messages API from a script. A reply is `{text, calls}`, made by `say` and `call`.
- * `subagents` holds the script of each sub-agent, by the prompt that starts it.
+ * `subagents` holds the script of each sub-agent, by the prompt that starts it. `asides` answers
+ * the requests that offer no tools.
  */
 export class ScriptedModel {
   /** `{thread, body, text, usage}`. `thread` is `main`, `subagent`, `compaction` or `aside`. */
   requests = [];
 
-  constructor(replies, subagents = {}) {
+  constructor(replies, subagents = {}, asides = []) {
+    this.asides = [...asides];
     this.main = [...replies];
     this.subagents = Object.entries(subagents).map(([prompt, script]) => [prompt, [...script]]);
   }
@@ -31,7 +33,8 @@ export class ScriptedModel {
     if (textIn(messages.slice(-2)).includes('<summary>')) {
       return { thread: 'compaction', reply: say('<summary>The work so far.</summary>') };
     }
-    if (tools.length === 0) return { thread: 'aside', reply: say('Nothing to add.') };
+    if (tools.length === 0)
+      return { thread: 'aside', reply: this.asides.shift() ?? say('Nothing to add.') };
     const [, script] =
       this.subagents.find(([prompt]) => textIn(messages[0]).includes(prompt)) ?? [];
     if (script) return { thread: 'subagent', reply: script.shift() };

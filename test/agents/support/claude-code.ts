@@ -22,6 +22,17 @@ export async function claude(repo, prompt, replies = [], options = {}) {
     ...flags,
     ...permissions,
   ];
+  const { status, stdout, stderr } = await runAgainst(model, repo, command);
+  expect(status, `${stderr}${stdout}`).toBe(0);
+  expect(model.unusedReplies).toEqual([]);
+  await repo.world.settle();
+
+  const { session_id: id, result } = JSON.parse(stdout);
+  return { id, result, requests: model.requests, stderr };
+}
+
+/** Runs a command in which Claude Code can reach only `model`. */
+export function runAgainst(model, repo, command) {
   const quiet = repo.withEnv({
     ANTHROPIC_API_KEY: 'dummy',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -31,14 +42,8 @@ export async function claude(repo, prompt, replies = [], options = {}) {
     SHELL: '/bin/bash',
     TMPDIR: repo.world.folder('tmp'),
   });
-  const { status, stdout, stderr } = await runOffline(quiet, command, {
+  return runOffline(quiet, command, {
     urlVariable: 'ANTHROPIC_BASE_URL',
     answer: model.answer,
   });
-  expect(status, `${stderr}${stdout}`).toBe(0);
-  expect(model.unusedReplies).toEqual([]);
-  await repo.world.settle();
-
-  const { session_id: id, result } = JSON.parse(stdout);
-  return { id, result, requests: model.requests, stderr };
 }

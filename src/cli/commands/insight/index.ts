@@ -1,4 +1,5 @@
 import type { AnyCommand } from '../../parse-arguments.js';
+import { AskCommand } from './ask.js';
 import { DigestCommand } from './digest.js';
 import { DriftCommand } from './drift.js';
 import { GraphCommand } from './graph.js';
@@ -9,4 +10,5 @@ export const INSIGHT_COMMANDS: readonly AnyCommand[] = [
   DriftCommand,
   DigestCommand,
   GraphCommand,
+  AskCommand,
 ];

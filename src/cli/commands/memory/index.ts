@@ -1,5 +1,6 @@
 import type { AnyCommand } from '../../parse-arguments.js';
 import * as backup from './backup.js';
+import { LearnDistillCommand, LearnResolveCommand } from './model-help.js';
 import * as move from './move.js';
 import * as read from './read.js';
 import { LearnReviewCommand } from './review.js';
@@ -12,6 +13,8 @@ export const MEMORY_COMMANDS: readonly AnyCommand[] = [
   read.LearnListCommand,
   read.LearnShowCommand,
   LearnReviewCommand,
+  LearnDistillCommand,
+  LearnResolveCommand,
   write.LearnAcceptCommand,
   write.LearnRejectCommand,
   write.LearnEditCommand,
