@@ -2,7 +2,7 @@
 import type { AnswerSource } from '../assist/answers.js';
 import { distinct } from '../model/groups.js';
 import { sessionSlug } from '../model/session-key.js';
-import { oneLine } from '../model/text.js';
+import { oneLine, shortenAtWord } from '../model/text.js';
 import type { SessionHit } from '../search/hits.js';
 import type { Backstory } from './backstory.js';
 import type { SearchOptions } from './search.js';
@@ -48,7 +48,7 @@ async function sourceOf({ backstory, hits }: Candidate): Promise<AnswerSource> {
     hits.flatMap(({ passage, event }) => {
       const turn = turns.find((events) => events.some((each) => each.id === event)) ?? turns[0];
       const reply = turn?.findLast((each) => each.kind === 'reply');
-      return reply ? [passage, oneLine(reply.text, REPLY_LENGTH)] : [passage];
+      return reply ? [passage, shortenAtWord(oneLine(reply.text), REPLY_LENGTH)] : [passage];
     }),
   );
   const passages = texts.filter(

@@ -1,5 +1,6 @@
 /** How each agent CLI is made to answer one prompt, with no tool, hook or MCP server. */
-import { asArray, asObject, asString, parseJson } from '../model/json.js';
+import { BackstoryError } from '../git/errors.js';
+import { asArray, asObject, asString, isObject, parseJson } from '../model/json.js';
 
 export interface Invocation {
   args: string[];
@@ -56,11 +57,20 @@ const opencode: AgentCli = {
   name: 'opencode',
   async invocation(run) {
     // It has no switch for all MCP servers, so each is turned off by name.
-    const { mcp } = asObject(parseJson(await run(['debug', 'config', '--pure'])));
-    const servers = Object.keys(asObject(mcp)).map((name) => [name, { enabled: false }] as const);
+    const config = parseJson(await run(['debug', 'config', '--pure']));
+    if (!isObject(config)) {
+      throw new BackstoryError(
+        'opencode did not list its MCP servers, so they cannot be turned off.',
+        'Check what this prints: opencode debug config',
+      );
+    }
+    const servers = Object.keys(asObject(config.mcp)).map(
+      (name) => [name, { enabled: false }] as const,
+    );
     const agent = { mode: 'primary', prompt: ROLE, permission: { '*': 'deny' } };
     const settings = {
       share: 'disabled',
+      permission: agent.permission,
       mcp: Object.fromEntries(servers),
       agent: { 'backstory-assist': agent },
     };
