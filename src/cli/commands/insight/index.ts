@@ -1,4 +1,5 @@
 import type { AnyCommand } from '../../parse-arguments.js';
+import { AskCommand } from './ask.js';
 import { CostCommand } from './cost.js';
 import { DigestCommand } from './digest.js';
 import { DriftCommand } from './drift.js';
@@ -13,4 +14,5 @@ export const INSIGHT_COMMANDS: readonly AnyCommand[] = [
   DigestCommand,
   GraphCommand,
   WeeklyCommand,
+  AskCommand,
 ];
