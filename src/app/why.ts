@@ -4,6 +4,7 @@ import { listCommits, resolveCommit } from '../git/commits.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { unlessMissing } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
+import { distinct } from '../model/groups.js';
 import { traceRecord, type TraceRecord } from '../review/agent-trace.js';
 import { whyCommit, whyFile, type Why } from '../review/why.js';
 import type { Catalog } from '../store/catalog.js';
@@ -12,7 +13,7 @@ export type WhyResult = Why &
   ({ kind: 'commit'; commit: string } | { kind: 'file' | 'lines'; path: string });
 
 /** `path:12`, `path:12-20`, and as editors and hosts write them: `path:12:5`, `path#L12-L20`. */
-const WITH_LINES = /^(.+?)(?::|#L)(\d+)(?:[-,]L?(\d+)|:\d+)?$/;
+const WITH_LINES = [/^(.+)(?::|#L)(\d+)(?:[-,]L?(\d+))?$/s, /^(.+):(\d+):\d+$/s];
 const COMMITS_TRACED = 100;
 
 /** Takes `<file>`, `<file>:<line>[-<line>]` or a commit. A file wins over a branch of its name. */
@@ -24,15 +25,18 @@ export async function why(
   const whole = fileNamed(repository, target);
   if (whole) return { kind: 'file', path: whole, ...(await whyFile(repository, catalog, whole)) };
 
-  const [, name, first, last = first] = WITH_LINES.exec(target) ?? [];
-  if (name) {
+  const readings = distinct(WITH_LINES.map((pattern) => pattern.exec(target) ?? undefined));
+  for (const [, name = '', first, last = first] of readings) {
     const path = fileNamed(repository, name);
-    if (!path) throw new BackstoryError(`${name} is no file in this checkout.`);
+    if (!path) continue;
     const range = { start: Number(first), end: Number(last) };
     if (range.start < 1 || range.end < range.start)
       throw new UsageError(`"${target}" names no lines. They count from 1, and upwards.`);
     return { kind: 'lines', path, ...(await whyFile(repository, catalog, path, range)) };
   }
+  const missing = readings.at(-1)?.[1];
+  if (missing) throw new BackstoryError(`${missing} is no file in this checkout.`);
+
   const commit = await resolveCommit(repository, target);
   if (commit) return { kind: 'commit', commit, ...(await whyCommit(repository, catalog, commit)) };
   throw new BackstoryError(

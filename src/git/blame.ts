@@ -10,8 +10,8 @@ export interface BlamedLine {
   path: string;
 }
 
-/** Each line of the file in the work tree, or else at `revision`. Undefined if git does not track it. */
-export async function blame(repository: Repository, path: string, revision?: string) {
+/** Each line of the file in the work tree. Undefined if git does not track it. */
+export async function blame(repository: Repository, path: string) {
   const args = [
     'blame',
     '--line-porcelain',
@@ -21,13 +21,9 @@ export async function blame(repository: Repository, path: string, revision?: str
     '--no-textconv',
     '--ignore-revs-file=',
   ];
-  const result = await tryGit(
-    repository.directory,
-    [...args, ...(revision ? [revision] : []), '--', path],
-    {
-      config: ['core.quotePath=false'],
-    },
-  );
+  const result = await tryGit(repository.directory, [...args, '--', path], {
+    config: ['core.quotePath=false'],
+  });
   if (result.status !== 0) return undefined;
 
   const lines: BlamedLine[] = [];
@@ -35,7 +31,7 @@ export async function blame(repository: Repository, path: string, revision?: str
   for (const line of splitOutput(result.stdout)) {
     if (line.startsWith('\t')) {
       lines.push({
-        text: line.slice(1),
+        text: line.slice(1).replace(/\r$/, ''),
         commit: commitOf(headers),
         path: headers.get('filename') ?? path,
       });

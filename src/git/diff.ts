@@ -52,7 +52,7 @@ function sidesOf(patch: string): Pick<ChangedFile, 'before' | 'after' | 'added' 
     added: [] as number[],
     removed: [] as number[],
   };
-  const lines = patch.split('\n');
+  const lines = patch.split(/\r?\n/);
   const start = lines.findIndex((line) => line.startsWith('@@'));
   for (const line of start < 0 ? [] : lines.slice(start + 1)) {
     const sign = line.charAt(0);

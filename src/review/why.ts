@@ -8,48 +8,11 @@ import { BackstoryError, UsageError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
 import type { Catalog } from '../store/catalog.js';
-import type { SessionRecord } from '../store/index/record.js';
-import { link, type Links } from './links/linker.js';
-import { SLACK_MS, subjectOfBlame, subjectOfDiff } from './links/subject.js';
-import { turnContexts, type TurnContext } from './links/turn.js';
+import { explain, type Why } from './explain.js';
+import { link } from './links/linker.js';
+import { arrivalOf, subjectOfBlame, subjectOfDiff } from './links/subject.js';
 
-/** Lines that follow each other and have one source. Numbers count from 1. */
-export interface Block extends Partial<TurnContext> {
-  path: string;
-  start: number;
-  end: number;
-  /** Null when no session is known to be behind them. */
-  session: string | null;
-  /** `edit`: the session wrote these lines. `commit`: its agent only committed them. */
-  by?: 'edit' | 'commit';
-  event?: string;
-  commit: string | null;
-  text: string[];
-}
-
-export interface LinkedSession
-  extends TurnContext, Pick<SessionRecord, 'id' | 'agent' | 'author' | 'date' | 'intent'> {
-  /** How many of the lines it wrote. The turn is the one that wrote most of them. */
-  lines: number;
-  /** Its agent made a commit that holds some of them. */
-  committed: boolean;
-}
-
-export interface Why {
-  /** Most lines first. Empty when nothing is known. */
-  sessions: LinkedSession[];
-  lines: number;
-  attributedLines: number;
-  blocks: Block[];
-  problems: string[];
-}
-
-interface AskedLine {
-  path: string;
-  position: number;
-  text: string;
-  commit: string | undefined;
-}
+export type { Block, LinkedSession, Why } from './explain.js';
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -62,7 +25,7 @@ export async function whyCommit(
   const commit = await readCommit(repository, sha);
   const parent = await firstParent(repository, commit);
   const files = await diffBetween(repository, parent?.sha, sha);
-  const arrival = { by: commit.committedAt + SLACK_MS, authors: [commit.author] };
+  const arrival = arrivalOf(commit);
   const links = await link(catalog, {
     subjects: files.map((file) => subjectOfDiff(file, arrival, parent?.authoredAt ?? 0)),
     commits: [commit],
@@ -130,84 +93,16 @@ async function firstParent(repository: Repository, { sha, parents: [parent] }: C
 }
 
 async function linesOf(repository: Repository, path: string): Promise<BlamedLine[]> {
-  const { workTree } = repository;
-  const tracked = await blame(repository, path, workTree ? undefined : 'HEAD');
-  if (tracked) return tracked;
   const text = readFileSync(join(repository.requireWorkTree(), path), 'utf8');
-  return text === ''
-    ? []
-    : text
-        .replace(/\n$/, '')
-        .split('\n')
-        .map((line) => ({ text: line, commit: undefined, path }));
-}
-
-/** `also` are sessions to name even if no line is theirs. */
-async function explain(
-  catalog: Catalog,
-  links: Links,
-  asked: readonly AskedLine[],
-  also: Links['direct'],
-): Promise<Why> {
-  const sources = asked.map(({ path, position, commit }) => {
-    const writing = links.lines.get(path)?.get(position);
-    if (writing) return { record: writing.record, event: writing.event, by: 'edit' as const };
-    const direct = links.direct.find(({ sha }) => sha === commit);
-    return direct && { record: direct.record, event: direct.event.id, by: 'commit' as const };
-  });
-  const all = [
-    ...distinct(sources),
-    ...also.map(({ record, event }) => ({ record, event: event.id, by: 'commit' as const })),
-  ];
-  const contexts = new Map<SessionRecord, ReturnType<typeof turnContexts>>();
-  for (const record of distinct(all.map((source) => source.record))) {
-    contexts.set(record, turnContexts(await (await catalog.supply.open(record)).events()));
-  }
-
-  const blocks: Block[] = [];
-  for (const [at, { path, position, text, commit = null }] of asked.entries()) {
-    const source = sources[at];
-    const last = blocks.at(-1);
-    const isNext =
-      last?.path === path &&
-      last.end === position &&
-      last.session === (source?.record.id ?? null) &&
-      last.by === source?.by;
-    const context =
-      source &&
-      (isNext && last.event === source.event ? last : contexts.get(source.record)?.(source.event));
-    if (isNext && last.turn === context?.turn && (source ?? last.commit === commit)) {
-      last.end++;
-      last.text.push(text);
-    } else {
-      const place = { path, start: position + 1, end: position + 1, commit, text: [text] };
-      blocks.push({
-        ...context,
-        ...place,
-        session: source?.record.id ?? null,
-        by: source?.by,
-        event: source?.event,
-      });
-    }
-  }
-
-  const sessions = [...contexts].map(([record, contextOf]): LinkedSession => {
-    const own = blocks.filter(({ session, by }) => session === record.id && by === 'edit');
-    const linesInTurn = (turn: number | undefined) =>
-      sizeOf(own.filter((block) => block.turn === turn));
-    const [main] = own.toSorted(
-      (a, b) => linesInTurn(b.turn) - linesInTurn(a.turn) || sizeOf([b]) - sizeOf([a]),
+  if (text.includes('\0')) {
+    throw new BackstoryError(
+      `${path} is a binary file, and has no lines to link.`,
+      'For the sessions that changed it: backstory query --file <file>',
     );
-    const { id, agent, author, date, intent } = record;
-    const event = main?.event ?? all.find((source) => source.record === record)?.event ?? '';
-    const committed = links.direct.some((direct) => direct.record === record);
-    return { id, lines: sizeOf(own), ...contextOf(event), agent, author, date, intent, committed };
-  });
-  sessions.sort((a, b) => b.lines - a.lines);
-  const attributedLines = sessions.reduce((sum, { lines }) => sum + lines, 0);
-  return { sessions, lines: asked.length, attributedLines, blocks, problems: links.problems };
-}
-
-function sizeOf(blocks: readonly Block[]): number {
-  return blocks.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+  }
+  const tracked = await blame(repository, path);
+  if (tracked) return tracked;
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === '') lines.pop();
+  return lines.map((line) => ({ text: line, commit: undefined, path }));
 }

@@ -6,14 +6,14 @@ import { parseArgs } from 'node:util';
 import { withScratch } from '../support/scratch.js';
 
 const USAGE =
-  'npm run bench -- [NAME]... [--sessions N] [--rounds N] [--source DIR --from-root DIR]';
+  'npm run bench -- [NAME]... [--sessions N] [--rounds N] [--seed N] [--source DIR --from-root DIR]';
 const FOLDER = join(import.meta.dirname, 'benchmarks');
 const ALL = readdirSync(FOLDER).map((file) => basename(file, '.js'));
 
 function readArguments() {
   const text = { type: 'string' };
   const { values, positionals } = parseArgs({
-    options: { sessions: text, rounds: text, source: text, 'from-root': text },
+    options: { sessions: text, rounds: text, seed: text, source: text, 'from-root': text },
     allowPositionals: true,
   });
   const unknown = positionals.find((name) => !ALL.includes(name));
@@ -26,7 +26,7 @@ function readArguments() {
   const [sessions, rounds] = [count(values, 'sessions') ?? 10_000, count(values, 'rounds')];
   return {
     names: positionals.length > 0 ? positionals : ALL,
-    options: { sessions, rounds, source, fromRoot },
+    options: { sessions, rounds, seed: count(values, 'seed'), source, fromRoot },
   };
 }
 

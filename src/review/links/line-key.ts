@@ -1,6 +1,5 @@
-/** Fewer characters than this, such as a brace or `return x;`, could be anyone's. */
-const SHORTEST_TELLING_LINE = 12;
-const SHORTEST_TELLING_KEY = 8;
+/** A line with fewer letters and digits, such as a brace or `return x;`, could be anyone's. */
+const SHORTEST_TELLING = 10;
 
 /** A line without all that a formatter may change: white space, quotes, brackets and separators. */
 export function keyOf(line: string): string {
@@ -8,9 +7,7 @@ export function keyOf(line: string): string {
 }
 
 /** Only a telling line can link by itself. The others follow their neighbours. */
-export function isTelling(text: string): boolean {
-  const words = text.replace(/[^\w\u0080-\uffff]+/g, '');
-  return (
-    words.length >= SHORTEST_TELLING_KEY && text.replace(/\s+/g, '').length >= SHORTEST_TELLING_LINE
-  );
+export function isTelling(key: string): boolean {
+  if (key.length < SHORTEST_TELLING) return false;
+  return key.replace(/[^\w\u0080-\uffff]+/g, '').length >= SHORTEST_TELLING;
 }

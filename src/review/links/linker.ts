@@ -5,9 +5,9 @@ import { inGroupsOf } from '../../model/groups.js';
 import type { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { findCandidates, type Circumstances } from './candidates.js';
-import { linkLines, tellingPositions, type LineLinks } from './match.js';
+import { FileLinker, type LineLinks } from './match.js';
 import type { Subject } from './subject.js';
-import { mayWrite, writingsOf, type Writing } from './writings.js';
+import { mayWrite, writingsOf } from './writings.js';
 
 /** A commit that a session's agent made itself. */
 export interface DirectLink {
@@ -42,15 +42,10 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
   const { subjects, commits } = request;
   const candidates = await findCandidates(catalog, subjects, request);
   const links: Links = { lines: new Map(), direct: [], candidates, problems: [] };
-  const telling = subjects.map(tellingPositions);
-  const countOpen = () =>
-    subjects.reduce(
-      (sum, { path }, at) =>
-        sum + (telling[at] ?? []).filter((line) => !links.lines.get(path)?.has(line)).length,
-      0,
-    );
+  const paths = new Set(subjects.flatMap(({ names }) => names));
+  const files = subjects.map((subject) => new FileLinker(subject, paths));
+  const countOpen = () => files.reduce((sum, file) => sum + file.countOpen(), 0);
 
-  let writings: Writing[] = [];
   let fruitless = 0;
   for (const group of inGroupsOf(SESSIONS_PER_GROUP, candidates)) {
     await catalog.supply.prepare(group).catch(noting(links.problems));
@@ -60,8 +55,10 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
         return { record, events: (await session?.eventsWhere(mayWrite)) ?? [] };
       }),
     );
+    const openBefore = countOpen();
     for (const { record, events } of opened) {
-      writings = writings.concat(writingsOf(record, events));
+      const writings = writingsOf(record, events);
+      for (const file of files) file.consider(writings);
       for (const event of events.filter((each) => each.kind === 'commit')) {
         const made = commits.find((commit) => isMadeBy(commit, event));
         if (made && !links.direct.some(({ sha }) => sha === made.sha))
@@ -69,11 +66,10 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
       }
     }
 
-    const openBefore = countOpen();
-    for (const subject of subjects) links.lines.set(subject.path, linkLines(subject, writings));
     fruitless = countOpen() < openBefore ? 0 : fruitless + 1;
     if (countOpen() === 0 || fruitless >= request.patience) break;
   }
+  for (const file of files) links.lines.set(file.subject.path, file.links());
   return links;
 }
 

@@ -19,7 +19,7 @@ export function turnContexts(events: readonly SessionEvent[]): (eventId: string)
   const turnOf = new Map(
     turns.flatMap((turn, number) => turn.map(({ id }) => [id, number] as const)),
   );
-  return (eventId) => {
+  const contextOf = (eventId: string): TurnContext => {
     const number = turnOf.get(eventId) ?? 0;
     const turn = turns[number] ?? [];
     const position = turn.findIndex(({ id }) => id === eventId);
@@ -38,6 +38,12 @@ export function turnContexts(events: readonly SessionEvent[]): (eventId: string)
       explanation: explanation?.text ?? null,
       model: usage?.model ?? null,
     };
+  };
+  const known = new Map<string, TurnContext>();
+  return (eventId) => {
+    const context = known.get(eventId) ?? contextOf(eventId);
+    known.set(eventId, context);
+    return context;
   };
 }
 

@@ -5,28 +5,52 @@ import type { SessionRecord } from '../../store/index/record.js';
 import { isTelling, keyOf } from './line-key.js';
 
 /** One event in which a session put text into files. */
-export interface Writing {
+export type Writing = Patch | Substitution | Script;
+
+interface Source {
   record: SessionRecord;
   event: string;
   time: number;
-  /** Undefined for a script, which is taken to write the files that it names. */
-  path: string | undefined;
-  /** The keys of the lines as it left them, context included, and which of those it added. */
-  keys: string[];
-  isAdded: boolean[];
-  added: Set<string>;
-  tellingLines: number;
-  /** For a script, its whole text as one key. */
-  script?: string;
-  /** For `sed -i` and its like, the keys of what it put in. */
-  replacements?: string[];
+}
+
+export interface Patch extends Source {
+  kind: 'patch';
+  path: string;
+  hunks: string;
+  /** A redirect gives the whole file, and does not tell which lines were there before. */
+  overwrites: boolean;
+}
+
+/** `sed -i` and its like. */
+export interface Substitution extends Source {
+  kind: 'substitution';
+  path: string;
+  /** The keys of what it put in. */
+  replacements: string[];
+}
+
+/** It is taken to write the files that it names. */
+export interface Script extends Source {
+  kind: 'script';
+  /** Its whole text, as one key. */
+  text: string;
+}
+
+/** A line as a patch left it: one that it added, or one of their context. */
+export interface PatchLine {
+  key: string;
+  isAdded: boolean;
+  isTelling: boolean;
 }
 
 const WRITES_FILES =
   /\.write|write_?(text|file|lines)|\bopen\([^)]*['"][wa]|\b(git apply|patch|sed|perl|awk|ed)\b/i;
-const SUBSTITUTION = /(?:^|[;\s\d$/])s([/|#@,])(?:\\.|(?!\1).)*\1((?:\\.|(?!\1).)*)\1/g;
+const SUBSTITUTION = /(?:^|[;\s\d$/])s([/|#@,])(?:\\.|(?!\1)[^\\])*\1((?:\\.|(?!\1)[^\\])*)\1/g;
+const BACK_REFERENCE_OR_BREAK = /\\[\dn]|\$\d|(?<!\\)&/;
 const LONGEST_SED_SCRIPT = 2000;
 const SHORTEST_REPLACEMENT = 4;
+/** It agrees with no text, so nothing is followed from one hunk into the next. */
+const HUNK_BREAK: PatchLine = { key: '\n', isAdded: false, isTelling: false };
 
 /** Which stored lines `writingsOf` can use, so that the others need not be parsed. */
 export function mayWrite(line: string): boolean {
@@ -38,45 +62,52 @@ export function writingsOf(record: SessionRecord, events: readonly SessionEvent[
   const commands = new Map(
     events.flatMap((event) => (event.kind === 'command' ? [[event.id, event]] : [])),
   );
+  const patched = new Set(
+    events.flatMap((event) => (event.kind === 'edit' && event.patch ? commandIdOf(event) : [])),
+  );
   return events.flatMap((event): Writing | [] => {
-    const base = {
-      record,
-      event: event.id,
-      time: Date.parse(event.at),
-      keys: [],
-      isAdded: [],
-      added: new Set<string>(),
-      tellingLines: 0,
-    };
-    if (event.kind === 'command' && !event.failed && WRITES_FILES.test(event.command)) {
-      return { ...base, path: undefined, script: keyOf(event.command.replace(/\\[nt]/g, '')) };
+    const source = { record, event: event.id, time: Date.parse(event.at) };
+    if (event.kind === 'command') {
+      if (event.failed || patched.has(event.id) || !WRITES_FILES.test(event.command)) return [];
+      return { kind: 'script', text: keyOf(event.command.replace(/\\[nrt]/g, '')), ...source };
     }
     if (event.kind !== 'edit') return [];
-    if (event.patch) return { ...base, path: event.path, ...linesOf(event.patch) };
-    // An edit that a command made has that command's id, and a number.
-    const command = commands.get(event.id.replace(/:\d+$/, ''));
-    return command ? { ...base, path: event.path, replacements: replacementsOf(command) } : [];
+    const { path, patch, tool, op } = event;
+    const overwrites = tool === undefined && op === 'write';
+    if (patch) return { kind: 'patch', path, hunks: patch, overwrites, ...source };
+    const command = commands.get(commandIdOf(event));
+    if (!command) return [];
+    return { kind: 'substitution', path, replacements: replacementsOf(command), ...source };
   });
 }
 
-function linesOf(patch: string): Pick<Writing, 'keys' | 'isAdded' | 'added' | 'tellingLines'> {
-  const lines = patch.split('\n').filter((line) => !/^[-\\]/.test(line));
-  // A hunk's header stays as a line that matches nothing, so that no run spans two hunks.
-  const keys = lines.map((line) => (line.startsWith('@@') ? '\0' : keyOf(line.slice(1))));
-  const isAdded = lines.map((line) => line.startsWith('+'));
-  return {
-    keys,
-    isAdded,
-    added: new Set(keys.filter((_, position) => isAdded[position])),
-    tellingLines: lines.filter((line) => line.startsWith('+') && isTelling(line.slice(1))).length,
-  };
+export function linesOf({ hunks }: Patch): PatchLine[] {
+  return hunks
+    .split('\n')
+    .filter((line) => !/^[-\\]/.test(line))
+    .map((line) => {
+      if (line.startsWith('@@')) return HUNK_BREAK;
+      const key = keyOf(line.slice(1));
+      return { key, isAdded: line.startsWith('+'), isTelling: isTelling(key) };
+    });
+}
+
+/** What the patch took out, as one key. */
+export function removedBy({ hunks }: Patch): string {
+  const removed = hunks.split('\n').filter((line) => line.startsWith('-'));
+  return keyOf(removed.map((line) => line.slice(1)).join(''));
+}
+
+/** An edit that a command made has that command's id, and a number. */
+function commandIdOf({ id }: EventOf<'edit'>): string {
+  return id.replace(/:\d+$/, '');
 }
 
 function replacementsOf({ command }: EventOf<'command'>): string[] {
   const scripts = parseCommand(command).flatMap((segment) => inPlaceEdit(segment)?.scripts ?? []);
   return scripts
     .flatMap(({ value }) => [...value.slice(0, LONGEST_SED_SCRIPT).matchAll(SUBSTITUTION)])
-    .flatMap(([, , replacement = '']) => replacement.split(/\\[\dn]|\$\d|(?<!\\)&/))
+    .flatMap(([, , replacement = '']) => replacement.split(BACK_REFERENCE_OR_BREAK))
     .map(keyOf)
     .filter(({ length }) => length >= SHORTEST_REPLACEMENT);
 }
