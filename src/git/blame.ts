@@ -8,6 +8,8 @@ export interface BlamedLine {
   commit: Omit<Commit, 'parents'> | undefined;
   /** The file that it was in then. */
   path: string;
+  /** The file before that commit, as `<commit> <path>`. */
+  previous?: string;
 }
 
 /** Each line of the file in the work tree. Undefined if git does not track it. */
@@ -34,6 +36,7 @@ export async function blame(repository: Repository, path: string) {
         text: line.slice(1).replace(/\r$/, ''),
         commit: commitOf(headers),
         path: headers.get('filename') ?? path,
+        previous: headers.get('previous'),
       });
       headers = new Map();
     } else {
@@ -58,6 +61,12 @@ export async function earlierNames(repository: Repository, path: string): Promis
   ];
   const { stdout } = await tryGit(repository.directory, [...args, '--', `:(literal)${path}`]);
   return splitOutput(stdout, '\0').filter((_, position) => position % 3 === 1);
+}
+
+/** The lines of a `previous` file. None if it cannot be read. */
+export async function linesBefore(repository: Repository, previous: string): Promise<string[]> {
+  const args = ['cat-file', 'blob', previous.replace(' ', ':')];
+  return splitOutput((await tryGit(repository.directory, args)).stdout);
 }
 
 function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {

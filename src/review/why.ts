@@ -10,6 +10,7 @@ import { distinct } from '../model/groups.js';
 import type { Catalog } from '../store/catalog.js';
 import { explain, type Why } from './explain.js';
 import { link } from './links/linker.js';
+import { unlinkReformatted } from './links/reformatted.js';
 import { arrivalOf, subjectOfBlame, subjectOfDiff } from './links/subject.js';
 
 export type { Block, LinkedSession, Why } from './explain.js';
@@ -74,6 +75,8 @@ export async function whyFile(
     sessionsPerFile: 500,
     patience: 4,
   });
+  const linked = links.lines.get(path);
+  if (linked) await unlinkReformatted(repository, subject, blamed, linked);
   return explain(
     catalog,
     links,

@@ -108,18 +108,17 @@ export class Catalog {
   }
 
   private async *candidates({ file, limit, since = '', until }: RecordFilter) {
-    const latest = until?.replace(/[-:.]/g, '') ?? '~';
+    const [earliest, latest] = [since.replace(/[-:.]/g, ''), until?.replace(/[-:.]/g, '') ?? '~'];
     const groupSize = Math.min(Math.max(limit, 20), RECORDS_AT_ONCE);
     if (!file) {
       yield* this.index.records(groupSize, until);
       return;
     }
-    for await (const { month, entries } of this.index.touching(file.base, file.accepts, until)) {
-      if (month < since.slice(0, month.length)) return;
-      for (const group of inGroupsOf(
-        groupSize,
-        entries.filter((entry) => entry.slice(0, latest.length) <= latest),
-      )) {
+    for await (const { entries } of this.index.touching(file.base, file.accepts, since, until)) {
+      const inTime = entries.filter(
+        (entry) => entry >= earliest && entry.slice(0, latest.length) <= latest,
+      );
+      for (const group of inGroupsOf(groupSize, inTime)) {
         const records = await Promise.all(group.map((entry) => this.index.recordOfEntry(entry)));
         yield records.filter((record) => record !== undefined);
       }

@@ -253,6 +253,14 @@ fs.writeFileSync('${PATH}', fs.readFileSync('${PATH}', 'utf8') + ${JSON.stringif
     expect(behind(shop.repo, PATH)).toEqual({ shell: lines });
   });
 
+  test('an overwrite gains no old line that its commit reformats', () => {
+    const shop = new Shop();
+    shop.agent('shell').bash(`cat > ${PATH} <<'EOF'\n${CART}${SHIPPING}EOF`).done();
+    shop.commit('Add shipping', { [PATH]: (CART + SHIPPING).replaceAll(';', '') });
+    expect(behind(shop.repo, 'HEAD')).toEqual({ shell: 3 });
+    expect(behind(shop.repo, PATH)).toEqual({ shell: 3 });
+  });
+
   test("the agent's own commit is linked without a line, also after a rebase", () => {
     const shop = new Shop();
     const session = shop.agent('generate').bash('npm run codegen');

@@ -17,6 +17,8 @@ export interface PathMatches {
  */
 export class IndexUnion {
   private readonly indexes: readonly IndexTree[];
+  /** A session is found again for each of its files that is looked up. */
+  private readonly byEntry = new Map<string, Promise<SessionRecord | undefined>>();
 
   constructor(indexes: readonly IndexTree[]) {
     this.indexes = indexes.filter(({ tip }) => tip !== undefined);
@@ -26,8 +28,12 @@ export class IndexUnion {
     return this.fromEach(async (index) => distinct([await index.recordOfSlug(slug)]));
   }
 
-  async recordOfEntry(entry: string): Promise<SessionRecord | undefined> {
-    return furthest(await this.fromEach(async (index) => [await index.recordOfEntry(entry)]));
+  recordOfEntry(entry: string): Promise<SessionRecord | undefined> {
+    const record =
+      this.byEntry.get(entry) ??
+      Promise.all(this.indexes.map((index) => index.recordOfEntry(entry))).then(furthest);
+    this.byEntry.set(entry, record);
+    return record;
   }
 
   async slugs(): Promise<string[]> {
@@ -63,10 +69,12 @@ export class IndexUnion {
   async *touching(
     base: string,
     accepts: (path: string) => boolean,
+    since = '',
     until = '~',
   ): AsyncGenerator<PathMatches> {
     const baseSegments = base === '' ? [] : [base];
     for await (const month of this.foldersNewestFirst(BY_PATH, 1, until.slice(0, 7))) {
+      if (baseName(month) < since.slice(0, 7)) return;
       const [markers, wide] = await Promise.all([
         this.fromEach((index) => index.files(base === '' ? month : `${month}/${mirrorOf(base)}`)),
         // The index does not list all of these sessions' files.

@@ -71,6 +71,12 @@ function openPullRequest(scratch, remote) {
   return ids;
 }
 
+function packedBytes(repo, remote, refs) {
+  const input = Buffer.from(repo.git('-C', remote, 'rev-parse', refs));
+  const args = ['-C', remote, 'pack-objects', '--revs', '--delta-base-offset', '--stdout', '-q'];
+  return repo.run('git', args, { input, encoding: 'buffer' }).length;
+}
+
 export default async function review(scratch, { sessions, rounds = 9 }) {
   const remote = remoteOf(scratch, sessions);
   const ids = openPullRequest(scratch, remote);
@@ -86,12 +92,14 @@ export default async function review(scratch, { sessions, rounds = 9 }) {
   const ci = cloneOf(scratch, remote, 'ci');
   ci.git('fetch', '--quiet', 'origin');
   const { data, advertised } = trafficOf(scratch, ci, () => check(ci.backstory(...args)));
-  const everything = ['-C', remote, 'pack-objects', '--all', '--stdout', '--quiet'];
-  const store = ci.run('git', everything, { encoding: 'buffer' }).length;
+  const store = packedBytes(ci, remote, '--glob=refs/backstory');
+  const index = packedBytes(ci, remote, 'refs/backstory/meta/index');
   const share = (bytes) => `${((100 * bytes) / store).toFixed(1)}%`;
   printTable(`What a fresh checkout fetches to review ${size}`, [
     ['the store, packed', megabytes(store)],
     ['fetched', megabytes(data), share(data), verdict('under 5%', data < store * 0.05)],
+    ['  the index, packed', megabytes(index), share(index)],
+    ['  the rest', megabytes(data - index), share(data - index)],
     ['lists of refs', megabytes(advertised), share(advertised)],
   ]);
 
