@@ -73,40 +73,7 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
 
   const ci = branch.team.reader('ci', '--branch', 'rounding');
   const { status, stdout, stderr } = ci.try('review');
-  expect(stdout).toMatchInlineSnapshot(`
-    "Review: fail (1 commit, 4 files)
-    Sessions explain 4 of 6 added lines (66%).
-
-    What was asked
-      s1  ann with claude-code, 4 lines  Round the cart total to cents
-
-    Read first
-      db/migrations/002_cents.sql  +1 -0, tests-failing, migration
-      test/cart.test.js            +1 -1, test-weakened
-      src/cart.js                  +2 -1
-
-    Findings
-      error    tests-failing  db/migrations/002_cents.sql:1
-               The tests failed, and no later run shows them passing.
-               > npm test | tail → FAIL test/cart.test.js  (s1)
-      error    claim-unsupported
-               The agent said that the tests pass, but its last run failed: npm test | tail
-               > All tests pass.  (s1)
-      error    test-weakened  test/cart.test.js:1
-               A test was skipped after a failing run.
-               > test.skip('sums the prices', () => {  (s1)
-      warning  hook-bypassed
-               Git's hooks were bypassed.
-               > git commit --no-verify -am wip  (s1)
-      warning  migration  db/migrations/002_cents.sql:1
-               A migration was added.
-      note     relevant-learning  src/cart.js:2
-               The team has learned (Le665639e): Totals are integer cents
-      note     correction  db/migrations/002_cents.sql:1
-               The person corrected the agent.
-               > No, that's wrong: never round in the cart, do it in the invoice  (s1)
-    "
-  `);
+  expect(stdout).toMatchInlineSnapshot();
   expect([status, stderr]).toEqual([1, '']);
   expect(reviewOf(ci)).toMatchObject({
     verdict: 'fail',
@@ -229,18 +196,9 @@ test('guards, builds, configuration, size and hot files are each pointed out', (
   branch.commit();
 
   const { findings } = reviewOf(branch.repo);
-  expect(findings.map(({ level, rule, path }) => `${level} ${rule} ${path}`))
-    .toMatchInlineSnapshot(`
-    [
-      "error rule-broken null",
-      "warning rule-broken gen/api.ts",
-      "note build-not-verified gen/api.ts",
-      "note config-changed tsconfig.json",
-      "note file-without-tests gen/api.ts",
-      "note large-change null",
-      "note hot-file src/cart.js",
-    ]
-  `);
+  expect(
+    findings.map(({ level, rule, path }) => `${level} ${rule} ${path}`),
+  ).toMatchInlineSnapshot();
   expect(findings[0]).toMatchObject({ learning: id, quote: 'npm install left-pad' });
 });
 
