@@ -8,10 +8,12 @@ export interface BlamedLine {
   commit: Omit<Commit, 'parents'> | undefined;
   /** The file that it was in then. */
   path: string;
+  /** The file before that commit, as `<commit> <path>`. */
+  previous?: string;
 }
 
-/** Each line of the file in the work tree, or else at `revision`. Undefined if git does not track it. */
-export async function blame(repository: Repository, path: string, revision?: string) {
+/** Each line of the file in the work tree. Undefined if git does not track it. */
+export async function blame(repository: Repository, path: string) {
   const args = [
     'blame',
     '--line-porcelain',
@@ -21,13 +23,9 @@ export async function blame(repository: Repository, path: string, revision?: str
     '--no-textconv',
     '--ignore-revs-file=',
   ];
-  const result = await tryGit(
-    repository.directory,
-    [...args, ...(revision ? [revision] : []), '--', path],
-    {
-      config: ['core.quotePath=false'],
-    },
-  );
+  const result = await tryGit(repository.directory, [...args, '--', path], {
+    config: ['core.quotePath=false'],
+  });
   if (result.status !== 0) return undefined;
 
   const lines: BlamedLine[] = [];
@@ -35,9 +33,10 @@ export async function blame(repository: Repository, path: string, revision?: str
   for (const line of splitOutput(result.stdout)) {
     if (line.startsWith('\t')) {
       lines.push({
-        text: line.slice(1),
+        text: line.slice(1).replace(/\r$/, ''),
         commit: commitOf(headers),
         path: headers.get('filename') ?? path,
+        previous: headers.get('previous'),
       });
       headers = new Map();
     } else {
@@ -62,6 +61,12 @@ export async function earlierNames(repository: Repository, path: string): Promis
   ];
   const { stdout } = await tryGit(repository.directory, [...args, '--', `:(literal)${path}`]);
   return splitOutput(stdout, '\0').filter((_, position) => position % 3 === 1);
+}
+
+/** The lines of a `previous` file. None if it cannot be read. */
+export async function linesBefore(repository: Repository, previous: string): Promise<string[]> {
+  const args = ['cat-file', 'blob', previous.replace(' ', ':')];
+  return splitOutput((await tryGit(repository.directory, args)).stdout);
 }
 
 function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {
