@@ -166,3 +166,18 @@ test('resolve changes nothing until a person runs what it proposes', () => {
     repo.run(...command.split(' ').slice(1));
   expect(active().sort()).toEqual([merged, 'Install with pnpm']);
 });
+
+test.each([
+  [['retro', 'queue']],
+  [['digest', '--since', '2026-01-01']],
+  [['weekly', '--since', '2026-01-01']],
+])("%j --enrich adds the model's prose, and keeps its lesson as a draft", (command) => {
+  const reply = { text: 'The queue went away.', lessons: [LESSON] };
+  const { repo, calls } = withCli(shopWithHistory(), [reply]);
+  expect(repo.run(...command)).not.toContain(reply.text);
+  expect(calls()).toEqual([]);
+
+  expect(repo.run(...command, '--enrich')).toContain(reply.text);
+  expect(calls()[0].prompt).not.toContain(PLANTED);
+  expect(repo.json('learn', 'list')).toMatchObject([{ text: LESSON, status: 'draft' }]);
+});

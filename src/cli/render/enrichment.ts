@@ -3,19 +3,15 @@ import { oneLine } from '../../model/text.js';
 import { prose } from '../../review/formats/markdown.js';
 import type { Output } from '../output.js';
 import { section } from './layout.js';
+import { modelDraftLines } from './model-help.js';
 
 const TITLE = 'What the model says';
 
-export function enrichmentLines(enrichment: Enrichment | undefined, { colours }: Output): string[] {
+export function enrichmentLines(enrichment: Enrichment | undefined, out: Output): string[] {
   if (!enrichment) return [];
-  const drafts = enrichment.drafts.map(({ id, text }) => `${colours.cyan(id)}  ${oneLine(text)}`);
-  return [
-    ...section(
-      colours.bold(TITLE),
-      enrichment.text.split('\n').map((line) => oneLine(line)),
-    ),
-    ...section(colours.bold('Its drafts, for "backstory learn review"'), drafts),
-  ];
+  const said = enrichment.text.split('\n').map((line) => oneLine(line));
+  const drafts = modelDraftLines(enrichment.drafts, out);
+  return [...section(out.colours.bold(TITLE), said), ...(drafts.length > 0 ? ['', ...drafts] : [])];
 }
 
 export function enrichmentMarkdown(enrichment: Enrichment | undefined): string[] {

@@ -1,5 +1,5 @@
 import type { Weekly } from '../../app/weekly.js';
-import { dollars } from '../../insight/cost/spend.js';
+import { dollars } from '../../model/dollars.js';
 import { counted, oneLine } from '../../model/text.js';
 import { prose } from '../../review/formats/markdown.js';
 import type { Output } from '../output.js';
