@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // These tests run the built program, in many processes; the limits only catch hangs.
@@ -11,6 +12,8 @@ const slow = {
 export default defineConfig({
   test: {
     root: import.meta.dirname,
+    // The default leaves a core idle, and these tests mostly wait for other processes.
+    maxWorkers: availableParallelism(),
     projects: [
       { test: { name: 'unit', include: ['unit/**/*.test.ts'], testTimeout: 60_000 } },
       { test: { name: 'cli', include: ['cli/**/*.test.ts'], ...slow } },

@@ -38,14 +38,33 @@ export interface PayloadStamp {
   event: string;
 }
 
+/** One of a session's files. Written a record a line under `name`, it can be imported again. */
+export interface Original {
+  name: string;
+  records: Iterable<JsonObject>;
+}
+
+/** The arguments of the agent's program, for a session at a terminal. */
+export interface Launch {
+  start(prompt: string): string[];
+  resume(id: string): string[];
+}
+
 export interface AgentAdapter {
   readonly name: string;
   readonly setup: AgentSetup;
   /** Where this user's agent keeps its data. */
   home(): string;
-  /** The sessions in an agent's home, a folder of transcripts or one file. */
+  /** The folders below a user's home that hold its sessions and no credentials. */
+  readonly sessionFolders: readonly string[];
+  readonly launch: Launch;
+  /**
+   * The sessions in a user's home, an agent's home, a folder of transcripts or one file. Every
+   * adapter is shown the same source, so each takes only what is in its own format.
+   */
   findTranscripts(source: string): Transcript[];
   readTranscript(transcript: Transcript, progress: ReadProgress): Iterable<Observation[]>;
+  originals(transcript: Transcript): Original[];
   readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[];
 }
 

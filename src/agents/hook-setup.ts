@@ -20,16 +20,32 @@ export interface SettingsEntry {
   path: readonly string[];
   /** An `item` joins the list at `path`. A `property` is the whole value there. */
   as: 'item' | 'property';
-  value: JsonObject;
+  value: JsonObject | number;
 }
 
-export interface SettingsFile {
+export interface JsonSettingsFile {
   path: string;
   /** Whether the agent reads a file that has comments or trailing commas. */
   allowsComments: boolean;
   entries: readonly SettingsEntry[];
   /** Where the file holds entries of ours, whichever version wrote them, in the file's order. */
   findOurs(settings: JsonObject): JsonPath[];
+}
+
+/** A file in another format. `name` is for messages, and undefined stands for "no file". */
+export interface TextSettingsFile {
+  path: string;
+  adding(text: string | undefined, name: string): string;
+  /** The same text when it holds nothing of ours. */
+  removing(text: string, name: string): string | undefined;
+}
+
+export type SettingsFile = JsonSettingsFile | TextSettingsFile;
+
+/** What keeps registered hooks from running. */
+export interface Obstacle {
+  message: string;
+  fix: string;
 }
 
 export interface SwitchedOff {
@@ -46,14 +62,22 @@ export interface AgentSetup {
   skipsSharedInSubdirectories: boolean;
   /** What else can keep its hooks from running, as a step to take. */
   troubleshooting: string;
+  /** An agent with no local settings gives the shared file, which git is then told to ignore. */
   files(scope: Scope, checkout: Checkout): SettingsFile[];
   /** How it is told of the MCP server: in a committed file, or by a command that the user runs. */
   mcp?: { file(checkout: Checkout): SettingsFile; command: string };
   /** The setting that keeps every hook from running, if there is one. */
-  switchedOff(checkout: Checkout): SwitchedOff | undefined;
+  switchedOff?(checkout: Checkout): SwitchedOff | undefined;
+  /** For an agent that runs a project's hooks only once the user has approved them. */
+  trust?: {
+    step: string;
+    /** Undefined when they are approved. */
+    missing(checkout: Checkout): Obstacle | undefined | Promise<Obstacle | undefined>;
+  };
 }
 
 export const PROGRAM = 'backstory';
+export const MCP_SERVER = { command: PROGRAM, args: ['mcp'] };
 
 /**
  * It always exits 0, so it can never block the agent. Where the program is missing it reads the

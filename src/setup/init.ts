@@ -40,6 +40,8 @@ export interface AgentReport {
   files: FileReport[];
   /** False when sessions that start in a subdirectory will not be recorded. */
   coversSubdirectories: boolean;
+  /** What the user must approve in the agent before it runs the hooks. */
+  trustStep?: string;
 }
 
 export interface InitResult {
@@ -155,6 +157,7 @@ function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
     title: setup.title,
     files: registrations.map((registration) => reportOf(registration.adding(), checkout)),
     coversSubdirectories: scope === 'local' || coversSubdirectories(setup, checkout),
+    trustStep: setup.trust?.step,
   };
   const ignored = registrations.map((registration) => fileIgnored(setup, registration));
   return { registrations, report, obstacles: [...ignored, hooksOff(setup, checkout)] };

@@ -1,15 +1,10 @@
 /** What keeps registered hooks from recording. `init` warns of these, and `doctor` checks them. */
-import type { AgentSetup, Checkout } from '../agents/hook-setup.js';
+import type { AgentSetup, Checkout, Obstacle } from '../agents/hook-setup.js';
 import { PROGRAM } from '../agents/hook-setup.js';
 import { captureIsOff } from '../config/environment.js';
 import { shownPath } from './checkout.js';
 import { findProgram, INSTALL_STEP } from './programs.js';
 import type { Registration } from './registration.js';
-
-export interface Obstacle {
-  message: string;
-  fix: string;
-}
 
 export function programMissing(): Obstacle | undefined {
   if (findProgram(PROGRAM)) return undefined;
@@ -25,7 +20,7 @@ export function captureOff(): Obstacle | undefined {
 }
 
 export function hooksOff(setup: AgentSetup, checkout: Checkout): Obstacle | undefined {
-  const off = setup.switchedOff(checkout);
+  const off = setup.switchedOff?.(checkout);
   if (!off) return undefined;
   const name = shownPath(checkout, off.path);
   return {

@@ -1,16 +1,15 @@
-import type { AgentSetup, Checkout, SettingsFile } from '../agents/hook-setup.js';
-import { addEntries, blanksIn, removeEntries } from '../agents/settings/entries.js';
-import { JsonDocument, UnusableSettings } from '../agents/settings/json-document.js';
-import { isBlank } from '../agents/settings/json-edits.js';
+import { SCOPES, type AgentSetup, type Checkout, type SettingsFile } from '../agents/hook-setup.js';
+import { UnusableSettings } from '../agents/settings/json-document.js';
 import { shownPath } from './checkout.js';
 import type { FoundEmpty } from './init-note.js';
+import { editorOf, type SettingsEditor } from './settings-editors.js';
 import { isLink, readUserFile, type FileChange } from './user-files.js';
 
 /** One settings file as it stands, and what `init` and `uninstall` would make of it. */
 export class Registration {
   readonly name: string;
   private readonly text: string | undefined;
-  private readonly document: JsonDocument;
+  private readonly editor: SettingsEditor;
 
   /** Throws `UnusableSettings` for a file that does not parse. */
   constructor(
@@ -19,11 +18,11 @@ export class Registration {
   ) {
     this.name = shownPath(checkout, file.path);
     this.text = readUserFile(file.path, this.name);
-    this.document = new JsonDocument(this.text?.trim() ? this.text : '{}\n', this.name);
+    this.editor = editorOf(file, this.text, this.name);
   }
 
   get isPresent(): boolean {
-    return this.file.findOurs(this.document.value).length > 0;
+    return this.editor.holdsOurs;
   }
 
   get isCurrent(): boolean {
@@ -32,26 +31,27 @@ export class Registration {
 
   /** The line that makes the agent pass over the whole file, if there is one. */
   get rejectedLine(): number | undefined {
-    return this.file.allowsComments ? undefined : this.document.firstLenientLine();
+    return this.editor.rejectedLine;
   }
 
   adding(): FileChange {
-    const after = addEntries(this.document, this.file).text;
-    return { path: this.file.path, before: this.text, after };
+    return { path: this.file.path, before: this.text, after: this.editor.withOurs() };
   }
 
   /** What to remember before adding, given what an earlier `init` remembered. */
   foundEmpty(earlier: FoundEmpty): FoundEmpty {
-    const blanks = blanksIn(this.document, this.file);
+    const { blanks, holdsNothing } = this.editor;
     if (this.isPresent) return { ...earlier, blanks: { ...earlier.blanks, ...blanks } };
-    return { text: holdsNothing(this.document) ? this.text : undefined, blanks };
+    if (holdsNothing) return { text: this.text, blanks };
+    // The hooks may have gone into this same file a moment ago.
+    return { text: earlier.text, blanks: { ...earlier.blanks, ...blanks } };
   }
 
   removing({ text, blanks = {} }: FoundEmpty): FileChange {
     const change = { path: this.file.path, before: this.text };
     if (!this.isPresent) return { ...change, after: this.text };
-    const rest = removeEntries(this.document, this.file, blanks);
-    if (!holdsNothing(rest)) return { ...change, after: rest.text };
+    const rest = this.editor.withoutOurs(blanks);
+    if (!rest.holdsNothing) return { ...change, after: rest.text };
     return { ...change, after: text ?? (isLink(this.file.path) ? rest.text : undefined) };
   }
 }
@@ -69,6 +69,16 @@ export function tryRegistration(
   }
 }
 
+/** Each file once, though an agent without local settings names the same one for both scopes. */
+export function hookFiles(setup: AgentSetup, checkout: Checkout) {
+  const all = SCOPES.flatMap((scope) =>
+    setup.files(scope, checkout).map((file) => ({ file, scope })),
+  );
+  return all.filter(
+    ({ file }, position) => all.findIndex((other) => other.file.path === file.path) === position,
+  );
+}
+
 /** Whether hooks, once registered, also run for a session that starts in a subdirectory. */
 export function coversSubdirectories(setup: AgentSetup, checkout: Checkout): boolean {
   if (!setup.skipsSharedInSubdirectories) return true;
@@ -76,8 +86,4 @@ export function coversSubdirectories(setup: AgentSetup, checkout: Checkout): boo
     .files('local', checkout)
     .map((file) => tryRegistration(file, checkout))
     .some((local) => local instanceof Registration && local.isPresent);
-}
-
-function holdsNothing(document: JsonDocument): boolean {
-  return isBlank(document, document.root) && document.text.trim().length === document.root.length;
 }

@@ -48,7 +48,10 @@ export async function uninstall(
     problems: [],
   };
   const undo = (change: FileChange) => {
-    if (change.after !== change.before) result.files.push(reportOf(change, checkout));
+    if (change.after !== change.before) {
+      const report = reportOf(change, checkout);
+      result.files = [...result.files.filter(({ path }) => path !== report.path), report];
+    }
     if (!dryRun) note.undo(change);
   };
 

@@ -119,7 +119,7 @@ export class ClaudeSession {
   }
 
   assistant(block) {
-    const usage = { input_tokens: 100, output_tokens: 10 };
+    const { usage = { input_tokens: 100, output_tokens: 10 } } = this;
     const id = `msg-${this.idPrefix}-${this.count}`;
     const message = { id, role: 'assistant', model: 'claude-sonnet-4-5', content: [block], usage };
     return this.line('assistant', { message });

@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import type { AgentAdapter } from '../adapter.js';
-import { readTranscriptFile } from '../jsonl/transcript-file.js';
+import { readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
 import { claudeHome } from './home.js';
 import { readPayload } from './payloads.js';
 import { setup } from './setup.js';
@@ -10,8 +11,18 @@ export const claudeCode: AgentAdapter = {
   name: 'claude-code',
   home: claudeHome,
   setup,
+  sessionFolders: ['.claude/projects'],
+  launch: { start: (prompt) => [prompt], resume: (id) => ['--resume', id] },
   findTranscripts,
   readPayload,
+
+  originals: (transcript) => [
+    { name: basename(transcript.path), records: recordsIn(transcript.path) },
+    ...subagentFiles(transcript).map((path) => ({
+      name: `${basename(transcript.path, '.jsonl')}/subagents/${basename(path)}`,
+      records: recordsIn(path),
+    })),
+  ],
 
   *readTranscript(transcript, progress) {
     const mainParser = (time: string) => new TranscriptParser(time);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { readIfPresent } from '../../git/private-files.js';
-import { asArray, asObject, parseJson, type JsonObject } from '../../model/json.js';
-import { hookCommand, isHookCommand, PROGRAM } from '../hook-setup.js';
-import type { AgentSetup, Checkout, JsonPath, Scope, SettingsEntry } from '../hook-setup.js';
+import { asObject, parseJson } from '../../model/json.js';
+import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
+import type { AgentSetup, Checkout, Scope, SettingsEntry } from '../hook-setup.js';
+import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
 import { claudeHome } from './home.js';
 import { SHELL_TOOL, WRITING_TOOLS } from './moments.js';
 
@@ -25,9 +25,6 @@ const EVENTS = [
 const TIMEOUT_SECONDS = 10;
 const OFF_SWITCH = 'disableAllHooks';
 
-const MCP_SERVER = { command: PROGRAM, args: ['mcp'] };
-const MCP_PATH = ['mcpServers', PROGRAM];
-
 export const setup: AgentSetup = {
   title: 'Claude Code',
   signs: { program: 'claude', inCheckout: ['.claude', 'CLAUDE.md'] },
@@ -39,7 +36,7 @@ export const setup: AgentSetup = {
       path: settingsPath(scope, checkout),
       allowsComments: false,
       entries: EVENTS.map(entryFor),
-      findOurs,
+      findOurs: findHookGroups,
     },
   ],
 
@@ -47,8 +44,7 @@ export const setup: AgentSetup = {
     file: ({ workTree }) => ({
       path: join(workTree, '.mcp.json'),
       allowsComments: false,
-      entries: [{ path: MCP_PATH, as: 'property', value: MCP_SERVER }],
-      findOurs: findOurServer,
+      ...serverEntry('mcpServers', MCP_SERVER),
     }),
     command: `claude mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
   },
@@ -78,25 +74,6 @@ function entryFor(event: string): SettingsEntry {
   const guarded = event === 'PreToolUse' && { matcher: [SHELL_TOOL, ...WRITING_TOOLS].join('|') };
   const value = { ...guarded, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
   return { path: ['hooks', event], as: 'item', value };
-}
-
-/** Whole groups, or single hooks where a group also holds some of the user's. */
-function findOurs(settings: JsonObject): JsonPath[] {
-  return Object.entries(asObject(settings.hooks)).flatMap(([event, groups]) =>
-    asArray(groups).flatMap((group, position) => {
-      const groupPath = ['hooks', event, position];
-      const hooks = asArray(asObject(group).hooks);
-      const ours = [...hooks.keys()].filter((at) => isHookCommand(asObject(hooks[at]).command));
-      if (ours.length > 0 && ours.length === hooks.length) return [groupPath];
-      return ours.map((at) => [...groupPath, 'hooks', at]);
-    }),
-  );
-}
-
-/** An entry that was changed in any way is the user's own. */
-function findOurServer(settings: JsonObject): JsonPath[] {
-  const server = structuredClone(asObject(settings.mcpServers)[PROGRAM]);
-  return isDeepStrictEqual(server, MCP_SERVER) ? [MCP_PATH] : [];
 }
 
 function offSwitchIn(path: string): unknown {

@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asString } from '../../model/json.js';
+import { asString, isObject } from '../../model/json.js';
 import type { Transcript } from '../adapter.js';
+import { filesIn, isFile } from '../jsonl/files.js';
 import { peekTranscript } from '../jsonl/transcript-file.js';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const SUBAGENT_LEVELS = 4;
 const SUBAGENT_PREFIX = 'agent-';
 
 export function findTranscripts(source: string): Transcript[] {
@@ -23,16 +25,12 @@ export function findTranscripts(source: string): Transcript[] {
 /** Current versions keep sub-agents in a folder that is named after the session. */
 export function subagentFiles({ path, companions = [] }: Transcript): string[] {
   const folder = join(dirname(path), basename(path, '.jsonl'), 'subagents');
-  const nested = transcriptsIn(folder, { recursive: true }).filter(isSubagentFile);
+  const nested = transcriptsIn(folder, SUBAGENT_LEVELS).filter(isSubagentFile);
   return [...new Set([...nested, ...companions])].filter(isFile);
 }
 
 export function subagentIdOf(path: string): string {
   return basename(path, '.jsonl').replace(SUBAGENT_PREFIX, '');
-}
-
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 /** Old versions put sub-agents' files beside the sessions; their records name the parent. */
@@ -52,7 +50,8 @@ function describeAll(paths: readonly string[]): Transcript[] {
 
 function openingOf(path: string): { isConversation: boolean; sessionId?: string; cwd?: string } {
   const opening = peekTranscript(path, (record) => {
-    if (record.type !== 'user' && record.type !== 'assistant') return undefined;
+    const isSpoken = record.type === 'user' || record.type === 'assistant';
+    if (!isSpoken || !isObject(record.message)) return undefined;
     return {
       isConversation: true,
       sessionId: asString(record.sessionId),
@@ -62,13 +61,8 @@ function openingOf(path: string): { isConversation: boolean; sessionId?: string;
   return opening ?? { isConversation: false };
 }
 
-function transcriptsIn(folder: string, options = { recursive: false }): string[] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { encoding: 'utf8', ...options })
-    .filter((name) => name.endsWith('.jsonl'))
-    .sort()
-    .map((name) => join(folder, name))
-    .filter(isFile);
+function transcriptsIn(folder: string, levels = 0): string[] {
+  return filesIn(folder, '.jsonl', levels);
 }
 
 function isSubagentFile(path: string): boolean {

@@ -76,6 +76,18 @@ export function peekTranscript<Found>(
   }
 }
 
+/** Every record of a JSONL file, in bounded memory. */
+export function* recordsIn(path: string): Generator<JsonObject> {
+  const file = openSync(path, 'r');
+  try {
+    for (const lines of readLines(file, { start: 0, end: fstatSync(file).size })) {
+      yield* lines.map(({ text = '' }) => parseJson(text)).filter(isObject);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Hashes both ends of the part already read: enough to notice a rewrite, at a fixed cost. */
 function sampleHash(file: number, end: number): string {
   const hash = createHash('sha256');

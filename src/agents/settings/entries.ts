@@ -1,11 +1,11 @@
 /** Puts our entries into a settings document, and takes them out again. */
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import type { JsonPath, SettingsEntry, SettingsFile } from '../hook-setup.js';
+import type { JsonPath, JsonSettingsFile, SettingsEntry } from '../hook-setup.js';
 import type { JsonDocument } from './json-document.js';
 import { append, endOf, isBlank, remove, replace, textOf } from './json-edits.js';
 
-type Wanted = Pick<SettingsFile, 'entries' | 'findOurs'>;
+type Wanted = Pick<JsonSettingsFile, 'entries' | 'findOurs'>;
 
 /** The objects and lists that were there, empty, before our entries were: their text, by path. */
 export type Blanks = Record<string, string>;

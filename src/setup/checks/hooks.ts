@@ -1,24 +1,25 @@
 import type { AgentAdapter } from '../../agents/adapter.js';
-import { SCOPES, type AgentSetup, type Checkout, type Scope } from '../../agents/hook-setup.js';
+import type { AgentSetup, Checkout, Scope } from '../../agents/hook-setup.js';
 import { detectAgents } from '../agents-in-use.js';
 import { checkoutOf } from '../checkout.js';
 import { fileIgnored, hooksOff } from '../obstacles.js';
-import { coversSubdirectories, Registration, tryRegistration } from '../registration.js';
+import { coversSubdirectories, hookFiles, Registration, tryRegistration } from '../registration.js';
 import { fail, failureOf, ok, warn, type Check, type Finding } from './check.js';
 
 const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run: backstory init');
 
 export const hooksCheck: Check = {
   name: 'hooks',
-  run({ repository }) {
+  async run({ repository }) {
     if (!repository.workTree) {
       return [warn('A bare repository has no hooks.', 'Run this in one of its worktrees.')];
     }
     const checkout = checkoutOf(repository);
-    const agents = detectAgents(checkout).map((adapter) => ({
+    const examined = detectAgents(checkout).map(async (adapter) => ({
       adapter,
-      findings: examine(adapter.setup, checkout),
+      findings: await examine(adapter.setup, checkout),
     }));
+    const agents = await Promise.all(examined);
     if (agents.every(({ findings }) => findings.length === 0)) return [NOT_SET_UP];
     return agents.flatMap(({ adapter, findings }) =>
       findings.length > 0 ? findings : [leftOut(adapter)],
@@ -27,18 +28,18 @@ export const hooksCheck: Check = {
 };
 
 /** Empty when the agent has no hooks of ours. */
-function examine(setup: AgentSetup, checkout: Checkout): Finding[] {
-  const findings = SCOPES.flatMap((scope) =>
-    setup.files(scope, checkout).flatMap((file) => {
-      const registration = tryRegistration(file, checkout);
-      if (!(registration instanceof Registration)) return [failureOf(registration)];
-      return registration.isPresent ? [judge(setup, registration, scope)] : [];
-    }),
-  );
+async function examine(setup: AgentSetup, checkout: Checkout): Promise<Finding[]> {
+  const findings = hookFiles(setup, checkout).flatMap(({ file, scope }) => {
+    const registration = tryRegistration(file, checkout);
+    if (!(registration instanceof Registration)) return [failureOf(registration)];
+    return registration.isPresent ? [judge(setup, registration, scope)] : [];
+  });
   const off = findings.length > 0 && hooksOff(setup, checkout);
   if (off) return [...findings, fail(off.message, off.fix)];
 
   const isWorking = findings.some(({ status }) => status === 'ok');
+  const untrusted = isWorking && (await setup.trust?.missing(checkout));
+  if (untrusted) return [...findings, fail(untrusted.message, untrusted.fix)];
   if (isWorking && !coversSubdirectories(setup, checkout)) {
     const message = `${setup.title} skips them when started in a subdirectory.`;
     findings.push({ ...ok(message), fix: 'To record there too: backstory init --local' });

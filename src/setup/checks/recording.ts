@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { SCOPES } from '../../agents/hook-setup.js';
+import { SCOPES, type Obstacle } from '../../agents/hook-setup.js';
 import { ADAPTERS } from '../../agents/registry.js';
 import { listSpool, spoolDirectory } from '../../capture/spool.js';
 import { unlessMissing } from '../../git/private-files.js';
@@ -8,7 +8,6 @@ import { sessionSlug } from '../../model/session-key.js';
 import { counted } from '../../model/text.js';
 import { reconcile } from '../../store/index/reconcile.js';
 import { checkoutOf } from '../checkout.js';
-import type { Obstacle } from '../obstacles.js';
 import { coversSubdirectories } from '../registration.js';
 import type { KnownSession } from '../transcripts.js';
 import { ok, warn, type Check, type Examination } from './check.js';

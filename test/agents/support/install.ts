@@ -6,6 +6,10 @@ import { dirname, join } from 'node:path';
 /** The versions that docs/agents.md names as tested. */
 const AGENTS = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358', program: 'claude' },
+  codex: { name: '@openai/codex', version: '0.177.3', program: 'codex' },
+  copilot: { name: '@github/copilot', version: '1.0.102', program: 'copilot' },
+  'gemini-cli': { name: '@google/gemini-cli', version: '0.72.0', program: 'gemini' },
+  opencode: { name: 'opencode-ai', version: '1.19.5', program: 'opencode' },
 };
 
 const INSTALLED = join(import.meta.dirname, '..', '..', '..', '.agents');
@@ -42,6 +46,9 @@ function versionOf(program) {
     HOME: home,
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_OFFLINE: 'true',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
   };
   const { stdout, stderr, error } = spawnSync(program, ['--version'], { cwd: home, env });
   rmSync(home, { recursive: true, force: true });

@@ -104,6 +104,9 @@ function resultLines(result: InitResult): string[] {
     lines.push('', `${title} skips these hooks when it is started in a subdirectory.`);
     lines.push('To record there too: backstory init --local');
   }
+  for (const { title, trustStep } of agents) {
+    if (trustStep) lines.push('', `${title} runs the hooks only once you approve them.`, trustStep);
+  }
   const found = `Found ${counted(pastSessions, 'past session')}. Next: backstory import`;
   return [...lines, '', pastSessions > 0 ? found : 'Found no past sessions to import.'];
 }

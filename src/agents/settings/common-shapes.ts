@@ -1,0 +1,35 @@
+/** Shapes that several agents' settings have in common. */
+import { isDeepStrictEqual } from 'node:util';
+import { asArray, asObject, type JsonObject } from '../../model/json.js';
+import { isHookCommand, PROGRAM, type JsonPath, type JsonSettingsFile } from '../hook-setup.js';
+
+/**
+ * Ours in `{hooks: {<event>: [{hooks: [{command}]}]}}`: whole groups, or single hooks where a group
+ * also holds some of the user's.
+ */
+export function findHookGroups(settings: JsonObject): JsonPath[] {
+  return Object.entries(asObject(settings.hooks)).flatMap(([event, groups]) =>
+    asArray(groups).flatMap((group, position) => {
+      const groupPath = ['hooks', event, position];
+      const hooks = asArray(asObject(group).hooks);
+      const ours = [...hooks.keys()].filter((at) => isHookCommand(asObject(hooks[at]).command));
+      if (ours.length > 0 && ours.length === hooks.length) return [groupPath];
+      return ours.map((at) => [...groupPath, 'hooks', at]);
+    }),
+  );
+}
+
+/** Our MCP server among those under `key`. An entry that was changed in any way is the user's own. */
+export function serverEntry(
+  key: string,
+  value: JsonObject,
+): Pick<JsonSettingsFile, 'entries' | 'findOurs'> {
+  const path = [key, PROGRAM];
+  return {
+    entries: [{ path, as: 'property', value }],
+    findOurs(settings) {
+      const server = structuredClone(asObject(settings[key])[PROGRAM]);
+      return isDeepStrictEqual(server, value) ? [path] : [];
+    },
+  };
+}
