@@ -36,6 +36,8 @@ export interface PayloadStamp {
   id: string;
   at: string;
   event: string;
+  /** The session's transcript was read before this payload. */
+  hasTranscript: boolean;
 }
 
 /** One of a session's files. Written a record a line under `name`, it can be imported again. */
@@ -53,6 +55,10 @@ export interface Launch {
 export interface AgentAdapter {
   readonly name: string;
   readonly setup: AgentSetup;
+  /** Its transcript is too poor to add to a session that its hooks have recorded. */
+  readonly hooksKnowMore?: boolean;
+  /** Its transcript does not name the branch. */
+  readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */
   home(): string;
   /** The folders below a user's home that hold its sessions and no credentials. */

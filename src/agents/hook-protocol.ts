@@ -1,5 +1,7 @@
 import type { JsonObject } from '../model/json.js';
 import { claudeCodeHooks } from './claude-code/hook-protocol.js';
+import { cursorHooks } from './cursor/hook-protocol.js';
+import { geminiHooks } from './gemini-cli/hook-protocol.js';
 
 /** Where in a session a hook fires. A turn runs from `prompt` to `stop`. */
 export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
@@ -22,10 +24,17 @@ export interface HookCall {
 export type Moment =
   /** A context begins. Unless it is fresh, it still holds what it was told before. */
   | { kind: 'start'; isFresh: boolean }
-  | { kind: 'prompt'; text: string }
-  | { kind: 'before-tool'; command?: string; writes: string[] }
+  /** With `mayOpen`, the first prompt also gets what a start would. */
+  | { kind: 'prompt'; text: string; mayOpen?: boolean }
+  /** With `warnsLater`, only a denial can be given now, and warnings follow for what it `did`. */
+  | ({ kind: 'before-tool'; warnsLater?: boolean } & ToolAction)
   /** `failure` is the output of a command that failed, or may have. */
-  | { kind: 'after-tool'; files: string[]; failure?: string };
+  | { kind: 'after-tool'; files: string[]; failure?: string; did?: ToolAction };
+
+export interface ToolAction {
+  command?: string;
+  writes: string[];
+}
 
 /** Text for the model, or the reason why a tool may not run. */
 export type HookAnswer = { context: string } | { denial: string };
@@ -42,4 +51,6 @@ export const DEFAULT_AGENT = 'claude-code';
 
 export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['claude-code', claudeCodeHooks],
+  ['gemini-cli', geminiHooks],
+  ['cursor', cursorHooks],
 ]);

@@ -18,8 +18,8 @@ export interface Checkout {
 export interface SettingsEntry {
   /** The names that lead to it, or to its list. */
   path: readonly string[];
-  /** An `item` joins the list at `path`. A `property` is the whole value there. */
-  as: 'item' | 'property';
+  /** An `item` joins the list at `path`. A `property` is the value there, and a `default` yields to one. */
+  as: 'item' | 'property' | 'default';
   value: JsonObject | number;
 }
 
@@ -58,14 +58,14 @@ export interface AgentSetup {
   title: string;
   /** With these, or with its home folder, the agent counts as being in use. */
   signs: { program: string; inCheckout: readonly string[] };
-  /** True when a session that starts in a subdirectory reads the local settings alone. */
+  /** True when a session that starts in a subdirectory reads the local settings alone, if any. */
   skipsSharedInSubdirectories: boolean;
   /** What else can keep its hooks from running, as a step to take. */
   troubleshooting: string;
   /** An agent with no local settings gives the shared file, which git is then told to ignore. */
   files(scope: Scope, checkout: Checkout): SettingsFile[];
   /** How it is told of the MCP server: in a committed file, or by a command that the user runs. */
-  mcp?: { file(checkout: Checkout): SettingsFile; command: string };
+  mcp?: { file(checkout: Checkout): SettingsFile; command?: string };
   /** The setting that keeps every hook from running, if there is one. */
   switchedOff?(checkout: Checkout): SwitchedOff | undefined;
   /** For an agent that runs a project's hooks only once the user has approved them. */

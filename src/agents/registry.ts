@@ -1,8 +1,10 @@
 import { UsageError } from '../git/errors.js';
 import type { AgentAdapter } from './adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
+import { cursor } from './cursor/adapter.js';
+import { geminiCli } from './gemini-cli/adapter.js';
 
-export const ADAPTERS: readonly AgentAdapter[] = [claudeCode];
+export const ADAPTERS: readonly AgentAdapter[] = [claudeCode, geminiCli, cursor];
 
 export function adapterNamed(name: string): AgentAdapter {
   const adapter = ADAPTERS.find((candidate) => candidate.name === name);

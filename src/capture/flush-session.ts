@@ -96,11 +96,18 @@ function observe(adapter: AgentAdapter, record: SpoolRecord, hasTranscript: bool
     id: entry.stamp,
     at,
     event: header.event,
+    hasTranscript,
   });
   const head = { id: entry.stamp, at, kind: 'head', hook: true } as const;
-  if (header.reminder) seen.push({ ...head, kind: 'memory', ...header.reminder });
+  if (header.reminder) {
+    const { standing, ...reminder } = header.reminder;
+    const opening = { ...head, id: `${head.id}:start`, kind: 'memory', trigger: 'start' } as const;
+    if (standing) seen.push({ ...opening, items: standing });
+    seen.push({ ...head, kind: 'memory', ...reminder });
+  }
   if (header.sha) seen.push({ ...head, sha: header.sha });
-  if (header.branch && !hasTranscript) seen.push({ ...head, branch: header.branch });
+  if (header.branch && (!hasTranscript || adapter.omitsBranch))
+    seen.push({ ...head, branch: header.branch });
   return seen;
 }
 

@@ -20,6 +20,7 @@ export interface TranscriptReading {
 /** Adds a transcript's new events to a draft, and returns how many there were. */
 export async function readTranscript(reading: TranscriptReading): Promise<number> {
   const { adapter, transcript, progress, maker, draft } = reading;
+  if (adapter.hooksKnowMore && draft.hasHookEvents) return 0;
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {

@@ -20,6 +20,7 @@ const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
     z.object({
       trigger: z.enum(MEMORY_TRIGGERS),
       items: z.array(z.string()),
+      standing: z.optional(z.array(z.string())),
       subagent: optionalText,
     }),
   ),

@@ -13,7 +13,10 @@ import { sessionSlug } from '../model/session-key.js';
 export const TOLD_FOLDER = 'told';
 
 /** What a hook told the agent. */
-export type Reminder = Pick<EventOf<'memory'>, 'trigger' | 'items' | 'subagent'>;
+export type Reminder = Pick<EventOf<'memory'>, 'trigger' | 'items' | 'subagent'> & {
+  /** The standing rules, where they came along with a prompt's learnings. */
+  standing?: string[];
+};
 
 export interface SpoolHeader {
   agent: string;

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { HookAnswer, Moment } from '../agents/hook-protocol.js';
+import type { HookAnswer, Moment, ToolAction } from '../agents/hook-protocol.js';
 import type { Reminder } from '../capture/spool.js';
 import { captureIsOff } from '../config/environment.js';
 import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
@@ -58,8 +58,33 @@ async function currentTable(checkout: CheckoutLocation): Promise<RecallTable> {
 }
 
 async function answer(situation: Situation, table: RecallTable): Promise<Recalled | undefined> {
-  const { moment, checkout, session, subagent } = situation;
-  if (moment.kind === 'before-tool') return enforceGuards(situation, moment, table);
+  const { moment } = situation;
+  if (moment.kind === 'before-tool') {
+    const verdict = await enforceGuards(situation, moment, table);
+    return moment.warnsLater && verdict?.reminder.trigger === 'warning' ? undefined : verdict;
+  }
+  if (moment.kind === 'after-tool' && moment.did) {
+    const verdict = await enforceGuards(situation, moment.did, table);
+    if (verdict?.reminder.trigger === 'warning') return verdict;
+  }
+  if (moment.kind !== 'prompt' || !moment.mayOpen) return inform(situation, moment, table);
+
+  const opening = await inform(situation, { kind: 'start', isFresh: false }, table);
+  const related = await inform(situation, moment, table);
+  if (!opening || !related) return opening ?? related;
+  const standing = opening.reminder.items;
+  return {
+    answer: { context: `${opening.answer.context}\n\n${related.answer.context}` },
+    reminder: { ...related.reminder, standing: standing.length > 0 ? standing : undefined },
+  };
+}
+
+async function inform(
+  situation: Situation,
+  moment: Exclude<Moment, { kind: 'before-tool' }>,
+  table: RecallTable,
+) {
+  const { checkout, session, subagent } = situation;
   const told = new Told(checkout.commonDir, session, subagent);
   const tell = (
     trigger: Reminder['trigger'],
@@ -70,7 +95,7 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
     const { items, context } = compose(table, matches, { ...options, told: told.read() });
     if (context === '') return undefined;
     const ids = items.map(({ id }) => id);
-    told.add(options?.sections ? [...ids, OPENING] : ids);
+    told.add(ids);
     return { answer: { context }, reminder: { trigger, items: ids, subagent } };
   };
 
@@ -78,6 +103,7 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
     if (moment.isFresh) told.forget();
     if (told.read().has(OPENING)) return tell('start', select.standingRules(table));
     const sections = await (await slowPath()).openingSections(checkout.workTree, session);
+    told.add([OPENING]);
     return tell('start', select.standingRules(table), { sections });
   }
   if (table.about.notes === 0) return undefined;
@@ -101,7 +127,7 @@ async function answer(situation: Situation, table: RecallTable): Promise<Recalle
 
 async function enforceGuards(
   situation: Situation,
-  { command, writes }: Extract<Moment, { kind: 'before-tool' }>,
+  { command, writes }: ToolAction,
   table: RecallTable,
 ): Promise<Recalled | undefined> {
   const { cwd, subagent } = situation;

@@ -1,4 +1,4 @@
-import { structuredPatch } from 'diff';
+import { parsePatch, structuredPatch } from 'diff';
 import type { Change, Hunk } from './observation.js';
 
 export interface Patch {
@@ -24,6 +24,15 @@ export function patchOf(change: Change): Patch {
   }
   patch.text = hunks.map(({ header, lines }) => `${header}\n${lines.join('\n')}`).join('\n');
   return patch;
+}
+
+/** The hunks of one file's unified diff, and none when it is malformed. */
+export function hunksOfDiff(diff: string): Hunk[] {
+  try {
+    return parsePatch(diff).flatMap(({ hunks }) => hunks);
+  } catch {
+    return [];
+  }
 }
 
 function hunksOf(change: Change): { header: string; lines: readonly string[] }[] {

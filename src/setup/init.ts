@@ -16,7 +16,7 @@ import { addUsageNote } from './instructions.js';
 import { registerMcp, type McpReport } from './mcp.js';
 import { rememberRepository } from './known-repositories.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
-import { coversSubdirectories, Registration } from './registration.js';
+import { coversSubdirectories, Registration, subdirectoryStep } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import { sessionsInTranscripts } from './transcripts.js';
 
@@ -40,6 +40,7 @@ export interface AgentReport {
   files: FileReport[];
   /** False when sessions that start in a subdirectory will not be recorded. */
   coversSubdirectories: boolean;
+  subdirectoryStep?: string;
   /** What the user must approve in the agent before it runs the hooks. */
   trustStep?: string;
 }
@@ -152,11 +153,13 @@ function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
   const registrations = setup
     .files(scope, checkout)
     .map((file) => new Registration(file, checkout));
+  const covers = coversSubdirectories(setup, checkout, scope);
   const report: AgentReport = {
     name,
     title: setup.title,
     files: registrations.map((registration) => reportOf(registration.adding(), checkout)),
-    coversSubdirectories: scope === 'local' || coversSubdirectories(setup, checkout),
+    coversSubdirectories: covers,
+    subdirectoryStep: covers ? undefined : subdirectoryStep(setup, checkout),
     trustStep: setup.trust?.step,
   };
   const ignored = registrations.map((registration) => fileIgnored(setup, registration));

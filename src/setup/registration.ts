@@ -1,4 +1,10 @@
-import { SCOPES, type AgentSetup, type Checkout, type SettingsFile } from '../agents/hook-setup.js';
+import {
+  SCOPES,
+  type AgentSetup,
+  type Checkout,
+  type Scope,
+  type SettingsFile,
+} from '../agents/hook-setup.js';
 import { UnusableSettings } from '../agents/settings/json-document.js';
 import { shownPath } from './checkout.js';
 import type { FoundEmpty } from './init-note.js';
@@ -79,9 +85,26 @@ export function hookFiles(setup: AgentSetup, checkout: Checkout) {
   );
 }
 
+/** What to do about an agent that skips the hooks in a subdirectory. */
+export function subdirectoryStep(setup: AgentSetup, checkout: Checkout): string {
+  return hasLocalSettings(setup, checkout)
+    ? 'To record there too: backstory init --local'
+    : 'Start it at the root, or afterwards run: backstory import';
+}
+
+function hasLocalSettings(setup: AgentSetup, checkout: Checkout): boolean {
+  return hookFiles(setup, checkout).some(({ scope }) => scope === 'local');
+}
+
 /** Whether hooks, once registered, also run for a session that starts in a subdirectory. */
-export function coversSubdirectories(setup: AgentSetup, checkout: Checkout): boolean {
+export function coversSubdirectories(
+  setup: AgentSetup,
+  checkout: Checkout,
+  adding?: Scope,
+): boolean {
   if (!setup.skipsSharedInSubdirectories) return true;
+  if (!hasLocalSettings(setup, checkout)) return false;
+  if (adding === 'local') return true;
   return setup
     .files('local', checkout)
     .map((file) => tryRegistration(file, checkout))

@@ -29,6 +29,10 @@ export class KnownEvents {
     return this.ids.has(id);
   }
 
+  get anyFromHooks(): boolean {
+    return [...this.ids].some((id) => id.startsWith('hook:'));
+  }
+
   /** Whether the event is new. From now on it is known. */
   admit(event: SessionEvent): boolean {
     if (this.ids.has(event.id)) return false;

@@ -85,6 +85,10 @@ export class SessionDraft {
     return this.pending.some(isNews);
   }
 
+  get hasHookEvents(): boolean {
+    return this.state.known.anyFromHooks;
+  }
+
   has(eventId: string): boolean {
     return this.state.known.has(eventId);
   }

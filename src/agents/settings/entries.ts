@@ -14,6 +14,7 @@ export type Blanks = Record<string, string>;
 export function addEntries(original: JsonDocument, file: Wanted): JsonDocument {
   let document = original;
   for (const entry of file.entries) {
+    if (entry.as === 'default' && document.find(entry.path)) continue;
     const ours = file.findOurs(document.value).filter((path) => startsWith(path, entry.path));
     const depth = entry.path.length + (entry.as === 'item' ? 1 : 0);
     const kept = ours.find((path) => path.length === depth);

@@ -3,7 +3,13 @@ import type { AgentSetup, Checkout, Scope } from '../../agents/hook-setup.js';
 import { detectAgents } from '../agents-in-use.js';
 import { checkoutOf } from '../checkout.js';
 import { fileIgnored, hooksOff } from '../obstacles.js';
-import { coversSubdirectories, hookFiles, Registration, tryRegistration } from '../registration.js';
+import {
+  coversSubdirectories,
+  hookFiles,
+  Registration,
+  subdirectoryStep,
+  tryRegistration,
+} from '../registration.js';
 import { fail, failureOf, ok, warn, type Check, type Finding } from './check.js';
 
 const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run: backstory init');
@@ -42,7 +48,7 @@ async function examine(setup: AgentSetup, checkout: Checkout): Promise<Finding[]
   if (untrusted) return [...findings, fail(untrusted.message, untrusted.fix)];
   if (isWorking && !coversSubdirectories(setup, checkout)) {
     const message = `${setup.title} skips them when started in a subdirectory.`;
-    findings.push({ ...ok(message), fix: 'To record there too: backstory init --local' });
+    findings.push({ ...ok(message), fix: subdirectoryStep(setup, checkout) });
   }
   return findings;
 }

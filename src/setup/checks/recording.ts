@@ -8,7 +8,7 @@ import { sessionSlug } from '../../model/session-key.js';
 import { counted } from '../../model/text.js';
 import { reconcile } from '../../store/index/reconcile.js';
 import { checkoutOf } from '../checkout.js';
-import { coversSubdirectories } from '../registration.js';
+import { coversSubdirectories, subdirectoryStep } from '../registration.js';
 import type { KnownSession } from '../transcripts.js';
 import { ok, warn, type Check, type Examination } from './check.js';
 import { hooksCheck } from './hooks.js';
@@ -17,7 +17,6 @@ import { captureCheck, programCheck } from './machine.js';
 const HOUR_MS = 60 * 60_000;
 /** An agent goes on writing to a transcript for a while after its last hook. */
 const TRAILING_WRITES_MS = HOUR_MS;
-const LOCAL_STEP = 'Run: backstory init --local';
 
 export const lastEventCheck: Check = {
   name: 'last-event',
@@ -52,8 +51,8 @@ export const transcriptsCheck: Check = {
       'sessions of this repository are',
     );
     const detail = below.length > 0 ? `; ${below.length} began in a subdirectory` : '';
-    const needsLocal = below.some((session) => isUncovered(examination.repository, session));
-    const advice = needsLocal ? '. To record in subdirectories: backstory init --local' : '';
+    const steps = subdirectorySteps(examination.repository, below);
+    const advice = steps.map((step) => `. ${step}`).join('');
     return [warn(`${count} not recorded${detail}.`, `Run: backstory import${advice}`)];
   },
 };
@@ -94,13 +93,21 @@ function likelyReason({ repository, earlier }: Examination, missed: KnownSession
   if (cause?.fix) return { message: cause.message, fix: cause.fix };
 
   if (missed.every((session) => isUncovered(repository, session))) {
-    return { message: 'The agent was started in a subdirectory.', fix: LOCAL_STEP };
+    const fix = subdirectorySteps(repository, missed).join('. ');
+    return { message: 'The agent was started in a subdirectory.', fix };
   }
   const steps = new Set(missed.map(({ adapter }) => adapter.setup.troubleshooting));
   return {
     message: "backstory is not on the agent's own PATH, or the agent does not load its settings.",
     fix: ['Start the agent from a shell where backstory runs.', ...steps].join(' '),
   };
+}
+
+function subdirectorySteps(repository: Repository, sessions: readonly KnownSession[]): string[] {
+  const steps = sessions
+    .filter((session) => isUncovered(repository, session))
+    .map(({ adapter }) => subdirectoryStep(adapter.setup, checkoutOf(repository)));
+  return [...new Set(steps)];
 }
 
 function isUncovered(repository: Repository, session: KnownSession): boolean {

@@ -100,9 +100,9 @@ function resultLines(result: InitResult): string[] {
       : 'Nothing leaves this machine until you run backstory share.';
   lines.push('', ...WHAT_IS_RECORDED[result.capture ?? 'full'], whereItGoes, MIRROR_WARNING);
 
-  for (const { title } of agents.filter((agent) => !agent.coversSubdirectories)) {
-    lines.push('', `${title} skips these hooks when it is started in a subdirectory.`);
-    lines.push('To record there too: backstory init --local');
+  for (const { title, subdirectoryStep } of agents) {
+    const skips = `${title} skips these hooks when it is started in a subdirectory.`;
+    if (subdirectoryStep) lines.push('', skips, subdirectoryStep);
   }
   for (const { title, trustStep } of agents) {
     if (trustStep) lines.push('', `${title} runs the hooks only once you approve them.`, trustStep);

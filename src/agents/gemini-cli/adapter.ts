@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { JsonObject } from '../../model/json.js';
+import type { Observation } from '../../model/observation.js';
+import type { AgentAdapter } from '../adapter.js';
+import { readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
+import { readPayload } from './payloads.js';
+import { setup } from './setup.js';
+import * as files from './transcript-files.js';
+import { TranscriptParser } from './transcript-parser.js';
+
+export const geminiCli: AgentAdapter = {
+  name: 'gemini-cli',
+  home: files.geminiHome,
+  setup,
+  omitsBranch: true,
+  sessionFolders: ['.gemini/tmp'],
+  launch: {
+    start: (prompt) => ['--prompt-interactive', prompt],
+    resume: (id) => ['--resume', id],
+  },
+  findTranscripts: files.findTranscripts,
+  readPayload,
+
+  originals: (transcript) => [
+    {
+      name: `${basename(transcript.path).replace(/\.jsonl?$/, '')}.jsonl`,
+      records: withDirectory(files.recordsOf(transcript.path), transcript.cwd),
+    },
+    ...files.subagentFiles(transcript).map((path) => ({
+      name: `${basename(transcript.id)}/${basename(path)}`,
+      records: recordsIn(path),
+    })),
+  ],
+
+  *readTranscript(transcript, progress) {
+    const { path, cwd = files.directoryOf(path), upTo } = transcript;
+    if (files.isDocument(path)) yield readDocument(path, cwd);
+    else yield* readTranscriptFile(path, (time) => new TranscriptParser(time, cwd), progress, upTo);
+
+    for (const file of files.subagentFiles(transcript)) {
+      const parser = (time: string) => new TranscriptParser(time, cwd, basename(file, '.jsonl'));
+      yield* readTranscriptFile(file, parser, progress);
+    }
+  },
+};
+
+function readDocument(path: string, cwd: string | undefined): Observation[] {
+  const parser = new TranscriptParser(statSync(path).mtime.toISOString(), cwd);
+  const found: Observation[] = [];
+  for (const record of files.recordsOf(path)) parser.read(record, 0, found);
+  return found;
+}
+
+/** A copy lacks the files around it that say where the session ran. */
+function* withDirectory(records: Iterable<JsonObject>, cwd: string | undefined) {
+  for (const record of records) {
+    yield cwd && 'projectHash' in record ? { directories: [cwd], ...record } : record;
+  }
+}

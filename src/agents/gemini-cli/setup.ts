@@ -1,0 +1,89 @@
+import { dirname, join, sep } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { readIfPresent } from '../../git/private-files.js';
+import { asObject, type JsonObject } from '../../model/json.js';
+import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
+import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
+import { PHASES, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
+import { geminiHome } from './transcript-files.js';
+
+const TIMEOUT_MS = 10_000;
+const TRUST_STEP =
+  'Start gemini here and trust the folder, or for headless runs set GEMINI_CLI_TRUST_WORKSPACE=true.';
+
+export const setup: AgentSetup = {
+  title: 'Gemini CLI',
+  signs: { program: 'gemini', inCheckout: ['.gemini', 'GEMINI.md'] },
+  skipsSharedInSubdirectories: true,
+  troubleshooting: 'Gemini CLI runs no project hooks with --skip-trust.',
+
+  files: (_scope, checkout) => [
+    {
+      path: settingsPath(checkout),
+      allowsComments: true,
+      entries: [...PHASES.keys()].map(entryFor),
+      findOurs: findHookGroups,
+    },
+  ],
+
+  mcp: {
+    file: (checkout) => ({
+      path: settingsPath(checkout),
+      allowsComments: true,
+      ...serverEntry('mcpServers', MCP_SERVER),
+    }),
+    command: `gemini mcp add ${PROGRAM} ${PROGRAM} mcp`,
+  },
+
+  switchedOff(checkout) {
+    const isEnabled = (path: string) => asObject(read(path).hooksConfig).enabled;
+    const path = [settingsPath(checkout), userSettings()].find(
+      (each) => isEnabled(each) !== undefined,
+    );
+    return path && isEnabled(path) === false ? { path, setting: 'hooksConfig.enabled' } : undefined;
+  },
+
+  trust: {
+    step: TRUST_STEP,
+    missing({ workTree }) {
+      if (isTrusted(workTree)) return undefined;
+      return {
+        message: 'Gemini CLI does not trust this folder, so it runs no hooks.',
+        fix: TRUST_STEP,
+      };
+    },
+  },
+};
+
+function settingsPath({ workTree }: Checkout): string {
+  return join(workTree, '.gemini', 'settings.json');
+}
+
+function userSettings(): string {
+  return join(geminiHome(), 'settings.json');
+}
+
+function entryFor(event: string): SettingsEntry {
+  const command = hookCommand('gemini-cli', event);
+  const hooks = [{ type: 'command', name: PROGRAM, command, timeout: TIMEOUT_MS }];
+  const guarded = event === 'BeforeTool' && { matcher: [SHELL_TOOL, ...WRITING_TOOLS].join('|') };
+  return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks } };
+}
+
+/** Of the rules that cover the folder, the longest decides. */
+function isTrusted(folder: string): boolean {
+  const { enabled } = asObject(asObject(read(userSettings()).security).folderTrust);
+  if (enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
+  const [deciding] = Object.entries(read(join(geminiHome(), 'trustedFolders.json')))
+    .filter(([path, level]) => {
+      const covered = level === 'TRUST_PARENT' ? dirname(path) : path;
+      return (folder + sep).startsWith(join(covered, sep));
+    })
+    .sort(([a], [b]) => b.length - a.length);
+  return deciding !== undefined && deciding[1] !== 'DO_NOT_TRUST';
+}
+
+function read(path: string): JsonObject {
+  return asObject(parse(readIfPresent(path)?.trim() ?? ''));
+}

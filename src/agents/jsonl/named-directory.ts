@@ -1,0 +1,34 @@
+import { dirname } from 'node:path';
+import { isObject, type JsonObject } from '../../model/json.js';
+
+const LONGEST_PATH = 4096;
+
+/**
+ * Some agents keep only a hash or a slug of where a session ran. The paths that a record mentions
+ * lead back to it: this finds the first folder above any of them that `matches`.
+ */
+export function directoryNamedIn(
+  record: JsonObject,
+  matches: (directory: string) => boolean,
+): string | undefined {
+  for (const text of stringsIn(record)) {
+    for (const [path] of text.matchAll(/(?<=^|\s)\/[^\n]+/g)) {
+      if (path.length > LONGEST_PATH) continue;
+      for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+        if (matches(folder)) return folder;
+      }
+    }
+  }
+  return undefined;
+}
+
+function* stringsIn(record: JsonObject): Generator<string> {
+  const waiting: unknown[] = [record];
+  // The list grows as it is walked, so that no nesting can overflow the stack.
+  for (const value of waiting) {
+    if (typeof value === 'string') yield value;
+    else if (isObject(value) || Array.isArray(value)) {
+      for (const inner of Object.values(value)) waiting.push(inner);
+    }
+  }
+}
