@@ -26,6 +26,8 @@ export interface Transcript {
   companions?: readonly string[];
   /** Where the agent started. */
   cwd?: string;
+  /** When the session last changed, where its file holds others too. */
+  modified?: number;
   /** Read the main file only up to this size. */
   upTo?: number;
 }
@@ -46,7 +48,8 @@ export interface Original {
 
 /** The arguments of the agent's program, for a session at a terminal. */
 export interface Launch {
-  start(prompt: string): string[];
+  /** Absent when no argument gives it a first prompt. */
+  start?(prompt: string): string[];
   resume(id: string): string[];
 }
 

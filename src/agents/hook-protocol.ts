@@ -1,5 +1,6 @@
 import type { JsonObject } from '../model/json.js';
 import { claudeCodeHooks } from './claude-code/hook-protocol.js';
+import { opencodeHooks } from './opencode/hook-protocol.js';
 
 /** Where in a session a hook fires. A turn runs from `prompt` to `stop`. */
 export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
@@ -42,4 +43,5 @@ export const DEFAULT_AGENT = 'claude-code';
 
 export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['claude-code', claudeCodeHooks],
+  ['opencode', opencodeHooks],
 ]);

@@ -62,6 +62,8 @@ export interface AgentSetup {
   skipsSharedInSubdirectories: boolean;
   /** What else can keep its hooks from running, as a step to take. */
   troubleshooting: string;
+  /** For an agent that has no hooks: how to import its sessions. */
+  importOnly?: string;
   /** An agent with no local settings gives the shared file, which git is then told to ignore. */
   files(scope: Scope, checkout: Checkout): SettingsFile[];
   /** How it is told of the MCP server: in a committed file, or by a command that the user runs. */

@@ -1,8 +1,10 @@
 import { UsageError } from '../git/errors.js';
 import type { AgentAdapter } from './adapter.js';
+import { amp } from './amp/adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
+import { opencode } from './opencode/adapter.js';
 
-export const ADAPTERS: readonly AgentAdapter[] = [claudeCode];
+export const ADAPTERS: readonly AgentAdapter[] = [claudeCode, opencode, amp];
 
 export function adapterNamed(name: string): AgentAdapter {
   const adapter = ADAPTERS.find((candidate) => candidate.name === name);

@@ -12,7 +12,7 @@ const SIGNS = [
   { agent: 'copilot', sign: 'COPILOT_AGENT_SESSION_ID', session: 'COPILOT_AGENT_SESSION_ID' },
   { agent: 'copilot', sign: 'COPILOT_CLI' },
   { agent: 'gemini-cli', sign: 'GEMINI_CLI' },
-  { agent: 'opencode', sign: 'OPENCODE' },
+  { agent: 'opencode', sign: 'OPENCODE', session: 'BACKSTORY_OPENCODE_SESSION' },
   { agent: 'cursor', sign: 'CURSOR_AGENT' },
   { agent: 'claude-code', sign: 'CLAUDE_CODE_SESSION_ID', session: 'CLAUDE_CODE_SESSION_ID' },
   { agent: 'claude-code', sign: 'CLAUDECODE' },

@@ -7,6 +7,7 @@ import { findProgram } from './programs.js';
 
 export function detectAgents({ workTree }: Checkout): AgentAdapter[] {
   return ADAPTERS.filter((adapter) => {
+    if (adapter.setup.importOnly) return false;
     const { program, inCheckout } = adapter.setup.signs;
     const paths = [adapter.home(), ...inCheckout.map((name) => join(workTree, name))];
     return paths.some((path) => existsSync(path)) || findProgram(program) !== undefined;

@@ -3,7 +3,7 @@ import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
 import type { Checkout, Scope } from '../agents/hook-setup.js';
 import type { Config } from '../config/config.js';
 import { syncedRemotes } from '../config/remotes.js';
-import { BackstoryError, messageOf } from '../git/errors.js';
+import { BackstoryError, messageOf, UsageError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
 import { checkedConfig } from './checked-config.js';
@@ -149,6 +149,10 @@ function chooseAgents(names: readonly string[], checkout: Checkout) {
 }
 
 function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
+  if (setup.importOnly) {
+    const problem = `${setup.title} has no hooks, so there is nothing to set up for it.`;
+    throw new UsageError(problem, setup.importOnly);
+  }
   const registrations = setup
     .files(scope, checkout)
     .map((file) => new Registration(file, checkout));
