@@ -2,6 +2,7 @@ import type { JsonObject } from '../model/json.js';
 import { claudeCodeHooks } from './claude-code/hook-protocol.js';
 import { cursorHooks } from './cursor/hook-protocol.js';
 import { geminiHooks } from './gemini-cli/hook-protocol.js';
+import { opencodeHooks } from './opencode/hook-protocol.js';
 
 /** Where in a session a hook fires. A turn runs from `prompt` to `stop`. */
 export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
@@ -53,4 +54,5 @@ export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['claude-code', claudeCodeHooks],
   ['gemini-cli', geminiHooks],
   ['cursor', cursorHooks],
+  ['opencode', opencodeHooks],
 ]);
