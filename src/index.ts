@@ -6,6 +6,7 @@ export { drift, type Drift } from './app/drift.js';
 export { digest, graph } from './app/insight.js';
 export { openAllProjects, searchProjects, type ProjectHit } from './app/projects.js';
 export { weekly, type Weekly } from './app/weekly.js';
+export { handoff, type Handoff, type HandoffOptions } from './app/handoff.js';
 export { retro } from './app/retro.js';
 export type { Digest } from './insight/digest.js';
 export type { Graph } from './insight/graph.js';

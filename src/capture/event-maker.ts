@@ -1,6 +1,7 @@
 import type { Config } from '../config/config.js';
 import { eventFrom } from '../model/event-from.js';
 import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
+import { withoutBriefs } from '../model/handoff-frame.js';
 import { shortHash } from '../model/hash.js';
 import type { Observation, Origin } from '../model/observation.js';
 import type { Redact } from '../model/redact/redactor.js';
@@ -87,6 +88,7 @@ export class EventMaker {
   private spoken(event: Spoken): Spoken {
     const { scrub } = this.context;
     const replyLimit = event.subagent ? LIMITS.subagentReply : LIMITS.reply;
+    if (event.kind === 'prompt') event.text = withoutBriefs(event.text);
     event.text = scrub.text(event.text, event.kind === 'reply' ? replyLimit : LIMITS.prompt);
     if (event.kind === 'prompt') event.command = scrub.label(event.command);
     // A payload has no record id of its own, and one turn can send several.

@@ -171,7 +171,7 @@ export class Ledger {
   }
 
   /** For an agent that starts: first what is under way, and on this branch. */
-  async openLines(branch: string | undefined): Promise<string[]> {
+  async openLines(branch: string | undefined, { onlyHere = false } = {}): Promise<string[]> {
     const { items } = await this.context.project.contents();
     const trusted = new Set(items.filter((item) => this.context.trusts(item)).map(({ id }) => id));
     const open = (await this.list()).filter(
@@ -181,6 +181,7 @@ export class Ledger {
       [item, ...this.ancestorsOf(item, open)].some((each) => each.branch === branch);
     const rank = (item: WorkItem) => 2 * Number(isHere(item)) + Number(item.status === 'started');
     return open
+      .filter((item) => !onlyHere || isHere(item))
       .toSorted((a, b) => rank(b) - rank(a))
       .map(({ id, kind, status, text }) =>
         oneLine(`${id} (${kind}, ${status}) ${text}`, LINE_LENGTH),

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { readIfPresent, writePrivateFile } from '../git/private-files.js';
@@ -36,7 +36,8 @@ export class InitNote {
   /** Makes a change of `init`'s. The note is written first, so that a kill loses nothing. */
   apply(change: FileChange, found: FoundEmpty): void {
     if (change.before === change.after) return;
-    const folder = dirname(change.path);
+    let folder = dirname(change.path);
+    while (!existsSync(folder)) folder = dirname(folder);
     if (isEmptyFolder(folder)) this.found.set(this.keyOf(folder), { text: '' });
     this.found.set(this.keyOf(change.path), found);
     this.save();
@@ -47,9 +48,11 @@ export class InitNote {
   undo(change: FileChange): void {
     if (change.before === change.after) return;
     applyChange(change);
-    const folder = dirname(change.path);
-    if (isEmptyFolder(folder) && !this.found.delete(this.keyOf(folder)))
+    let folder = dirname(change.path);
+    while (isEmptyFolder(folder) && !this.found.delete(this.keyOf(folder))) {
       removeFolderIfEmpty(folder);
+      folder = dirname(folder);
+    }
     this.found.delete(this.keyOf(change.path));
     this.save();
   }

@@ -4,6 +4,7 @@ import { INSIGHT_COMMANDS } from './insight/index.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
+import { ResumeCommand } from './read/resume.js';
 import { SearchCommand } from './read/search.js';
 import { ShadowCommand, ShadowInfoCommand } from './read/shadow.js';
 import { ViewCommand } from './read/view.js';
@@ -30,6 +31,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   ExportCommand,
   ...SHARE_COMMANDS,
   ...MEMORY_COMMANDS,
+  ResumeCommand,
   WhyCommand,
   ReviewCommand,
   GuardPrCommand,

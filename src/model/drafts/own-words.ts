@@ -1,4 +1,5 @@
 import type { EventOf } from '../events.js';
+import { CONTINUATION } from '../handoff-frame.js';
 import { requestsOf } from '../summary/requests.js';
 import { shortenAtWord } from '../text.js';
 
@@ -27,6 +28,7 @@ export function ownWords({ at, text, command }: EventOf<'prompt'>): string {
   const typed = text
     .slice(0, CHARACTERS_READ)
     .replace(/\r\n?/g, '\n')
+    .replace(CONTINUATION, '')
     .replace(INJECTED, '')
     .replace(TAGGED_BLOCK, '')
     .replace(QUOTED_BLOCK, '')
