@@ -64,7 +64,7 @@ export interface AgentAdapter {
   readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */
   home(): string;
-  /** The folders below a user's home that hold its sessions and no credentials. */
+  /** The folders below a user's home that hold its sessions, and not its own login. */
   readonly sessionFolders: readonly string[];
   readonly launch: Launch;
   /**

@@ -41,6 +41,7 @@ export const cursor: AgentAdapter = {
   home: cursorHome,
   setup,
   hooksKnowMore: true,
+  // A project's folder also has mcp-auth.json, with the tokens of its MCP servers.
   sessionFolders: ['.cursor/projects'],
   launch: { start: (prompt) => [prompt], resume: (id) => ['--resume', id] },
   findTranscripts,

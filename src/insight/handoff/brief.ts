@@ -57,7 +57,7 @@ export function briefOf(facts: HandoffFacts): string {
     originLines(facts),
     section('Goal', quoted(facts.goal)),
     section('Approved plan', quoted(facts.plan)),
-    section('Earlier turns, which need no repeating', progressLines(facts)),
+    section('Earlier turns', progressLines(facts)),
     section('Decisions', latest(facts.decisions.map(decisionLine), ROOM.decisions)),
     section('Corrections by the person', latest(corrections, ROOM.corrections)),
     section('Files changed', fileLines(facts)),

@@ -58,6 +58,7 @@ export function conversationOf(all: readonly SessionEvent[]): Conversation {
     plan: plan ? excerpt(plan.text, LENGTHS.plan) : null,
     progress: exchanges
       .filter((each) => !lastTurn.includes(each) && (hasSubject(each) || each.changesFiles))
+      .filter((each) => each.answer !== undefined || !corrects(each))
       .map((each) => stepOf(each, each === first))
       .filter(({ request, outcome }) => request !== null || outcome !== null),
     decisions: exchanges.flatMap((each, position) => [
