@@ -13,6 +13,7 @@ const BUNDLED = [
   'diff',
   'picocolors',
   'picomatch',
+  'smol-toml',
   'stemmer',
   '@clack/prompts',
   'unbash',

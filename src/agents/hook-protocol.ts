@@ -1,5 +1,6 @@
 import type { JsonObject } from '../model/json.js';
 import { claudeCodeHooks } from './claude-code/hook-protocol.js';
+import { codexHooks } from './codex/hook-protocol.js';
 import { cursorHooks } from './cursor/hook-protocol.js';
 import { geminiHooks } from './gemini-cli/hook-protocol.js';
 import { opencodeHooks } from './opencode/hook-protocol.js';
@@ -52,6 +53,7 @@ export const DEFAULT_AGENT = 'claude-code';
 
 export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['claude-code', claudeCodeHooks],
+  ['codex', codexHooks],
   ['gemini-cli', geminiHooks],
   ['cursor', cursorHooks],
   ['opencode', opencodeHooks],

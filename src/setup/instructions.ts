@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { COMMON_INSTRUCTIONS, INSTRUCTION_FILES } from '../agents/instruction-files.js';
+import { withBlock } from '../agents/settings/marked-block.js';
 import { isWithin } from '../capture/checkouts.js';
 import { readIfPresent } from '../git/private-files.js';
 import { SEVERITIES } from '../model/memory/fields.js';
 import type { Learning } from '../model/memory/learning.js';
 import { compareText, oneLine, printable } from '../model/text.js';
-import { withBlock } from './marked-block.js';
 import { applyChange, isLink, readUserFile, type FileChange } from './user-files.js';
 
 export interface InstructionChange {

@@ -1,4 +1,6 @@
-import { BackstoryError } from '../git/errors.js';
+import { UnusableSettings } from './json-document.js';
+
+const markdownComment = (words: string) => `<!-- ${words} -->`;
 
 /**
  * The text with our block set to these lines, or without it. All else keeps its bytes, so adding a
@@ -9,9 +11,10 @@ export function withBlock(
   name: string,
   lines: readonly string[] | undefined,
   file: string,
+  comment = markdownComment,
 ): string {
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const [open, close] = [`<!-- backstory:${name}:start -->`, `<!-- backstory:${name}:end -->`];
+  const [open, close] = [comment(`backstory:${name}:start`), comment(`backstory:${name}:end`)];
   const block = lines && [open, ...lines, close].join('\n').replaceAll('\n', lineEnd);
   const [starts, ends] = [placesOf(open, text), placesOf(close, text)];
   const [[start], [end]] = [starts, ends];
@@ -25,7 +28,7 @@ export function withBlock(
   }
   if (start === undefined || end === undefined || end < start || starts.length + ends.length > 2) {
     const line = text.slice(0, starts.at(-1) ?? end).split('\n').length;
-    throw new BackstoryError(
+    throw new UnusableSettings(
       `${file}, line ${line}: the markers of Backstory's ${name} block do not pair up.`,
       `Leave one "${open}" and one "${close}", or neither. Nothing was changed.`,
     );

@@ -1,0 +1,69 @@
+/** The patch format that OpenAI's models write, whichever agent runs them. */
+import { resolve } from 'node:path';
+import type { Change, EditObservation, Origin } from '../model/observation.js';
+
+export interface PatchedFile {
+  file: string;
+  op: EditObservation['op'];
+  movedTo?: string;
+  change?: Change;
+}
+
+const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File:(.+)$/m;
+const MOVE = /^\*\*\* Move to:(.+)$/m;
+const NAMED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm;
+
+/** Every path that a patch would write or remove. */
+export function pathsInPatch(patch: string): string[] {
+  return [...patch.matchAll(NAMED_FILE)].map(([, file = '']) => file.trim());
+}
+
+export function parseFiles(patch: string): PatchedFile[] {
+  const [, ...pieces] = patch.replaceAll('\r\n', '\n').split(FILE_HEADER);
+  const files: PatchedFile[] = [];
+  while (pieces.length > 0) {
+    const [action, name = '', rest = ''] = pieces.splice(0, 3);
+    const [body = ''] = rest.split('\n*** End Patch', 1);
+    const file = name.trim();
+    if (action === 'Delete') files.push({ file, op: 'delete' });
+    else if (action === 'Add') {
+      files.push({ file, op: 'write', change: { created: linesMarked('+', body) } });
+    } else {
+      const replacements = body
+        .split(/^@@.*$/m)
+        .map((chunk) => ({ before: linesMarked(' -', chunk), after: linesMarked(' +', chunk) }))
+        .filter(({ before, after }) => before !== after);
+      const movedTo = MOVE.exec(body)?.[1]?.trim();
+      files.push({ file, op: 'edit', movedTo, change: { replacements } });
+    }
+  }
+  return files;
+}
+
+/** Numbered by path, so that ids agree however the files of one call were listed. */
+export function observePatch(
+  files: readonly PatchedFile[],
+  origin: Origin,
+  cwd: string | undefined,
+): EditObservation[] {
+  const pathOf = ({ file }: PatchedFile) => resolve(cwd ?? '/', file);
+  return files
+    .toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
+    .flatMap(({ file, op, movedTo, change }, position): EditObservation[] => {
+      const id = `${origin.id}:${position}`;
+      const edit = { ...origin, id, kind: 'edit', tool: 'apply_patch', cwd } as const;
+      if (!movedTo) return [{ ...edit, file, op, change }];
+      return [
+        { ...edit, id: `${id}:from`, file, op: 'delete' },
+        { ...edit, file: movedTo, op: 'write', change },
+      ];
+    });
+}
+
+function linesMarked(marks: string, chunk: string): string {
+  return chunk
+    .split('\n')
+    .filter((line) => line !== '' && marks.includes(line.charAt(0)))
+    .map((line) => `${line.slice(1)}\n`)
+    .join('');
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { asObject } from '../../model/json.js';
+import { hookCommand, PROGRAM } from '../hook-setup.js';
+import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { findHookGroups } from '../settings/common-shapes.js';
+import { mcpFile, readConfig } from './config-file.js';
+import { codexHome } from './home.js';
+import { PATCH_TOOL, PHASES, SHELL_TOOL } from './hook-protocol.js';
+import { hooksPath, missingTrust, TRUST_STEP } from './trust.js';
+
+/** In tokens. Beyond its default of 2,500, Codex cuts the middle out of what a hook says. */
+const SPEAKING = { timeout: 10, additionalContextLimit: 8000 };
+const SILENT = { timeout: 10 };
+/** Codex allows these no more, and warns of a file that asks for it. */
+const HURRIED = { timeout: 3 };
+
+/** Any change here, even of a timeout, makes every user trust the hooks again. */
+const LIMITS = new Map([
+  ['SubagentStop', SILENT],
+  ['Stop', SILENT],
+  ['Interrupt', HURRIED],
+  ['SessionEnd', HURRIED],
+]);
+
+export const setup: AgentSetup = {
+  title: 'Codex',
+  signs: { program: 'codex', inCheckout: ['.codex'] },
+  skipsSharedInSubdirectories: false,
+  troubleshooting:
+    "Codex's hooks get the PATH and variables of the terminal that first started it. To use this one's: codex --no-daemon",
+
+  files: (_scope, checkout) => [
+    {
+      path: hooksPath(checkout),
+      allowsComments: false,
+      entries: [...PHASES.keys()].map(entryFor),
+      findOurs: findHookGroups,
+    },
+  ],
+
+  mcp: {
+    file: (checkout) => mcpFile(projectConfig(checkout)),
+    command: `codex mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
+  },
+
+  switchedOff(checkout) {
+    const isOn = (path: string) => asObject(readConfig(path).features).hooks;
+    const path = [projectConfig(checkout), join(codexHome(), 'config.toml')].find(
+      (each) => isOn(each) !== undefined,
+    );
+    return path && isOn(path) === false ? { path, setting: 'features.hooks' } : undefined;
+  },
+
+  trust: { step: TRUST_STEP, missing: missingTrust },
+};
+
+function projectConfig({ workTree }: Checkout): string {
+  return join(workTree, '.codex', 'config.toml');
+}
+
+function entryFor(event: string): SettingsEntry {
+  const command = hookCommand('codex', event);
+  const hooks = [{ type: 'command', command, ...(LIMITS.get(event) ?? SPEAKING) }];
+  const guarded = event === 'PreToolUse' && { matcher: `${SHELL_TOOL}|${PATCH_TOOL}` };
+  return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks } };
+}

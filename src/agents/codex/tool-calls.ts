@@ -1,0 +1,119 @@
+/** Tool calls as the model made them. They are all there is of a call that has no item. */
+import { resolve } from 'node:path';
+import { asArray, asCount, asObject, asString, parseJson } from '../../model/json.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Observation, Origin } from '../../model/observation.js';
+import { observePatch, parseFiles, pathsInPatch } from '../apply-patch.js';
+import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';
+
+export interface ToolCall {
+  origin: Origin;
+  tool: string;
+  /** What a tool that takes free text was given is in `input.input`. */
+  input: JsonObject;
+  cwd: string | undefined;
+}
+
+export interface Result {
+  /** Absent when the text states none. */
+  exit?: number;
+  output: string;
+  /** The number of a process that still runs. */
+  running?: string;
+}
+
+const SHELL_TOOLS = [SHELL_TOOL, 'shell', 'shell_command', 'exec_command', 'container.exec'];
+/** In code mode, the model writes a script that calls the other tools. */
+const SCRIPT_TOOLS = ['exec', 'wait'];
+const SCRIPT_ERROR = /^Script failed\n.*?^Script error:\n(.*)/ms;
+const PATCH_COMMAND = /^\s*(?:cd (\S+) && )?apply_?patch\b[^*]*(\*\*\* Begin Patch.*)/s;
+const RESULT_HEADING = /^((?:Chunk ID|Exit code|Wall time|Process ).*?)^Output:\n?/ms;
+const POLICY_REFUSED = /^.{0,80}(blocked by PreToolUse hook|blocked by policy|patch rejected:)/;
+const PERSON_REFUSED = /^.{0,80}rejected by user/;
+const ABORTED = /^(Wall time: .*\n)?aborted/;
+const DETAIL_FIELDS = ['task_name', 'query', 'title'];
+
+export function observeToolCall(call: ToolCall, result: Result): Observation[] {
+  if (SCRIPT_TOOLS.includes(call.tool)) return observeScript(call, result.output);
+  const { origin, input } = call;
+  const command = commandOf(call);
+  const [, folder = '', shellPatch] = PATCH_COMMAND.exec(command ?? '') ?? [];
+  const patch = call.tool === PATCH_TOOL ? asString(input.input ?? input.command) : shellPatch;
+  const cwd = call.cwd && resolve(call.cwd, asString(input.workdir) ?? '', folder);
+  const tool = patch ? PATCH_TOOL : command === undefined ? call.tool : SHELL_TOOL;
+  const subject = { tool, cwd, file: patch && pathsInPatch(patch)[0] };
+
+  const by = result.exit === undefined && refuserIn(result.output);
+  if (by) return [{ ...origin, kind: 'refusal', by, ...subject }];
+  if (patch) {
+    const isApplied = result.exit === 0 || result.output.startsWith('Success.');
+    if (isApplied) return observePatch(parseFiles(patch), origin, cwd);
+    return [{ ...origin, kind: 'tool', ...subject, error: firstLineOf(result.output) }];
+  }
+  if (command !== undefined) {
+    const { exit = null } = result;
+    const output = ABORTED.test(result.output) ? '' : result.output;
+    return [{ ...origin, kind: 'command', tool, cwd, command, exit, output }];
+  }
+  const detail = DETAIL_FIELDS.map((name) => asString(input[name])).find(Boolean);
+  return [{ ...origin, kind: 'tool', ...subject, detail }];
+}
+
+/** Versions have stated the exit status in JSON, and under several headings. */
+export function readResult(text: string): Result {
+  const { output, metadata } = asObject(text.startsWith('{') && parseJson(text));
+  if (typeof output === 'string' && metadata) {
+    return { exit: asCount(asObject(metadata).exit_code), output };
+  }
+  const match = RESULT_HEADING.exec(text);
+  if (match?.index !== 0) return { output: text };
+  const [whole, heading = ''] = match;
+  const status = /^(?:Exit code:|Process exited with code) (\d+)/m.exec(heading)?.[1];
+  return {
+    exit: status === undefined ? undefined : Number(status),
+    output: text.slice(whole.length),
+    running: /^Process running with session ID (\S+)/m.exec(heading)?.[1],
+  };
+}
+
+/** A command is a line, or words that mostly hand a line to a shell. */
+export function commandLineOf(command: unknown): string {
+  if (typeof command === 'string') return command;
+  const words = asArray(command).map(String);
+  if (words.length >= 3 && /^-(l?c|Command)$/.test(words.at(-2) ?? '')) {
+    const isShell = /(^|[\\/])(\w*sh|powershell)(\.exe)?$/.test(words[0] ?? '');
+    if (isShell) return words.at(-1) ?? '';
+  }
+  if (/^apply_?patch$/.test(words[0] ?? '')) return words.join(' ');
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+/** The lines after the first may quote a file that must not be stored. */
+export function firstLineOf(message: unknown): string {
+  return asString(message)?.trim().split('\n', 1)[0] || 'failed';
+}
+
+function commandOf({ tool, input }: ToolCall): string | undefined {
+  return SHELL_TOOLS.includes(tool) ? commandLineOf(input.cmd ?? input.command) : undefined;
+}
+
+/** The calls that ran have items. One that was refused, or a patch that did not apply, has none. */
+function observeScript({ origin, input, cwd }: ToolCall, output: string): Observation[] {
+  const error = SCRIPT_ERROR.exec(output)?.[1];
+  if (error === undefined) return [];
+  const script = asString(input.input) ?? '';
+  const called = new Set(script.match(/(?<=\btools\.)\w+/g));
+  const [only = 'exec'] = called.size === 1 ? called : [];
+  const tool = SHELL_TOOLS.includes(only) ? SHELL_TOOL : only;
+  const [file] = tool === PATCH_TOOL ? pathsInPatch(script.replaceAll('\\n', '\n')) : [];
+  const by = refuserIn(error);
+  if (by) return [{ ...origin, kind: 'refusal', by, tool, cwd, file }];
+  return [{ ...origin, kind: 'tool', tool, cwd, file, error: firstLineOf(error) }];
+}
+
+function refuserIn(message: string): 'person' | 'policy' | undefined {
+  if (PERSON_REFUSED.test(message)) return 'person';
+  return POLICY_REFUSED.test(message) ? 'policy' : undefined;
+}
