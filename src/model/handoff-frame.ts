@@ -4,11 +4,11 @@ export const BRIEF_OPENING = 'Backstory handoff from session';
 export const TOPIC_LABEL = 'Topic:';
 export const BRIEF_ENDING = 'End of the handoff.';
 
-/** An agent may cut a prompt short, so the ending may be missing. */
-const BRIEF = new RegExp(
-  String.raw`${BRIEF_OPENING} (\S+)\s+${TOPIC_LABEL} (.*)[^]*?(?:\n[ \t]*${BRIEF_ENDING}|$)`,
-  'g',
-);
+const HEAD = String.raw`${BRIEF_OPENING} (\S+)\s+${TOPIC_LABEL} (.*)`;
+const TO_ENDING = String.raw`[^]*?\n[ \t]*${BRIEF_ENDING}`;
+/** A brief that was cut short ends with its last heading, entry or quotation. */
+const TO_LAST_ENTRY = String.raw`[^]*\n(?:##|-|>) .*`;
+const BRIEF = new RegExp(`${HEAD}(?:${TO_ENDING}|${TO_LAST_ENTRY})`, 'g');
 
 /** What is stored in a brief's place. */
 export const CONTINUATION = /^.*\n\n\[Continued from session (\S+)\]$/gm;

@@ -78,6 +78,13 @@ test('a real transcript, with a sub-agent, a resume and a compression, is read o
   writeSample(repo);
   expect(repo.json('import')).toMatchObject({ imported: 1, skippedLines: { torn: 0, unknown: 0 } });
   expectTheSample(repo);
+
+  // `--session-file` copies a history under a new id.
+  const { main } = repo.json('cost');
+  const copy = sampleFor(repo, `gemini-cli/transcripts/${MAIN}`).replaceAll(ID, 'the-copy');
+  repo.at(repo.world.home).write({ [`${CHATS}/session-copy.jsonl`]: copy });
+  expect(repo.json('import').imported).toBe(1);
+  expect(repo.json('cost').main).toEqual(main);
 });
 
 test("its hooks give the same session, though a resume's SessionStart names a stub", async () => {

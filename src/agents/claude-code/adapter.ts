@@ -12,7 +12,8 @@ export const claudeCode: AgentAdapter = {
   home: claudeHome,
   setup,
   sessionFolders: ['.claude/projects'],
-  launch: { start: (prompt) => [prompt], resume: (id) => ['--resume', id] },
+  // Without the dashes, a flag that takes a list would swallow the prompt.
+  launch: { start: (prompt) => ['--', prompt], resume: (id) => ['--resume', id] },
   findTranscripts,
   readPayload,
 

@@ -78,7 +78,7 @@ export async function codex(repo, prompt, replies, options = {}) {
   const { status, stdout, stderr } = await runOffline(
     repo.withEnv({ MOCK_API_KEY: 'dummy', SHELL: '/bin/bash', TMPDIR: repo.world.folder('tmp') }),
     [
-      ...['sh', '-c', WITH_URL, inject('agentPrograms').codex],
+      ...['sh', '-c', WITH_URL, options.program ?? inject('agentPrograms').codex],
       ...['--json', '--trust', '--model', model, '--sandbox', 'danger-full-access'],
       ...(bypassTrust ? ['--dangerously-bypass-hook-trust'] : []),
       ...command,
