@@ -60,6 +60,8 @@ export interface AgentAdapter {
   readonly setup: AgentSetup;
   /** Its transcript is too poor to add to a session that its hooks have recorded. */
   readonly hooksKnowMore?: boolean;
+  /** It may still hold back lines of its transcript when a hook fires. */
+  readonly writesLate?: boolean;
   /** Its transcript does not name the branch. */
   readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */

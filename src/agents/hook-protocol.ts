@@ -1,6 +1,7 @@
 import type { JsonObject } from '../model/json.js';
 import { claudeCodeHooks } from './claude-code/hook-protocol.js';
 import { codexHooks } from './codex/hook-protocol.js';
+import { copilotHooks } from './copilot/hook-protocol.js';
 import { cursorHooks } from './cursor/hook-protocol.js';
 import { geminiHooks } from './gemini-cli/hook-protocol.js';
 import { opencodeHooks } from './opencode/hook-protocol.js';
@@ -20,6 +21,8 @@ export interface HookCall {
   transcriptPath: string | undefined;
   /** The sub-agent that the hook fires in, which has a context of its own. */
   subagent: string | undefined;
+  /** `sessionId` is that of another sub-agent, so nothing may be recorded under it. */
+  isNested?: boolean;
 }
 
 /** An occasion for the memory to speak. Files are named as the agent names them. */
@@ -41,8 +44,17 @@ export interface ToolAction {
 /** Text for the model, or the reason why a tool may not run. */
 export type HookAnswer = { context: string } | { denial: string };
 
+/** An agent that runs another's hooks. */
+export interface Borrower {
+  agent: string;
+  /** From the checkout's root, the file in which `init` registers hooks of its own. */
+  ownHooks: string;
+}
+
 /** The little that the hook entry must know of an agent. It is loaded on every tool call. */
 export interface HookProtocol {
+  /** Who is calling, if it is not the agent that the hook was registered with. */
+  borrower?(payload: JsonObject, env: NodeJS.ProcessEnv): Borrower | undefined;
   describe(event: string, payload: JsonObject, env: NodeJS.ProcessEnv): HookCall;
   momentOf(event: string, payload: JsonObject): Moment | undefined;
   /** What the hook prints. */
@@ -54,6 +66,7 @@ export const DEFAULT_AGENT = 'claude-code';
 export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['claude-code', claudeCodeHooks],
   ['codex', codexHooks],
+  ['copilot', copilotHooks],
   ['gemini-cli', geminiHooks],
   ['cursor', cursorHooks],
   ['opencode', opencodeHooks],

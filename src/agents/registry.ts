@@ -3,11 +3,12 @@ import type { AgentAdapter } from './adapter.js';
 import { amp } from './amp/adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
 import { codex } from './codex/adapter.js';
+import { copilot } from './copilot/adapter.js';
 import { cursor } from './cursor/adapter.js';
 import { geminiCli } from './gemini-cli/adapter.js';
 import { opencode } from './opencode/adapter.js';
 
-export const ADAPTERS: readonly AgentAdapter[] = [claudeCode, codex, geminiCli, opencode, cursor, amp];
+export const ADAPTERS: readonly AgentAdapter[] = [claudeCode, codex, copilot, geminiCli, opencode, cursor, amp];
 
 export function adapterNamed(name: string): AgentAdapter {
   const adapter = ADAPTERS.find((candidate) => candidate.name === name);

@@ -1,4 +1,5 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { freshProgress, type AgentAdapter, type Transcript } from '../agents/adapter.js';
 import { adapterNamed } from '../agents/registry.js';
 import { unlessMissing } from '../git/private-files.js';
@@ -14,6 +15,7 @@ import type { Selection } from './spooled-turns.js';
 import type { Workspace } from './workspace.js';
 
 const PAYLOADS_AT_ONCE = 64;
+const LATE_WRITE = { patienceMs: 2000, pollMs: 25 };
 
 /** Records one session's spooled events, and returns its new record if anything was new. */
 export async function flushSession(
@@ -39,6 +41,7 @@ export async function flushSession(
     record = (await commitDrafts(repository, [draft]))[0] ?? record;
   };
 
+  if (adapter.writesLate) await waitForTranscript(headers);
   const progress = freshProgress(draft.cursors);
   const transcript = transcriptOf([...headers.values()], selection);
   const fromTranscript = transcript
@@ -66,6 +69,17 @@ export async function flushSession(
   draft.saveCache();
   for (const { path } of headers.keys()) rmSync(path, { force: true });
   return record;
+}
+
+/** Until it has been written to since the last hook fired, or that is too long ago. */
+async function waitForTranscript(headers: ReadonlyMap<SpoolEntry, SpoolHeader>): Promise<void> {
+  const [entry, header] = [...headers].at(-1) ?? [];
+  const path = header?.transcriptPath;
+  if (!entry || !path) return;
+  const isBehind = () => (unlessMissing(() => statSync(path).mtimeMs) ?? 0) < entry.time;
+  while (isBehind() && Math.abs(Date.now() - entry.time) < LATE_WRITE.patienceMs) {
+    await sleep(LATE_WRITE.pollMs);
+  }
 }
 
 function hasSharedId(event: SessionEvent): boolean {

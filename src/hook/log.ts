@@ -1,5 +1,6 @@
 import { statSync, writeSync } from 'node:fs';
-import { HOOK_PROTOCOLS, type HookCall } from '../agents/hook-protocol.js';
+import { join } from 'node:path';
+import { HOOK_PROTOCOLS, type Borrower, type HookCall } from '../agents/hook-protocol.js';
 import {
   hasPendingEvents,
   writeToSpool,
@@ -9,7 +10,7 @@ import {
 import { captureIsOff, recallIsOff } from '../config/environment.js';
 import { messageOf } from '../git/errors.js';
 import { branchInHeadFile, locateCheckout, type CheckoutLocation } from '../git/locate.js';
-import { unlessMissing } from '../git/private-files.js';
+import { readIfPresent, unlessMissing } from '../git/private-files.js';
 import { asObject, isObject } from '../model/json.js';
 import { readPayload, type Payload } from './read-payload.js';
 
@@ -46,13 +47,16 @@ export async function log(request: LogRequest): Promise<void> {
   if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
 }
 
-/** Undefined outside a repository, and for a payload that was set aside. */
+/** Undefined outside a repository, for a payload that was set aside, and for one that comes twice. */
 function receive(request: LogRequest): Delivery | undefined {
-  const { event, agent, directory } = request;
+  const { event, directory } = request;
   const payload = readPayload();
-  const call = HOOK_PROTOCOLS.get(agent)?.describe(event, asObject(payload.value), process.env);
+  const fields = asObject(payload.value);
+  const borrower = HOOK_PROTOCOLS.get(request.agent)?.borrower?.(fields, process.env);
+  const agent = borrower?.agent ?? request.agent;
+  const call = HOOK_PROTOCOLS.get(agent)?.describe(event, fields, process.env);
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
-  if (!checkout) return undefined;
+  if (!checkout || (borrower && hasOwnHooks(borrower, checkout))) return undefined;
   if (call?.sessionId && call.event && payload.bytes) {
     return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
@@ -84,7 +88,7 @@ async function remind({ agent, id, event, call, payload, checkout }: Delivery) {
 async function spool({ agent, id, event, call, payload, checkout }: Delivery, reminder?: Reminder) {
   const { workTree, commonDir } = checkout;
   const { cwd, transcriptPath } = call;
-  if (call.phase === 'ignored' && !reminder) return;
+  if (call.isNested || (call.phase === 'ignored' && !reminder)) return;
   const phase = call.phase === 'ignored' ? 'work' : call.phase;
 
   const header: SpoolHeader = { agent, id, event, workTree, cwd, transcriptPath, reminder };
@@ -106,6 +110,11 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
     const work = occasion ? ['background', occasion] : ['flush', '--finished'];
     runDetached([...work, '-C', workTree], commonDir);
   }
+}
+
+function hasOwnHooks({ agent, ownHooks }: Borrower, { workTree }: CheckoutLocation): boolean {
+  const settings = readIfPresent(join(workTree, ownHooks)) ?? '';
+  return new RegExp(`backstory log \\S+ --agent[ =]${agent}`).test(settings);
 }
 
 function findCheckout(directories: (string | undefined)[]): CheckoutLocation | undefined {

@@ -12,8 +12,8 @@ import { why } from './why.js';
 
 const TOOLS = [search, get, fileHistory, why, save, workList, workAdd, workStart, workClose];
 
-/** Some agents give the model these and the tools' names, and no descriptions. */
-const INSTRUCTIONS = `Backstory holds this repository's past agent sessions, the team's learnings and its open work.
+/** Some agents give the model these and the tools' names, and no descriptions. Codex gives it the first line alone. */
+const INSTRUCTIONS = `Backstory holds this repository's past agent sessions, the team's learnings and its open work. Search it before you investigate a bug, and save to it when the user corrects you.
 - search: before you investigate a bug, an error or a design decision, see whether someone already did.
 - get: read a session or a learning that search found.
 - file_history: before you change an unfamiliar file, see who changed it, why, and what was learned.

@@ -1,5 +1,6 @@
 import { asString, type JsonObject } from '../../model/json.js';
-import type { HookPhase, HookProtocol } from '../hook-protocol.js';
+import { COPILOT_HOOKS } from '../copilot/home.js';
+import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
 import { momentOf, replyWith } from './moments.js';
 
 const PHASES = new Map<string, HookPhase>([
@@ -22,6 +23,8 @@ const PHASES = new Map<string, HookPhase>([
   ['Notification', 'ignored'],
 ]);
 
+const CURSOR: Borrower = { agent: 'cursor', ownHooks: '.cursor/hooks.json' };
+
 /** Hook commands are also written by hand, as `post-tool-use` or with a slip. */
 function eventOf(given: string, payload: JsonObject): string | undefined {
   const own = asString(payload.hook_event_name);
@@ -33,7 +36,19 @@ function knownEvent(name: string): string | undefined {
   return [...PHASES.keys()].find((event) => event.toLowerCase() === letters);
 }
 
+/**
+ * Variables alone do not tell, since a Claude Code that is started from another agent's shell
+ * inherits them. Its own payloads always name a transcript, and have no time.
+ */
+function borrower(payload: JsonObject, env: NodeJS.ProcessEnv): Borrower | undefined {
+  const isForeign = 'timestamp' in payload || !payload.transcript_path;
+  if (payload.cursor_version ?? payload.conversation_id) return CURSOR;
+  if (isForeign && env.COPILOT_CLI) return { agent: 'copilot', ownHooks: COPILOT_HOOKS };
+  return isForeign && env.CURSOR_VERSION ? CURSOR : undefined;
+}
+
 export const claudeCodeHooks: HookProtocol = {
+  borrower,
   describe(given, payload, env) {
     const event = eventOf(given, payload);
     const cwd = asString(payload.cwd);

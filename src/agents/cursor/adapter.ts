@@ -1,16 +1,14 @@
 import { basename, join } from 'node:path';
-import { asArray, asObject, type JsonObject } from '../../model/json.js';
 import type { AgentAdapter } from '../adapter.js';
-import { hookCommand, isHookCommand, MCP_SERVER } from '../hook-setup.js';
-import type { AgentSetup, JsonPath, SettingsEntry } from '../hook-setup.js';
+import { hookCommand, MCP_SERVER } from '../hook-setup.js';
+import type { AgentSetup, SettingsEntry } from '../hook-setup.js';
 import { recordsIn } from '../jsonl/transcript-file.js';
-import { serverEntry } from '../settings/common-shapes.js';
+import { findListedHooks, HOOKS_VERSION, serverEntry } from '../settings/common-shapes.js';
 import { PHASES } from './hook-protocol.js';
 import { readPayload } from './payloads.js';
 import { cursorHome, findTranscripts, readTranscript } from './transcripts.js';
 
 const TIMEOUT_SECONDS = 10;
-const VERSION: SettingsEntry = { path: ['version'], as: 'default', value: 1 };
 
 const setup: AgentSetup = {
   title: 'Cursor',
@@ -22,8 +20,8 @@ const setup: AgentSetup = {
     {
       path: join(workTree, '.cursor', 'hooks.json'),
       allowsComments: false,
-      entries: [VERSION, ...[...PHASES.keys()].map(entryFor)],
-      findOurs,
+      entries: [HOOKS_VERSION, ...[...PHASES.keys()].map(entryFor)],
+      findOurs: findListedHooks,
     },
   ],
 
@@ -57,17 +55,4 @@ function nameFromProject(path: string): string {
 function entryFor(event: string): SettingsEntry {
   const value = { command: hookCommand('cursor', event), timeout: TIMEOUT_SECONDS };
   return { path: ['hooks', event], as: 'item', value };
-}
-
-/** The version counts as ours only where nothing else is left to need it. */
-function findOurs(settings: JsonObject): JsonPath[] {
-  const hooks = Object.entries(asObject(settings.hooks)).flatMap(([event, list]) =>
-    asArray(list).map((hook, position) => ({
-      hook: asObject(hook),
-      path: ['hooks', event, position],
-    })),
-  );
-  const ours = hooks.filter(({ hook }) => isHookCommand(hook.command)).map(({ path }) => path);
-  const isAllOurs = ours.length > 0 && ours.length === hooks.length;
-  return isAllOurs && 'version' in settings ? [VERSION.path, ...ours] : ours;
 }

@@ -1,10 +1,9 @@
 import { dirname, join, sep } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { readIfPresent } from '../../git/private-files.js';
-import { asObject, type JsonObject } from '../../model/json.js';
+import { asObject } from '../../model/json.js';
 import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
 import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
 import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
+import { readSettings } from '../settings/read-settings.js';
 import { PHASES, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 import { geminiHome } from './transcript-files.js';
 
@@ -37,7 +36,7 @@ export const setup: AgentSetup = {
   },
 
   switchedOff(checkout) {
-    const isEnabled = (path: string) => asObject(read(path).hooksConfig).enabled;
+    const isEnabled = (path: string) => asObject(readSettings(path).hooksConfig).enabled;
     const path = [settingsPath(checkout), userSettings()].find(
       (each) => isEnabled(each) !== undefined,
     );
@@ -73,17 +72,13 @@ function entryFor(event: string): SettingsEntry {
 
 /** Of the rules that cover the folder, the longest decides. */
 function isTrusted(folder: string): boolean {
-  const { enabled } = asObject(asObject(read(userSettings()).security).folderTrust);
+  const { enabled } = asObject(asObject(readSettings(userSettings()).security).folderTrust);
   if (enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
-  const [deciding] = Object.entries(read(join(geminiHome(), 'trustedFolders.json')))
+  const [deciding] = Object.entries(readSettings(join(geminiHome(), 'trustedFolders.json')))
     .filter(([path, level]) => {
       const covered = level === 'TRUST_PARENT' ? dirname(path) : path;
       return (folder + sep).startsWith(join(covered, sep));
     })
     .sort(([a], [b]) => b.length - a.length);
   return deciding !== undefined && deciding[1] !== 'DO_NOT_TRUST';
-}
-
-function read(path: string): JsonObject {
-  return asObject(parse(readIfPresent(path)?.trim() ?? ''));
 }

@@ -1,7 +1,10 @@
 /** Shapes that several agents' settings have in common. */
 import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, type JsonObject } from '../../model/json.js';
-import { isHookCommand, PROGRAM, type JsonPath, type JsonSettingsFile } from '../hook-setup.js';
+import { isHookCommand, PROGRAM } from '../hook-setup.js';
+import type { JsonPath, JsonSettingsFile, SettingsEntry } from '../hook-setup.js';
+
+export const HOOKS_VERSION: SettingsEntry = { path: ['version'], as: 'default', value: 1 };
 
 /**
  * Ours in `{hooks: {<event>: [{hooks: [{command}]}]}}`: whole groups, or single hooks where a group
@@ -17,6 +20,24 @@ export function findHookGroups(settings: JsonObject): JsonPath[] {
       return ours.map((at) => [...groupPath, 'hooks', at]);
     }),
   );
+}
+
+/**
+ * Ours in `{version, hooks: {<event>: [{command}]}}`. The version counts as ours only where nothing
+ * else is left to need it.
+ */
+export function findListedHooks(settings: JsonObject): JsonPath[] {
+  const hooks = Object.entries(asObject(settings.hooks)).flatMap(([event, list]) =>
+    asArray(list).map((hook, position) => ({
+      hook: asObject(hook),
+      path: ['hooks', event, position],
+    })),
+  );
+  const ours = hooks
+    .filter(({ hook }) => isHookCommand(hook.command ?? hook.bash))
+    .map(({ path }) => path);
+  const isAllOurs = ours.length > 0 && ours.length === hooks.length;
+  return isAllOurs && 'version' in settings ? [HOOKS_VERSION.path, ...ours] : ours;
 }
 
 /** Our MCP server among those under `key`. An entry that was changed in any way is the user's own. */

@@ -1,0 +1,75 @@
+/** Payloads come in two spellings: Copilot's own, and the one that it gives Claude Code's hooks. */
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { asString, type JsonObject } from '../../model/json.js';
+import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { copilotHome, EVENTS_FILE, SESSIONS_FOLDER } from './home.js';
+import { filesOf, readShellResult, resultInPayload, toolUseInPayload } from './tool-use.js';
+
+export const PHASES = new Map<string, HookPhase>([
+  ['sessionStart', 'start'],
+  ['userPromptSubmitted', 'prompt'],
+  ['preToolUse', 'ignored'],
+  ['postToolUse', 'work'],
+  ['postToolUseFailure', 'work'],
+  ['agentStop', 'stop'],
+  ['sessionEnd', 'stop'],
+]);
+
+const OTHER_NAMES = new Map([
+  ['UserPromptSubmit', 'userPromptSubmitted'],
+  ['Stop', 'agentStop'],
+]);
+
+export const copilotHooks: HookProtocol = {
+  describe(given, payload, env) {
+    const event = OTHER_NAMES.get(given) ?? given.charAt(0).toLowerCase() + given.slice(1);
+    const cwd = asString(payload.cwd);
+    const subagent = subagentOf(payload);
+    // A sub-agent's payloads carry its own id as the session's.
+    const parent = asString(payload.parentAgentId ?? payload.parent_agent_id);
+    const sessionId = parent ?? asString(payload.sessionId ?? payload.session_id);
+    // Only the hooks at a turn's end name the transcript.
+    const usual = join(copilotHome(), SESSIONS_FOLDER, basename(sessionId ?? ''), EVENTS_FILE);
+    return {
+      event,
+      sessionId,
+      phase: (subagent ? undefined : PHASES.get(event)) ?? 'ignored',
+      endsSession: event === 'sessionEnd',
+      directories: [asString(env.COPILOT_PROJECT_DIR), cwd],
+      cwd,
+      transcriptPath: asString(payload.transcriptPath ?? payload.transcript_path) ?? usual,
+      subagent,
+      isNested: parent !== undefined && !existsSync(dirname(usual)),
+    };
+  },
+  momentOf,
+  replyWith(_event, answer) {
+    if ('context' in answer) return JSON.stringify({ additionalContext: answer.context });
+    return JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: answer.denial });
+  },
+};
+
+export function subagentOf(payload: JsonObject): string | undefined {
+  return asString(payload.agentId ?? payload.agent_id);
+}
+
+function momentOf(event: string, payload: JsonObject): Moment | undefined {
+  if (event === 'sessionStart') return { kind: 'start', isFresh: payload.source !== 'resume' };
+  if (event === 'userPromptSubmitted') {
+    // A sub-agent begins with its prompt.
+    const mayOpen = subagentOf(payload) !== undefined;
+    return { kind: 'prompt', text: asString(payload.prompt) ?? '', mayOpen };
+  }
+  const use = toolUseInPayload(payload);
+  const { command } = use;
+  const files = filesOf(use);
+  if (event === 'preToolUse') {
+    return { kind: 'before-tool', command, writes: use.action === 'read' ? [] : files };
+  }
+  if (event !== 'postToolUse') return undefined;
+  if (command === undefined) return files.length > 0 ? { kind: 'after-tool', files } : undefined;
+  const { exit, output } = readShellResult(resultInPayload(payload));
+  const mayHaveFailed = exit !== 0 || /[|;\n]/.test(command);
+  return mayHaveFailed ? { kind: 'after-tool', files, failure: output } : undefined;
+}

@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { asArray, asString } from '../../model/json.js';
+import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
+import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { findListedHooks, HOOKS_VERSION, serverEntry } from '../settings/common-shapes.js';
+import { readSettings } from '../settings/read-settings.js';
+import { COPILOT_HOOKS, copilotHome } from './home.js';
+import { PHASES } from './hook-protocol.js';
+
+const TIMEOUT_SECONDS = 10;
+const OFF_SWITCH = 'disableAllHooks';
+const TRUST_STEP =
+  'Start copilot here and trust the folder for future sessions, or for headless runs pass --trust-folder.';
+
+export const setup: AgentSetup = {
+  title: 'GitHub Copilot CLI',
+  signs: { program: 'copilot', inCheckout: [COPILOT_HOOKS, '.github/copilot'] },
+  skipsSharedInSubdirectories: false,
+  troubleshooting: 'Copilot runs no hooks in a folder that it does not trust, even with --allow-all-tools.',
+
+  files: (_scope, { workTree }) => [
+    {
+      path: join(workTree, COPILOT_HOOKS),
+      allowsComments: false,
+      entries: [HOOKS_VERSION, ...[...PHASES.keys()].map(entryFor)],
+      findOurs: findListedHooks,
+    },
+  ],
+
+  mcp: {
+    file: (checkout) => ({
+      path: mcpPath(checkout),
+      allowsComments: false,
+      ...serverEntry('mcpServers', MCP_SERVER),
+    }),
+    command: `copilot mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
+  },
+
+  switchedOff({ workTree }) {
+    const ofProject = ['settings.local.json', 'settings.json'].map((name) =>
+      join(workTree, '.github', 'copilot', name),
+    );
+    const isOff = (path: string) => readSettings(path)[OFF_SWITCH];
+    const path = [...ofProject, ...userFiles()].find((each) => isOff(each) !== undefined);
+    return path && isOff(path) === true ? { path, setting: OFF_SWITCH } : undefined;
+  },
+
+  trust: {
+    step: TRUST_STEP,
+    missing({ workTree }) {
+      if (isTrusted(workTree)) return undefined;
+      return { message: 'Copilot does not trust this folder, so it runs no hooks.', fix: TRUST_STEP };
+    },
+  },
+};
+
+/** Copilot reads only the first of the two that exists, so a new one would hide the other. */
+function mcpPath({ workTree }: Checkout): string {
+  const usual = join(workTree, '.mcp.json');
+  return [usual, join(workTree, '.github', 'mcp.json')].find(existsSync) ?? usual;
+}
+
+function entryFor(event: string): SettingsEntry {
+  const value = { type: 'command', bash: hookCommand('copilot', event), timeoutSec: TIMEOUT_SECONDS };
+  return { path: ['hooks', event], as: 'item', value };
+}
+
+function userFiles(): string[] {
+  return ['settings.json', 'config.json'].map((name) => join(copilotHome(), name));
+}
+
+function isTrusted(folder: string): boolean {
+  if (process.env.COPILOT_ALLOW_ALL === 'true') return true;
+  return userFiles()
+    .map(readSettings)
+    .flatMap((settings) => asArray(settings.trustedFolders ?? settings.trusted_folders))
+    .flatMap((trusted) => asString(trusted) ?? [])
+    .some((trusted) => join(folder, sep).startsWith(join(trusted, sep)));
+}
