@@ -25,7 +25,11 @@ export default {
       cacheReadInputTokens: tokens.cacheRead,
     };
     const messages = [
-      { role: 'user', meta: { sentAt: STORY.start }, content: [{ type: 'text', text: STORY.prompt }] },
+      {
+        role: 'user',
+        meta: { sentAt: STORY.start },
+        content: [{ type: 'text', text: STORY.prompt }],
+      },
       { role: 'info', content: [{ type: 'text', text: unstored }] },
       { role: 'assistant', content: [{ type: 'thinking', thinking: unstored }] },
       ...ran('toolu_1', 'Read', { path }, { content: unstored }),

@@ -35,7 +35,9 @@ export function writeDatabase(repo, sessions) {
       const message = `msg_${id}_${number}`;
       const data = { time: { created: at, completed: at + 500 }, modelID: 'gpt-5', ...info };
       put('message', message, id, at, JSON.stringify(data));
-      parts.forEach((part, place) => put('part', `prt_${message}_${place}`, message, JSON.stringify(part)));
+      parts.forEach((part, place) =>
+        put('part', `prt_${message}_${place}`, message, JSON.stringify(part)),
+      );
     }
   }
   database.close();
