@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { ANSWERS_FOLDER, pruneAnswers } from '../assist/answers.js';
 import { listSetAside } from '../capture/set-aside.js';
 import { listSpool } from '../capture/spool.js';
-import { listIfPresent } from '../git/private-files.js';
+import { listIfPresent, removeUnfinishedFiles } from '../git/private-files.js';
 import { listRefs, retryOnRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { TreeView } from '../git/tree-view.js';
@@ -35,6 +35,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
   for (const { slug, path } of listSpool(repository.commonDir)) {
     if ((await tombstones.of(slug)) === PURGED) rmSync(path, { force: true });
   }
+  removeUnfinishedFiles(repository.privatePath('cache'));
   for (const name of CACHES_WITH_TEXT)
     rmSync(repository.privatePath('cache', name), { recursive: true, force: true });
   rmSync(repository.privatePath(ANSWERS_FOLDER), { recursive: true, force: true });

@@ -1,6 +1,5 @@
 import { PRIVATE_SETTING, privateSessions, syncedRemotes } from '../config/remotes.js';
 import type { Repository } from '../git/repository.js';
-import { git } from '../git/run.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { withWriteLock } from '../store/write-lock.js';
@@ -22,8 +21,7 @@ export async function setPrivate(
   const slug = sessionSlug(record);
   if (isPrivate) await withhold(repository, [slug]);
   else if (privateSessions(config).has(slug)) {
-    const unset = ['--fixed-value', '--unset-all', PRIVATE_SETTING, slug];
-    await git(repository.directory, ['config', '--local', ...unset]);
+    await repository.editConfig('--fixed-value', '--unset-all', PRIVATE_SETTING, slug);
   }
 
   // A sync that is under way may be pushing it.
@@ -40,7 +38,7 @@ export async function setPrivate(
 export async function withhold(repository: Repository, slugs: readonly string[]): Promise<void> {
   const already = privateSessions(await repository.config());
   for (const slug of slugs.filter((each) => !already.has(each))) {
-    await git(repository.directory, ['config', '--local', '--add', PRIVATE_SETTING, slug]);
+    await repository.editConfig('--add', PRIVATE_SETTING, slug);
   }
 }
 

@@ -65,9 +65,10 @@ export async function flushSession(
   }
 
   await commit();
+  for (const { path } of headers.keys()) rmSync(path, { force: true });
+  // Last, because the cache knows too few earlier turns to recognise a long spool a second time.
   draft.cursors = progress.cursors;
   draft.saveCache();
-  for (const { path } of headers.keys()) rmSync(path, { force: true });
   return record;
 }
 

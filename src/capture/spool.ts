@@ -88,6 +88,6 @@ export function removeUnfinishedWrites(commonDir: string): void {
     if (!name.endsWith(TEMPORARY_SUFFIX)) continue;
     const path = join(directory, name);
     const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - modified > ABANDONED_AFTER_MS) rmSync(path, { force: true });
+    if (Math.abs(Date.now() - modified) > ABANDONED_AFTER_MS) rmSync(path, { force: true });
   }
 }

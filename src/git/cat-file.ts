@@ -30,10 +30,12 @@ function parseTree({ oid, content }: GitObject): TreeEntry[] {
     const modeEnd = content.indexOf(SPACE, start);
     const nameEnd = content.indexOf(0, modeEnd);
     if (modeEnd < 0 || nameEnd < 0) break;
+    const mode = content.toString('latin1', start, modeEnd);
     entries.push({
       name: content.toString('utf8', modeEnd + 1, nameEnd),
       oid: content.toString('hex', nameEnd + 1, nameEnd + 1 + idLength),
-      isTree: content.toString('latin1', start, modeEnd) === '40000',
+      isTree: mode === '40000',
+      isLink: mode === '160000',
     });
     start = nameEnd + 1 + idLength;
   }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { listIfPresent, readIfPresent } from './private-files.js';
+import { outwaitPruning } from './pruning.js';
 import type { Repository } from './repository.js';
 import { git, splitOutput } from './run.js';
 
@@ -44,6 +45,7 @@ export async function writeCommits(
   chains: readonly CommitChain[],
 ): Promise<string[]> {
   if (chains.length === 0) return [];
+  await outwaitPruning(repository);
   const output = await git(repository.directory, ['fast-import', '--quiet', '--done'], {
     config: [...DURABLE_WRITES, 'core.ignorecase=false'],
     input: inChunks(importStream(chains)),

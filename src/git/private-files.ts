@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { hasCode } from './errors.js';
 
 export const TEMPORARY_SUFFIX = '.tmp';
@@ -13,8 +13,21 @@ export function writePrivateFile(path: string, content: string | Buffer): void {
 /** Writes a file so that nobody sees it half-written. */
 export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
   const temporary = `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
-  writeFileSync(temporary, content, { mode });
-  renameSync(temporary, path);
+  try {
+    writeFileSync(temporary, content, { mode });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** What killed writers have left anywhere below a folder. A write that is under way fails. */
+export function removeUnfinishedFiles(directory: string): void {
+  for (const name of listIfPresent(directory)) {
+    if (name.endsWith(TEMPORARY_SUFFIX)) rmSync(join(directory, name), { force: true });
+    else removeUnfinishedFiles(join(directory, name));
+  }
 }
 
 /** Another process may remove any of our files at any moment. */

@@ -1,10 +1,10 @@
-import { rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BackstoryError, GitError } from './errors.js';
 import { DURABLE_WRITES } from './fast-import.js';
+import { tryLockingGit } from './locks.js';
+import { collectionStamp, isConnected, outwaitPruning } from './pruning.js';
 import type { Repository } from './repository.js';
-import { git, splitOutput, tryGit } from './run.js';
+import { git, splitOutput } from './run.js';
 
 /** Undefined stands for "does not exist", on either side. */
 export interface RefUpdate {
@@ -16,8 +16,6 @@ export interface RefUpdate {
 /** Another writer got there first. The work must be done again from the new state. */
 export class RefRace extends GitError {}
 
-/** Git holds a ref's lock for milliseconds, so one this old was left by a killed process. */
-const STALE_LOCK_MS = 3000;
 const RETRY_FOR_MS = 30_000;
 const LOST_RACE =
   /but expected|already exists|File exists|unable to resolve|nonexistent object|cannot lock references/;
@@ -37,17 +35,42 @@ export async function updateRefs(
   repository: Repository,
   updates: readonly RefUpdate[],
 ): Promise<void> {
-  const commands = updates.filter(({ from, to }) => from !== to).map(updateCommand);
-  if (commands.length === 0) return;
+  const changes = updates.filter(({ from, to }) => from !== to);
+  if (changes.length === 0) return;
+  const checked = await checkNotPruned(repository, changes, repository.collectionsAtOpen);
+  await transact(repository, changes);
+  try {
+    await checkNotPruned(repository, changes, checked);
+  } catch (error) {
+    const undoing = changes.map(({ ref, from, to }) => ({ ref, from: to, to: from }));
+    if (error instanceof RefRace) await transact(repository, undoing);
+    throw error;
+  }
+}
+
+/** Throws `RefRace` if a gc since `stamp` took any of the new objects. Returns the stamp now. */
+async function checkNotPruned(repository: Repository, changes: RefUpdate[], stamp: string) {
+  await outwaitPruning(repository);
+  const now = collectionStamp(repository.commonDir);
+  const moves = changes.filter(({ to }) => to !== undefined);
+  if (now === stamp || moves.length === 0) return now;
+  const tips = moves.flatMap(({ to }) => to ?? []);
+  const known = moves.flatMap(({ from }) => from ?? []);
+  if (await isConnected(repository, tips, known)) return now;
+  throw new RefRace('update-ref', 'objects were pruned before a ref led to them');
+}
+
+async function transact(repository: Repository, changes: readonly RefUpdate[]): Promise<void> {
+  const locks = [...changes.map(({ ref }) => `${ref}.lock`), 'reftable/tables.list.lock'];
+  if (changes.some(({ to }) => to === undefined)) locks.push('packed-refs.new', 'packed-refs.lock');
   // Between `start` and `commit`, input that is cut short by a kill changes nothing.
-  const result = await tryGit(repository.directory, ['update-ref', '--no-deref', '--stdin'], {
+  const result = await tryLockingGit(repository, ['update-ref', '--no-deref', '--stdin'], locks, {
     config: [...DURABLE_WRITES, 'core.logAllRefUpdates=false'],
-    input: `start\n${commands.join('')}commit\n`,
+    input: `start\n${changes.map(updateCommand).join('')}commit\n`,
   });
   if (result.status === 0) return;
-  if (!LOST_RACE.test(result.stderr)) throw new GitError('update-ref', result.stderr);
-  for (const { ref } of updates) removeStaleLock(repository, ref);
-  throw new RefRace('update-ref', result.stderr);
+  const Failure = LOST_RACE.test(result.stderr) ? RefRace : GitError;
+  throw new Failure('update-ref', result.stderr);
 }
 
 /** Runs `attempt` again, after a random pause, for as long as it loses races. */
@@ -64,12 +87,6 @@ export async function retryOnRace<Result>(attempt: () => Promise<Result>): Promi
       await sleep(Math.random() * Math.min(500, 20 * 2 ** round));
     }
   }
-}
-
-export function removeStaleLock(repository: Repository, ref: string): void {
-  const lock = join(repository.commonDir, `${ref}.lock`);
-  const stats = statSync(lock, { throwIfNoEntry: false });
-  if (stats && Math.abs(Date.now() - stats.mtimeMs) > STALE_LOCK_MS) rmSync(lock, { force: true });
 }
 
 function updateCommand({ ref, from, to }: RefUpdate): string {

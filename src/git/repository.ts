@@ -2,6 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CatFile } from './cat-file.js';
 import { BackstoryError, GitError } from './errors.js';
+import { clearAbandonedLocks, tryLockingGit } from './locks.js';
+import { collectionStamp } from './pruning.js';
 import { git, splitOutput, tryGit } from './run.js';
 
 /** Git's settings by lower-case name; a name may be given many values. */
@@ -9,6 +11,8 @@ export type GitConfig = ReadonlyMap<string, readonly string[]>;
 
 export class Repository {
   readonly objects: CatFile;
+  /** Tells whether a gc has run since, which may have taken what was written or fetched. */
+  readonly collectionsAtOpen: string;
 
   private constructor(
     /** Where the caller stands; relative paths start here. */
@@ -19,6 +23,7 @@ export class Repository {
     readonly workTree: string | undefined,
   ) {
     this.objects = new CatFile(this.directory);
+    this.collectionsAtOpen = collectionStamp(commonDir);
   }
 
   static async open(directory: string): Promise<Repository> {
@@ -31,7 +36,10 @@ export class Repository {
     const [commonDir, workTree] = splitOutput(found.stdout);
     if (commonDir) {
       const realWorkTree = workTree && realpathSync.native(workTree);
-      return new Repository(cwd, realpathSync.native(resolve(cwd, commonDir)), realWorkTree);
+      const realCommonDir = realpathSync.native(resolve(cwd, commonDir));
+      const repository = new Repository(cwd, realCommonDir, realWorkTree);
+      await clearAbandonedLocks(repository);
+      return repository;
     }
     if (found.stderr.includes('not a git repository')) {
       throw new BackstoryError(
@@ -81,11 +89,18 @@ export class Repository {
 
   /** Sets a name in this clone's own config to these values, or with none unsets it. */
   async setConfig(name: string, ...values: string[]): Promise<void> {
+    const [first, ...others] = values;
+    if (first === undefined) await this.editConfig('--unset-all', name);
+    else await this.editConfig('--replace-all', name, first);
+    for (const value of others) await this.editConfig('--add', name, value);
+  }
+
+  /** Runs `git config` on this clone's own file. Unsetting what is not set is no failure. */
+  async editConfig(...args: string[]): Promise<void> {
     const NOT_SET = 5;
-    const unset = await tryGit(this.directory, ['config', '--local', '--unset-all', name]);
-    if (unset.status !== 0 && unset.status !== NOT_SET) throw new GitError('config', unset.stderr);
-    for (const value of values)
-      await git(this.directory, ['config', '--local', '--add', name, value]);
+    const command = ['config', '--local', ...args];
+    const { status, stderr } = await tryLockingGit(this, command, ['config.lock']);
+    if (status !== 0 && status !== NOT_SET) throw new GitError('config', stderr);
   }
 
   close(): void {

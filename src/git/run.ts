@@ -30,6 +30,10 @@ export interface GitOptions {
   input?: string | Iterable<string | Buffer>;
   /** Runs git with no terminal, and ends it and all that it started after this long. */
   deadlineMs?: number;
+  /** Runs git in a process group of its own. */
+  isApart?: boolean;
+  /** Called before git is given its input. */
+  onStart?: (pid: number) => void;
 }
 
 export interface GitResult {
@@ -60,8 +64,9 @@ export function spawnGit(
   const child = spawn('git', ['-C', directory, ...config, ...args], {
     env: gitEnvironment(options.env),
     windowsHide: true,
-    detached: options.deadlineMs !== undefined,
+    detached: options.isApart ?? options.deadlineMs !== undefined,
   });
+  if (child.pid !== undefined) options.onStart?.(child.pid);
   // When git stops reading early, its exit status says why.
   child.stdin.on('error', () => undefined);
   return child;

@@ -1,6 +1,7 @@
 import { BackstoryError } from './errors.js';
 import { DURABLE_WRITES } from './fast-import.js';
 import { OBJECT_ID } from './object-reader.js';
+import { outwaitPruning } from './pruning.js';
 import type { RefUpdate } from './refs.js';
 import type { Repository } from './repository.js';
 import { splitOutput, tryGit, type GitOptions, type GitResult } from './run.js';
@@ -68,6 +69,7 @@ export class Transport {
    */
   async fetch(oids: readonly string[], known: readonly string[] = []): Promise<FetchFailures> {
     if (oids.length === 0) return new Map();
+    await outwaitPruning(this.repository);
     const args = [
       ...['fetch', '--quiet', '--stdin', '--refmap=', '--no-write-fetch-head', '--no-tags'],
       ...['--no-auto-gc', '--no-write-commit-graph', '--no-prune', '--no-recurse-submodules'],

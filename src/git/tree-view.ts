@@ -1,4 +1,5 @@
-import { listFiles, type ObjectReader, type TreeEntry, type TreeFile } from './object-reader.js';
+import { listFiles, readListed } from './object-reader.js';
+import type { ObjectReader, TreeEntry, TreeFile } from './object-reader.js';
 
 /** Our trees are shallower. One from elsewhere could nest without end. */
 const MAX_DEPTH = 8;
@@ -26,9 +27,11 @@ export class TreeView {
     return (await this.list(path.slice(0, Math.max(0, cut)))).get(path.slice(cut + 1));
   }
 
+  /** Undefined where there is no such file. Throws `MissingObject`. */
   async text(path: string): Promise<string | undefined> {
     const entry = await this.entry(path);
-    return entry && (await this.objects.readBlob(entry.oid))?.toString();
+    if (!entry || entry.isTree || entry.isLink) return undefined;
+    return (await readListed(this.objects, { path, oid: entry.oid })).toString();
   }
 
   async subtree(path: string): Promise<TreeView> {

@@ -6,7 +6,7 @@ import { timeoutMs } from '../config/remotes.js';
 import type { Repository } from '../git/repository.js';
 import { Transport } from '../git/transport.js';
 import { parseJson } from '../model/json.js';
-import { isRunning } from '../store/write-lock.js';
+import { isRunning } from '../git/processes.js';
 
 const pushSchema = z.object({
   /** The `git push` that ran the hook, where it could be found. */

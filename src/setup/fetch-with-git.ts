@@ -1,7 +1,6 @@
 import { defaultRemoteName, gitRemoteNames, isPartialClone } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
-import { git } from '../git/run.js';
 import { NAMESPACE } from '../store/layout.js';
 import { copyNamespace, FETCHED_BY_GIT } from '../store/ref-set.js';
 
@@ -25,7 +24,7 @@ export async function fetchWithGit(repository: Repository, dryRun: boolean): Pro
   }
   const setting = `remote.${remote}.fetch`;
   if (!dryRun && !config.get(setting)?.includes(refspecFor(remote))) {
-    await git(repository.directory, ['config', '--local', '--add', setting, refspecFor(remote)]);
+    await repository.editConfig('--add', setting, refspecFor(remote));
   }
   return remote;
 }
@@ -38,13 +37,7 @@ export async function stopFetchingWithGit(repository: Repository, dryRun: boolea
   );
   for (const remote of dryRun ? [] : remotes) {
     const entry = [`remote.${remote}.fetch`, refspecFor(remote)];
-    await git(repository.directory, [
-      'config',
-      '--local',
-      '--fixed-value',
-      '--unset-all',
-      ...entry,
-    ]);
+    await repository.editConfig('--fixed-value', '--unset-all', ...entry);
   }
   return remotes;
 }

@@ -7,7 +7,7 @@ export interface KnownEventsState {
 
 type Source = 'hook' | 'transcript';
 
-/** Hooks and transcript are never more than a few turns apart while both are being written. */
+/** Once the spool is empty, hooks and transcript are never more than a few turns apart. */
 const RECENT_FROM_TRANSCRIPT = 50;
 const COMPARED_CHARACTERS = 200;
 
@@ -54,11 +54,11 @@ export class KnownEvents {
     const words = wordsOf(event);
     if (words === undefined) return;
     this.unpaired[event.hook ? 'hook' : 'transcript'].push(words);
-    if (this.unpaired.transcript.length > RECENT_FROM_TRANSCRIPT) this.unpaired.transcript.shift();
   }
 
   toJSON(): KnownEventsState {
-    return { ids: [...this.ids], unpaired: this.unpaired };
+    const transcript = this.unpaired.transcript.slice(-RECENT_FROM_TRANSCRIPT);
+    return { ids: [...this.ids], unpaired: { ...this.unpaired, transcript } };
   }
 }
 

@@ -11,7 +11,8 @@ const LIST = 'recorded-here';
 export function noteRecordedHere(repository: Repository, slugs: readonly string[]): void {
   if (slugs.length === 0) return;
   mkdirSync(repository.privatePath(), { recursive: true, mode: 0o700 });
-  appendFileSync(repository.privatePath(LIST), slugs.map((slug) => `${slug}\n`).join(''));
+  // The line before may have been cut short.
+  appendFileSync(repository.privatePath(LIST), `\n${slugs.join('\n')}\n`);
 }
 
 /** Tells this user's work from teammates', given its author and the name that was noted for it. */

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { listFiles, type ObjectReader, type TreeFile } from '../git/object-reader.js';
+import { listFiles, readListed, readListedTree } from '../git/object-reader.js';
+import type { ObjectReader, TreeFile } from '../git/object-reader.js';
 import { byTime, eventSchema, timeSchema, type SessionEvent } from '../model/events.js';
 import { distinct } from '../model/groups.js';
 import { parseJson } from '../model/json.js';
@@ -59,6 +60,7 @@ export class ShadowBranch {
   /** Named relative to `events/`, oldest first. */
   async chunks(): Promise<TreeFile[]> {
     const files = await listFiles(this.objects, this.tip, 'events');
+    if (files.length === 0) await this.confirmNoEvents();
     const nameOf = ({ path }: TreeFile) => path.slice(path.lastIndexOf('/') + 1);
     return files.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
   }
@@ -73,20 +75,18 @@ export class ShadowBranch {
       const files = await listFiles(this.objects, oid);
       return files.map((file) => ({ ...file, path: `${name}/${file.path}` }));
     });
-    const files = (await Promise.all(lists)).flat();
-    // An entry from elsewhere may be a submodule link, which no merge could write as a file.
-    const blobs = await Promise.all(files.map(({ oid }) => this.objects.readBlob(oid)));
-    return files.filter((_, position) => blobs[position] !== undefined);
+    return (await Promise.all(lists)).flat();
   }
 
-  /** Each chunk's lines, unparsed, so that those of a newer version can be carried along. */
+  /** Each chunk's lines, unparsed, so that a newer version's are kept. Throws `MissingObject`. */
   async *chunkLines(): AsyncGenerator<{ chunk: TreeFile; lines: string[] }> {
     const chunks = await this.chunks();
     for (let start = 0; start < chunks.length; start += CHUNKS_AT_ONCE) {
       const group = chunks.slice(start, start + CHUNKS_AT_ONCE);
       yield* await Promise.all(
         group.map(async (chunk) => {
-          const text = (await this.objects.readBlob(chunk.oid))?.toString() ?? '';
+          const path = `Part of session ${this.header.id}`;
+          const text = (await readListed(this.objects, { ...chunk, path })).toString();
           return { chunk, lines: text.split('\n').filter((line) => line !== '') };
         }),
       );
@@ -105,6 +105,14 @@ export class ShadowBranch {
     const groups: SessionEvent[][] = [];
     for await (const group of this.eventGroups()) groups.push(group);
     return groups.flat().sort(byTime);
+  }
+
+  /** Git answers alike for a folder that is absent and for one whose object is missing. */
+  private async confirmNoEvents(): Promise<void> {
+    const entries = await this.objects.readTree(this.tip);
+    const folder = entries.find(({ name, isTree }) => isTree && name === 'events');
+    const path = `Part of session ${this.header.id}`;
+    if (folder) await readListedTree(this.objects, { path, oid: folder.oid });
   }
 }
 

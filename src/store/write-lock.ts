@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../git/errors.js';
 import { removeCrashReports } from '../git/fast-import.js';
 import { readIfPresent, unlessMissing } from '../git/private-files.js';
+import { isRunning } from '../git/processes.js';
 import type { Repository } from '../git/repository.js';
 
 const HEARTBEAT_MS = 500;
@@ -57,12 +58,4 @@ function isAbandoned(path: string): boolean {
   if (Math.abs(Date.now() - stats.mtimeMs) > SILENT_FOR_MS) return true;
   const [pid, host] = readIfPresent(path)?.split(' ') ?? [];
   return host === hostname() && !isRunning(Number(pid));
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }

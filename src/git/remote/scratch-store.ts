@@ -42,7 +42,12 @@ export class ScratchStore implements ObjectReader {
     const filepath = path || undefined;
     const found = await this.read(root, (place) => readTree({ ...place, oid: root, filepath }));
     const entries = found?.tree ?? [];
-    return entries.map(({ path: name, oid, type }) => ({ name, oid, isTree: type === 'tree' }));
+    return entries.map(({ path: name, oid, type }) => ({
+      name,
+      oid,
+      isTree: type === 'tree',
+      isLink: type === 'commit',
+    }));
   }
 
   async readCommit(oid: string): Promise<CommitInfo | undefined> {

@@ -1,7 +1,8 @@
-import type { ObjectReader } from '../../git/object-reader.js';
+import { MissingObject, type ObjectReader } from '../../git/object-reader.js';
 import { mapInGroups } from '../../model/groups.js';
+import { refOfSlug } from '../layout.js';
 import { readableTips } from '../shadow-branch.js';
-import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
+import { unlessUnreadable, UnreadableRef } from '../stored-json.js';
 import { StoredSession } from '../stored-session.js';
 import type { Tombstones } from '../tombstones.js';
 import { recordOf, type SessionRecord } from './record.js';
@@ -34,8 +35,15 @@ export async function deriveRecords(
     );
 
   const entries = await mapInGroups(SESSIONS_AT_ONCE, sessions, async ([slug, tips]) => {
-    const record = await unlessUnreadable(derive(slug, tips));
-    return [slug, record ?? (await deriveFromReadable(slug, tips))] as const;
+    try {
+      const record = await unlessUnreadable(derive(slug, tips));
+      return [slug, record ?? (await deriveFromReadable(slug, tips))] as const;
+    } catch (error) {
+      // Every command starts here, so one damaged session must not stop them all.
+      if (!(error instanceof MissingObject)) throw error;
+      for (const tip of tips) unreadable.set(tip, new UnreadableRef(refOfSlug(slug), 'invalid'));
+      return [slug, undefined] as const;
+    }
   });
   return { records: new Map(entries), unreadable };
 }

@@ -25,7 +25,9 @@ export class IndexTree {
   }
 
   async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
-    const entry = (await this.tree.text(idPath(slug)))?.trim();
+    // What is missing here is derived again, so it is no error.
+    const file = await this.tree.entry(idPath(slug));
+    const entry = file && (await this.tree.objects.readBlob(file.oid))?.toString().trim();
     return entry ? this.recordOfEntry(entry) : undefined;
   }
 

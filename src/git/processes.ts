@@ -1,0 +1,20 @@
+import { spawnSync } from 'node:child_process';
+import { hasCode } from './errors.js';
+import { readIfPresent } from './private-files.js';
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, 'EPERM');
+  }
+}
+
+/** A process's program and arguments, with spaces between them. Empty where that cannot be told. */
+export function commandLineOf(pid: number): string {
+  if (process.platform === 'linux') {
+    return readIfPresent(`/proc/${pid}/cmdline`)?.replaceAll('\0', ' ') ?? '';
+  }
+  const { status, stdout } = spawnSync('ps', ['-o', 'args=', '-p', String(pid)]);
+  return status === 0 ? stdout.toString() : '';
+}
