@@ -1,4 +1,5 @@
 import { BackstoryError } from '../git/errors.js';
+import { MissingObject } from '../git/object-reader.js';
 import { splitTurns, type EventOf, type SessionEvent } from '../model/events.js';
 import type { Summary } from '../model/summary/schema.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -23,7 +24,7 @@ export class Session {
   /** Undefined for one that cannot be fetched or is invalid, so that a report can go on without it. */
   async eventsIfReadable(): Promise<SessionEvent[] | undefined> {
     return this.events().catch((error: unknown) => {
-      if (error instanceof BackstoryError) return undefined;
+      if (error instanceof BackstoryError && !(error instanceof MissingObject)) return undefined;
       throw error;
     });
   }

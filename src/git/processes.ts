@@ -4,7 +4,8 @@ import { readIfPresent } from './private-files.js';
 
 export function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    // In a container, there may be nobody to clear away a process that has ended.
+    return process.kill(pid, 0) && !/\) Z [^)]*$/.test(readIfPresent(`/proc/${pid}/stat`) ?? '');
   } catch (error) {
     return hasCode(error, 'EPERM');
   }

@@ -1,5 +1,6 @@
 /** Brings the search cache into step with the refs, at a cost that follows what changed. */
 import { BackstoryError } from '../git/errors.js';
+import { MissingObject } from '../git/object-reader.js';
 import type { Repository } from '../git/repository.js';
 import { baseName, TreeView } from '../git/tree-view.js';
 import { distinct, inGroupsOf } from '../model/groups.js';
@@ -150,7 +151,7 @@ async function eventsOf({ supply }: Catalog, record: SessionRecord) {
   try {
     return await (await supply.open(record)).events();
   } catch (error) {
-    if (error instanceof BackstoryError) return undefined;
+    if (error instanceof BackstoryError && !(error instanceof MissingObject)) return undefined;
     throw error;
   }
 }

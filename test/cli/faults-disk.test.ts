@@ -45,7 +45,7 @@ test.for(Object.keys(OPERATIONS))(
       await trial.attempt(`${pages} pages free`, (command) => {
         const result = onFullDisk(trial.ann, pages, command);
         hasFitted = result.status === 0 && result.stderr === '';
-        if (pages <= 5) expect(said(result)).toMatch(/no space|disk.*full|unable to write/i);
+        if (pages <= 5) expect(said(result)).toMatch(/no space|disk is full|out of diskspace/i);
         expect([0, 1]).toContain(result.status);
         expectGitToWork(trial.ann);
       });
@@ -161,7 +161,6 @@ test.each(['events', 'events/*'])('an object that is missing, at %s, is reported
   const path = join(repo.path, '.git/objects', oid.slice(0, 2), oid.slice(2));
   const bytes = readFileSync(path);
   rmSync(path);
-  rmSync(join(repo.path, '.git/backstory/cache'), { recursive: true });
 
   const complaint = expect.stringMatching(`session damaged cannot be read.*${oid}`);
   for (const command of [['view', 'damaged', '--turns'], ['export']]) {

@@ -50,12 +50,13 @@ test.for(Object.keys(OPERATIONS))(
   },
 );
 
-test("locks that the user's own git holds are never taken from it", () => {
+test("locks that the user's own git holds are never taken from it", async () => {
   const trial = new Trial('fold');
   const { ann, steps } = trial;
   trial.copyRepositories('saved', '.');
   const { at } = steps.findLast(({ step }) => step === 'git holds its locks');
   withFault(ann, { at }).try('sweep', '--keep=0');
+  await trial.world.settle();
   ann.write({ '.git/config.lock': '', '.git/refs/heads/main.lock': '' });
   // As if the user had removed ours, and their own git had taken it again an hour later.
   const later = new Date(Date.now() + 3_600_000);
