@@ -32,6 +32,22 @@ const shared = {
   logLevel: 'warning',
 };
 
+// Some bundled packages are CommonJS and require Node's own modules.
+const REQUIRE_IN_A_MODULE =
+  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+
+/** A plugin that puts `contents` in place of each import that fits `filter`. */
+function replacing(filter, contents) {
+  const namespace = filter.source;
+  return {
+    name: 'replacing',
+    setup(bundler) {
+      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace }));
+      bundler.onLoad({ filter: /./, namespace }, () => ({ contents }));
+    },
+  };
+}
+
 function licenceNotices(inputs) {
   const folders = inputs.flatMap(
     (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
@@ -77,6 +93,39 @@ await build({
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 
+// ink is a module that awaits as it loads, which CommonJS cannot hold. It knows only of screens.
+const terminal = await build({
+  ...shared,
+  format: 'esm',
+  entryPoints: ['src/ui/terminal/show.tsx'],
+  outfile: join(outdir, 'terminal.mjs'),
+  minify: true,
+  define: { 'process.env.NODE_ENV': '"production"' },
+  banner: { js: REQUIRE_IN_A_MODULE },
+  plugins: [
+    replacing(/^\.\/devtools\.js$/, ''),
+    // With CI set, ink would draw nothing until it ends. We run it only on a terminal.
+    replacing(/^is-in-ci$/, 'export default false;'),
+  ],
+});
+writeFileSync(
+  join(outdir, 'terminal.cjs'),
+  "exports.show = async (...all) => (await import('./terminal.mjs')).show(...all);\n",
+);
+
+// What `report` puts into its page.
+const page = await build({
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  entryPoints: ['src/ui/page/main.tsx', 'src/ui/page/page.css'],
+  entryNames: 'page',
+  outdir,
+  metafile: true,
+  logLevel: 'warning',
+});
+
 // One file, for one code cache. What only import() reaches is still not run until it is asked for.
 const commandLine = await build({
   ...program,
@@ -88,6 +137,8 @@ const commandLine = await build({
   // The escapes that are added below would change a String.raw template.
   supported: { ...program.supported, 'template-literal': false },
   write: false,
+  external: [...program.external, './page.js', './page.css', './terminal.cjs'],
+  plugins: [replacing(/\/terminal\/show\.js$/, "export { show } from './terminal.cjs';")],
 });
 
 // esbuild leaves other characters in regular expressions, and one makes all the text slow to read.
@@ -104,13 +155,10 @@ const library = await build({
   entryPoints: ['src/index.ts'],
   outdir,
   chunkNames: 'chunks/[name]-[hash]',
-  // Some bundled packages are CommonJS and require Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+  banner: { js: REQUIRE_IN_A_MODULE },
 });
 
 const notices = licenceNotices(
-  [commandLine, library].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  [commandLine, library, terminal, page].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
 );
 writeFileSync(join(outdir, 'THIRD-PARTY-LICENCES.txt'), notices.join('\n\n'));

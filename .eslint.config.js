@@ -49,7 +49,7 @@ function layerRules(folder, row, depth) {
     });
   }
   return {
-    files: [`src/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
+    files: [`src/${folder}/${'*/'.repeat(depth - 1)}*.{ts,tsx}`],
     rules: { 'no-restricted-syntax': ['error', ...restrictions] },
   };
 }
@@ -60,7 +60,7 @@ export default tseslint.config(
   { languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -6,6 +6,8 @@ export { drift, type Drift } from './app/drift.js';
 export { digest, graph } from './app/insight.js';
 export { openAllProjects, searchProjects, type ProjectHit } from './app/projects.js';
 export { weekly, type Weekly } from './app/weekly.js';
+export { report, type ReportOptions } from './app/report/team.js';
+export type { TeamReport } from './app/report/data.js';
 export { retro } from './app/retro.js';
 export type { Digest } from './insight/digest.js';
 export type { Graph } from './insight/graph.js';
@@ -32,6 +34,7 @@ export type {
   PurgeResult,
   PurgeTarget,
 } from './app/purge.js';
+export type { Readiness, ReadinessOptions } from './setup/readiness/readiness.js';
 export type { ShareOptions, SharePlan, ShareResult } from './app/share.js';
 export type { RemoteStatus, Status } from './app/status.js';
 export type { SweepOptions, SweepResult } from './app/sweep.js';

@@ -21,3 +21,11 @@ export const INSTRUCTION_FILES: readonly InstructionFile[] = [
   },
   { path: '.cursorrules' },
 ];
+
+const READ_AS_INSTRUCTIONS =
+  /(^|\/)((AGENTS?|CLAUDE|GEMINI)(\.local|\.override)?\.md|\.cursorrules|copilot-instructions\.md|\.(cursor|claude)\/rules\/.+\.mdc?)$/;
+
+/** Also those in subdirectories, and those that we never write to. */
+export function isInstructionFile(path: string): boolean {
+  return READ_AS_INSTRUCTIONS.test(path);
+}

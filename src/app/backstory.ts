@@ -7,6 +7,7 @@ import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
 import type { TraceRecord } from '../review/agent-trace.js';
 import type { SearchHit } from '../search/hits.js';
+import type { Readiness, ReadinessOptions } from '../setup/readiness/readiness.js';
 import { CacheFile } from '../store/cache-file.js';
 import type { Catalog } from '../store/catalog.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
@@ -149,6 +150,12 @@ export class Backstory extends SessionReader {
     return (await import('./status.js')).status(this.repository, sessions.length, learnings);
   }
 
+  /** Whether the checkout is ready for an agent. */
+  async check(options?: ReadinessOptions): Promise<Readiness> {
+    const { readiness } = await import('../setup/readiness/readiness.js');
+    return readiness(this.repository, async () => (await this.memory()).learnings, options);
+  }
+
   async clean(options: CleanOptions): Promise<CleanResult> {
     return (await import('./clean.js')).clean(this, options);
   }
@@ -178,7 +185,8 @@ export class Backstory extends SessionReader {
 
   /** What really happened behind a branch. It fetches what it needs, and pushes nothing. */
   async review(options?: ReviewOptions): Promise<Review> {
-    return (await this.caughtUp(import('./review.js'))).review(this, options);
+    const { review } = await this.caughtUp(import('./review.js'));
+    return (await review(this, options)).review;
   }
 
   /** The gate before a pull request. */

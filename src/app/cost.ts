@@ -2,7 +2,7 @@ import { loadConfig } from '../config/config.js';
 import { monthlyPrice } from '../insight/cost/plan.js';
 import { PriceList } from '../insight/cost/prices.js';
 import { COST_GROUPINGS, costOf, type Cost, type SessionReplies } from '../insight/cost/report.js';
-import { choice } from '../memory/input.js';
+import { choice } from '../model/choice.js';
 import { parseSince } from '../model/since.js';
 import type { Backstory } from './backstory.js';
 import type { SessionFilter } from './filters.js';

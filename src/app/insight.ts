@@ -16,7 +16,7 @@ export async function digest(
   options: SessionFilter & { compare?: boolean } = {},
 ): Promise<Digest> {
   const { compare, since = DEFAULT_PERIOD, ...filter } = options;
-  const to = new Date();
+  const to = filter.until ?? new Date();
   const from = typeof since === 'string' ? parseSince(since, to) : since;
   if (from > to)
     throw new BackstoryError(
@@ -41,11 +41,13 @@ export async function graph(
   const entries = await entriesOf(projects, filter);
   const focus = (await recordFilter(filter, projects[0]?.repository)).file?.accepts;
   if (projects.length === 1) return graphOf(entries, focus);
-  const named = entries.map((entry) => ({
-    ...entry,
-    files: entry.files.map((path) => `${entry.project}/${path}`),
-  }));
+  const named = entries.map(withProjectInPaths);
   return graphOf(named, focus && ((path) => focus(path.slice(path.indexOf('/') + 1))));
+}
+
+/** Two projects' files of one name are not the same file. */
+export function withProjectInPaths(entry: Entry): Entry {
+  return { ...entry, files: entry.files.map((path) => `${entry.project}/${path}`) };
 }
 
 async function entriesOf(projects: readonly Backstory[], filter: SessionFilter): Promise<Entry[]> {

@@ -12,6 +12,7 @@ import { ownSessionTest } from '../store/ownership.js';
 import { copyNamespace } from '../store/ref-set.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { SharingPolicy } from '../sync/sharing-policy.js';
+import type { Backstory } from './backstory.js';
 
 /** Where this user's sessions stand with one remote, as of the last sync. By id. */
 export interface Standing {
@@ -90,4 +91,20 @@ export class OwnSessions {
       ]);
     };
   }
+}
+
+/** The ids of the sessions since then that are marked private, and of their forks. */
+export async function privateSessionIds(
+  projects: readonly Backstory[],
+  since?: Date,
+): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for (const backstory of projects) {
+    const { repository } = backstory;
+    const { policy } = await OwnSessions.open(repository, await repository.config());
+    for (const record of await backstory.query({ since })) {
+      if (await policy.isPrivate(record)) ids.add(record.id);
+    }
+  }
+  return ids;
 }

@@ -4,11 +4,11 @@ import { GATES, levelName, type Gate } from '../config/review-levels.js';
 import type { GitConfig } from '../git/repository.js';
 import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
 import { PriceList } from '../insight/cost/prices.js';
-import { choice } from '../memory/input.js';
+import { choice } from '../model/choice.js';
 import { isInForce, learningOf } from '../model/memory/learning.js';
 import { distinct } from '../model/groups.js';
 import { pullRequestInCi } from '../review/ci.js';
-import { gatherEvidence } from '../review/evidence.js';
+import { gatherEvidence, type BranchSession } from '../review/evidence.js';
 import { resolveRange } from '../review/range.js';
 import { failsGate, judge, type Judgement } from '../review/report.js';
 import { RULES } from '../review/rules/index.js';
@@ -45,7 +45,11 @@ export interface Review extends Judgement {
   problems: string[];
 }
 
-export async function review(backstory: Backstory, options: ReviewOptions = {}): Promise<Review> {
+/** With the sessions that it judged, since those of a fork cannot be opened afterwards. */
+export async function review(
+  backstory: Backstory,
+  options: ReviewOptions = {},
+): Promise<{ review: Review; sessions: BranchSession[] }> {
   const { repository } = backstory;
   const asked =
     options.failOn === undefined
@@ -76,7 +80,7 @@ export async function review(backstory: Backstory, options: ReviewOptions = {}):
   // What could not be read may be the very session that would fail it.
   if (judgement.verdict === 'pass' && isUnreached) judgement.verdict = 'no-evidence';
   const failOn = asked ?? settings['fail-on'] ?? 'error';
-  return {
+  const result = {
     ...judgement,
     base: range.start.sha,
     head: range.head.sha,
@@ -90,6 +94,7 @@ export async function review(backstory: Backstory, options: ReviewOptions = {}):
       ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };
+  return { review: result, sessions: evidence.sessions };
 }
 
 /** What comes from a trusted remote stays. Any other is read, and leaves no ref behind. */

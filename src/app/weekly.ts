@@ -7,7 +7,6 @@ import { cost, type Cost } from './cost.js';
 import { drift, type Drift } from './drift.js';
 import type { SessionFilter } from './filters.js';
 import { DEFAULT_PERIOD, digest } from './insight.js';
-import { OwnSessions } from './own-sessions.js';
 
 export interface Weekly {
   digest: Digest;
@@ -34,20 +33,4 @@ export function saveWeekly(project: Backstory | undefined, day: string, markdown
   const path = join(folder, `${day}.md`);
   writePrivateFile(path, markdown);
   return path;
-}
-
-/** The ids of the sessions since then that are marked private, and of their forks. */
-export async function privateSessionIds(
-  projects: readonly Backstory[],
-  since: Date,
-): Promise<Set<string>> {
-  const ids = new Set<string>();
-  for (const backstory of projects) {
-    const { repository } = backstory;
-    const { policy } = await OwnSessions.open(repository, await repository.config());
-    for (const record of await backstory.query({ since })) {
-      if (await policy.isPrivate(record)) ids.add(record.id);
-    }
-  }
-  return ids;
 }

@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
-import { Command, Option, type BaseContext } from 'clipanion';
+import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import type { Backstory } from '../app/backstory.js';
 import type { SessionReader } from '../app/session-reader.js';
 import { credentialsFor } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
+import { choice } from '../model/choice.js';
+import { alternatives } from '../model/text.js';
 import type { Output } from './output.js';
 import { isAtTerminal } from './questions.js';
 
 export interface Context extends BaseContext {
   out: Output;
   err: Output;
+  commands: readonly CommandClass<Context>[];
 }
 
 /** The groups of the help, in its order. */
@@ -30,10 +33,17 @@ export const CATEGORY = {
 export const remoteUrlOption = () =>
   Option.String('--remote-url', { description: 'Read from this http(s) URL, with no clone' });
 
+/** Every command prints text and JSON. One that prints more lists it here, and in `moreFormats`. */
+export const formatOption = (more: readonly string[] = []) =>
+  Option.String('--format', { description: alternatives(['text', ...more, 'json']) });
+
 /** A command parses its flags, calls one function and renders what that returns. */
 export abstract class BackstoryCommand extends Command<Context> {
   directory = Option.String('-C', '.', { description: 'Run as if started in this directory' });
-  json = Option.Boolean('--json', false, { description: 'Print JSON, and nothing else' });
+  asJson = Option.Boolean('--json', false, { description: 'Print JSON, and nothing else' });
+  format = formatOption();
+
+  protected readonly moreFormats: readonly string[] = [];
 
   private opened: Repository | undefined;
   private remoteReader: SessionReader | undefined;
@@ -42,12 +52,19 @@ export abstract class BackstoryCommand extends Command<Context> {
   protected abstract run(): Promise<number> | Promise<void>;
 
   async execute(): Promise<number> {
+    if (this.format !== undefined) {
+      this.format = choice('format', this.format, ['text', ...this.moreFormats, 'json']);
+    }
     try {
       return (await this.run()) ?? 0;
     } finally {
       this.opened?.close();
       this.remoteReader?.close();
     }
+  }
+
+  protected get json(): boolean {
+    return this.asJson || this.format === 'json';
   }
 
   protected get out(): Output {

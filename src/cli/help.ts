@@ -1,5 +1,5 @@
-import { Cli } from 'clipanion';
-import { CATEGORY, type Context } from './command.js';
+import { CATEGORY } from './command.js';
+import { flagsOf, flagUsage, usageOf } from './definition.js';
 import type { Colours } from './output.js';
 import { wordsOf, type AnyCommand } from './parse-arguments.js';
 import { columns, indented } from './render/layout.js';
@@ -35,18 +35,13 @@ export function overview(commands: readonly AnyCommand[], colours: Colours): str
 }
 
 export function commandHelp(command: AnyCommand, colours: Colours): string[] {
-  const cli = Cli.from<Context>([command], { binaryName: 'backstory', enableColors: false });
-  const [{ usage, options } = { usage: '', options: [] }] = cli.definitions();
   const { description = '', details, examples = [] } = command.usage ?? {};
-  const flags = options.map(({ definition, description }) => [
-    definition.replaceAll('#0', '<value>').replace(',', ', '),
-    description ?? '',
-  ]);
+  const flags = flagsOf(command).map((flag) => [flagUsage(flag), flag.description]);
   const paragraphs = details?.trim().split('\n') ?? [];
   return [
     `${description}.`,
     '',
-    `Usage: ${usage.trim()} [options]`,
+    `Usage: ${usageOf(command)} [options]`,
     ...(details ? ['', ...paragraphs.map((line) => line.trim())] : []),
     '',
     colours.bold('Options'),

@@ -24,7 +24,7 @@ export async function main(args: readonly string[]): Promise<void> {
 }
 
 async function run(args: readonly string[], out: Output, err: Output): Promise<number> {
-  const request = parseArguments(args, COMMANDS, { ...Cli.defaultContext, out, err });
+  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands: COMMANDS });
   if (request.kind === 'version') {
     out.print(PACKAGE_VERSION);
   } else if (request.kind === 'overview') {

@@ -5,6 +5,9 @@ import { printable } from '../model/text.js';
 type Stream = NodeJS.WriteStream;
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
+/** What lines are laid out for. */
+export type Surface = Pick<Output, 'colours' | 'width'>;
+
 const DEFAULT_WIDTH = 100;
 // eslint-disable-next-line no-control-regex
 const OUR_COLOURS = /(\x1b\[(?:[12]|22|3[1-69])m)/;
@@ -41,6 +44,11 @@ export class Output {
     this.stream.write(`${printable(lines.join('\n'))}\n`);
   }
 
+  /** A whole file of ours, in which the caller has escaped what is data. */
+  document(text: string): void {
+    this.stream.write(text);
+  }
+
   json(data: unknown): void {
     this.stream.write(`${safeJson(data, 2)}\n`);
   }
@@ -69,7 +77,8 @@ export class Output {
     if (this.isTerminal) this.stream.write(`\r\x1b[K${printable(text).slice(0, this.width - 1)}`);
   }
 
-  private sanitize(given: string): string {
+  /** Keeps our own colours, and no other control character. */
+  sanitize(given: string): string {
     const text = process.env.GITHUB_ACTIONS ? withoutWorkflowCommands(given) : given;
     if (!this.colours.isColorSupported) return printable(text);
     const isColour = (position: number) => position % 2 === 1;
@@ -85,7 +94,7 @@ export function withoutWorkflowCommands(text: string): string {
   return text.replace(/(?<=^[ \t]*:)(?=:)|(?<=#)(?=#(vso)?\[)/gm, '\u200b');
 }
 
-function safeJson(data: unknown, indent?: number): string {
+export function safeJson(data: unknown, indent?: number): string {
   const escape = (character: string) =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(data, null, indent).replace(UNESCAPED_CONTROLS, escape);

@@ -1,6 +1,7 @@
 import { Cli, type Command, type CommandClass } from 'clipanion';
 import { messageOf, UsageError } from '../git/errors.js';
 import type { Context } from './command.js';
+import { flagsOf } from './definition.js';
 import { nearest } from './nearest.js';
 
 export type AnyCommand = CommandClass<Context>;
@@ -17,12 +18,17 @@ export function wordsOf(command: AnyCommand): string[] {
   return command.paths?.[0] ?? [];
 }
 
+/** The one with the longest name that `words` start with. */
+export function commandNamed(words: readonly string[], commands: readonly AnyCommand[]) {
+  return commands
+    .filter((each) => wordsOf(each).every((word, position) => words[position] === word))
+    .sort((a, b) => wordsOf(b).length - wordsOf(a).length)
+    .at(0);
+}
+
 /** Works out which command is meant. Its own flags are left to clipanion. */
-export function parseArguments(
-  given: readonly string[],
-  commands: readonly AnyCommand[],
-  context: Context,
-): Request {
+export function parseArguments(given: readonly string[], context: Context): Request {
+  const { commands } = context;
   // As with git, `-C <dir>` may come before the command.
   const leading = given[0] === '-C' ? given.slice(0, 2) : [];
   const asksForHelp = given[leading.length] === 'help';
@@ -34,9 +40,7 @@ export function parseArguments(
   const flagsEnd = args.includes('--') ? args.indexOf('--') : args.length;
   const wantsHelp = asksForHelp || args.slice(0, flagsEnd).some((arg) => HELP_FLAGS.includes(arg));
   const family = commands.filter((command) => wordsOf(command)[0] === first);
-  const [command] = family
-    .filter((each) => wordsOf(each).every((word, position) => args[position] === word))
-    .sort((a, b) => wordsOf(b).length - wordsOf(a).length);
+  const command = commandNamed(args, family);
 
   if (!command) {
     if (family.length > 0 && (wantsHelp || args.length === 1)) {
@@ -65,9 +69,22 @@ function parse(command: AnyCommand, args: string[], context: Context): Command<C
     const [cause = ''] = messageOf(error).split('\n');
     const name = wordsOf(command).join(' ');
     const lacksOperand = cause.startsWith('Not enough positional arguments');
-    const problem = lacksOperand ? `${name} needs ${requiredOperands(cli)}.` : cause;
+    const unknownFlag = /^Unsupported option name \("([^="]*)/.exec(cause)?.[1];
+    let problem = cause;
+    if (lacksOperand) problem = `${name} needs ${requiredOperands(cli)}.`;
+    if (unknownFlag)
+      problem = `${name} has no option ${unknownFlag}.${flagHint(unknownFlag, command)}`;
     throw new UsageError(problem, `See how to use it: backstory help ${name}`);
   }
+}
+
+function flagHint(typed: string, command: AnyCommand): string {
+  const names = flagsOf(command).flatMap((flag) => flag.names);
+  const meant = nearest(
+    typed,
+    names.filter((name) => name.startsWith('--')),
+  );
+  return meant ? ` Did you mean ${meant}?` : '';
 }
 
 function requiredOperands(cli: Cli<Context>): string {

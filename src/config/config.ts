@@ -18,6 +18,8 @@ export interface Config {
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
   memory: { trust: 'team' | 'mine'; budget: number };
+  /** What `check` requires. */
+  check: { tools: string[]; variables: string[] };
   /** By model. The user's own come before the project's. */
   prices: NonNullable<Settings['prices']>;
   /** Set only when the user's own configuration names an endpoint. */
@@ -98,6 +100,10 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
     commands,
+    check: {
+      tools: layers.flatMap((layer) => layer.check?.tools ?? []),
+      variables: layers.flatMap((layer) => layer.check?.variables ?? []),
+    },
     prices: Object.fromEntries(
       layers.toReversed().flatMap(({ prices }) => Object.entries(prices ?? {})),
     ),

@@ -85,6 +85,7 @@ export const settingsSchema = z.object(
     }),
     embeddings: section({ url: text, model: text, similarity: text }),
     prices: z.optional(z.record(z.string(), modelPrices, 'must be a list of models')),
+    check: section({ tools: textList, variables: textList }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

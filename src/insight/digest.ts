@@ -98,7 +98,7 @@ export function digestRequest({ totals, previous, types, areas }: Digest) {
 }
 
 /** A session of no known type that changed nothing answered a question. */
-function typeOf({ type, files }: Entry): string {
+export function typeOf({ type, files }: Entry): string {
   if (type !== 'unknown') return type;
   return files.length === 0 ? 'questions' : 'other';
 }

@@ -31,15 +31,6 @@ const ERRORS_PER_CORRECTION = 3;
 /** From index records alone. With `focus`, only the pairs in which one file fits it. */
 export function graphOf(entries: readonly Entry[], focus?: (path: string) => boolean): Graph {
   const byFile = groupedBy(entries, ({ files }) => files);
-  const hotFiles = byFile
-    .filter(([path]) => focus?.(path) ?? categoryOf(path) !== 'deps')
-    .slice(0, ROWS)
-    .map(([path, members]) => ({
-      path,
-      sessions: members.length,
-      people: new Set(members.map(({ author }) => author)).size,
-      last: members.reduce((latest, { end }) => (end > latest ? end : latest), ''),
-    }));
   const workers = groupedBy(entries, ({ author, agent }) => `${agent} ${nameOf(author)}`)
     .slice(0, ROWS)
     .map(([, members]) => ({
@@ -53,11 +44,28 @@ export function graphOf(entries: readonly Entry[], focus?: (path: string) => boo
   const counts = new Map(byFile.map(([path, members]) => [path, members.length]));
   return {
     sessions: entries.length,
-    hotFiles,
+    hotFiles: hotFilesOf(entries, ROWS, focus),
     together: pairsOf(entries, counts, focus),
     trouble: troubleOf(entries),
     workers,
   };
+}
+
+/** Lock files change with everything, so they count only when `focus` asks for them. */
+export function hotFilesOf(
+  entries: readonly Entry[],
+  limit: number,
+  focus?: (path: string) => boolean,
+): Graph['hotFiles'] {
+  return groupedBy(entries, ({ files }) => files)
+    .filter(([path]) => focus?.(path) ?? categoryOf(path) !== 'deps')
+    .slice(0, limit)
+    .map(([path, members]) => ({
+      path,
+      sessions: members.length,
+      people: new Set(members.map(({ author }) => author)).size,
+      last: members.reduce((latest, { end }) => (end > latest ? end : latest), ''),
+    }));
 }
 
 function foldersOf({ files }: Entry): string[] {

@@ -28,7 +28,7 @@ const CHECKS = ['test', 'build', 'lint'] as const;
 
 export function recurringFailures(events: readonly SessionEvent[]): RecurringFailure[] {
   const fixes = failureLoopsIn(events).flatMap(({ fix, error }) =>
-    fix ? { fix, signature: identityOf(error) } : [],
+    fix ? { fix, signature: failureIdentity(error) } : [],
   );
   const steps = stepsOf(events);
   return streaksIn(events).flatMap(({ runs, pass }) => {
@@ -36,7 +36,9 @@ export function recurringFailures(events: readonly SessionEvent[]): RecurringFai
     if (!first || !last || !isLoop({ runs, pass }, events)) return [];
     const known = fixes.find(
       ({ fix, signature }) =>
-        fix.at >= last.at && fix.at <= (pass?.at ?? '~') && signature === identityOf(last.error),
+        fix.at >= last.at &&
+        fix.at <= (pass?.at ?? '~') &&
+        signature === failureIdentity(last.error),
     );
     const end = known?.fix.at ?? pass?.at ?? last.at;
     const during = steps.filter(({ event }) => event.at > first.at && event.at <= end);
@@ -55,7 +57,7 @@ export function recurringFailures(events: readonly SessionEvent[]): RecurringFai
 }
 
 /** A test's name alone, as in "FAIL: TestTotal", is too short for a signature and still one failure. */
-function identityOf(error = ''): string | undefined {
+export function failureIdentity(error = ''): string | undefined {
   const words = error.replace(/[\d.]+m?s\b|\d+/g, '').match(/[A-Za-z_][\w/.-]+/g) ?? [];
   const isSpecific = words.some(
     (word) => !/^(exit|code|status|error|fail(ed|ure)?|command|with|tests?|issues?)$/i.test(word),
@@ -73,7 +75,7 @@ function streaksIn(events: readonly SessionEvent[]): Streak[] {
       streak.pass = run;
       open.delete(key);
     }
-    const identity = run.failed ? identityOf(run.error) : undefined;
+    const identity = run.failed ? failureIdentity(run.error) : undefined;
     if (identity === undefined) continue;
     const key = `${run.subagent ?? ''} ${identity}`;
     const streak = open.get(key) ?? { runs: [] };

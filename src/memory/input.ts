@@ -1,4 +1,5 @@
 /** Turns what a person or an agent typed into fields that may be stored. */
+import { choice } from '../model/choice.js';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
@@ -90,20 +91,6 @@ export async function fieldsFrom(
   if (guard && (fields.kind ?? current?.kind) !== 'rule')
     throw new UsageError('Only a rule can have a guard.');
   return fields;
-}
-
-export function choice<const Choice extends string>(
-  name: string,
-  given: string,
-  choices: readonly Choice[],
-): Choice {
-  const normal = given
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_]+/g, '-');
-  const found = choices.find((each) => each === normal);
-  if (found) return found;
-  throw new UsageError(`There is no ${name} "${given}".`, `Choose from: ${choices.join(', ')}.`);
 }
 
 export function checkedText(text: string): string {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { defaultBranch } from '../config/default-branch.js';
 import { UsageError } from '../git/errors.js';
 import { readHead } from '../git/history.js';
+import { choice } from '../model/choice.js';
 import { distinct } from '../model/groups.js';
 import {
   MAX_LABEL_LENGTH,
@@ -21,7 +22,7 @@ import {
 import { compareText, oneLine } from '../model/text.js';
 import type { ItemChange } from '../store/memory/store.js';
 import { itemNamed, type MemoryContext } from './context.js';
-import { checkedText, choice } from './input.js';
+import { checkedText } from './input.js';
 import { findClosings } from './work-done.js';
 
 export interface WorkInput {

@@ -1,3 +1,4 @@
+import { choice } from '../model/choice.js';
 import { deedOf } from '../model/drafts/deed.js';
 import type { SessionEvent } from '../model/events.js';
 import { mapInGroups } from '../model/groups.js';
@@ -12,7 +13,7 @@ import type { Learning, Scope } from '../model/memory/learning.js';
 import { matchesPath } from '../model/memory/path-pattern.js';
 import { sessionSlug } from '../model/session-key.js';
 import { compareText, shorten } from '../model/text.js';
-import { choice, fromRoot, splitAtCommas, tagOf } from './input.js';
+import { fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings, type Staleness } from './staleness.js';
 

@@ -18,7 +18,7 @@ export function findProgram(name: string): string | undefined {
   );
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -28,7 +28,9 @@ export async function sessionsInTranscripts(repository: Repository): Promise<Kno
     const slug = sessionSlug({ agent: adapter.name, id });
     const traces = [...(await held.ownTips(slug)), await held.tombstones.of(slug)];
     const start = resolveLinks(normalizePath(transcripts[0]?.cwd ?? workTree));
-    const times = transcripts.map(({ path, modified }) => modified ?? statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+    const times = transcripts.map(
+      ({ path, modified }) => modified ?? statSync(path, { throwIfNoEntry: false })?.mtimeMs,
+    );
     return {
       adapter,
       isRecorded: spooled.has(slug) || traces.some(Boolean),

@@ -62,7 +62,7 @@ export const setup: AgentSetup = {
 };
 
 /** The main checkout's local file is read in every worktree and subdirectory. */
-function settingsPath(scope: Scope, { workTree, mainWorkTree }: Checkout): string {
+export function settingsPath(scope: Scope, { workTree, mainWorkTree }: Checkout): string {
   return scope === 'local'
     ? join(mainWorkTree, '.claude', 'settings.local.json')
     : join(workTree, '.claude', 'settings.json');

@@ -2,6 +2,7 @@ import type { AnyCommand } from '../parse-arguments.js';
 import { McpCommand } from './mcp.js';
 import { INSIGHT_COMMANDS } from './insight/index.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
+import { BrowseCommand } from './read/browse.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
 import { SearchCommand } from './read/search.js';
@@ -14,6 +15,7 @@ import { ReindexCommand } from './record/reindex.js';
 import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
 import { WhyCommand } from './review/why.js';
+import { CompleteCommand } from './setup/completion.js';
 import { SETUP_COMMANDS } from './setup/index.js';
 import { SHARE_COMMANDS } from './share/index.js';
 
@@ -23,6 +25,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   ImportCommand,
   LogCommand,
   FlushCommand,
+  BrowseCommand,
   ListCommand,
   ViewCommand,
   QueryCommand,
@@ -38,4 +41,5 @@ export const COMMANDS: readonly AnyCommand[] = [
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,
+  CompleteCommand,
 ];

@@ -2,16 +2,16 @@ import type { Digest, DigestGroup, Totals } from '../../insight/digest.js';
 import { nameOf } from '../../model/identity.js';
 import { counted, oneLine } from '../../model/text.js';
 import { prose } from '../../review/formats/markdown.js';
-import type { Output } from '../output.js';
+import type { Surface } from '../output.js';
 import { bar, reportWidth, rightAligned, sparkline } from './charts.js';
 import { columns, indented, section } from './layout.js';
-import { duration, localTime } from './values.js';
+import { localTime, workTime } from './values.js';
 
 const BAR_WIDTH = 20;
 const ITEMS_PER_TYPE = 4;
 const GROUPS_SHOWN = 8;
 
-export function digestLines(digest: Digest, { colours, width: available }: Output): string[] {
+export function digestLines(digest: Digest, { colours, width: available }: Surface): string[] {
   const width = reportWidth(available);
   if (isEmpty(digest)) return [nothingIn(digest)];
   const chart = (title: string, groups: readonly DigestGroup[]) => {
@@ -22,7 +22,7 @@ export function digestLines(digest: Digest, { colours, width: available }: Outpu
         oneLine(group.name, 30),
         String(group.sessions),
         change(group.sessions, group.before),
-        hours(group.minutes),
+        workTime(group.minutes),
         bar(group.sessions, most, BAR_WIDTH),
       ]);
     return groups.length > 1
@@ -60,7 +60,7 @@ export function digestLines(digest: Digest, { colours, width: available }: Outpu
 export function digestMarkdown(digest: Digest): string[] {
   if (isEmpty(digest)) return [nothingIn(digest)];
   const size = ({ sessions, before, minutes }: DigestGroup) =>
-    [counted(sessions, 'session'), change(sessions, before), hours(minutes)]
+    [counted(sessions, 'session'), change(sessions, before), workTime(minutes)]
       .filter(Boolean)
       .join(', ');
   const work = digest.types
@@ -112,7 +112,7 @@ export function totalsLines({ totals, previous }: Digest): string[] {
     return counted(totals[field], noun, plural) + (difference ? ` (${difference})` : '');
   };
   return [
-    `${amount('sessions', 'session')} by ${amount('people', 'person', 'people')}, ${hours(totals.minutes)} of work.`,
+    `${amount('sessions', 'session')} by ${amount('people', 'person', 'people')}, ${workTime(totals.minutes)} of work.`,
     `${amount('files', 'file')} changed, ${amount('commits', 'commit')}, ${amount('errors', 'failed step')}, ${amount('corrections', 'correction')}.`,
   ];
 }
@@ -120,9 +120,4 @@ export function totalsLines({ totals, previous }: Digest): string[] {
 function change(now: number, before: number | undefined): string {
   if (before === undefined) return '';
   return now === before ? '±0' : `${now > before ? '+' : ''}${now - before}`;
-}
-
-/** Work is not counted in days. */
-function hours(minutes: number): string {
-  return minutes < 600 ? duration(minutes) : `${Math.round(minutes / 60)}h`;
 }

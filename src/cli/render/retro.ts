@@ -1,7 +1,7 @@
 import type { Retro } from '../../insight/retro.js';
 import { nameOf } from '../../model/identity.js';
 import { counted, oneLine } from '../../model/text.js';
-import type { Output } from '../output.js';
+import type { Surface } from '../output.js';
 import { bar, reportWidth, rightAligned } from './charts.js';
 import { columns, section } from './layout.js';
 import { duration, localTime } from './values.js';
@@ -9,7 +9,7 @@ import { duration, localTime } from './values.js';
 const BAR_WIDTH = 20;
 const ROWS_SHOWN = 6;
 
-export function retroLines(retro: Retro, { colours, width: available }: Output): string[] {
+export function retroLines(retro: Retro, { colours, width: available }: Surface): string[] {
   const width = reportWidth(available) - 2;
   const line = (text: string, indent = 0) =>
     ' '.repeat(indent) + oneLine(text.slice(0, 2000), width - indent);
@@ -71,7 +71,7 @@ export function retroLines(retro: Retro, { colours, width: available }: Output):
 }
 
 /** Several sessions: a row each, and then the details of those that have any. */
-export function retrosLines(retros: readonly Retro[], out: Output): string[] {
+export function retrosLines(retros: readonly Retro[], out: Surface): string[] {
   const rows = retros.map(({ id, health, failureLoops, corrections, intent }) => [
     out.colours.cyan(oneLine(id.slice(0, 8))),
     ...[health, failureLoops.length, corrections.length].map(String),

@@ -14,6 +14,11 @@ export function duration(minutes: number): string {
   return `${Math.round(minutes / (24 * 60))}d`;
 }
 
+/** Work is not counted in days. */
+export function workTime(minutes: number): string {
+  return minutes < 600 ? duration(minutes) : `${Math.round(minutes / 60)}h`;
+}
+
 export function byteSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   if (bytes < 1e6) return `${Math.round(bytes / 1e3)} KB`;

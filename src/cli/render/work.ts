@@ -1,5 +1,5 @@
 import { distinct } from '../../model/groups.js';
-import { childrenOf, type WorkItem } from '../../model/memory/work.js';
+import { childrenOf, rootsOf, type WorkItem } from '../../model/memory/work.js';
 import { oneLine } from '../../model/text.js';
 import type { Colours } from '../output.js';
 import { indented } from './layout.js';
@@ -9,8 +9,7 @@ const TITLE_LENGTH = 200;
 
 /** Features with what they hold, and then standalone jobs by their batch branch. */
 export function ledgerLines(items: readonly WorkItem[], colours: Colours): string[] {
-  const held = new Set(items.flatMap((item) => childrenOf(item, items)));
-  const roots = items.filter((item) => !held.has(item));
+  const roots = rootsOf(items);
   const standalone = roots.filter(({ kind }) => kind !== 'feature');
   const batches = distinct(standalone.map(({ branch }) => branch)).map((branch) => [
     colours.bold(branch === null ? 'Standalone jobs' : `Batch ${oneLine(branch)}`),
@@ -29,6 +28,11 @@ export function ledgerLines(items: readonly WorkItem[], colours: Colours): strin
 }
 
 export function workLines(item: WorkItem, all: readonly WorkItem[], colours: Colours): string[] {
+  const children = childrenOf(item, all).flatMap((child) => workLines(child, all, colours));
+  return [workLine(item, colours), ...indented(children)];
+}
+
+export function workLine(item: WorkItem, colours: Colours): string {
   const { id, kind, status, text, type, branch, commit } = item;
   const notes = [
     type,
@@ -36,9 +40,5 @@ export function workLines(item: WorkItem, all: readonly WorkItem[], colours: Col
     status === 'closed' && commit?.slice(0, 7),
   ].filter(Boolean);
   const note = notes.length > 0 ? colours.dim(`  (${oneLine(notes.join(', '))})`) : '';
-  const children = childrenOf(item, all).flatMap((child) => workLines(child, all, colours));
-  return [
-    `${BOXES[status]} ${colours.cyan(id)} ${oneLine(text, TITLE_LENGTH)}${note}`,
-    ...indented(children),
-  ];
+  return `${BOXES[status]} ${colours.cyan(id)} ${oneLine(text, TITLE_LENGTH)}${note}`;
 }

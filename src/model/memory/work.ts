@@ -37,6 +37,12 @@ export function childrenOf(parent: WorkItem, all: readonly WorkItem[]): WorkItem
   return all.filter((item) => item.parent === parent.id && item.kind === kind);
 }
 
+/** Those that no other item holds. */
+export function rootsOf(items: readonly WorkItem[]): WorkItem[] {
+  const held = new Set(items.flatMap((item) => childrenOf(item, items)));
+  return items.filter((item) => !held.has(item));
+}
+
 export function withDescendants(item: WorkItem, all: readonly WorkItem[]): WorkItem[] {
   return [item, ...childrenOf(item, all).flatMap((child) => withDescendants(child, all))];
 }

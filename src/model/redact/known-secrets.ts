@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { variablesInDotenv } from '../dotenv.js';
 import { URL_PASSWORD } from './http-secrets.js';
 import { secrecyOf } from './secret-names.js';
 import { isGenerated, isPlaceholder, mixesLettersAndDigits } from './value-shapes.js';
@@ -34,23 +35,11 @@ export function secretsInEnvironment(env: Record<string, string | undefined>): s
   return [...new Set(secrets)];
 }
 
-// A commented-out setting counts: its secret is often still valid.
-const SETTING =
-  /^[ \t\uFEFF#]*(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|: )[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|(.*))/gm;
-
-/** The ways in which shells and dotenv libraries read a setting's value. */
-function readings([, , double, single, backticked, bare]: RegExpExecArray): string[] {
-  if (double !== undefined) {
-    return [double, double.replaceAll('\\n', '\n').replace(/\\(["\\$])/g, '$1')];
-  }
-  return [single ?? backticked ?? bare?.split(/[ \t]#/)[0] ?? ''];
-}
-
 /** The secret values in the text of a `.env` file, for `createRedactor`'s `secrets`. */
 export function secretsInDotenv(text: string): string[] {
-  const settings = Array.from(text.replaceAll('\r\n', '\n').matchAll(SETTING));
-  const secrets = settings.flatMap((setting) =>
-    readings(setting).flatMap((value) => secretsOf(setting[1] ?? '', value.trim())),
+  // A commented-out setting counts: its secret is often still valid.
+  const secrets = variablesInDotenv(text).flatMap(({ name, values }) =>
+    values.flatMap((value) => secretsOf(name, value.trim())),
   );
   return [...new Set(secrets)];
 }

@@ -1,5 +1,6 @@
 import type { AgentAdapter } from '../../agents/adapter.js';
 import type { AgentSetup, Checkout, Scope } from '../../agents/hook-setup.js';
+import type { Repository } from '../../git/repository.js';
 import { detectAgents } from '../agents-in-use.js';
 import { checkoutOf } from '../checkout.js';
 import { fileIgnored, hooksOff } from '../obstacles.js';
@@ -16,22 +17,24 @@ const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run
 
 export const hooksCheck: Check = {
   name: 'hooks',
-  async run({ repository }) {
-    if (!repository.workTree) {
-      return [warn('A bare repository has no hooks.', 'Run this in one of its worktrees.')];
-    }
-    const checkout = checkoutOf(repository);
-    const examined = detectAgents(checkout).map(async (adapter) => ({
-      adapter,
-      findings: await examine(adapter.setup, checkout),
-    }));
-    const agents = await Promise.all(examined);
-    if (agents.every(({ findings }) => findings.length === 0)) return [NOT_SET_UP];
-    return agents.flatMap(({ adapter, findings }) =>
-      findings.length > 0 ? findings : [leftOut(adapter)],
-    );
-  },
+  run: ({ repository }) => examineHooks(repository),
 };
+
+export async function examineHooks(repository: Repository): Promise<Finding[]> {
+  if (!repository.workTree) {
+    return [warn('A bare repository has no hooks.', 'Run this in one of its worktrees.')];
+  }
+  const checkout = checkoutOf(repository);
+  const examined = detectAgents(checkout).map(async (adapter) => ({
+    adapter,
+    findings: await examine(adapter.setup, checkout),
+  }));
+  const agents = await Promise.all(examined);
+  if (agents.every(({ findings }) => findings.length === 0)) return [NOT_SET_UP];
+  return agents.flatMap(({ adapter, findings }) =>
+    findings.length > 0 ? findings : [leftOut(adapter)],
+  );
+}
 
 /** Empty when the agent has no hooks of ours. */
 async function examine(setup: AgentSetup, checkout: Checkout): Promise<Finding[]> {

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { Option } from 'clipanion';
-import { CATEGORY } from '../../command.js';
+import { CATEGORY, formatOption } from '../../command.js';
 import { EnrichableCommand } from '../../enrichable-command.js';
+
+const MORE_FORMATS = ['markdown'];
 
 export class DigestCommand extends EnrichableCommand {
   static override paths = [['digest']];
@@ -19,18 +21,19 @@ export class DigestCommand extends EnrichableCommand {
   compare = Option.Boolean('--compare', false, {
     description: 'Show the change from the period before',
   });
-  format = Option.String('--format', { description: 'text, markdown or json' });
+  override format = formatOption(MORE_FORMATS);
   output = Option.String('-o,--output', { description: 'Write it to this file' });
 
+  protected override readonly moreFormats = MORE_FORMATS;
+
   protected async run(): Promise<void> {
-    const { choice } = await import('../../../memory/input.js');
     const { digestLines, digestMarkdown } = await import('../../render/digest.js');
     const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');
     const { digest } = await import('../../../app/insight.js');
     const { digestRequest } = await import('../../../insight/digest.js');
     const { output, compare } = this;
-    const implied = this.json ? 'json' : /\.md$/i.test(output ?? '') ? 'markdown' : 'text';
-    const format = choice('format', this.format ?? implied, ['text', 'markdown', 'json']);
+    const implied = /\.md$/i.test(output ?? '') ? 'markdown' : 'text';
+    const format = this.json ? 'json' : (this.format ?? implied);
     const projects = await this.projects();
     const report = await digest(projects, { ...this.filter, compare });
     const enrichment = await this.enrichment(projects, digestRequest(report));
@@ -47,8 +50,6 @@ export class DigestCommand extends EnrichableCommand {
           : stripVTControlCharacters(lines().join('\n'));
       writeFileSync(this.pathOf(output), `${text}\n`);
       this.report(result, () => [`Wrote ${output}.`]);
-    } else if (format === 'json') {
-      this.out.json(result);
     } else {
       this.report(result, lines);
     }

@@ -4,6 +4,7 @@ import { CostCommand } from './cost.js';
 import { DigestCommand } from './digest.js';
 import { DriftCommand } from './drift.js';
 import { GraphCommand } from './graph.js';
+import { HtmlReportCommand } from './report.js';
 import { RetroCommand } from './retro.js';
 import { WeeklyCommand } from './weekly.js';
 
@@ -14,5 +15,6 @@ export const INSIGHT_COMMANDS: readonly AnyCommand[] = [
   DigestCommand,
   GraphCommand,
   WeeklyCommand,
+  HtmlReportCommand,
   AskCommand,
 ];

@@ -15,7 +15,8 @@ export class WeeklyCommand extends EnrichableCommand {
   slack = Option.Boolean('--slack', false, { description: 'Also post it to Slack' });
 
   protected async run(): Promise<void> {
-    const { privateSessionIds, saveWeekly, weekly } = await import('../../../app/weekly.js');
+    const { saveWeekly, weekly } = await import('../../../app/weekly.js');
+    const { privateSessionIds } = await import('../../../app/own-sessions.js');
     const { postToSlack, requireWebhook } = await import('../../../app/slack.js');
     const { digestRequest } = await import('../../../insight/digest.js');
     const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');

@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { Option } from 'clipanion';
 import type { Review } from '../../../app/review.js';
-import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { BackstoryCommand, CATEGORY, formatOption } from '../../command.js';
 import { withoutWorkflowCommands } from '../../output.js';
 
-const FORMATS = ['text', 'markdown', 'json', 'sarif', 'github'] as const;
+const MORE_FORMATS = ['markdown', 'html', 'sarif', 'github'];
 
 export class ReviewCommand extends BackstoryCommand {
   static override paths = [['review']];
@@ -18,6 +18,7 @@ export class ReviewCommand extends BackstoryCommand {
     examples: [
       ['This branch against the default one', 'backstory review'],
       ['In CI, failing on warnings too', 'backstory review --format github --fail-on warning'],
+      ['As a page, with timelines', 'backstory review --format html > review.html'],
     ],
   });
 
@@ -26,9 +27,7 @@ export class ReviewCommand extends BackstoryCommand {
   remotes = Option.Array('--remote', [], {
     description: 'Also read sessions from this name or URL',
   });
-  format = Option.String('--format', 'text', {
-    description: 'text, markdown, json, sarif or github',
-  });
+  override format = formatOption(MORE_FORMATS);
   failOn = Option.String('--fail-on', {
     description: 'error (the default), warning, note, no-evidence or never',
   });
@@ -39,23 +38,31 @@ export class ReviewCommand extends BackstoryCommand {
     description: 'With --no-fetch, the index is not fetched',
   });
 
+  protected override readonly moreFormats = MORE_FORMATS;
+
   protected async run(): Promise<number> {
-    const { choice } = await import('../../../memory/input.js');
-    const format = this.json ? 'json' : choice('format', this.format, FORMATS);
     const { base, head, remotes, failOn, fetch } = this;
-    const review = await (
-      await this.backstory()
-    ).review({ base, head, remotes, failOn, fetch, ...this.network });
+    const options = { base, head, remotes, failOn, fetch, ...this.network };
+    const backstory = await this.backstory();
+    const format = this.json ? 'json' : (this.format ?? 'text');
+    const page =
+      format === 'html'
+        ? await (await import('../../../app/report/review.js')).reviewReport(backstory, options)
+        : undefined;
+    const review = page?.review ?? (await backstory.review(options));
     this.warn(...review.problems);
-    await this.print(review, format);
+    if (this.markdownFile !== undefined) {
+      const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
+      writeFileSync(this.pathOf(this.markdownFile), reviewMarkdown(review));
+    }
+    if (page) this.out.document((await import('../../../ui/html.js')).htmlOf(page));
+    else await this.print(review, format);
     return review.failed ? 1 : 0;
   }
 
-  private async print(review: Review, format: (typeof FORMATS)[number]): Promise<void> {
-    const { out, markdownFile } = this;
+  private async print(review: Review, format: string): Promise<void> {
+    const { out } = this;
     const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
-    if (markdownFile !== undefined)
-      writeFileSync(this.pathOf(markdownFile), reviewMarkdown(review));
     if (format === 'json') {
       out.json(review);
     } else if (format === 'sarif') {

@@ -1,7 +1,5 @@
-import type { CheckResult } from '../../../setup/checks/check.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import type { Colours } from '../../output.js';
-import { columns } from '../../render/layout.js';
+import { checkLines } from '../../render/checks.js';
 
 export class DoctorCommand extends BackstoryCommand {
   static override paths = [['doctor']];
@@ -24,13 +22,4 @@ export class DoctorCommand extends BackstoryCommand {
     this.report(diagnosis, () => checkLines(diagnosis.checks, this.out.colours));
     return diagnosis.ok ? 0 : 1;
   }
-}
-
-function checkLines(checks: readonly CheckResult[], colours: Colours): string[] {
-  const paint = { ok: colours.green, warn: colours.yellow, fail: colours.red };
-  const rows = checks.flatMap(({ name, status, message, fix }) => [
-    [paint[status](status), name, message],
-    ...(fix ? [['', '', fix]] : []),
-  ]);
-  return columns(rows);
 }

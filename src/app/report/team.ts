@@ -1,0 +1,133 @@
+import { failedRunsIn, type FailedRun } from '../../insight/failures.js';
+import type { WorkItem } from '../../model/memory/work.js';
+import { parseSince } from '../../model/since.js';
+import { oneLine } from '../../model/text.js';
+import type { Backstory } from '../backstory.js';
+import { cost } from '../cost.js';
+import { drift, type Drift } from '../drift.js';
+import type { SessionFilter } from '../filters.js';
+import { withProjectInPaths } from '../insight.js';
+import { privateSessionIds } from '../own-sessions.js';
+import { openSessions, queryProjects, type ProjectSession } from '../projects.js';
+import type { Period, TeamReport } from './data.js';
+import { periodOf } from './period.js';
+import { SessionList } from './session-list.js';
+
+export interface ReportOptions extends Omit<SessionFilter, 'recent' | 'until'> {
+  /** Also show private sessions, and the user's global learnings. */
+  includePrivate?: boolean;
+  /** The most that the page may weigh. By default 10 MB. */
+  maxBytes?: number;
+  onProgress?: (step: string) => void;
+}
+
+const SHORTER_PERIODS = ['30 days', '7 days'];
+/** The newest are read, for their timelines and failures. The others come from the index. */
+const SESSIONS_READ = 500;
+const MOST_ITEMS = 150;
+const ITEM_LENGTH = 400;
+
+/** What a team did, spent and learned. Private sessions count in the totals, and show nowhere. */
+export async function report(
+  projects: readonly Backstory[],
+  options: ReportOptions = {},
+): Promise<TeamReport> {
+  const { includePrivate, maxBytes, onProgress, since: start, ...filter } = options;
+  const to = new Date();
+  const since = typeof start === 'string' ? parseSince(start, to) : start;
+  const earlier = since && new Date(Math.max(0, 2 * since.getTime() - to.getTime()));
+  const withEarlier = await queryProjects(projects, { ...filter, since: earlier });
+  const found = withEarlier.filter(({ record }) => record.date >= (since?.toISOString() ?? ''));
+  const hidden = includePrivate ? new Set<string>() : await privateSessionIds(projects);
+  const shown = found.filter(({ record }) => !hidden.has(record.id));
+  const entryOf = ({ backstory, record }: ProjectSession) => {
+    const entry = { ...record, project: backstory.project };
+    return projects.length > 1 ? withProjectInPaths(entry) : entry;
+  };
+
+  onProgress?.('Counting tokens');
+  const { groups } = await cost(projects, { ...filter, since, by: 'session' });
+  const spent = new Map(groups.map(({ name, usd }) => [name, usd]));
+  const list = new SessionList(maxBytes);
+  list.leftOut.private = found.length - shown.length;
+  const failedRuns: FailedRun[] = [];
+  const opened = await openSessions(shown.slice(0, SESSIONS_READ));
+  const sessionsRead = opened.length;
+  for (const [position, each] of shown.entries()) {
+    // Taking it off the list frees its events.
+    const events = await opened.shift()?.session.eventsIfReadable();
+    if (events) onProgress?.(`Reading session ${position + 1} of ${sessionsRead}`);
+    failedRuns.push(...failedRunsIn(each.record.id, events ?? []));
+    list.add(entryOf(each), spent.get(each.record.id) ?? null, events);
+  }
+
+  const entries = withEarlier.map(entryOf);
+  const periods: Period[] = [];
+  for (const span of spansOf(found, since, to)) {
+    periods.push(
+      periodOf({
+        ...{ ...span, to, entries, failedRuns },
+        isShown: ({ id }) => !hidden.has(id),
+        cost: await cost(projects, { ...filter, since: span.from }),
+      }),
+    );
+  }
+  onProgress?.('Checking the learnings');
+  return {
+    kind: 'team',
+    projects: projects.map(({ project }) => project),
+    createdAt: to.toISOString(),
+    periods,
+    sessionsRead,
+    drift: await shownDrift(projects, filter, includePrivate ? undefined : hidden),
+    work: await workOf(projects),
+    sessions: list.sessions,
+    leftOut: list.leftOut,
+  };
+}
+
+function spansOf(found: readonly ProjectSession[], since: Date | undefined, to: Date) {
+  const [newest, oldest] = [found[0]?.record.date, found.at(-1)?.record.date];
+  if (!newest || !oldest) return [];
+  const whole = since
+    ? { label: 'Whole period', from: since, compares: true }
+    : { label: 'All time', from: new Date(Math.min(Date.parse(oldest), +to)), compares: false };
+  const shorter = SHORTER_PERIODS.map((span) => ({
+    label: `Last ${span}`,
+    from: parseSince(span, to),
+    compares: true,
+  }));
+  return [whole, ...shorter.filter(({ from }) => from > whole.from && from <= new Date(newest))];
+}
+
+/** With `hidden`, it leaves out the user's own tier, and all that came from those sessions. */
+async function shownDrift(
+  projects: readonly Backstory[],
+  filter: SessionFilter,
+  hidden: ReadonlySet<string> | undefined,
+): Promise<Drift> {
+  const withheld = new Set<string>();
+  for (const backstory of hidden ? projects : []) {
+    for (const { id, evidence } of await (await backstory.memory()).learnings.inTier('project')) {
+      if (evidence.some(({ session }) => hidden?.has(session))) withheld.add(id);
+    }
+  }
+  const { sessions, learnings } = await drift(projects, filter);
+  const shown = learnings
+    .filter(({ id, scope }) => !hidden || (scope === 'project' && !withheld.has(id)))
+    .slice(0, MOST_ITEMS)
+    .map((each) => ({
+      ...each,
+      text: oneLine(each.text, ITEM_LENGTH),
+      evidence: each.evidence.filter(({ session }) => !hidden?.has(session)).slice(0, 1),
+    }));
+  return { sessions, learnings: shown };
+}
+
+async function workOf(projects: readonly Backstory[]): Promise<WorkItem[]> {
+  const items: WorkItem[] = [];
+  for (const backstory of projects) items.push(...(await (await backstory.memory()).ledger.list()));
+  return items
+    .slice(0, MOST_ITEMS)
+    .map((item) => ({ ...item, text: oneLine(item.text, ITEM_LENGTH) }));
+}

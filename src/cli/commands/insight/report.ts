@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { Option } from 'clipanion';
+import type { TeamReport } from '../../../app/report/data.js';
+import { counted } from '../../../model/text.js';
+import { CATEGORY } from '../../command.js';
+import { countOf } from '../../flag-values.js';
+import { byteSize } from '../../render/values.js';
+import { ReportCommand } from '../../report-command.js';
+
+const DEFAULT_FILE = 'backstory-report.html';
+
+export class HtmlReportCommand extends ReportCommand {
+  static override paths = [['report']];
+  static override usage = ReportCommand.Usage({
+    category: CATEGORY.understand,
+    description: 'Write one HTML page of activity, cost, failures, learnings and sessions',
+    details: `
+      The page holds all that it needs and makes no network request, so it suits a CI artifact.
+      It holds prompts and patches: pass it only to people who may read the repository.
+      --json prints its data, and writes the page only if -o names a file.`,
+    examples: [
+      ['Look at it now', 'backstory report --open'],
+      ['In CI', 'backstory report --since "30 days" -o report.html'],
+    ],
+  });
+
+  output = Option.String('-o,--output', {
+    description: `${DEFAULT_FILE} by default; - prints it`,
+  });
+  open = Option.Boolean('--open', false, { description: 'Also open it in your browser' });
+  maxSize = Option.String('--max-size', { description: 'In megabytes; 10 by default' });
+  includePrivate = Option.Boolean('--include-private', false, {
+    description: 'Also show private sessions, and your global learnings',
+  });
+
+  protected async run(): Promise<void> {
+    const megabytes = countOf('--max-size', this.maxSize?.replace(/\s*mb?\s*$/i, ''));
+    const { report } = await import('../../../app/report/team.js');
+    const data = await report(await this.projects(), {
+      ...this.filter,
+      includePrivate: this.includePrivate,
+      maxBytes: megabytes && megabytes * 1e6,
+      onProgress: this.network.onProgress,
+    });
+    this.context.err.progress('');
+    if (this.json && (this.output ?? '-') === '-' && !this.open) return this.out.json(data);
+
+    const html = (await import('../../../ui/html.js')).htmlOf(data);
+    if (this.output === '-') return this.out.document(html);
+    const name = this.output ?? DEFAULT_FILE;
+    writeFileSync(this.pathOf(name), html);
+    this.report(data, () => writtenLines(name, Buffer.byteLength(html), data));
+    if (this.open) {
+      const { openInBrowser } = await import('../../open-in-browser.js');
+      if (!(await openInBrowser(this.pathOf(name)))) {
+        this.warn(`No browser could be started. Open ${name} yourself, or set BROWSER.`);
+      }
+    }
+  }
+}
+
+function writtenLines(name: string, bytes: number, { sessions, leftOut }: TeamReport): string[] {
+  const lines = [`Wrote ${name}: ${counted(sessions.length, 'session')}, ${byteSize(bytes)}.`];
+  if (leftOut.private > 0) {
+    lines.push(`Left out: ${counted(leftOut.private, 'private session')}. See --include-private.`);
+  }
+  const cut = leftOut.sessions + leftOut.timelines;
+  if (cut > 0)
+    lines.push(`Without a timeline: ${counted(cut, 'session')}. See --since and --max-size.`);
+  return lines;
+}

@@ -1,0 +1,84 @@
+import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Period } from '../../app/report/data.js';
+import { groupedBy } from '../../insight/counting.js';
+import { counted } from '../../model/text.js';
+
+type HotFile = Period['hotFiles'][number];
+
+interface Area {
+  name: string;
+  file?: HotFile;
+  children?: Area[];
+}
+
+const HEIGHT = 400;
+const FOLDER_LABEL_HEIGHT = 20;
+const FOLDER_DEPTH = 3;
+/** Pixels of width for each file, so that a phone shows fewer and can still name them. */
+const WIDTH_PER_FILE = 22;
+const HEAT_LEVELS = 4;
+
+/** A box a file, sized by the sessions that changed it, within a box for its folder. */
+export function FileMap(props: { files: readonly HotFile[]; onPick: (path: string) => void }) {
+  const container = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
+    if (container.current) observer.observe(container.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const files = props.files.slice(0, Math.floor(width / WIDTH_PER_FILE));
+  const most = files[0]?.sessions ?? 1;
+  return (
+    <div class="file-map" ref={container} style={{ height: `${HEIGHT}px` }}>
+      {laidOut(files, width).map((box) => {
+        const { name, file } = box.data;
+        if (!file) {
+          return (
+            <div key={`${name}/`} class="folder" style={placeOf(box)} title={name}>
+              {name}
+            </div>
+          );
+        }
+        const about = `${file.path}: ${counted(file.sessions, 'session')}, ${counted(file.people, 'person', 'people')}`;
+        return (
+          <button
+            key={file.path}
+            class={`file heat-${Math.ceil((HEAT_LEVELS * file.sessions) / most)}`}
+            style={placeOf(box)}
+            title={about}
+            aria-label={about}
+            onClick={() => props.onPick(file.path)}
+          >
+            <span>{name}</span>
+            <b>{file.sessions}</b>
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function laidOut(files: readonly HotFile[], width: number) {
+  const folderOf = ({ path }: HotFile) =>
+    path.split('/').slice(0, -1).slice(0, FOLDER_DEPTH).join('/') || '/';
+  const children = groupedBy(files, folderOf).map(([name, members]) => ({
+    name,
+    children: members.map((file) => ({ name: file.path.split('/').at(-1) ?? '', file })),
+  }));
+  const root = hierarchy<Area>({ name: '', children })
+    .sum(({ file }) => file?.sessions ?? 0)
+    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+  const layout = treemap<Area>()
+    .size([width, HEIGHT])
+    .round(true)
+    .paddingInner(({ depth }) => (depth === 0 ? 6 : 2))
+    .paddingTop(({ depth }) => (depth === 1 ? FOLDER_LABEL_HEIGHT : 0));
+  return layout(root).descendants().slice(1);
+}
+
+function placeOf({ x0, x1, y0, y1 }: HierarchyRectangularNode<Area>) {
+  return { left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px` };
+}

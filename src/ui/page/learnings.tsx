@@ -1,0 +1,54 @@
+import type { Drift } from '../../app/drift.js';
+import type { LearningDrift } from '../../insight/drift.js';
+import { counted } from '../../model/text.js';
+import { Badge, Card, Empty, Rows, SessionLink, type Tone } from './parts.js';
+
+const VERDICTS: Record<LearningDrift['verdict'], [words: string, tone: Tone]> = {
+  ignored: ['ignored', 'bad'],
+  recurring: ['happened again', 'warn'],
+  'never-relevant': ['never needed', 'plain'],
+  working: ['working', 'good'],
+  'in-use': ['in use', 'good'],
+  'too-early': ['too early to tell', 'plain'],
+};
+
+export function Learnings({ drift: { learnings, sessions } }: { drift: Drift }) {
+  const about = `Whether each one worked, over the newest ${counted(sessions, 'session')}.`;
+  return (
+    <Card title="Learnings" about={learnings.length > 0 ? about : undefined}>
+      {learnings.length === 0 && (
+        <Empty>
+          None is active yet. Go through the drafts with <code>backstory learn review</code>.
+        </Empty>
+      )}
+      <Rows items={learnings} atOnce={5} row={(learning) => <Learning learning={learning} />} />
+    </Card>
+  );
+}
+
+function Learning({ learning }: { learning: LearningDrift }) {
+  const { id, text, verdict, before, after, stopped, suggestion } = learning;
+  const [words, tone] = VERDICTS[verdict];
+  const latest = after > 0 ? learning.evidence[0] : undefined;
+  const facts = [
+    id,
+    `told ${learning.injected + learning.injectedAtStart}×`,
+    stopped > 0 && `stopped the agent ${stopped}×`,
+    before + after > 0 && `mistake ${before}× before, ${after}× since`,
+  ];
+  return (
+    <>
+      <div class="lead">
+        <span>{text}</span>
+        <Badge tone={tone}>{words}</Badge>
+      </div>
+      <p class="quiet">{facts.filter(Boolean).join(' · ')}</p>
+      {latest && (
+        <p class="quiet one-line">
+          <SessionLink id={latest.session} /> “{latest.quote}”
+        </p>
+      )}
+      {suggestion && <code class="quiet">{suggestion}</code>}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Period } from '../../app/report/data.js';
+import { workTime } from '../../cli/render/values.js';
+import type { Totals } from '../../insight/digest.js';
+import { dollars } from '../../model/dollars.js';
+import { counted, listed } from '../../model/text.js';
+import { BarChart } from './bar-chart.js';
+import { amount, barLabel } from './format.js';
+import { Card, Empty, Tile } from './parts.js';
+
+const MODELS_NAMED = 3;
+
+export function Overview({ period }: { period: Period }) {
+  const { totals, previous, unit, models, unpriced, usd } = period;
+  const labels = period.bars.map((day) => barLabel(day, unit));
+  const tile = (label: string, field: keyof Totals, note: string, format = amount) => (
+    <Tile label={label} value={format(totals[field])}>
+      {previous && previous.sessions > 0 ? change(totals[field], previous[field]) : note}
+    </Tile>
+  );
+  const each = (field: keyof Totals) => `${(totals[field] / totals.sessions).toFixed(1)} a session`;
+  const byModel = models.flatMap(({ name, usd }) => (usd ? `${name} ${dollars(usd)}` : []));
+  const without =
+    unpriced.length > 0 ? ` No price is known for ${listed(unpriced, MODELS_NAMED)}.` : '';
+
+  return (
+    <>
+      <dl class="tiles">
+        {tile('Sessions', 'sessions', `by ${counted(totals.people, 'person', 'people')}`)}
+        {tile('Working time', 'minutes', 'without pauses', workTime)}
+        <Tile label="Cost" value={byModel.length > 0 ? dollars(usd) : 'unknown'}>
+          at API prices
+        </Tile>
+        {tile('Files changed', 'files', `with ${counted(totals.commits, 'commit')}`)}
+        {tile('Failed steps', 'errors', each('errors'))}
+        {tile('Corrections', 'corrections', each('corrections'))}
+      </dl>
+      <div class="pair">
+        <Card title="Activity" about={`Sessions a ${unit}, by type.`}>
+          <BarChart
+            title="Sessions"
+            labels={labels}
+            series={period.activity}
+            format={amount}
+            isWhole
+          />
+        </Card>
+        <Card title="Cost" about={`Dollars a ${unit}.${without}`}>
+          {byModel.length === 0 ? (
+            <Empty>No priced tokens were recorded.</Empty>
+          ) : (
+            <>
+              <BarChart
+                title="Cost"
+                labels={labels}
+                series={[{ name: 'cost', values: period.cost }]}
+                format={dollars}
+              />
+              <p class="quiet">{listed(byModel, MODELS_NAMED)}</p>
+            </>
+          )}
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function change(now: number, before: number): string {
+  if (now === before) return 'as in the period before';
+  if (before === 0) return 'none in the period before';
+  const percent = Math.round((100 * Math.abs(now - before)) / before);
+  return `${now > before ? '▲' : '▼'} ${percent}% on the period before`;
+}

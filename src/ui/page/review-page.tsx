@@ -1,0 +1,99 @@
+import { useState } from 'preact/hooks';
+import type { ReviewReport } from '../../app/report/data.js';
+import type { Review } from '../../app/review.js';
+import {
+  CAVEAT,
+  costNote,
+  coverage,
+  groupFindings,
+  headline,
+  placesOf,
+  shortId,
+  type FindingGroup,
+} from '../../review/formats/outline.js';
+import { Badge, Card, Empty, Rows, SessionLink, type Tone } from './parts.js';
+import { Sessions } from './sessions.js';
+
+const VERDICT_TONES = { pass: 'good', warn: 'warn', fail: 'bad', 'no-evidence': 'plain' };
+const LEVEL_TONES: Record<FindingGroup['level'], Tone> = {
+  error: 'bad',
+  warning: 'warn',
+  note: 'plain',
+};
+
+export function ReviewPage({ data: { review, sessions, leftOut } }: { data: ReviewReport }) {
+  const [query, setQuery] = useState('');
+  const findings = groupFindings(review.findings);
+  return (
+    <>
+      <section class={`card verdict ${VERDICT_TONES[review.verdict]}`} aria-label="Verdict">
+        <h2>{headline(review)}</h2>
+        <p>{[coverage(review), ...costNote(review)].join(' ')}</p>
+        {review.problems.map((problem) => (
+          <p key={problem}>Not read: {problem}</p>
+        ))}
+        <p class="quiet">
+          {shortId(review.base)}..{shortId(review.head)} · {CAVEAT}
+        </p>
+      </section>
+      <Card title="Findings">
+        {findings.length === 0 && <Empty>No rule found anything.</Empty>}
+        <Rows items={findings} atOnce={20} row={(group) => <Finding group={group} />} />
+      </Card>
+      <Files review={review} />
+      {sessions.length + leftOut.private > 0 && (
+        <Sessions sessions={sessions} leftOut={leftOut} query={query} onQuery={setQuery} />
+      )}
+    </>
+  );
+}
+
+function Finding({ group }: { group: FindingGroup }) {
+  const { level, rule, message, quote, session, places } = group;
+  return (
+    <>
+      <div class="lead">
+        <span>{message}</span>
+        <Badge tone={LEVEL_TONES[level]}>{level}</Badge>
+      </div>
+      {quote && <pre>{quote}</pre>}
+      <p class="quiet">
+        {rule}
+        {places.length > 0 && ` in ${placesOf(group, String)}`}
+        {session && ' · '}
+        {session && <SessionLink id={session} />}
+      </p>
+    </>
+  );
+}
+
+/** Those to read first come first. */
+function Files({ review: { files, readFirst } }: { review: Review }) {
+  const reasons = new Map(readFirst.map(({ path, why }) => [path, why]));
+  const ordered = [
+    ...readFirst.flatMap(({ path }) => files.filter((file) => file.path === path)),
+    ...files.filter(({ path }) => !reasons.has(path)),
+  ];
+  const row = ({ path, added, attributed }: Review['files'][number]) => (
+    <>
+      <div class="lead">
+        <code>{path}</code>
+        <span class="share quiet">
+          {attributed} of {added}
+          <meter
+            value={attributed}
+            max={Math.max(1, added)}
+            aria-label={`Lines explained in ${path}`}
+          />
+        </span>
+      </div>
+      {reasons.has(path) && <p class="quiet">Read first: {reasons.get(path)}</p>}
+    </>
+  );
+  return (
+    <Card title="Files" about="How many of the added lines a session explains.">
+      {files.length === 0 && <Empty>The diff is empty.</Empty>}
+      <Rows items={ordered} atOnce={10} row={row} />
+    </Card>
+  );
+}

@@ -1,0 +1,74 @@
+import { Writable } from 'node:stream';
+import { render, type Instance } from 'ink';
+import type { Screen, Tabs } from '../screen.js';
+import { Browser } from './browser.js';
+import { FRAME_HEIGHT, Window } from './window.js';
+
+/** The second screen, which leaves the shell's as it was, and marked pastes. */
+const ENTER = '\x1b[?1049h\x1b[?2004h';
+const LEAVE = '\x1b[?2004l\x1b[?1049l';
+const CLEAR = '\x1b[2J\x1b[H';
+const NARROWEST = 20;
+
+/** Opens `screens`, each on top of the one before, and returns when the person quits. */
+export async function show(
+  screens: readonly (Screen | Tabs)[],
+  sanitize: (text: string) => string,
+) {
+  const { stdout } = process;
+  let ink: Instance | undefined = undefined;
+  let isShown = true;
+  const browser: Browser = new Browser({
+    get size() {
+      // ink ends with a line break, which takes the last row.
+      const height = Math.max(1, (stdout.rows || 24) - FRAME_HEIGHT - 1);
+      return { width: Math.max(NARROWEST, stdout.columns || 80), height };
+    },
+    clean: (text) => sanitize(text).replaceAll('\t', '    '),
+    redraw: () => isShown && ink?.rerender(<Window browser={browser} />),
+    quit: () => ink?.unmount(),
+  });
+  const onResize = () => {
+    ink?.clear();
+    stdout.write(CLEAR);
+    browser.resized();
+    browser.redraw();
+  };
+  const leave = () => {
+    if (isShown) stdout.write(LEAVE);
+    isShown = false;
+  };
+
+  for (const screen of screens) browser.open(screen);
+  stdout.write(ENTER + CLEAR);
+  stdout.on('resize', onResize);
+  process.once('exit', leave);
+  try {
+    ink = render(<Window browser={browser} />, {
+      stdout: withoutHeight(stdout),
+      exitOnCtrlC: false,
+      patchConsole: false,
+      maxFps: 60,
+    });
+    browser.refresh();
+    await ink.waitUntilExit();
+  } finally {
+    stdout.off('resize', onResize);
+    leave();
+  }
+}
+
+/** When a frame is as high as the window, as after it shrinks, ink erases the shell's scrollback. */
+function withoutHeight(stdout: NodeJS.WriteStream): NodeJS.WriteStream {
+  const stream = new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      stdout.write(chunk);
+      done();
+    },
+  });
+  return Object.defineProperties(stream, {
+    isTTY: { value: true },
+    rows: { value: Infinity },
+    columns: { get: () => stdout.columns },
+  }) as NodeJS.WriteStream;
+}
