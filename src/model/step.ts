@@ -1,5 +1,5 @@
 /** An event in the words that every timeline shows: in a terminal, in the browser and on a page. */
-import type { EventOf, SessionEvent } from './events.js';
+import { isBookkeeping, type EventOf, type SessionEvent } from './events.js';
 import { counted } from './text.js';
 
 export interface Step {
@@ -67,6 +67,11 @@ export function stepOf(event: SessionEvent): Step | undefined {
     case 'head':
       return undefined;
   }
+}
+
+/** Bookkeeping before a turn may be much older than it. */
+export function startOfTurn(turn: readonly SessionEvent[]): string {
+  return (turn.find((event) => !isBookkeeping(event)) ?? turn[0])?.at ?? '';
 }
 
 /** Why an edit's patch is missing or cut short, if it is. */

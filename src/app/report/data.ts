@@ -47,6 +47,7 @@ export interface Series {
 export interface Period {
   label: string;
   from: string;
+  to: string;
   totals: Totals;
   /** The span of the same length before it. Absent for the whole history. */
   previous?: Totals;

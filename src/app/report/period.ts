@@ -20,7 +20,7 @@ export interface PeriodSources {
 
 const DAY_MS = 24 * 60 * 60_000;
 const MOST_BARS = 100;
-const HOT_FILES = 60;
+const HOT_FILES = 40;
 const FAILURES = 12;
 const SESSIONS_PER_FAILURE = 50;
 const TYPES_APART = 5;
@@ -45,6 +45,7 @@ export function periodOf(sources: PeriodSources): Period {
   return {
     label,
     from: from.toISOString(),
+    to: to.toISOString(),
     totals,
     previous,
     usd: cost.totalUsd,

@@ -1,7 +1,7 @@
 import type { Entry } from '../../insight/counting.js';
 import { typeOf } from '../../insight/digest.js';
 import { splitTurns, type SessionEvent } from '../../model/events.js';
-import { patchNote, stepOf } from '../../model/step.js';
+import { patchNote, startOfTurn, stepOf } from '../../model/step.js';
 import { oneLine, printable, shorten } from '../../model/text.js';
 import type { ReportSession, TimelineStep, Turn } from './data.js';
 
@@ -63,7 +63,7 @@ function rowOf(entry: Entry, usd: number | null): ReportSession {
 
 function timelineOf(events: readonly SessionEvent[]): Turn[] {
   return splitTurns(events)
-    .map((turn) => ({ at: turn[0]?.at ?? '', steps: turn.flatMap(timelineStep) }))
+    .map((turn) => ({ at: startOfTurn(turn), steps: turn.flatMap(timelineStep) }))
     .filter(({ steps }) => steps.length > 0);
 }
 

@@ -66,7 +66,9 @@ export async function report(
   for (const span of spansOf(found, since, to)) {
     periods.push(
       periodOf({
-        ...{ ...span, to, entries, failedRuns },
+        ...span,
+        entries,
+        failedRuns,
         isShown: ({ id }) => !hidden.has(id),
         cost: await cost(projects, { ...filter, since: span.from }),
       }),
@@ -89,12 +91,16 @@ export async function report(
 function spansOf(found: readonly ProjectSession[], since: Date | undefined, to: Date) {
   const [newest, oldest] = [found[0]?.record.date, found.at(-1)?.record.date];
   if (!newest || !oldest) return [];
+  const lastEnd = found.reduce((last, { record }) => (record.end > last ? record.end : last), '');
+  // Another machine's clock may be ahead.
+  const past = (time: string) => new Date(Math.min(Date.parse(time), to.getTime()));
   const whole = since
-    ? { label: 'Whole period', from: since, compares: true }
-    : { label: 'All time', from: new Date(Math.min(Date.parse(oldest), +to)), compares: false };
+    ? { label: 'Whole period', from: since, to, compares: true }
+    : { label: 'All time', from: past(oldest), to: past(lastEnd), compares: false };
   const shorter = SHORTER_PERIODS.map((span) => ({
     label: `Last ${span}`,
     from: parseSince(span, to),
+    to,
     compares: true,
   }));
   return [whole, ...shorter.filter(({ from }) => from > whole.from && from <= new Date(newest))];

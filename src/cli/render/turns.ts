@@ -1,5 +1,5 @@
 import type { EventOf, SessionEvent } from '../../model/events.js';
-import { firstLineOf, patchNote, stepOf } from '../../model/step.js';
+import { firstLineOf, patchNote, startOfTurn, stepOf } from '../../model/step.js';
 import { oneLine, printable } from '../../model/text.js';
 import type { Colours } from '../output.js';
 import { indented } from './layout.js';
@@ -10,7 +10,7 @@ const LINE_LENGTH = 160;
 /** The conversation. With `patches`, each edit is followed by its patch. */
 export function turnLines(turns: readonly SessionEvent[][], colours: Colours, patches: boolean) {
   return turns.flatMap((turn, position) => {
-    const heading = `Turn ${position + 1}, ${localTime(turn[0]?.at ?? '')}`;
+    const heading = `Turn ${position + 1}, ${localTime(startOfTurn(turn))}`;
     const lines = turn.flatMap((event) => {
       const own = eventLines(event, colours);
       if (patches && event.kind === 'edit') own.push(...indented(patchLines(event, colours)));

@@ -12,11 +12,15 @@ interface Area {
   children?: Area[];
 }
 
-const HEIGHT = 400;
+const HEIGHT = 420;
+const GAP = 3;
 const FOLDER_LABEL_HEIGHT = 20;
-const FOLDER_DEPTH = 3;
+/** In a lower folder, the label would leave its files no room. */
+const LOWEST_WITH_LABEL = 44;
+/** Names are wide and low, so the boxes are laid out as squares and then stretched. */
+const STRETCH = 2.5;
 /** Pixels of width for each file, so that a phone shows fewer and can still name them. */
-const WIDTH_PER_FILE = 22;
+const WIDTH_PER_FILE = 34;
 const HEAT_LEVELS = 4;
 
 /** A box a file, sized by the sessions that changed it, within a box for its folder. */
@@ -36,9 +40,10 @@ export function FileMap(props: { files: readonly HotFile[]; onPick: (path: strin
       {laidOut(files, width).map((box) => {
         const { name, file } = box.data;
         if (!file) {
+          if (box.y1 - box.y0 < LOWEST_WITH_LABEL) return null;
           return (
             <div key={`${name}/`} class="folder" style={placeOf(box)} title={name}>
-              {name}
+              <bdi>{name}</bdi>
             </div>
           );
         }
@@ -62,8 +67,7 @@ export function FileMap(props: { files: readonly HotFile[]; onPick: (path: strin
 }
 
 function laidOut(files: readonly HotFile[], width: number) {
-  const folderOf = ({ path }: HotFile) =>
-    path.split('/').slice(0, -1).slice(0, FOLDER_DEPTH).join('/') || '/';
+  const folderOf = ({ path }: HotFile) => path.split('/').slice(0, -1).join('/') || '/';
   const children = groupedBy(files, folderOf).map(([name, members]) => ({
     name,
     children: members.map((file) => ({ name: file.path.split('/').at(-1) ?? '', file })),
@@ -72,13 +76,14 @@ function laidOut(files: readonly HotFile[], width: number) {
     .sum(({ file }) => file?.sessions ?? 0)
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const layout = treemap<Area>()
-    .size([width, HEIGHT])
-    .round(true)
-    .paddingInner(({ depth }) => (depth === 0 ? 6 : 2))
-    .paddingTop(({ depth }) => (depth === 1 ? FOLDER_LABEL_HEIGHT : 0));
+    .size([width / STRETCH, HEIGHT])
+    .paddingTop(({ depth, y0, y1 }) =>
+      depth === 1 && y1 - y0 >= LOWEST_WITH_LABEL ? FOLDER_LABEL_HEIGHT : 0,
+    );
   return layout(root).descendants().slice(1);
 }
 
 function placeOf({ x0, x1, y0, y1 }: HierarchyRectangularNode<Area>) {
-  return { left: `${x0}px`, top: `${y0}px`, width: `${x1 - x0}px`, height: `${y1 - y0}px` };
+  const [left, width] = [x0 * STRETCH, (x1 - x0) * STRETCH - GAP];
+  return { left: `${left}px`, top: `${y0}px`, width: `${width}px`, height: `${y1 - y0 - GAP}px` };
 }

@@ -18,7 +18,12 @@ export function Overview({ period }: { period: Period }) {
     </Tile>
   );
   const each = (field: keyof Totals) => `${(totals[field] / totals.sessions).toFixed(1)} a session`;
-  const byModel = models.flatMap(({ name, usd }) => (usd ? `${name} ${dollars(usd)}` : []));
+  const [dearest] = models;
+  const isPriced = typeof dearest?.usd === 'number';
+  const most =
+    dearest?.usd && models.length > 1
+      ? ` ${Math.round((100 * dearest.usd) / usd)}% went to ${dearest.name}.`
+      : '';
   const without =
     unpriced.length > 0 ? ` No price is known for ${listed(unpriced, MODELS_NAMED)}.` : '';
 
@@ -27,7 +32,7 @@ export function Overview({ period }: { period: Period }) {
       <dl class="tiles">
         {tile('Sessions', 'sessions', `by ${counted(totals.people, 'person', 'people')}`)}
         {tile('Working time', 'minutes', 'without pauses', workTime)}
-        <Tile label="Cost" value={byModel.length > 0 ? dollars(usd) : 'unknown'}>
+        <Tile label="Cost" value={isPriced ? dollars(usd) : 'unknown'}>
           at API prices
         </Tile>
         {tile('Files changed', 'files', `with ${counted(totals.commits, 'commit')}`)}
@@ -44,19 +49,16 @@ export function Overview({ period }: { period: Period }) {
             isWhole
           />
         </Card>
-        <Card title="Cost" about={`Dollars a ${unit}.${without}`}>
-          {byModel.length === 0 ? (
+        <Card title="Cost" about={`Dollars a ${unit}.${most}${without}`}>
+          {!isPriced ? (
             <Empty>No priced tokens were recorded.</Empty>
           ) : (
-            <>
-              <BarChart
-                title="Cost"
-                labels={labels}
-                series={[{ name: 'cost', values: period.cost }]}
-                format={dollars}
-              />
-              <p class="quiet">{listed(byModel, MODELS_NAMED)}</p>
-            </>
+            <BarChart
+              title="Cost"
+              labels={labels}
+              series={[{ name: 'cost', values: period.cost }]}
+              format={dollars}
+            />
           )}
         </Card>
       </div>

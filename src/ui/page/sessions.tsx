@@ -29,7 +29,7 @@ export function Sessions({ sessions, leftOut, query, onQuery }: Props) {
           id={SEARCH_FIELD}
           type="search"
           aria-label="Search the sessions"
-          placeholder="Search prompts, files, errors, people"
+          placeholder="Prompts, files, errors, people"
           value={query}
           onInput={({ currentTarget }) => onQuery(currentTarget.value)}
         />

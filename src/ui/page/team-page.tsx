@@ -51,7 +51,7 @@ export function TeamPage({ data }: { data: TeamReport }) {
           </button>
         ))}
         <span class="quiet">
-          {fullDay(period.from)} to {fullDay(data.createdAt)}
+          {fullDay(period.from)} to {fullDay(period.to)}
         </span>
       </div>
       {overview}

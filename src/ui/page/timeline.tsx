@@ -19,7 +19,12 @@ export function OpenSession({ sessions }: { sessions: ReadonlyMap<string, Report
   const [session, setSession] = useState(named);
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => addEventListener('hashchange', () => setSession(named())), []);
-  useEffect(() => (session ? dialog.current?.showModal() : dialog.current?.close()), [session]);
+  useEffect(() => {
+    if (!session) return dialog.current?.close();
+    dialog.current?.showModal();
+    // So that the arrow keys scroll it.
+    dialog.current?.querySelector<HTMLElement>('.timeline')?.focus();
+  }, [session]);
   // An empty fragment would scroll the page to its top.
   const onClose = () => named() && location.replace('#closed');
 
@@ -34,7 +39,7 @@ export function OpenSession({ sessions }: { sessions: ReadonlyMap<string, Report
             </div>
             <button onClick={() => dialog.current?.close()}>Close</button>
           </div>
-          <div class="timeline" tabIndex={0} autofocus>
+          <div class="timeline" tabIndex={0}>
             <Timeline session={session} />
           </div>
         </>
