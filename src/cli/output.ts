@@ -12,7 +12,7 @@ const DEFAULT_WIDTH = 100;
 // eslint-disable-next-line no-control-regex
 const OUR_COLOURS = /(\x1b\[(?:[12]|22|3[1-69])m)/;
 /** JSON leaves these as they are, and a terminal or a CI runner acts on them. */
-const UNESCAPED_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#\[)/g;
+const UNESCAPED_CONTROLS = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g;
 
 /** Everything that a command prints passes through here, so no control character can. */
 export class Output {

@@ -67,7 +67,7 @@ test('drafts are edited, accepted and rejected in place', async (context) => {
   await terminal.shows('1 of 2');
   await terminal.type('/floats').shows('1 of 1');
   await terminal.press('Enter', 'e').shows('enter save');
-  await terminal.press('C-u', 'Enter').shows(/enter save/);
+  await terminal.press('C-u', 'Enter').shows('The text is empty');
   // A line break in a paste must not save it, and run the rest as keys.
   await terminal.paste('Never floats.\nax Use cents é').shows('Never floats. ax Use cents é');
   await terminal

@@ -49,6 +49,8 @@ async function opened(repo, name, context, options = {}) {
   page.on('pageerror', (error) => troubles.push(error.message));
   await page.goto(url);
   await page.locator('h1').waitFor();
+  // The map is laid out once its width is known.
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
   const part = (title) => page.getByRole('region', { name: title, exact: true });
   return { page, troubles, part };
 }
@@ -77,7 +79,7 @@ test('the page shows each part, asks for nothing, and keeps text as text', async
   );
   expect(paintedPixels.map((count) => count > 100)).toEqual([true, true]);
 
-  await page.getByRole('button', { name: 'src/cart.js: 2 sessions' }).click();
+  await page.getByTitle('src/cart.js: 2 sessions').click();
   await part('Sessions').getByText('2 of 3').waitFor();
   await page.getByRole('searchbox').fill('PELICANS cart');
   await part('Sessions').getByText('1 of 3').waitFor();
@@ -141,16 +143,16 @@ test('its figures are those of the other commands, and its data is plain JSON', 
 test('private sessions and global learnings stay out unless they are asked for', () => {
   const repo = shop();
   daysAgo(repo, 'secret', 2)
-    .turn('Plan the merger', 'src/merger.js')
-    .turn('No, never mention the merger in a log. Always call it zebra.', 'src/merger.js');
+    .turn('Plan the takeover', 'src/takeover.js')
+    .turn('No, never mention the takeover in a log. Always call it zebra.', 'src/takeover.js');
   repo.run('import');
   repo.run('private', 'secret');
   repo.run('learn', 'accept', repo.json('learn', 'list', '--status', 'draft')[0].id);
   learn(repo, 'My own habit', '--global');
 
-  expect(repo.run('report', '-o', '-')).not.toMatch(/merger|zebra|My own habit/);
+  expect(repo.run('report', '-o', '-')).not.toMatch(/takeover|zebra|My own habit/);
   expect(repo.json('report').leftOut.private).toBe(1);
-  expect(repo.run('report', '-o', '-', '--include-private')).toMatch(/merger[^]*My own habit/);
+  expect(repo.run('report', '-o', '-', '--include-private')).toMatch(/takeover[^]*My own habit/);
 });
 
 test('past its size limit, it leaves out the oldest timelines and says so', () => {

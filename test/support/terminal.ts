@@ -54,6 +54,6 @@ export class Terminal {
   }
 
   poll() {
-    return expect.poll(() => this.screen(), { timeout: 60_000, interval: 100 });
+    return expect.poll(() => this.screen(), { timeout: 40_000, interval: 100 });
   }
 }

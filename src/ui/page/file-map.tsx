@@ -54,11 +54,9 @@ export function FileMap(props: { files: readonly HotFile[]; onPick: (path: strin
             class={`file heat-${Math.ceil((HEAT_LEVELS * file.sessions) / most)}`}
             style={placeOf(box)}
             title={about}
-            aria-label={about}
             onClick={() => props.onPick(file.path)}
           >
-            <span>{name}</span>
-            <b>{file.sessions}</b>
+            <span>{name}</span> <b>{file.sessions}</b>
           </button>
         );
       })}

@@ -10,6 +10,8 @@ import type { Line } from './view.js';
 /** The title, the status line and the legend. */
 export const FRAME_HEIGHT = 3;
 const EDITOR_ROWS = 5;
+/** With the tabs, it fits in 80 columns. */
+const LONGEST_PROJECT_NAME = 24;
 const [PASTE_START, PASTE_END] = ['[200~', '[201~'];
 
 interface Props {
@@ -52,33 +54,31 @@ export function Window({ browser }: Props) {
 }
 
 function Title({ browser: { tabs, stack, view } }: Props) {
-  const showsTabs = tabs && stack.length === tabs.depth + 1;
-  const names = showsTabs ? [tabs.title] : [tabs?.title, view?.title].filter(Boolean);
+  if (!tabs || stack.length > tabs.depth + 1) {
+    const names = [tabs?.title, view?.title].filter(Boolean);
+    return (
+      <Text bold wrap="truncate">
+        {oneLine(names.join(' › '))}
+      </Text>
+    );
+  }
   return (
-    <Box height={1} gap={1}>
-      <Box flexGrow={showsTabs ? 0 : 1}>
-        <Text bold wrap="truncate">
-          {oneLine(names.join(' › '))}
-        </Text>
-      </Box>
-      {showsTabs && (
-        <Box flexGrow={1} flexShrink={0}>
-          <Text wrap="truncate">
-            {tabs.views.map(({ title }, position) => (
-              <Text
-                key={title}
-                inverse={position === tabs.active}
-                dimColor={position !== tabs.active}
-              >
-                {position === tabs.active
-                  ? `[${position + 1} ${title}]`
-                  : ` ${position + 1} ${title} `}
-              </Text>
-            ))}
+    <Text wrap="truncate">
+      <Text bold>{oneLine(tabs.title, LONGEST_PROJECT_NAME)} </Text>
+      {tabs.views.map(({ title }, position) => {
+        const label = `${position + 1} ${title}`;
+        return position === tabs.active ? (
+          <Text key={title} inverse>
+            [{label}]
           </Text>
-        </Box>
-      )}
-    </Box>
+        ) : (
+          <Text key={title} dimColor>
+            {' '}
+            {label}{' '}
+          </Text>
+        );
+      })}
+    </Text>
   );
 }
 
@@ -172,5 +172,6 @@ function hintsOf({ mode, view, stack, size }: Browser): string[][] {
   const common = [['↑↓', 'move'], ['/', 'search'], ...back, ['q', 'quit'], ['?', 'keys']];
   const widthOf = (hints: string[][]) => hints.map((hint) => hint.join(' ')).join('  ').length + 2;
   while (common.length > 1 && widthOf([...own, ...common]) > size.width) common.shift();
+  while (own.length > 0 && widthOf([...own, ...common]) > size.width) own.pop();
   return [...own, ...common];
 }
