@@ -6,6 +6,7 @@ import { listIfPresent } from '../git/private-files.js';
 import { listRefs, retryOnRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { TreeView } from '../git/tree-view.js';
+import { dropBuriedOriginals } from '../store/originals.js';
 import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { PURGED, Tombstones } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
@@ -22,6 +23,7 @@ const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index', 'meta/memor
 export async function tidyAfterDeletion(repository: Repository, now: string, before?: string) {
   const open = (tree?: string) => new Tombstones(new TreeView(repository.objects, tree));
   const tombstones = open(now);
+  await dropBuriedOriginals(repository, tombstones);
   for (const slug of listIfPresent(repository.privatePath('cache', DRAFT_CACHE_FOLDER))) {
     const path = repository.privatePath('cache', DRAFT_CACHE_FOLDER, slug);
     if (await tombstones.of(slug)) rmSync(path, { force: true });

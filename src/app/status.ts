@@ -3,7 +3,9 @@ import { diskUsage } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { isInForce, type Learning, type Scope } from '../model/memory/learning.js';
+import { sessionsInTranscripts } from '../setup/transcripts.js';
 import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
+import { RAW_NAMESPACE } from '../store/originals.js';
 import { readSyncState } from '../sync/state.js';
 import { OwnSessions } from './own-sessions.js';
 
@@ -24,6 +26,8 @@ export interface RemoteStatus {
 export interface Status {
   /** `recorded` and `private` count this user's; `total` includes teammates'. */
   sessions: { total: number; recorded: number; private: number };
+  /** This repository's sessions in the agents' homes that `import` would add. */
+  notImported: number;
   /** Active ones, by tier, and the drafts that wait for a person. */
   learnings: { project: number; global: number; drafts: number };
   /** What the refs hold, on disk. */
@@ -62,12 +66,13 @@ export async function status(
   });
   return {
     sessions: { total, recorded: records.length, private: privacy.filter(Boolean).length },
+    notImported: (await sessionsInTranscripts(repository)).filter((each) => !each.isRecorded).length,
     learnings: {
       project: activeIn('project'),
       global: activeIn('global'),
       drafts: learnings.filter((each) => each.status === 'draft').length,
     },
-    bytes: await diskUsage(repository, [NAMESPACE, REMOTES_NAMESPACE]),
+    bytes: await diskUsage(repository, [NAMESPACE, REMOTES_NAMESPACE, RAW_NAMESPACE]),
     remotes: await Promise.all(remotes),
   };
 }

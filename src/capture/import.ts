@@ -1,18 +1,19 @@
 import { freshProgress } from '../agents/adapter.js';
 import { messageOf } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
-import { commitDrafts } from '../store/commit-drafts.js';
+import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { SessionDraft } from '../store/session-draft.js';
-import { UnreadableRef } from '../store/stored-json.js';
-import { withWriteLock } from '../store/write-lock.js';
-import { indexIfPossible } from './flush.js';
-import { findPastSessions, type PastSession, type Where } from './past-sessions.js';
-import { BATCH_BYTES, readTranscript } from './read-transcript.js';
+import { BatchWriter } from './batch-writer.js';
+import { checkOriginalsAllowed, keepOriginal } from './keep-original.js';
+import type { Where } from './past-sessions.js';
+import { findCandidates } from './sources/candidates.js';
+import type { Candidate } from './sources/source.js';
 import { Workspace } from './workspace.js';
 
 export interface ImportOptions extends Where {
   dryRun?: boolean;
+  /** Also keep each agent's own files, redacted, in a ref that is never shared. */
+  raw?: boolean;
   onProgress?: (progress: { done: number; total: number; bytes: number }) => void;
 }
 
@@ -25,6 +26,8 @@ export interface ImportResult {
   updated: number;
   unchanged: number;
   events: number;
+  /** Sessions whose original was kept, or has grown. */
+  originals: number;
   skippedLines: { torn: number; unknown: number };
   /** Sessions that could not be imported, and why. */
   failed: { id: string; problem: string }[];
@@ -33,110 +36,29 @@ export interface ImportResult {
   warnings: string[];
 }
 
-const SESSIONS_PER_BATCH = 500;
-/** Nothing is left to read while git writes the last batch, so none may be large. */
-const EVENTS_PER_BATCH = 5000;
+type Outcome = 'imported' | 'updated' | 'unchanged';
 
-/** Gathers sessions, and has git write one batch while the next is being read. */
-class BatchWriter {
-  private readonly records = new Map<string, SessionRecord>();
-  private drafts: SessionDraft[] = [];
-  private writing: Promise<void> = Promise.resolve();
-  private startedAt = { bytes: 0, events: 0 };
-
-  constructor(
-    private readonly repository: Repository,
-    private readonly dryRun: boolean,
-  ) {}
-
-  async add(draft: SessionDraft, read: { bytes: number; events: number }): Promise<void> {
-    if (draft.hasNews) this.drafts.push(draft);
-    const isFull =
-      read.bytes - this.startedAt.bytes >= BATCH_BYTES / 2 ||
-      read.events - this.startedAt.events >= EVENTS_PER_BATCH ||
-      this.drafts.length >= SESSIONS_PER_BATCH;
-    if (!isFull) return;
-    await this.writing;
-    this.startedAt = read;
-    this.writing = this.write(this.drafts.splice(0));
-    // A failure is thrown where `writing` is next awaited.
-    this.writing.catch(() => undefined);
-  }
-
-  async write(drafts: SessionDraft[]): Promise<void> {
-    if (this.dryRun) {
-      for (const draft of drafts) draft.discard();
-    } else if (drafts.length > 0) {
-      const commit = () => commitDrafts(this.repository, drafts);
-      for (const record of await withWriteLock(this.repository, commit)) {
-        this.records.set(`${record.agent} ${record.id}`, record);
-      }
-    }
-  }
-
-  async finish(): Promise<SessionRecord[]> {
-    await this.writing;
-    await this.write(this.drafts.splice(0));
-    const records = [...this.records.values()];
-    if (records.length > 0) {
-      await withWriteLock(this.repository, () => indexIfPossible(this.repository, records));
-    }
-    return records;
-  }
-}
-
-/** Records the sessions that an agent's transcripts hold. Repeating it changes no ref. */
+/** Records the sessions that transcripts, checkpoints and logs hold. Repeating it changes no ref. */
 export async function importSessions(
   repository: Repository,
   options: ImportOptions = {},
 ): Promise<ImportResult & { recorded: SessionRecord[] }> {
   const workspace = await Workspace.open(repository);
-  const { sessions, searched, elsewhere } = findPastSessions(workspace, options);
-  const dryRun = options.dryRun ?? false;
-  const writer = new BatchWriter(repository, dryRun);
-  const progress = freshProgress();
-  const counts = { imported: 0, updated: 0, unchanged: 0, events: 0 };
-  const failed: ImportResult['failed'] = [];
-
-  const importOne = async (session: PastSession, done: number) => {
-    const { adapter, id } = session;
-    const maker = await workspace.eventMaker(session.workTree, session.aliases);
-    const draft = await workspace.draft({ agent: adapter.name, id });
-    const outcome = draft.tip === undefined ? 'imported' : 'updated';
-    const commit = () => writer.write([draft]);
-    const onProgress = () =>
-      options.onProgress?.({ done, total: sessions.length, bytes: progress.bytes });
-    let added = 0;
-    for (const transcript of session.transcripts) {
-      added += await readTranscript({
-        adapter,
-        transcript,
-        progress,
-        maker,
-        draft,
-        commit,
-        onProgress,
-      });
-    }
-    counts[added > 0 ? outcome : 'unchanged']++;
-    counts.events += added;
-    await writer.add(draft, { bytes: progress.bytes, events: counts.events });
-  };
-
   try {
-    for (const [done, session] of sessions.entries()) {
-      await importOne(session, done).catch((error: unknown) => {
-        if (!concernsOneSession(error)) throw error;
-        failed.push({ id: session.id, problem: messageOf(error) });
+    const { candidates, searched, elsewhere, failed } = await findCandidates(workspace, options);
+    // A broken configuration concerns every session, so it is found before any is tried.
+    if (candidates.length > 0) await workspace.policy(repository.workTree);
+    if (options.raw) await checkOriginalsAllowed(workspace);
+
+    const run = new ImportRun(workspace, options, failed);
+    for (const [done, candidate] of candidates.entries()) {
+      await run.take(candidate, (bytes) => {
+        options.onProgress?.({ done, total: candidates.length, bytes });
       });
     }
     return {
-      recorded: await writer.finish(),
-      dryRun,
+      ...(await run.finish()),
       searched,
-      ...counts,
-      skippedLines: { torn: progress.torn, unknown: progress.unknown },
-      failed,
       elsewhere: [...elsewhere]
         .map(([directory, count]) => ({ directory, sessions: count }))
         .sort((a, b) => b.sessions - a.sessions),
@@ -147,8 +69,77 @@ export async function importSessions(
   }
 }
 
-/** Its ref is unusable, or its transcript cannot be opened. */
-function concernsOneSession(error: unknown): boolean {
-  if (error instanceof UnreadableRef) return true;
-  return error instanceof Error && 'path' in error && String(error.path).endsWith('.jsonl');
+class ImportRun {
+  private readonly writer: BatchWriter;
+  private readonly progress = freshProgress();
+  /** By slug: a session may be in several places, and counts once. */
+  private readonly outcomes = new Map<string, Outcome>();
+  private readonly originals = new Set<string>();
+  private events = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly options: ImportOptions,
+    private readonly failed: ImportResult['failed'],
+  ) {
+    this.writer = new BatchWriter(workspace.repository, options.dryRun ?? false);
+  }
+
+  /** Whatever goes wrong with one session, the others are still tried. */
+  async take(candidate: Candidate, onRead: (bytes: number) => void): Promise<void> {
+    const draft = await this.read(candidate, onRead).catch((error: unknown) => {
+      this.failed.push({ id: candidate.id, problem: messageOf(error) });
+    });
+    candidate.close?.();
+    if (draft) await this.writer.add(draft, { bytes: this.progress.bytes, events: this.events });
+  }
+
+  async finish() {
+    const outcomes = [...this.outcomes.values()];
+    const count = (wanted: Outcome) => outcomes.filter((outcome) => outcome === wanted).length;
+    return {
+      recorded: await this.writer.finish(),
+      dryRun: this.options.dryRun ?? false,
+      imported: count('imported'),
+      updated: count('updated'),
+      unchanged: count('unchanged'),
+      events: this.events,
+      originals: this.originals.size,
+      skippedLines: { torn: this.progress.torn, unknown: this.progress.unknown },
+      failed: this.failed,
+    };
+  }
+
+  private async read(candidate: Candidate, onRead: (bytes: number) => void) {
+    const { workspace, writer, progress } = this;
+    const { agent, dryRun, raw } = this.options;
+    const source = await candidate.open();
+    if (!source || source.key.agent !== (agent ?? source.key.agent)) return undefined;
+
+    const slug = sessionSlug(source.key);
+    const earlier = this.outcomes.get(slug);
+    if (earlier && earlier !== 'unchanged') {
+      if (dryRun) return undefined;
+      await writer.drain();
+    }
+    const draft = await workspace.draft(source.key, source.author);
+    const outcome = draft.tip === undefined ? 'imported' : 'updated';
+    const commit = () => writer.write([draft]);
+    const onProgress = () => onRead(progress.bytes);
+    const added = await source.read({ draft, progress, commit, onProgress });
+    this.events += added;
+    if ((earlier ?? 'unchanged') === 'unchanged') {
+      this.outcomes.set(slug, added > 0 ? outcome : 'unchanged');
+    }
+
+    const mayKeep = !draft.wasDeleted && (draft.hasNews || draft.tip !== undefined);
+    if (raw && !dryRun && mayKeep && source.files) {
+      try {
+        if (await keepOriginal(workspace, source.files)) this.originals.add(slug);
+      } catch (error) {
+        this.failed.push({ id: `The original of ${source.key.id}`, problem: messageOf(error) });
+      }
+    }
+    return draft;
+  }
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import type { AgentAdapter, Transcript } from '../agents/adapter.js';
-import { ADAPTERS } from '../agents/registry.js';
-import { BackstoryError } from '../git/errors.js';
+import { ADAPTERS, adapterNamed } from '../agents/registry.js';
+import { BackstoryError, messageOf } from '../git/errors.js';
 import { locateCheckout } from '../git/locate.js';
 import { isWithin, normalizePath } from './checkouts.js';
 import type { Workspace } from './workspace.js';
@@ -21,6 +21,8 @@ export interface PastSessions {
   searched: string[];
   /** How many sessions of other directories were passed over, by directory. */
   elsewhere: Map<string, number>;
+  /** Places that could not be looked through. */
+  failed: { id: string; problem: string }[];
 }
 
 export interface Where {
@@ -28,22 +30,25 @@ export interface Where {
   source?: string;
   /** Other paths that this repository was checked out at. */
   fromRoots?: readonly string[];
+  /** Only this agent's sessions. */
+  agent?: string;
 }
 
 /** Finds the transcripts that belong to this repository. */
-export function findPastSessions(workspace: Workspace, { source, fromRoots = [] }: Where) {
+export function findPastSessions(workspace: Workspace, where: Where): PastSessions {
+  const { source, fromRoots = [], agent } = where;
   if (source !== undefined && !existsSync(source)) {
     throw new BackstoryError(`${source} does not exist.`, 'Check the path given to --source.');
   }
   const isOneFile = source !== undefined && statSync(source).isFile();
   const aliases = fromRoots.map(normalizePath);
-  const found: PastSessions = { sessions: [], searched: [], elsewhere: new Map() };
+  const found: PastSessions = { sessions: [], searched: [], elsewhere: new Map(), failed: [] };
 
-  for (const adapter of ADAPTERS) {
+  for (const adapter of agent === undefined ? ADAPTERS : [adapterNamed(agent)]) {
     const place = source ?? adapter.home();
     found.searched.push(place);
     const byId = new Map<string, PastSession>();
-    for (const transcript of existsSync(place) ? adapter.findTranscripts(place) : []) {
+    for (const transcript of transcriptsIn(place, adapter, found.failed)) {
       const { id, cwd = '' } = transcript;
       const home = homeOf(workspace, cwd, aliases) ?? (isOneFile && takenAsOurs(workspace, cwd));
       if (!home) {
@@ -56,18 +61,24 @@ export function findPastSessions(workspace: Workspace, { source, fromRoots = [] 
     }
     found.sessions = found.sessions.concat([...byId.values()]);
   }
-  if (isOneFile && found.sessions.length === 0) {
-    throw new BackstoryError(
-      `${source} holds no session.`,
-      "Give a session's own transcript, which has one JSON record a line, or a git bundle.",
-    );
-  }
   return found;
 }
 
-type Home = Pick<PastSession, 'workTree' | 'aliases'>;
+/** One agent's damaged store must not hide the other agents' sessions. */
+export function transcriptsIn(place: string, adapter: AgentAdapter, failed: PastSessions['failed']) {
+  try {
+    return existsSync(place) ? adapter.findTranscripts(place) : [];
+  } catch (error) {
+    const problem = messageOf(error);
+    if (!failed.some((known) => known.problem === problem)) failed.push({ id: place, problem });
+    return [];
+  }
+}
 
-function homeOf(workspace: Workspace, cwd: string, aliases: string[]): Home | undefined {
+export type Home = Pick<PastSession, 'workTree' | 'aliases'>;
+
+/** Undefined for a directory that is not this repository's. */
+export function homeOf(workspace: Workspace, cwd: string, aliases: string[]): Home | undefined {
   const { repository } = workspace;
   if (cwd === '') return undefined;
   if (aliases.some((alias) => isWithin(alias, normalizePath(cwd)))) {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
 import { IgnoreChecker } from '../git/ignore.js';
 import type { GitConfig, Repository } from '../git/repository.js';
+import { identityOf } from '../model/identity.js';
 import type { Redact } from '../model/redact/redactor.js';
 import type { SessionKey } from '../model/session-key.js';
 import { SessionBases } from '../store/session-bases.js';
@@ -45,8 +46,11 @@ export class Workspace {
     return new Workspace(repository, ...found);
   }
 
-  draft(key: SessionKey): Promise<SessionDraft> {
-    return SessionDraft.open(this.bases, key, this.author);
+  /** With another `author`, a new session is theirs, and is neither shared nor cleaned as ours. */
+  async draft(key: SessionKey, author = this.author): Promise<SessionDraft> {
+    const draft = await SessionDraft.open(this.bases, key, author);
+    draft.isOwn = identityOf(author) === identityOf(this.author);
+    return draft;
   }
 
   /** The checkout that holds a directory, or held it before either was removed. */
@@ -92,7 +96,7 @@ export class Workspace {
   }
 
   /** A worktree that was removed is stood in for by one that is still there. */
-  private present(workTree: string | undefined): string | undefined {
+  present(workTree: string | undefined): string | undefined {
     return [workTree, ...this.workTrees].find((path) => path !== undefined && existsSync(path));
   }
 

@@ -27,7 +27,7 @@ export function commitDrafts(
       changed.map(({ prepared }) => prepared.chain),
     );
     const written = changed.map((entry, position) => ({ ...entry, tip: tips[position] ?? '' }));
-    const created = written.filter(({ draft }) => draft.tip === undefined);
+    const created = written.filter(({ draft }) => draft.tip === undefined && draft.isOwn);
     noteRecordedHere(
       repository,
       created.map(({ draft }) => sessionSlug(draft.key)),

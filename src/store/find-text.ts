@@ -7,6 +7,7 @@ import type { Holdings } from './holdings.js';
 import { RECORDS } from './index/paths.js';
 import { recordSchema } from './index/record.js';
 import { refOfSlug } from './layout.js';
+import { listOriginals } from './originals.js';
 import { ShadowBranch } from './shadow-branch.js';
 import { parseStored, unlessUnreadable } from './stored-json.js';
 
@@ -14,7 +15,7 @@ const SESSIONS_AT_ONCE = 16;
 const RECORDS_AT_ONCE = 1000;
 
 /**
- * All sessions that hold a string, in any of these refs. That includes cleaned ones which
+ * All sessions that hold a string, in any of these refs or in a kept original. That includes cleaned ones which
  * an archive or the history of an index still has. The string is given to no other process.
  */
 export async function findText(
@@ -50,7 +51,10 @@ export async function findText(
     const blob = await objects.readBlob(oid);
     return blob && holdsText(blob.toString()) ? parseStored(recordSchema, blob) : undefined;
   });
-  const found = distinct<SessionKey>([...inSessions, ...inRecords]);
+  const inOriginals = await mapInGroups(1, await listOriginals(repository), async (original) =>
+    (await original.hasLine(holdsText)) ? original.key : undefined,
+  );
+  const found = distinct<SessionKey>([...inSessions, ...inRecords, ...inOriginals]);
   const bySlug = new Map(found.map(({ agent, id }) => [sessionSlug({ agent, id }), { agent, id }]));
   return [...bySlug].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, key]) => key);
 }

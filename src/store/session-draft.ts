@@ -47,6 +47,8 @@ export class SessionDraft {
   readonly ref: string;
   /** How far the session's transcripts were read for the events that it holds. */
   cursors: Record<string, FileCursor> = {};
+  /** False for a teammate's session that is imported here. */
+  isOwn = true;
   private pending: SessionEvent[] = [];
 
   private constructor(
@@ -79,6 +81,11 @@ export class SessionDraft {
 
   get tip(): string | undefined {
     return this.state.tip;
+  }
+
+  /** In part or in whole. */
+  get wasDeleted(): boolean {
+    return this.base.through !== undefined;
   }
 
   get hasNews(): boolean {

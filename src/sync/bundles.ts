@@ -53,8 +53,9 @@ export async function bundleSessions(repository: Repository, path: string, dryRu
 }
 
 /** Merges a bundle's sessions into this clone's own. Its tombstones, if any, delete nothing here. */
-export async function importBundle(repository: Repository, path: string, dryRun = false) {
-  const incoming = await unpack(repository, path);
+export async function importBundle(repository: Repository, path: string, { dryRun, agent }: { dryRun?: boolean; agent?: string }) {
+  const all = [...(await unpack(repository, path))];
+  const incoming = all.filter(([slug]) => agent === undefined || slug.startsWith(`${agent}.`));
   return retryOnRace(async () => {
     const { held } = await reconcile(repository);
     const result: BundleImport = { imported: 0, updated: 0, unchanged: 0, failed: [] };

@@ -21,13 +21,16 @@ export class StatusCommand extends BackstoryCommand {
   }
 }
 
-function statusLines({ sessions, learnings, bytes, remotes }: Status, colours: Colours): string[] {
+function statusLines(status: Status, colours: Colours): string[] {
+  const { sessions, notImported, learnings, bytes, remotes } = status;
+  const toImport = `${counted(notImported, 'session')}. To record them: backstory import`;
   const privately = sessions.private > 0 ? `, ${sessions.private} of them private` : '';
   const globally = learnings.global > 0 ? `, and ${learnings.global} in your global tier` : '';
   const review = learnings.drafts > 0 ? '. To decide on them: backstory learn review' : '';
   const facts = columns([
     ['Recorded here', counted(sessions.recorded, 'session') + privately],
     ['From elsewhere', counted(sessions.total - sessions.recorded, 'session')],
+    ...(notImported > 0 ? [['Not imported', toImport]] : []),
     ['Learnings', `${learnings.project} active${globally}`],
     ['Drafts', `${learnings.drafts} waiting${review}`],
     ['Size', byteSize(bytes)],

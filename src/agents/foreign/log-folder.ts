@@ -1,0 +1,120 @@
+/** A folder a session, whose `events.jsonl` holds hook payloads or what `export --logs` wrote. */
+import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { listIfPresent, readIfPresent } from '../../git/private-files.js';
+import { asObject, asString, asTime, isObject, parseJson } from '../../model/json.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Observation } from '../../model/observation.js';
+import { AGENT_NAME } from '../../model/session-key.js';
+import { freshProgress, type AgentAdapter, type ReadProgress } from '../adapter.js';
+import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../hook-protocol.js';
+import { isFile, isFolder } from '../jsonl/files.js';
+import { readLines } from '../jsonl/lines.js';
+import { peekTranscript, readTranscriptFile } from '../jsonl/transcript-file.js';
+import { ADAPTERS, adapterNamed } from '../registry.js';
+
+export const LOG_FOLDER = '.shit-logs';
+const EVENTS_FILE = 'events.jsonl';
+
+export interface PayloadLog {
+  kind: 'payloads';
+  path: string;
+  id: string;
+  cwd: string | undefined;
+  start: string | undefined;
+}
+
+export interface ExportedLog {
+  kind: 'events';
+  path: string;
+  id: string;
+  agent: string;
+  author: string | undefined;
+}
+
+/** The `events.jsonl` files of a folder of logs, of the folder around one, or of one session. */
+export function logFilesIn(source: string): string[] {
+  if (isFile(source)) return basename(source) === EVENTS_FILE ? [source] : [];
+  const parent = [join(source, LOG_FOLDER)].find(isFolder) ?? source;
+  const folders = listIfPresent(parent).map((name) => join(parent, name));
+  return [parent, ...folders]
+    .filter(isFolder)
+    .map((folder) => join(folder, EVENTS_FILE))
+    .filter(isFile);
+}
+
+/** Undefined for a file of that name in another format, as an agent's own transcript may be. */
+export function describeLog(path: string): PayloadLog | ExportedLog | undefined {
+  const beside = (name: string) =>
+    asObject(parseJson(readIfPresent(join(dirname(path), name))?.trim() ?? ''));
+  const metadata = beside('metadata.json');
+  const folderName = basename(dirname(path));
+  return peekTranscript<PayloadLog | ExportedLog>(path, (record) => {
+    const agent = asString(metadata.agent) ?? DEFAULT_AGENT;
+    if (asString(record.kind) && asString(record.at) && AGENT_NAME.test(agent)) {
+      const id = asString(metadata.id) ?? folderName;
+      return { kind: 'events', path, id, agent, author: asString(metadata.author) };
+    }
+    const { payload, event } = unwrap(record);
+    if (event === undefined) return undefined;
+    const id = asString(payload.session_id) ?? asString(record.session_id) ?? folderName;
+    const start = asTime(asObject(beside('summary.json').session).start);
+    return { kind: 'payloads', path, id, cwd: asString(payload.cwd), start };
+  });
+}
+
+/** A log does not say whose hooks wrote it: it goes to the agent that makes most of its opening. */
+export function agentOfLog(log: PayloadLog): AgentAdapter {
+  let best = { adapter: adapterNamed(DEFAULT_AGENT), understood: 0 };
+  for (const adapter of new Set([best.adapter, ...ADAPTERS])) {
+    const [opening = []] = readPayloadLog(log, adapter, freshProgress());
+    const understood = opening.filter(({ kind }) => kind !== 'tool').length;
+    if (understood > best.understood) best = { adapter, understood };
+  }
+  return best.adapter;
+}
+
+/** A line without a time is placed a millisecond after the one before it. */
+export function readPayloadLog(log: PayloadLog, adapter: AgentAdapter, progress: ReadProgress) {
+  const protocol = HOOK_PROTOCOLS.get(adapter.name);
+  let clock = log.start ? Date.parse(log.start) - 1 : statSync(log.path).mtime.getTime();
+  let line = 0;
+  const read = (record: JsonObject, _: number, found: Observation[]) => {
+    const { payload, event: given } = unwrap(record);
+    const time = asTime(record.timestamp ?? record.ts ?? payload.timestamp);
+    clock = time ? Date.parse(time) : clock + 1;
+    line++;
+    if (given === undefined) return 'unknown';
+    const event = protocol?.describe(given, payload, {}).event ?? given;
+    const at = new Date(clock).toISOString();
+    if (protocol) found.push(...adapter.readPayload(payload, { id: `log${line}`, at, event }));
+    return 'read';
+  };
+  return readTranscriptFile(log.path, () => ({ read }), progress);
+}
+
+/** The lines of an export, some at a time. One that is no JSON is undefined. */
+export function* readExportedLog({ path }: ExportedLog, progress: ReadProgress) {
+  const file = openSync(path, 'r');
+  try {
+    for (const lines of readLines(file, { start: 0, end: fstatSync(file).size })) {
+      const texts = lines.map(({ text = '…' }) => text).filter((text) => text.trim() !== '');
+      for (const text of texts) progress.bytes += text.length;
+      yield texts.map(parseJson);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A logger may wrap the payload, and name the event beside it or not at all. */
+function unwrap(record: JsonObject): { payload: JsonObject; event: string | undefined } {
+  const payload = isObject(record.payload) && !('type' in record) ? record.payload : record;
+  const named = [payload.hook_event_name, record.hook_type, record.hook, record.event];
+  return { payload, event: named.map(asString).find(Boolean) ?? impliedEvent(payload) };
+}
+
+function impliedEvent(payload: JsonObject): string | undefined {
+  if (asString(payload.tool_name)) return 'tool_response' in payload ? 'PostToolUse' : 'PreToolUse';
+  return asString(payload.prompt) && asString(payload.session_id) && 'UserPromptSubmit';
+}

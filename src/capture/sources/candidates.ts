@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { LOG_FOLDER } from '../../agents/foreign/log-folder.js';
+import { isFile } from '../../agents/jsonl/files.js';
+import { BackstoryError } from '../../git/errors.js';
+import { distinct } from '../../model/groups.js';
+import { normalizePath, resolveLinks } from '../checkouts.js';
+import { findPastSessions, type Where } from '../past-sessions.js';
+import type { Workspace } from '../workspace.js';
+import { entireCandidates } from './entire.js';
+import { logCandidates } from './logs.js';
+import { transcriptSource, type Candidate } from './source.js';
+
+/** All that an import will read, the most complete kind of source first. */
+export async function findCandidates(workspace: Workspace, where: Where) {
+  const { source, fromRoots = [] } = where;
+  const { workTree } = workspace.repository;
+  const aliases = fromRoots.map(normalizePath);
+  const { sessions, searched, ...found } = findPastSessions(workspace, where);
+  const ofAgents = sessions.map((session): Candidate => {
+    return { id: session.id, open: () => transcriptSource(workspace, session) };
+  });
+
+  const isHere = source === undefined || resolveLinks(normalizePath(source)) === workTree;
+  const ofEntire = isHere ? await entireCandidates(workspace, aliases) : [];
+  const logs = source ?? (workTree && join(workTree, LOG_FOLDER));
+  const ofLogs = logs ? logCandidates(workspace, logs, aliases) : [];
+
+  const candidates = [...ofAgents, ...ofEntire, ...ofLogs];
+  if (source !== undefined && isFile(source) && candidates.length + found.failed.length === 0) {
+    throw new BackstoryError(
+      `${source} holds no session${where.agent ? ` of ${where.agent}` : ''}.`,
+      "Give a session's own transcript, which has one JSON record a line, or a git bundle.",
+    );
+  }
+  const alsoSearched = [
+    ofEntire.length > 0 ? "Entire's checkpoints" : undefined,
+    ofLogs.length > 0 ? logs : undefined,
+  ];
+  return { ...found, candidates, searched: distinct([...searched, ...alsoSearched]) };
+}

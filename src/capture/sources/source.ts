@@ -1,0 +1,49 @@
+import type { ReadProgress } from '../../agents/adapter.js';
+import type { SessionKey } from '../../model/session-key.js';
+import type { SessionDraft } from '../../store/session-draft.js';
+import type { PastSession } from '../past-sessions.js';
+import { readTranscript } from '../read-transcript.js';
+import type { Workspace } from '../workspace.js';
+
+export interface Reading {
+  draft: SessionDraft;
+  progress: ReadProgress;
+  /** Stores what the draft has gathered so far. */
+  commit: () => Promise<void>;
+  onProgress: () => void;
+}
+
+/** One session as one place holds it. */
+export interface SessionSource {
+  key: SessionKey;
+  /** Where the place says who it was. */
+  author?: string;
+  /** Where the agent's own files are at hand. */
+  files?: PastSession;
+  /** Adds its new events to the draft, and returns how many there were. */
+  read(reading: Reading): Promise<number>;
+}
+
+/** Opened only when its turn comes, since that may be slow or fail. */
+export interface Candidate {
+  /** What an error calls it. */
+  id: string;
+  open(): Promise<SessionSource | undefined> | SessionSource | undefined;
+  close?(): void;
+}
+
+export function transcriptSource(workspace: Workspace, session: PastSession): SessionSource {
+  const { adapter, id, transcripts } = session;
+  return {
+    key: { agent: adapter.name, id },
+    files: session,
+    async read(reading) {
+      const maker = await workspace.eventMaker(session.workTree, session.aliases);
+      let added = 0;
+      for (const transcript of transcripts) {
+        added += await readTranscript({ ...reading, adapter, transcript, maker });
+      }
+      return added;
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { ImportResult } from '../../capture/import.js';
+import { counted, oneLine } from '../../model/text.js';
+import { columns, indented } from './layout.js';
+
+const DIRECTORIES_NAMED = 5;
+
+export function failureWarnings({ failed }: ImportResult): string[] {
+  return failed.map(({ id, problem }) => `${id} was not imported: ${problem}`);
+}
+
+export function importLines(result: ImportResult): string[] {
+  const { imported, updated, unchanged, skippedLines, dryRun } = result;
+  if (imported + updated + unchanged + result.failed.length === 0) return nothingFound(result);
+
+  const lines = [`${dryRun ? 'Would import' : 'Imported'} ${counted(imported, 'session')}.`];
+  if (updated > 0) {
+    lines.push(`${dryRun ? 'Would add' : 'Added'} later events to ${counted(updated, 'session')}.`);
+  }
+  if (unchanged > 0) lines.push(`Already up to date: ${counted(unchanged, 'session')}.`);
+  if (result.originals > 0) {
+    lines.push(`Kept ${counted(result.originals, 'redacted original')}, in this clone only.`);
+  }
+  const skipped = Object.entries(skippedLines)
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => counted(count, `${kind} line`));
+  if (skipped.length > 0) lines.push(`Skipped ${skipped.join(' and ')}.`);
+  if (!dryRun && imported + updated > 0) lines.push('See them with: backstory list');
+  return lines;
+}
+
+function nothingFound({ searched, elsewhere }: ImportResult): string[] {
+  const found = `Found no sessions of this repository in ${searched.join(', ')}.`;
+  if (elsewhere.length === 0) return [found];
+  const rows = elsewhere
+    .slice(0, DIRECTORIES_NAMED)
+    .map(({ directory, sessions }) => [counted(sessions, 'session'), oneLine(directory)]);
+  return [
+    found,
+    'It has sessions of other directories:',
+    ...indented(columns(rows)),
+    'If one of them was a checkout of this repository, add: --from-root <that directory>',
+  ];
+}
