@@ -26,6 +26,8 @@ export interface Transcript {
   companions?: readonly string[];
   /** Where the agent started. */
   cwd?: string;
+  /** When the session last changed, where its file holds others too. */
+  modified?: number;
   /** Read the main file only up to this size. */
   upTo?: number;
 }
@@ -36,6 +38,8 @@ export interface PayloadStamp {
   id: string;
   at: string;
   event: string;
+  /** The session's transcript was read before this payload. */
+  hasTranscript: boolean;
 }
 
 /** One of a session's files. Written a record a line under `name`, it can be imported again. */
@@ -46,13 +50,18 @@ export interface Original {
 
 /** The arguments of the agent's program, for a session at a terminal. */
 export interface Launch {
-  start(prompt: string): string[];
+  /** Absent when no argument gives it a first prompt. */
+  start?(prompt: string): string[];
   resume(id: string): string[];
 }
 
 export interface AgentAdapter {
   readonly name: string;
   readonly setup: AgentSetup;
+  /** Its transcript is too poor to add to a session that its hooks have recorded. */
+  readonly hooksKnowMore?: boolean;
+  /** Its transcript does not name the branch. */
+  readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */
   home(): string;
   /** The folders below a user's home that hold its sessions and no credentials. */

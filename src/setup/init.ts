@@ -3,7 +3,7 @@ import { DEFAULT_AGENT } from '../agents/hook-protocol.js';
 import type { Checkout, Scope } from '../agents/hook-setup.js';
 import type { Config } from '../config/config.js';
 import { syncedRemotes } from '../config/remotes.js';
-import { BackstoryError, messageOf } from '../git/errors.js';
+import { BackstoryError, messageOf, UsageError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
 import { checkedConfig } from './checked-config.js';
@@ -16,7 +16,7 @@ import { addUsageNote } from './instructions.js';
 import { registerMcp, type McpReport } from './mcp.js';
 import { rememberRepository } from './known-repositories.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
-import { coversSubdirectories, Registration } from './registration.js';
+import { coversSubdirectories, Registration, subdirectoryStep } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import { sessionsInTranscripts } from './transcripts.js';
 
@@ -40,6 +40,7 @@ export interface AgentReport {
   files: FileReport[];
   /** False when sessions that start in a subdirectory will not be recorded. */
   coversSubdirectories: boolean;
+  subdirectoryStep?: string;
   /** What the user must approve in the agent before it runs the hooks. */
   trustStep?: string;
 }
@@ -149,14 +150,20 @@ function chooseAgents(names: readonly string[], checkout: Checkout) {
 }
 
 function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
+  if (setup.importOnly) {
+    const problem = `${setup.title} has no hooks, so there is nothing to set up for it.`;
+    throw new UsageError(problem, setup.importOnly);
+  }
   const registrations = setup
     .files(scope, checkout)
     .map((file) => new Registration(file, checkout));
+  const covers = coversSubdirectories(setup, checkout, scope);
   const report: AgentReport = {
     name,
     title: setup.title,
     files: registrations.map((registration) => reportOf(registration.adding(), checkout)),
-    coversSubdirectories: scope === 'local' || coversSubdirectories(setup, checkout),
+    coversSubdirectories: covers,
+    subdirectoryStep: covers ? undefined : subdirectoryStep(setup, checkout),
     trustStep: setup.trust?.step,
   };
   const ignored = registrations.map((registration) => fileIgnored(setup, registration));
