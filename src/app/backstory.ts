@@ -3,6 +3,7 @@ import type { FlushOptions, FlushResult } from '../capture/flush.js';
 import type { ImportOptions, ImportResult } from '../capture/import.js';
 import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
+import type { PullTarget } from '../config/pull.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
 import type { TraceRecord } from '../review/agent-trace.js';
@@ -14,9 +15,11 @@ import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
 import type { BundleResult } from '../sync/bundles.js';
 import type { CleanOptions, CleanResult } from './clean.js';
 import type { LogsExport } from './export-logs.js';
+import type { OriginalsExport } from './export-originals.js';
 import type { PullRequestCheck } from './guard-pr.js';
 import type { Memory } from './memory.js';
 import type { PrivateResult } from './private.js';
+import type { PullOptions, PullResult } from './pull.js';
 import type {
   PlanPurgeOptions,
   PurgeOptions,
@@ -67,15 +70,24 @@ export class Backstory extends SessionReader {
     return result;
   }
 
-  /** Records past sessions from an agent's transcripts, or from a bundle. */
+  /** Records past sessions from transcripts, logs, checkpoints, a bundle or a staged pull. */
   async import(options: ImportOptions = {}): Promise<ImportResult> {
     const { importFrom } = await import('./import.js');
     if (!options.dryRun) await this.catchUp();
     const result = await importFrom(this.repository, options);
     this.warn(...result.warnings);
-    if (!result.dryRun) await this.remember();
-    if (!result.dryRun && result.imported + result.updated > 0) await this.refreshLogDirectory();
+    if (!result.dryRun) await this.afterImport(result);
     return result;
+  }
+
+  /** Stages the work in sandboxes and, unless it is a checkpoint, imports it. */
+  async pull(targets: readonly PullTarget[], options: PullOptions = {}): Promise<PullResult> {
+    return (await this.caughtUp(import('./pull.js'))).pull(this, targets, options);
+  }
+
+  /** Stages the targets in `pull.checkpointTargets`, and imports nothing. */
+  async checkpoint(options: Pick<PullOptions, 'onProgress'> = {}): Promise<PullResult> {
+    return (await import('./pull.js')).checkpointConfigured(this, options);
   }
 
   /** Derives the whole index from the shadow branches again. */
@@ -95,6 +107,13 @@ export class Backstory extends SessionReader {
       resolve(this.repository.cwd, directory),
       await this.sessions(selection),
     );
+  }
+
+  /** Writes what `import --raw` kept to a new folder. */
+  async exportOriginals(directory: string, selection?: SessionSelection): Promise<OriginalsExport> {
+    const { exportOriginals } = await import('./export-originals.js');
+    const keys = (await this.sessions(selection)).map(({ record }) => record);
+    return exportOriginals(this.repository, resolve(this.repository.cwd, directory), keys);
   }
 
   async shadowBranches(): Promise<ShadowBranchRow[]> {
@@ -224,6 +243,12 @@ export class Backstory extends SessionReader {
       }
     }
     return snapshot;
+  }
+
+  /** @internal */
+  async afterImport({ imported, updated }: ImportResult): Promise<void> {
+    await this.remember();
+    if (imported + updated > 0) await this.refreshLogDirectory();
   }
 
   /** @internal Settles, and folds this clone's own sessions if that is due. */

@@ -1,19 +1,27 @@
-import { importSessions, type ImportOptions, type ImportResult } from '../capture/import.js';
+import { resolve } from 'node:path';
+import { adapterNamed } from '../agents/registry.js';
+import { importSessions, nothingImported } from '../capture/import.js';
+import type { ImportOptions, ImportResult } from '../capture/import.js';
+import { isStaged } from '../capture/pull/provenance.js';
 import { isBundle } from '../git/bundle.js';
 import type { Repository } from '../git/repository.js';
 
-/** Tells a bundle from transcripts by its content. */
+/** Tells a bundle, and what `pull` staged, from transcripts by their content. */
 export async function importFrom(
   repository: Repository,
   options: ImportOptions,
 ): Promise<ImportResult> {
-  const { source, dryRun = false } = options;
-  if (source === undefined || !isBundle(source)) {
-    const { recorded, ...result } = await importSessions(repository, options);
-    return result;
+  if (options.agent !== undefined) adapterNamed(options.agent);
+  const source = options.source === undefined ? undefined : resolve(repository.cwd, options.source);
+  if (source !== undefined && isStaged(source)) {
+    const { importStaged } = await import('./import-staged.js');
+    return importStaged(repository, source, { ...options, isNamed: true });
   }
-  const { importBundle } = await import('../sync/bundles.js');
-  const counts = await importBundle(repository, source, dryRun);
-  const ofTranscripts = { events: 0, skippedLines: { torn: 0, unknown: 0 }, elsewhere: [] };
-  return { dryRun, searched: [source], ...counts, ...ofTranscripts, warnings: [] };
+  if (source !== undefined && isBundle(source)) {
+    const { importBundle } = await import('../sync/bundles.js');
+    const counts = await importBundle(repository, source, options);
+    return { ...nothingImported(options), searched: [source], ...counts };
+  }
+  const { recorded, ...result } = await importSessions(repository, { ...options, source });
+  return result;
 }

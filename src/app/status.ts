@@ -66,7 +66,8 @@ export async function status(
   });
   return {
     sessions: { total, recorded: records.length, private: privacy.filter(Boolean).length },
-    notImported: (await sessionsInTranscripts(repository)).filter((each) => !each.isRecorded).length,
+    notImported: (await sessionsInTranscripts(repository)).filter((each) => !each.isRecorded)
+      .length,
     learnings: {
       project: activeIn('project'),
       global: activeIn('global'),

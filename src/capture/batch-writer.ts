@@ -62,4 +62,3 @@ export class BatchWriter {
     return records;
   }
 }
-

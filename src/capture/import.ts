@@ -7,7 +7,7 @@ import { BatchWriter } from './batch-writer.js';
 import { checkOriginalsAllowed, keepOriginal } from './keep-original.js';
 import type { Where } from './past-sessions.js';
 import { findCandidates } from './sources/candidates.js';
-import type { Candidate } from './sources/source.js';
+import type { Candidate, Found } from './sources/source.js';
 import { Workspace } from './workspace.js';
 
 export interface ImportOptions extends Where {
@@ -37,20 +37,35 @@ export interface ImportResult {
 }
 
 type Outcome = 'imported' | 'updated' | 'unchanged';
+/** By slug: a session may be in several places, and counts once. */
+export type Outcomes = Map<string, Outcome>;
 
 /** Records the sessions that transcripts, checkpoints and logs hold. Repeating it changes no ref. */
-export async function importSessions(
+export function importSessions(repository: Repository, options: ImportOptions = {}) {
+  return importCandidates(repository, options, (workspace) => findCandidates(workspace, options));
+}
+
+export function nothingImported({ dryRun = false }: ImportOptions): ImportResult {
+  const counts = { imported: 0, updated: 0, unchanged: 0, events: 0, originals: 0 };
+  const skippedLines = { torn: 0, unknown: 0 };
+  return { dryRun, searched: [], ...counts, skippedLines, failed: [], elsewhere: [], warnings: [] };
+}
+
+/** `outcomes` are those of sessions that the same command has taken from elsewhere already. */
+export async function importCandidates(
   repository: Repository,
-  options: ImportOptions = {},
+  options: ImportOptions,
+  find: (workspace: Workspace) => Found | Promise<Found>,
+  outcomes: Outcomes = new Map(),
 ): Promise<ImportResult & { recorded: SessionRecord[] }> {
   const workspace = await Workspace.open(repository);
   try {
-    const { candidates, searched, elsewhere, failed } = await findCandidates(workspace, options);
+    const { candidates, searched, elsewhere, failed } = await find(workspace);
     // A broken configuration concerns every session, so it is found before any is tried.
     if (candidates.length > 0) await workspace.policy(repository.workTree);
     if (options.raw) await checkOriginalsAllowed(workspace);
 
-    const run = new ImportRun(workspace, options, failed);
+    const run = new ImportRun(workspace, options, failed, outcomes);
     for (const [done, candidate] of candidates.entries()) {
       await run.take(candidate, (bytes) => {
         options.onProgress?.({ done, total: candidates.length, bytes });
@@ -72,8 +87,6 @@ export async function importSessions(
 class ImportRun {
   private readonly writer: BatchWriter;
   private readonly progress = freshProgress();
-  /** By slug: a session may be in several places, and counts once. */
-  private readonly outcomes = new Map<string, Outcome>();
   private readonly originals = new Set<string>();
   private events = 0;
 
@@ -81,6 +94,7 @@ class ImportRun {
     private readonly workspace: Workspace,
     private readonly options: ImportOptions,
     private readonly failed: ImportResult['failed'],
+    private readonly outcomes: Outcomes,
   ) {
     this.writer = new BatchWriter(workspace.repository, options.dryRun ?? false);
   }

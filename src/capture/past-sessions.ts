@@ -65,7 +65,11 @@ export function findPastSessions(workspace: Workspace, where: Where): PastSessio
 }
 
 /** One agent's damaged store must not hide the other agents' sessions. */
-export function transcriptsIn(place: string, adapter: AgentAdapter, failed: PastSessions['failed']) {
+export function transcriptsIn(
+  place: string,
+  adapter: AgentAdapter,
+  failed: PastSessions['failed'],
+) {
   try {
     return existsSync(place) ? adapter.findTranscripts(place) : [];
   } catch (error) {

@@ -13,7 +13,11 @@ const MAX_DOTENV_BYTES = 1024 * 1024;
  * No pattern can find a password that is printed bare. Those that the agent's environment and the
  * checkout's `.env` files hold are looked for by value.
  */
-export function redactorFor(workTree: string | undefined, config: Config, known: readonly string[] = []): Promise<Redact> {
+export function redactorFor(
+  workTree: string | undefined,
+  config: Config,
+  known: readonly string[] = [],
+): Promise<Redact> {
   const fromFiles = workTree ? dotenvTexts(workTree).flatMap(secretsInDotenv) : [];
   const secrets = [...secretsInEnvironment(process.env), ...fromFiles, ...known];
   return createRedactor({ ...config.redact, secrets });

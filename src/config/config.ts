@@ -22,6 +22,8 @@ export interface Config {
   prices: NonNullable<Settings['prices']>;
   /** Set only when the user's own configuration names an endpoint. */
   embeddings?: Embeddings;
+  /** Each source's own, the user's first. `pullSettings` says what a committed file may ask for. */
+  pull: (NonNullable<Settings['pull']> & { place: string })[];
   warnings: string[];
 }
 
@@ -77,6 +79,10 @@ function settingsInGit(git: GitConfig): Settings {
       model: git.get('backstory.embeddings.model')?.at(-1),
       similarity: git.get('backstory.embeddings.similarity')?.at(-1),
     },
+    pull: {
+      stagingdir: git.get('backstory.pull.stagingdir')?.at(-1),
+      checkpointtargets: git.get('backstory.pull.checkpointtargets'),
+    },
     redact: {
       terms: git.get('backstory.redactterm'),
       patterns: git.get('backstory.redactpattern'),
@@ -98,6 +104,7 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
     commands,
+    pull: layers.map(({ pull, place }) => ({ ...pull, place })),
     prices: Object.fromEntries(
       layers.toReversed().flatMap(({ prices }) => Object.entries(prices ?? {})),
     ),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { PullTarget } from './pull.js';
 import { GATES, levelName, REVIEW_LEVELS } from './review-levels.js';
 
 /** Every scalar is read as text, so that a term such as `007` or `no` stays as it was typed. */
@@ -61,6 +62,29 @@ const modelPrices = z.strictObject(
   'takes only these settings: input, output, cache-read, cache-write, cache-write-1h',
 );
 
+const TARGET_RULE = 'must be a list of docker:<name>, sbx:<name> and dir:<path>';
+const TARGET = /^\s*(docker|sbx|dir)[\s:]+(\S.*?)\s*$/i;
+
+/** With a space after its colon, YAML reads a target as a name and a value. */
+const pullTarget = z.pipe(
+  z.transform((value) => {
+    const typed =
+      typeof value === 'string'
+        ? value
+        : Object.entries(value ?? {})
+            .flat()
+            .join(':');
+    const [, kind = '', name] = TARGET.exec(typed) ?? [];
+    return { kind: kind.toLowerCase(), name };
+  }),
+  z.custom<PullTarget>((target) => (target as PullTarget).kind.length > 0, TARGET_RULE),
+);
+
+const pullTargets = z.pipe(
+  z.transform((value) => [value].flat()),
+  z.array(pullTarget),
+);
+
 /** A rule that lost its indentation must not pass as an unknown setting, which only warns. */
 const belongsUnderRedact = z.optional(z.never('belongs under "redact:", indented'));
 
@@ -85,6 +109,7 @@ export const settingsSchema = z.object(
     }),
     embeddings: section({ url: text, model: text, similarity: text }),
     prices: z.optional(z.record(z.string(), modelPrices, 'must be a list of models')),
+    pull: section({ stagingdir: text, checkpointtargets: pullTargets }),
     retention: section({ days: dayCount }),
   },
   'must be a list of "name: value" settings',

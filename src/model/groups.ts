@@ -22,3 +22,14 @@ export async function mapInGroups<Item, Result>(
 export function distinct<Item>(items: Iterable<Item | undefined>): Item[] {
   return [...new Set(items)].filter((item) => item !== undefined);
 }
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}

@@ -101,7 +101,9 @@ export async function storeOriginal(
 
 export async function listOriginals(repository: Repository): Promise<StoredOriginal[]> {
   const refs = [...(await listRefs(repository, RAW_NAMESPACE))];
-  const opened = refs.map(([ref, tip]) => unlessUnreadable(StoredOriginal.at(repository, ref, tip)));
+  const opened = refs.map(([ref, tip]) =>
+    unlessUnreadable(StoredOriginal.at(repository, ref, tip)),
+  );
   return (await Promise.all(opened)).filter((original) => original !== undefined);
 }
 

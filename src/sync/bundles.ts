@@ -30,6 +30,14 @@ export interface BundleImport {
   failed: { id: string; problem: string }[];
 }
 
+export interface BundleImportOptions {
+  dryRun?: boolean;
+  /** Only this agent's sessions. */
+  agent?: string;
+  /** Is told what became of each session, by slug. */
+  outcomes?: Map<string, 'imported' | 'updated' | 'unchanged'>;
+}
+
 /** Writes this clone's own sessions, apart from the private ones, to a git bundle. */
 export async function bundleSessions(repository: Repository, path: string, dryRun = false) {
   checkBundlePath(path);
@@ -53,7 +61,12 @@ export async function bundleSessions(repository: Repository, path: string, dryRu
 }
 
 /** Merges a bundle's sessions into this clone's own. Its tombstones, if any, delete nothing here. */
-export async function importBundle(repository: Repository, path: string, { dryRun, agent }: { dryRun?: boolean; agent?: string }) {
+export async function importBundle(
+  repository: Repository,
+  path: string,
+  options: BundleImportOptions,
+) {
+  const { dryRun, agent, outcomes } = options;
   const all = [...(await unpack(repository, path))];
   const incoming = all.filter(([slug]) => agent === undefined || slug.startsWith(`${agent}.`));
   return retryOnRace(async () => {
@@ -75,7 +88,9 @@ export async function importBundle(repository: Repository, path: string, { dryRu
       if (!outcome) continue;
       const { to } = outcome;
       const isNews = to !== undefined && !own.includes(to);
-      result[isNews ? (own.length > 0 ? 'updated' : 'imported') : 'unchanged']++;
+      const change = own.length > 0 ? 'updated' : 'imported';
+      result[isNews ? change : 'unchanged']++;
+      if (isNews || !outcomes?.has(slug)) outcomes?.set(slug, isNews ? change : 'unchanged');
       if (isNews)
         updates.set(slug, { ref: refOfSlug(slug), from: held.refs.own.sessions.get(slug), to });
     }

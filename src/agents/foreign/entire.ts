@@ -2,13 +2,22 @@
 import { posix } from 'node:path';
 import { listFiles, type ObjectReader, type TreeFile } from '../../git/object-reader.js';
 import { groupBy } from '../../model/groups.js';
-import { asArray, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
+import {
+  asArray,
+  asObject,
+  asString,
+  asTime,
+  parseJson,
+  type JsonObject,
+} from '../../model/json.js';
 
-export const ENTIRE_REFS = [
-  'refs/heads/entire/checkpoints/v1',
-  'refs/remotes/*/entire/checkpoints/v1',
-  'refs/entire/checkpoints/',
-];
+const BRANCH = 'entire/checkpoints/v1';
+
+/** Where a clone has checkpoints: its own, and those that it fetched from these remotes. */
+export function entireRefs(remotes: readonly string[]): string[] {
+  const fetched = remotes.map((remote) => `refs/remotes/${remote}/${BRANCH}`);
+  return [`refs/heads/${BRANCH}`, ...fetched, 'refs/entire/checkpoints/'];
+}
 
 /** A session's transcript as it stood at one checkpoint. */
 export interface Snapshot {
@@ -50,7 +59,7 @@ export async function snapshotsAt(objects: ObjectReader, tip: string): Promise<S
     return {
       sessionId: asString(metadata.session_id)?.replace(DATE_PREFIX, '') ?? oids.join('-'),
       agent: asString(metadata.agent) ?? 'an unnamed agent',
-      createdAt: asString(metadata.created_at) ?? '',
+      createdAt: asTime(metadata.created_at) ?? '',
       filesTouched: asArray(metadata.files_touched).map(String),
       tip,
       folder,

@@ -87,7 +87,8 @@ export function readPayloadLog(log: PayloadLog, adapter: AgentAdapter, progress:
     if (given === undefined) return 'unknown';
     const event = protocol?.describe(given, payload, {}).event ?? given;
     const at = new Date(clock).toISOString();
-    if (protocol) found.push(...adapter.readPayload(payload, { id: `log${line}`, at, event }));
+    const stamp = { id: `log${line}`, at, event, hasTranscript: false };
+    if (protocol) found.push(...adapter.readPayload(payload, stamp));
     return 'read';
   };
   return readTranscriptFile(log.path, () => ({ read }), progress);

@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { readIfPresent } from '../../git/private-files.js';
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
 import type { Transcript } from '../adapter.js';
+import { openingOf } from '../json-file.js';
 import { candidatesIn, filesIn } from '../jsonl/files.js';
 import { directoryNamedIn } from '../jsonl/named-directory.js';
 import { peekTranscript, recordsIn } from '../jsonl/transcript-file.js';
@@ -31,7 +32,8 @@ export function subagentFiles({ path, id }: Transcript): string[] {
 
 /** Older versions wrote a session as one JSON document. */
 export function isDocument(path: string): boolean {
-  return basename(path).startsWith('session-') && path.endsWith('.json');
+  if (!path.endsWith('.json')) return false;
+  return basename(path).startsWith('session-') || /"projectHash"\s*:/.test(openingOf(path));
 }
 
 /** The header and then the messages, whichever way they are stored. */

@@ -8,17 +8,15 @@ import { findPastSessions, type Where } from '../past-sessions.js';
 import type { Workspace } from '../workspace.js';
 import { entireCandidates } from './entire.js';
 import { logCandidates } from './logs.js';
-import { transcriptSource, type Candidate } from './source.js';
+import { transcriptCandidate, type Found } from './source.js';
 
 /** All that an import will read, the most complete kind of source first. */
-export async function findCandidates(workspace: Workspace, where: Where) {
+export async function findCandidates(workspace: Workspace, where: Where): Promise<Found> {
   const { source, fromRoots = [] } = where;
   const { workTree } = workspace.repository;
   const aliases = fromRoots.map(normalizePath);
   const { sessions, searched, ...found } = findPastSessions(workspace, where);
-  const ofAgents = sessions.map((session): Candidate => {
-    return { id: session.id, open: () => transcriptSource(workspace, session) };
-  });
+  const ofAgents = sessions.map((session) => transcriptCandidate(workspace, session));
 
   const isHere = source === undefined || resolveLinks(normalizePath(source)) === workTree;
   const ofEntire = isHere ? await entireCandidates(workspace, aliases) : [];
@@ -29,7 +27,7 @@ export async function findCandidates(workspace: Workspace, where: Where) {
   if (source !== undefined && isFile(source) && candidates.length + found.failed.length === 0) {
     throw new BackstoryError(
       `${source} holds no session${where.agent ? ` of ${where.agent}` : ''}.`,
-      "Give a session's own transcript, which has one JSON record a line, or a git bundle.",
+      "Give a session's own transcript, an agent's export of one, or a git bundle.",
     );
   }
   const alsoSearched = [

@@ -2,9 +2,10 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freshProgress } from '../../agents/adapter.js';
-import { ENTIRE_REFS, joinedDocument, snapshotsAt } from '../../agents/foreign/entire.js';
+import { entireRefs, joinedDocument, snapshotsAt } from '../../agents/foreign/entire.js';
 import type { Snapshot } from '../../agents/foreign/entire.js';
 import { ADAPTERS } from '../../agents/registry.js';
+import { syncedRemotes } from '../../config/remotes.js';
 import { appendBlob, blobSizes, firstAuthorOf, startsWithBlob } from '../../git/blob-files.js';
 import { listRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
@@ -20,8 +21,13 @@ const REFS_AT_ONCE = 100;
 /** The sessions in the checkpoints that this clone has. Nothing is fetched. */
 export async function entireCandidates(workspace: Workspace, aliases: string[]) {
   const { repository } = workspace;
-  const tips = distinct([...(await listRefs(repository, ...ENTIRE_REFS)).values()]);
-  const found = await mapInGroups(REFS_AT_ONCE, tips, (tip) => snapshotsAt(repository.objects, tip));
+  // A fork's checkpoints could name any author, and any of our sessions.
+  const trusted = syncedRemotes(await repository.config()).filter((remote) => remote.trusted);
+  const refs = await listRefs(repository, ...entireRefs(trusted.map(({ name }) => name)));
+  const tips = distinct(refs.values());
+  const found = await mapInGroups(REFS_AT_ONCE, tips, (tip) =>
+    snapshotsAt(repository.objects, tip),
+  );
   const snapshots = found.flat().sort((a, b) => compareText(a.createdAt, b.createdAt));
 
   return [...groupBy(snapshots, ({ sessionId }) => sessionId)].map(([id, ofSession]): Candidate => {

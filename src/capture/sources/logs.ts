@@ -85,7 +85,9 @@ function withoutContent(event: SessionEvent): SessionEvent {
 
 async function slugsHeld(repository: Repository): Promise<Set<string>> {
   const refs = await readLocalRefs(repository);
-  const archives = await Promise.all(refs.copies.map((set) => openArchives(repository.objects, set)));
+  const archives = await Promise.all(
+    refs.copies.map((set) => openArchives(repository.objects, set)),
+  );
   const held = await Holdings.open(repository.objects, refs);
   return new Set((await held.allTips(archives.flat())).keys());
 }

@@ -1,7 +1,7 @@
 import type { ReadProgress } from '../../agents/adapter.js';
 import type { SessionKey } from '../../model/session-key.js';
 import type { SessionDraft } from '../../store/session-draft.js';
-import type { PastSession } from '../past-sessions.js';
+import type { PastSession, PastSessions } from '../past-sessions.js';
 import { readTranscript } from '../read-transcript.js';
 import type { Workspace } from '../workspace.js';
 
@@ -30,6 +30,12 @@ export interface Candidate {
   id: string;
   open(): Promise<SessionSource | undefined> | SessionSource | undefined;
   close?(): void;
+}
+
+export type Found = Omit<PastSessions, 'sessions'> & { candidates: Candidate[] };
+
+export function transcriptCandidate(workspace: Workspace, session: PastSession): Candidate {
+  return { id: session.id, open: () => transcriptSource(workspace, session) };
 }
 
 export function transcriptSource(workspace: Workspace, session: PastSession): SessionSource {

@@ -10,6 +10,7 @@ import { ViewCommand } from './read/view.js';
 import { FlushCommand } from './record/flush.js';
 import { ImportCommand } from './record/import.js';
 import { LogCommand } from './record/log.js';
+import { PullCommand } from './record/pull.js';
 import { ReindexCommand } from './record/reindex.js';
 import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
@@ -21,6 +22,7 @@ import { SHARE_COMMANDS } from './share/index.js';
 export const COMMANDS: readonly AnyCommand[] = [
   ...SETUP_COMMANDS,
   ImportCommand,
+  PullCommand,
   LogCommand,
   FlushCommand,
   ListCommand,

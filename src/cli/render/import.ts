@@ -28,14 +28,17 @@ export function importLines(result: ImportResult): string[] {
   return lines;
 }
 
-function nothingFound({ searched, elsewhere }: ImportResult): string[] {
-  const found = `Found no sessions of this repository in ${searched.join(', ')}.`;
-  if (elsewhere.length === 0) return [found];
+function nothingFound(result: ImportResult): string[] {
+  const found = `Found no sessions of this repository in ${result.searched.join(', ')}.`;
+  return [found, ...elsewhereLines(result)];
+}
+
+export function elsewhereLines({ elsewhere }: ImportResult): string[] {
+  if (elsewhere.length === 0) return [];
   const rows = elsewhere
     .slice(0, DIRECTORIES_NAMED)
     .map(({ directory, sessions }) => [counted(sessions, 'session'), oneLine(directory)]);
   return [
-    found,
     'It has sessions of other directories:',
     ...indented(columns(rows)),
     'If one of them was a checkout of this repository, add: --from-root <that directory>',

@@ -32,7 +32,9 @@ function redactText(text: string, redact: Redact, inner: (item: unknown) => unkn
 }
 
 function isLines(items: unknown[]): items is string[] {
-  return items.length > 1 && items.every((item) => typeof item === 'string' && !item.includes('\n'));
+  return (
+    items.length > 1 && items.every((item) => typeof item === 'string' && !item.includes('\n'))
+  );
 }
 
 function isSecretByName(name: string, item: unknown, redact: Redact): boolean {

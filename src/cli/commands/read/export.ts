@@ -20,6 +20,7 @@ export class ExportCommand extends ReportCommand {
 
   session = Option.String('--session', { description: 'Only this session' });
   logs = Option.String('--logs', { description: 'Write a folder of files here' });
+  raw = Option.String('--raw', { description: 'Write the originals that import --raw kept here' });
 
   agentTrace = Option.Boolean('--agent-trace', false, {
     description: 'Write line links in the Agent Trace format, a record a line',
@@ -38,6 +39,13 @@ export class ExportCommand extends ReportCommand {
       return;
     }
     const selection = { ...this.filter, session: this.session };
+    if (this.raw !== undefined) {
+      const result = await backstory.exportOriginals(this.pathOf(this.raw), selection);
+      this.report(result, () => [
+        `Wrote the originals of ${counted(result.sessions, 'session')} to ${result.directory}`,
+      ]);
+      return;
+    }
     if (this.logs !== undefined) {
       const result = await backstory.exportLogs(this.pathOf(this.logs), selection);
       this.report(result, () => [
@@ -52,10 +60,10 @@ export class ExportCommand extends ReportCommand {
   }
 
   private async exportAll(): Promise<void> {
-    if (this.agentTrace || this.logs !== undefined) {
+    if (this.agentTrace || (this.logs ?? this.raw) !== undefined) {
       throw new UsageError(
         '--global writes JSON only.',
-        'Use --logs or --agent-trace in each repository.',
+        'Use --logs, --raw or --agent-trace in each repository.',
       );
     }
     const { findSession, openSessions, queryProjects } = await import('../../../app/projects.js');

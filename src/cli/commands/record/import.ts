@@ -3,7 +3,6 @@ import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { failureWarnings, importLines } from '../../render/import.js';
 import { byteSize } from '../../render/values.js';
 
-
 export class ImportCommand extends BackstoryCommand {
   static override paths = [['import']];
   static override usage = BackstoryCommand.Usage({
@@ -55,4 +54,3 @@ export class ImportCommand extends BackstoryCommand {
     return result.failed.length > 0 ? 1 : 0;
   }
 }
-

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { importCandidates, type Outcomes } from '../capture/import.js';
+import type { ImportOptions, ImportResult } from '../capture/import.js';
+import { placeStaged } from '../capture/pull/placement.js';
+import { readProvenance } from '../capture/pull/provenance.js';
+import { BackstoryError } from '../git/errors.js';
+import type { Repository } from '../git/repository.js';
+import { isSlug } from '../model/session-key.js';
+import { importBundle, type BundleImport } from '../sync/bundles.js';
+import { withhold } from './private.js';
+
+/** Imports what belongs to this repository of a folder that `pull` staged. */
+export async function importStaged(
+  repository: Repository,
+  folder: string,
+  options: ImportOptions & { isNamed: boolean },
+): Promise<ImportResult> {
+  const provenance = readProvenance(folder);
+  const { ours, find } = await placeStaged(repository, folder, provenance, options);
+  const marked = provenance.checkouts.flatMap((checkout) => checkout.private).filter(isSlug);
+  if (!options.dryRun) await withhold(repository, marked);
+
+  const outcomes: Outcomes = new Map();
+  const failed: BundleImport['failed'] = [];
+  for (const { path, refs } of ours) {
+    if (refs === undefined) continue;
+    try {
+      const merged = await importBundle(repository, join(folder, refs), { ...options, outcomes });
+      failed.push(...merged.failed);
+    } catch (error) {
+      if (!(error instanceof BackstoryError)) throw error;
+      failed.push({ id: `The shadow refs of ${path}`, problem: error.message });
+    }
+  }
+  const { recorded, ...result } = await importCandidates(repository, options, find, outcomes);
+  return { ...result, searched: [folder], failed: [...failed, ...result.failed] };
+}

@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { ProgramFailed } from '../../git/child-output.js';
+import { BackstoryError } from '../../git/errors.js';
+import { splitOutput } from '../../git/run.js';
+import { distinct } from '../../model/groups.js';
+import { asArray, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
+import { runEngine } from './engine-program.js';
+import type { ListedSandbox, Sandbox, SandboxFile } from './sandbox.js';
+import { SandboxShell } from './shell.js';
+import { filesInTar } from './tar-files.js';
+
+const NO_SUCH_PATH = /Could not find the file|No such container:path|no such file or directory/i;
+const FIRST_PERSON_UID = 1000;
+const NOBODY_UID = 65534;
+
+export async function listContainers(): Promise<ListedSandbox[]> {
+  const listing = await text(runEngine('docker', ['ps', '--all', '--format', '{{json .}}']));
+  return splitOutput(listing).flatMap((line) => {
+    const { Names, State, Image } = asObject(parseJson(line));
+    const [name] = asString(Names)?.split(',') ?? [];
+    if (name === undefined) return [];
+    const [state = '', runs = ''] = [State, Image].map(asString);
+    return { kind: 'docker', name, state, runs, workspaces: [] };
+  });
+}
+
+/** `docker cp` also reads a container that has stopped, and needs no program in it. */
+export async function openContainer(name: string): Promise<Sandbox> {
+  const inspected = await text(runEngine('docker', ['container', 'inspect', name]));
+  const container = asObject(asArray(parseJson(inspected))[0]);
+  const [config, state] = [asObject(container.Config), asObject(container.State)];
+  const isRunning = state.Running === true && state.Paused !== true;
+  const homes = await homesIn(name, config);
+  const common = {
+    // Never the environment, which holds keys.
+    details: {
+      id: asString(container.Id),
+      image: asString(config.Image),
+      state: asString(state.Status),
+    },
+    homes,
+    mounts: asArray(container.Mounts)
+      .map(asObject)
+      .filter(({ Type }) => Type === 'bind')
+      .map(({ Source, Destination }) => ({ path: String(Destination), source: String(Source) })),
+    files: (home: string, folder: string) => copyOut(name, posix.join(home, folder)),
+  };
+  const start = asString(config.WorkingDir) ?? '/';
+  if (!isRunning) return { ...common, ...whenStopped(name, start, homes) };
+
+  const shell = new SandboxShell('docker', name);
+  return {
+    ...common,
+    checkouts: (directories) => shell.checkouts(directories),
+    openCheckout: (root) => shell.openCheckout(root),
+    exports: (exporter, checkouts) => shell.exports(exporter, checkouts),
+  };
+}
+
+/** It is not started for us, since that would run its command again. So this only finds the gaps. */
+function whenStopped(name: string, start: string, homes: readonly string[]) {
+  const stopped = () => new BackstoryError('the container is not running; start it and pull again');
+  return {
+    async checkouts(directories) {
+      const roots: string[] = [];
+      for (const folder of distinct([start, ...directories].flatMap(withParents))) {
+        if (await exists(name, posix.join(folder, '.git'))) roots.push(folder);
+      }
+      return roots;
+    },
+    openCheckout: () => Promise.reject(stopped()),
+    // eslint-disable-next-line require-yield -- it can only say that there is something to export
+    async *exports({ folder }) {
+      for (const home of homes) if (await exists(name, posix.join(home, folder))) throw stopped();
+    },
+  } satisfies Partial<Sandbox>;
+}
+
+async function* copyOut(name: string, path: string): AsyncGenerator<SandboxFile> {
+  try {
+    yield* filesInTar(runEngine('docker', ['cp', `${name}:${path}`, '-']));
+  } catch (error) {
+    if (!(error instanceof ProgramFailed && NO_SUCH_PATH.test(error.stderr))) throw error;
+  }
+}
+
+async function exists(name: string, path: string): Promise<boolean> {
+  const files = copyOut(name, path);
+  const { done } = await files.next();
+  await files.return(undefined);
+  return !done;
+}
+
+/** An agent may have run as any of the container's users. */
+async function homesIn(name: string, config: JsonObject): Promise<string[]> {
+  let accounts = '';
+  for await (const { open } of copyOut(name, '/etc/passwd')) {
+    if (open) accounts = await text(open() as AsyncIterable<Buffer>);
+  }
+  const [user] = asString(config.User)?.split(':') ?? [];
+  const ofAccounts = splitOutput(accounts).flatMap((line) => {
+    const [login, , uid, , , home] = line.split(':');
+    const isPerson = Number(uid) >= FIRST_PERSON_UID && Number(uid) < NOBODY_UID;
+    return isPerson || login === user || uid === user ? [home] : [];
+  });
+  const stated = asArray(config.Env).map((entry) => /^HOME=(.+)$/.exec(String(entry))?.[1]);
+  return distinct([...stated, ...ofAccounts, '/root']).filter((home) => home.startsWith('/'));
+}
+
+function withParents(folder: string): string[] {
+  if (!folder.startsWith('/')) return [];
+  const parent = posix.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...withParents(parent)];
+}
