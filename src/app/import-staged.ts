@@ -6,6 +6,7 @@ import { readProvenance } from '../capture/pull/provenance.js';
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { isSlug } from '../model/session-key.js';
+import { oneLine } from '../model/text.js';
 import { importBundle, type BundleImport } from '../sync/bundles.js';
 import { withhold } from './private.js';
 
@@ -17,7 +18,7 @@ export async function importStaged(
 ): Promise<ImportResult> {
   const provenance = readProvenance(folder);
   const { ours, find } = await placeStaged(repository, folder, provenance, options);
-  const marked = provenance.checkouts.flatMap((checkout) => checkout.private).filter(isSlug);
+  const marked = ours.flatMap((checkout) => checkout.private).filter(isSlug);
   if (!options.dryRun) await withhold(repository, marked);
 
   const outcomes: Outcomes = new Map();
@@ -33,5 +34,10 @@ export async function importStaged(
     }
   }
   const { recorded, ...result } = await importCandidates(repository, options, find, outcomes);
+  for (const { path } of provenance.checkouts.filter((each) => each.refs && !ours.includes(each))) {
+    result.warnings.push(
+      `The shadow refs of ${oneLine(path)} were not imported, since it has no commit of this repository. To take them, name it with --from-root.`,
+    );
+  }
   return { ...result, searched: [folder], failed: [...failed, ...result.failed] };
 }

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { unlessMissing } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { loadConfig, PROJECT_FILES } from './config.js';
+import { backstoryHome } from './environment.js';
 
 export const PULL_KINDS = ['docker', 'sbx', 'dir'] as const;
 
@@ -32,7 +33,8 @@ export async function pullSettings(repository: Repository): Promise<PullSettings
     return [];
   };
 
-  const [stagingDir = repository.privatePath('pulled')] = config.pull.flatMap(
+  // Not in the git directory by default, which a sandbox may have mounted.
+  const [stagingDir = join(backstoryHome(), 'pulled')] = config.pull.flatMap(
     ({ place, stagingdir }) => (stagingdir ? pathFrom(place, stagingdir) : []),
   );
   const targets = config.pull.flatMap(({ place, checkpointtargets = [] }) =>

@@ -29,8 +29,11 @@ export class ForeignCheckout {
     return { head, branch, firstCommits };
   }
 
-  refs(namespace: string): Promise<string[]> {
-    return this.lines(['for-each-ref', '--format=%(refname)', `${namespace}/`]);
+  /** Object ids by full ref name. */
+  async refs(namespace: string): Promise<Map<string, string>> {
+    const format = '--format=%(refname) %(objectname)';
+    const listing = await this.lines(['for-each-ref', format, `${namespace}/`]);
+    return new Map(listing.map((line) => line.split(' ') as [string, string]));
   }
 
   setting(name: string): Promise<string[]> {

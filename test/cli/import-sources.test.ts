@@ -13,7 +13,11 @@ const past = (repo, id, more) => new ClaudeSession(repo, id, { hooks: false, ...
 const away = (repo) => repo.withEnv({ HOME: repo.world.folder('away') });
 const read = ({ path }) => fs.readFileSync(path, 'utf8');
 const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
-const keys = (repo) => repo.json('list').map(({ agent, id }) => `${agent} ${id}`).sort();
+const keys = (repo) =>
+  repo
+    .json('list')
+    .map(({ agent, id }) => `${agent} ${id}`)
+    .sort();
 
 /** Every agent's story in a home, and what `keys` should give for them. */
 function writeAll(repo) {
@@ -36,13 +40,19 @@ test('a session that is one JSON document is recognised under any name', () => {
   const repo = new World().repo();
   const { written } = writeAll(away(repo));
   const fileOf = (name) => read(written.find(({ agent }) => agent === name));
-  const [header, ...messages] = fileOf('gemini-cli').trim().split('\n').map((line) => JSON.parse(line));
+  const [header, ...messages] = fileOf('gemini-cli')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const time = { created: STORY.start };
   const parts = [{ id: 'prt_1', type: 'text', text: STORY.prompt }];
   const documents = {
     amp: JSON.parse(fileOf('amp')),
     'gemini-cli': { ...header, messages: messages.filter(({ id }) => id) },
-    opencode: { info: { id: 'ses_1', time }, messages: [{ info: { id: 'msg_1', role: 'user', time }, parts }] },
+    opencode: {
+      info: { id: 'ses_1', time },
+      messages: [{ info: { id: 'msg_1', role: 'user', time }, parts }],
+    },
   };
   for (const [agent, document] of Object.entries(documents)) {
     repo.write({ 'saved chat.json': `\ufeff${JSON.stringify(document, null, 2)}\r\n` });
@@ -53,7 +63,11 @@ test('a session that is one JSON document is recognised under any name', () => {
 
 describe('folders of logs', () => {
   const common = { session_id: 'logged', cwd: '/home/kim/shop' };
-  const edit = { file_path: '/home/kim/shop/src/app.js', old_string: 'old();', new_string: 'tax();' };
+  const edit = {
+    file_path: '/home/kim/shop/src/app.js',
+    old_string: 'old();',
+    new_string: 'tax();',
+  };
   const payloads = [
     { hook_event_name: 'SessionStart' },
     { hook_event_name: 'UserPromptSubmit', prompt: 'Add tax' },
@@ -81,13 +95,25 @@ describe('folders of logs', () => {
     expect(repo.json('view', 'logged').prompts).toEqual(['Add tax', 'Round it']);
   });
 
-  test('a session in both a log and a transcript is stored once', () => {
+  test.each([false, true])('a log and a transcript give one session; log first: %s', (logFirst) => {
     const repo = new World().repo();
-    repo.write({ '.shit-logs/logged/events.jsonl': lines(payloads) });
-    past(repo, 'logged').turn('Add tax');
-    expect(repo.json('import')).toMatchObject({ imported: 1, updated: 0 });
+    const session = past(repo, 'logged', { hooks: true });
+    const logged = [];
+    session.hook = (event, fields) => {
+      const timestamp = new Date(session.clock).toISOString();
+      logged.push({ ...JSON.parse(session.payload(event, fields)), timestamp });
+      return session;
+    };
+    session.turn('Add tax');
+    repo.write({ '.shit-logs/logged/events.jsonl': lines(logged) });
+    if (logFirst) repo.run('import', '.shit-logs');
+    expect(repo.json('import').imported).toBe(logFirst ? 0 : 1);
     const kinds = repo.events('logged').map(({ kind }) => kind);
-    expect(kinds.filter((kind) => kind !== 'usage')).toEqual(['prompt', 'edit', 'reply']);
+    expect(kinds.filter((kind) => !['usage', 'head'].includes(kind))).toEqual([
+      'prompt',
+      'edit',
+      'reply',
+    ]);
   });
 
   test('what export --logs wrote comes back whole, under its agents and authors', () => {
@@ -134,7 +160,10 @@ describe("Entire's checkpoints", () => {
       ...checkpoint('0a/0123456789/0/', 'grown', second, 1),
       ...checkpoint('0a/0123456789/1/', 'unknown', 'A format of the future\n'),
       '0a/0123456789/metadata.json': '{}',
-      '0a/0123456789/tasks/toolu_1/agent-a1.jsonl': read(helper).replaceAll('"sessionId":"helper"', '"sessionId":"grown"'),
+      '0a/0123456789/tasks/toolu_1/agent-a1.jsonl': read(helper).replaceAll(
+        '"sessionId":"helper"',
+        '"sessionId":"grown"',
+      ),
     });
     const { stdout, stderr } = repo.try('import');
     expect(stdout).toContain('Imported 1 session.');
@@ -160,7 +189,13 @@ describe("Entire's checkpoints", () => {
     const { expected } = writeAll(theirs);
     theirs.run('import', '--raw');
     const snapshots = theirs.json('list').map(({ id }, position) => {
-      const { directory, files } = theirs.json('export', '--session', id, '--raw', `../raw${position}`);
+      const { directory, files } = theirs.json(
+        'export',
+        '--session',
+        id,
+        '--raw',
+        `../raw${position}`,
+      );
       return checkpoint(`ab/0123456789/${position}/`, id, theirs.at(directory).read(files[0]));
     });
 
@@ -213,14 +248,19 @@ describe('import --raw', () => {
     repo.run('import', '--raw');
     repo.run('purge', '--matching', words, '--yes');
     repo.run('import', '--raw');
-    expect(Object.keys(repo.refs('refs/backstory-raw'))).toEqual(['refs/backstory-raw/claude-code/other']);
+    expect(Object.keys(repo.refs('refs/backstory-raw'))).toEqual([
+      'refs/backstory-raw/claude-code/other',
+    ]);
     repo.git('gc', '-q', '--prune=now');
     expect(repo.everyObject()).not.toContain(words);
   });
 
   test('hides the values in a .env file that the agent read, and obeys capture: summary', () => {
     const repo = new World().repo();
-    past(repo, 'env').prompt('Look').read('.env', 'DB_PASSWORD=plum-Tart-91\nREGION=north-pole\n').reply('It is plum-Tart-91');
+    past(repo, 'env')
+      .prompt('Look')
+      .read('.env', 'DB_PASSWORD=plum-Tart-91\nREGION=north-pole\n')
+      .reply('It is plum-Tart-91');
     repo.git('config', 'backstory.capture', 'summary');
     expect(repo.try('import', '--raw').stderr).toContain('Import without --raw');
     repo.git('config', 'backstory.capture', 'full');

@@ -43,9 +43,14 @@ function sandbox(origin, kind, name, state = 'running') {
 }
 
 const transcript = (box, id, more) => new ClaudeSession(box, id, { hooks: false, ...more });
-const ids = (repo) => repo.json('list').map(({ id }) => id).sort();
+const ids = (repo) =>
+  repo
+    .json('list')
+    .map(({ id }) => id)
+    .sort();
 const gapsOf = ({ gaps }) => gaps.map(({ what, why }) => `${what}: ${why}`).join('\n');
-const entriesIn = (folder) => fs.readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+const entriesIn = (folder) =>
+  fs.readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
 function stagedText(folder) {
   const files = entriesIn(folder).filter((path) => fs.lstatSync(path).isFile());
@@ -134,13 +139,24 @@ describe('engines', () => {
     expect(stderr).toContain('docker failed: Cannot connect to the daemon');
   });
 
-  test('a stopped container gives its transcripts, and says what it could not give', () => {
+  test('a stopped container gives its transcripts and refs, and its diff is a loss unless mounted', () => {
     const repo = host();
-    transcript(sandbox(repo, 'docker', 'old', 'exited'), 'late').turn('Add tax');
+    const box = sandbox(repo, 'docker', 'old', 'exited');
+    const gone = transcript(box, 'early').turn('Tidy the cart');
+    box.run('import');
+    box.run('private', 'early');
+    fs.rmSync(gone.path);
+    transcript(box, 'late').turn('Add tax');
     const { status, stdout } = repo.try('pull', 'docker', 'old');
     expect(status).toBe(1);
     expect(stdout).toMatch(/Could not be staged:\n.*work space: the container is not running/);
-    expect(repo.json('list')).toMatchObject([{ id: 'late', files: ['src/app.js'] }]);
+    expect(repo.json('query', '--file', 'src/app.js')).toHaveLength(2);
+    expect(repo.git('config', 'backstory.private')).toBe('claude-code.early');
+
+    const mounts = [{ Type: 'bind', Source: repo.path, Destination: box.path }];
+    const state = { state: 'exited', workspace: box.path, mounts };
+    repo.at(box.root).write({ 'state.json': JSON.stringify(state) });
+    expect(repo.run('pull', 'docker', 'old')).toContain(`on this machine already, in ${repo.path}`);
   });
 
   test("sbx --all stages every sandbox, and imports no other project's sessions", () => {
@@ -189,7 +205,9 @@ describe('engines', () => {
     archive.entry({ name: `projects/${'../'.repeat(20)}${outside}/up` }, 'x');
     archive.entry({ name: 'projects/cut.jsonl' }, 'x'.repeat(5000));
     archive.finalize();
-    const bytes = Buffer.concat(await (await import('node:stream')).Readable.from(archive).toArray());
+    const bytes = Buffer.concat(
+      await (await import('node:stream')).Readable.from(archive).toArray(),
+    );
     box.home.write({ 'archive.tar': bytes.subarray(0, -4000) });
     script(join(box.root, 'bin/tar'), 'cat ~/archive.tar');
 
@@ -212,8 +230,11 @@ describe('engines', () => {
     [['dir', 'none'], 1, 'none is not a folder'],
   ])('pull %j stages nothing, and says why', (args, status, message) => {
     const repo = host();
-    expect(repo.try('pull', ...args)).toMatchObject({ status, stderr: expect.stringContaining(message) });
-    expect(repo.exists('.git/backstory/pulled')).toBe(false);
+    expect(repo.try('pull', ...args)).toMatchObject({
+      status,
+      stderr: expect.stringContaining(message),
+    });
+    expect(repo.exists('../home/.backstory/pulled')).toBe(false);
   });
 });
 
@@ -231,7 +252,9 @@ describe('a folder', () => {
   test('sessions of several projects are not guessed at', () => {
     const repo = host();
     const copy = repo.withEnv({ HOME: repo.world.folder('copy') });
-    for (const name of ['shop', 'blog']) transcript(copy, name, { cwd: `/work/${name}` }).turn('Go');
+    for (const name of ['shop', 'blog'])
+      transcript(copy, name, { cwd: `/work/${name}` }).turn('Go');
+    transcript(copy, 'home', { cwd: '/' }).turn('Go');
     expect(repo.run('pull', 'dir', '../copy')).toMatch(/Imported no sessions[^]*--from-root/);
     repo.run('pull', 'dir', '../copy', '--from-root', '/work/shop');
     expect(ids(repo)).toEqual(['shop']);
@@ -296,7 +319,10 @@ describe('a folder', () => {
     fs.rmSync(join(box.home.path, '.claude'), { recursive: true });
 
     const { status, stdout, stderr } = repo.try('pull', 'dir', box.root);
-    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining('code was not imported') });
+    expect({ status, stderr }).toEqual({
+      status: 1,
+      stderr: expect.stringContaining('code was not imported'),
+    });
     expect(stdout).toContain("a sandbox's memory is not trusted");
     expect(ids(repo)).toEqual(['kept', 'sound']);
     expect(repo.json('learn', 'list')).toEqual([]);
@@ -340,7 +366,7 @@ describe('checkpoints and settings', () => {
       repo.write({ '.backstory.yml': `pull: {stagingDir: '${path}'}` });
       const { stdout, stderr } = repo.try('pull', 'dir', box, '--checkpoint');
       expect(stderr).toContain(`"${path}" is ignored`);
-      expect(stdout).toContain('.git/backstory/pulled/dir-box-');
+      expect(stdout).toContain('/home/.backstory/pulled/dir-box-');
     }
     repo.write({ '.backstory.yml': `pull: {checkpointTargets: ['dir:${box}']}` });
     expect(repo.try('pull', '--checkpoint-run').status).toBe(1);
@@ -352,6 +378,8 @@ describe('checkpoints and settings', () => {
     expect(fs.readdirSync(outside)).toHaveLength(1);
 
     repo.write({ '.backstory.yml': 'pull:\n  checkpointTargets: [box]\n' });
-    expect(repo.try('pull', '--checkpoint-run').stderr).toMatch(/line 2: .* a list of docker:<name>/);
+    expect(repo.try('pull', '--checkpoint-run').stderr).toMatch(
+      /line 2: .* a list of docker:<name>/,
+    );
   });
 });

@@ -45,9 +45,9 @@ function copy(source) {
 }
 
 function inspect(name) {
-  const { state, workspace } = sandbox(name);
+  const { state, workspace, mounts: Mounts } = sandbox(name);
   const Config = { Image: 'node:20', WorkingDir: workspace, Env: ['API_KEY=a key in a variable'] };
-  print([{ Id: 'c0ffee', State: { Status: state, Running: state === 'running' }, Config }]);
+  print([{ Id: 'c0ffee', State: { Status: state, Running: state === 'running' }, Config, Mounts }]);
 }
 
 const line = `${engine} ${args.join(' ')}`;

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { ProgramFailed } from '../../git/child-output.js';
-import { BackstoryError } from '../../git/errors.js';
 import { splitOutput } from '../../git/run.js';
 import { distinct } from '../../model/groups.js';
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
 import { runEngine } from './engine-program.js';
 import type { ListedSandbox, Sandbox, SandboxFile } from './sandbox.js';
 import { SandboxShell } from './shell.js';
+import { stoppedContainer } from './stopped-container.js';
 import { filesInTar } from './tar-files.js';
 
 const NO_SUCH_PATH = /Could not find the file|No such container:path|no such file or directory/i;
@@ -47,7 +48,8 @@ export async function openContainer(name: string): Promise<Sandbox> {
     files: (home: string, folder: string) => copyOut(name, posix.join(home, folder)),
   };
   const start = asString(config.WorkingDir) ?? '/';
-  if (!isRunning) return { ...common, ...whenStopped(name, start, homes) };
+  if (!isRunning)
+    return { ...common, ...stoppedContainer((path) => copyOut(name, path), start, homes) };
 
   const shell = new SandboxShell('docker', name);
   return {
@@ -58,25 +60,6 @@ export async function openContainer(name: string): Promise<Sandbox> {
   };
 }
 
-/** It is not started for us, since that would run its command again. So this only finds the gaps. */
-function whenStopped(name: string, start: string, homes: readonly string[]) {
-  const stopped = () => new BackstoryError('the container is not running; start it and pull again');
-  return {
-    async checkouts(directories) {
-      const roots: string[] = [];
-      for (const folder of distinct([start, ...directories].flatMap(withParents))) {
-        if (await exists(name, posix.join(folder, '.git'))) roots.push(folder);
-      }
-      return roots;
-    },
-    openCheckout: () => Promise.reject(stopped()),
-    // eslint-disable-next-line require-yield -- it can only say that there is something to export
-    async *exports({ folder }) {
-      for (const home of homes) if (await exists(name, posix.join(home, folder))) throw stopped();
-    },
-  } satisfies Partial<Sandbox>;
-}
-
 async function* copyOut(name: string, path: string): AsyncGenerator<SandboxFile> {
   try {
     yield* filesInTar(runEngine('docker', ['cp', `${name}:${path}`, '-']));
@@ -85,18 +68,11 @@ async function* copyOut(name: string, path: string): AsyncGenerator<SandboxFile>
   }
 }
 
-async function exists(name: string, path: string): Promise<boolean> {
-  const files = copyOut(name, path);
-  const { done } = await files.next();
-  await files.return(undefined);
-  return !done;
-}
-
 /** An agent may have run as any of the container's users. */
 async function homesIn(name: string, config: JsonObject): Promise<string[]> {
   let accounts = '';
   for await (const { open } of copyOut(name, '/etc/passwd')) {
-    if (open) accounts = await text(open() as AsyncIterable<Buffer>);
+    if (open) accounts = await text(Readable.from(open()));
   }
   const [user] = asString(config.User)?.split(':') ?? [];
   const ofAccounts = splitOutput(accounts).flatMap((line) => {
@@ -106,10 +82,4 @@ async function homesIn(name: string, config: JsonObject): Promise<string[]> {
   });
   const stated = asArray(config.Env).map((entry) => /^HOME=(.+)$/.exec(String(entry))?.[1]);
   return distinct([...stated, ...ofAccounts, '/root']).filter((home) => home.startsWith('/'));
-}
-
-function withParents(folder: string): string[] {
-  if (!folder.startsWith('/')) return [];
-  const parent = posix.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...withParents(parent)];
 }

@@ -1,18 +1,26 @@
 /** A sandbox may hold other projects, whose sessions must not be shared with this one's team. */
 import { join, posix } from 'node:path';
-import type { AgentAdapter, Transcript } from '../../agents/adapter.js';
 import { freshProgress } from '../../agents/adapter.js';
 import { ADAPTERS } from '../../agents/registry.js';
 import { locateCheckout } from '../../git/locate.js';
 import type { Repository } from '../../git/repository.js';
 import { distinct, groupBy } from '../../model/groups.js';
 import { isWithin, normalizePath } from '../checkouts.js';
-import { homeOf, transcriptsIn, type Home, type Where } from '../past-sessions.js';
+import {
+  homeOf,
+  transcriptsIn,
+  type Home,
+  type PastSession,
+  type Where,
+} from '../past-sessions.js';
 import { homeFromTraces } from '../sources/recorded-root.js';
 import { transcriptCandidate, type Found } from '../sources/source.js';
 import type { Workspace } from '../workspace.js';
 import type { Provenance, StagedCheckout } from './provenance.js';
 import { hasCommit } from './stage-checkout.js';
+
+/** A session that ran in one of these says nothing of those below it. */
+const ABOVE_PROJECTS = /^\/(?:root|(?:home|Users)(?:\/[^/]+)?)?$/;
 
 /** A folder of the sandbox, and whether it is this repository. Undefined where nothing tells. */
 interface Place {
@@ -58,39 +66,47 @@ export async function placeStaged(
 }
 
 function findSessions(workspace: Workspace, sources: string[], places: Place[], request: Request) {
-  const { repository } = workspace;
   const found: Found = { candidates: [], searched: sources, elsewhere: new Map(), failed: [] };
   const sessions = ADAPTERS.flatMap((adapter) => {
     const transcripts = sources.flatMap((source) => transcriptsIn(source, adapter, found.failed));
     return [...groupBy(transcripts, ({ id }) => id)].map(([id, transcripts]) => {
-      return { adapter, id, transcripts, cwd: normalizePath(transcripts[0]?.cwd ?? '') };
+      const cwd = transcripts[0]?.cwd ?? '';
+      return { adapter, id, transcripts, cwd, home: placedHome(workspace, places, cwd) };
     });
   });
-  const directories = distinct(sessions.map(({ cwd }) => cwd)).filter((cwd) => cwd !== '.');
-  const isOneProject =
-    places.every(({ isOurs }) => isOurs) &&
-    directories.every((cwd) => isOursHere(repository, cwd) !== false) &&
-    (directories.length === 0 ||
-      directories.some((top) => directories.every((cwd) => isWithin(top, cwd))));
-  const top = directories.toSorted((a, b) => a.length - b.length)[0];
 
-  const homeFor = (cwd: string, adapter: AgentAdapter, [first]: Transcript[]): Home | undefined => {
-    const [place] = places
-      .filter(({ path }) => isWithin(path, cwd))
-      .sort((a, b) => b.path.length - a.path.length);
-    if (place && !place.isOurs) return undefined;
-    const here = homeOf(workspace, first?.cwd ?? '', []);
-    if (place) return here ?? { workTree: repository.workTree, aliases: [place.path] };
-    if (here !== undefined || !request.isNamed || !isOneProject) return here;
-    const observations = first ? adapter.readTranscript(first, freshProgress()) : [];
-    return homeFromTraces(workspace, { cwd: top, observations }, []);
-  };
-  for (const { cwd, ...session } of sessions) {
-    const home = homeFor(cwd, session.adapter, session.transcripts);
+  const directories = distinct(sessions.map(({ cwd }) => cwd || undefined));
+  const nothingTells =
+    sessions.every(({ home }) => !home) &&
+    places.every(({ isOurs }) => isOurs) &&
+    directories.every((cwd) => isOursHere(workspace.repository, cwd) !== false);
+  const [top = ''] = directories.sort((a, b) => a.length - b.length);
+  const isOneProject =
+    directories.length < 2 ||
+    (!ABOVE_PROJECTS.test(top) && directories.every((cwd) => isWithin(top, cwd)));
+  const takesAll = request.isNamed && nothingTells && isOneProject;
+
+  for (const { cwd, home: placed, ...session } of sessions) {
+    const home = takesAll ? tracedHome(workspace, session, top) : placed;
     if (home) found.candidates.push(transcriptCandidate(workspace, { ...session, ...home }));
     else found.elsewhere.set(cwd, (found.elsewhere.get(cwd) ?? 0) + 1);
   }
   return found;
+}
+
+function placedHome(workspace: Workspace, places: Place[], cwd: string): Home | undefined {
+  const [place] = places
+    .filter(({ path }) => isWithin(path, normalizePath(cwd)))
+    .sort((a, b) => b.path.length - a.path.length);
+  if (place && !place.isOurs) return undefined;
+  const here = homeOf(workspace, cwd, []);
+  return here ?? (place && { workTree: workspace.repository.workTree, aliases: [place.path] });
+}
+
+function tracedHome(workspace: Workspace, session: Omit<PastSession, keyof Home>, top: string) {
+  const [first] = session.transcripts;
+  const observations = first ? session.adapter.readTranscript(first, freshProgress()) : [];
+  return homeFromTraces(workspace, { cwd: top || undefined, observations }, []);
 }
 
 /** A shallow clone's first commit is a later one of ours, and a full one may go back beyond ours. */

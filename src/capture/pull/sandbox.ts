@@ -16,6 +16,8 @@ export interface OpenCheckout {
   run: RunGit;
   /** How many hook payloads wait in its spool. */
   waiting: number;
+  /** Set where only its git directory could be had. */
+  whyNoWorkTree?: string;
   close(): Promise<void> | void;
 }
 

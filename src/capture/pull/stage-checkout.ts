@@ -3,6 +3,7 @@ import { isLoginInCheckout } from '../../agents/foreign/sandbox-home.js';
 import { PRIVATE_SETTING } from '../../config/remotes.js';
 import { resolveCommit } from '../../git/commits.js';
 import { ForeignCheckout, type Change } from '../../git/foreign-checkout.js';
+import { listRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { counted, listed } from '../../model/text.js';
 import { MEMORY, NAMESPACE } from '../../store/layout.js';
@@ -41,9 +42,17 @@ export async function stageCheckout(
       staged.refs = await staging.attempt(`The shadow refs of ${root}`, () =>
         stageRefs(pull, checkout, root, `${folder}/refs.bundle`),
       );
-      staged.diff = await staging.attempt(`The uncommitted changes of ${root}`, () =>
-        stageChanges(pull, checkout, staged, `${folder}/uncommitted.diff`),
-      );
+      const changes = `The uncommitted changes of ${root}`;
+      if (opened.whyNoWorkTree === undefined) {
+        const path = `${folder}/uncommitted.diff`;
+        staged.diff = await staging.attempt(changes, () =>
+          stageChanges(pull, checkout, staged, path),
+        );
+      } else {
+        const mount = sandbox.mounts.find(({ path }) => isWithin(path, root));
+        if (mount) staging.leave(changes, `they are on this machine already, in ${mount.source}`);
+        else staging.lose(changes, opened.whyNoWorkTree);
+      }
       if (opened.waiting > 0) {
         const what = `${counted(opened.waiting, 'hook event')} in ${root}`;
         staging.leave(
@@ -63,7 +72,12 @@ export async function stageCheckout(
 }
 
 async function stageRefs(pull: Pull, checkout: ForeignCheckout, root: string, path: string) {
-  const refs = await checkout.refs(NAMESPACE);
+  const [theirs, ours] = [
+    await checkout.refs(NAMESPACE),
+    await listRefs(pull.repository, NAMESPACE),
+  ];
+  // A sandbox that has this very repository mounted has none that differ.
+  const refs = [...theirs.keys()].filter((ref) => theirs.get(ref) !== ours.get(ref));
   if (refs.length === 0) return undefined;
   await pull.staging.write(path, () => checkout.bundle(NAMESPACE));
   if (refs.includes(`${NAMESPACE}/${MEMORY}`)) {

@@ -12,6 +12,11 @@ import type { Content } from './sandbox.js';
 
 type StagedFile = Provenance['files'][number];
 
+/** Whether a relative path from a sandbox stays below a folder, and makes no repository there. */
+export function isPlainPath(path: string): boolean {
+  return !path.split(/[/\\]/).some((segment) => /^(?:\.{0,2}|\.git)$/i.test(segment));
+}
+
 /** One pull's own new folder. It gets plain private files alone, and git ignores them all. */
 export class StagingFolder {
   readonly path: string;
@@ -31,9 +36,7 @@ export class StagingFolder {
 
   /** A file that fails half-way is removed: half a patch or bundle would pass for a whole one. */
   async write(path: string, open: () => Content, modified?: Date): Promise<void> {
-    if (path.split(/[/\\]/).some((segment) => /^(?:\.{0,2}|\.git)$/i.test(segment))) {
-      throw new BackstoryError('its name is not safe to write');
-    }
+    if (!isPlainPath(path)) throw new BackstoryError('its name is not safe to write');
     const file = join(this.path, path);
     fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     const fd = fs.openSync(file, 'wx', 0o600);
@@ -82,7 +85,7 @@ export class StagingFolder {
     const stagingDir = dirname(this.path);
     for (const entry of listIfPresent(stagingDir).filter((each) => each.startsWith(this.prefix))) {
       const folder = join(stagingDir, entry);
-      const earlier = fs.lstatSync(folder).isDirectory() ? provenanceIn(folder) : undefined;
+      const earlier = provenanceIn(folder);
       if (earlier?.kind !== kind || earlier.name !== name || earlier.pulledAt >= pulledAt) continue;
       const known = new Set([
         PROVENANCE_FILE,
@@ -93,7 +96,7 @@ export class StagingFolder {
         known.has(relative(folder, file)),
       );
       if (isUntouched && (await this.holdsAll(earlier.files)))
-        fs.rmSync(folder, { recursive: true });
+        fs.rmSync(folder, { recursive: true, force: true });
     }
   }
 
