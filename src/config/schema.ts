@@ -77,7 +77,7 @@ const pullTarget = z.pipe(
     const [, kind = '', name] = TARGET.exec(typed) ?? [];
     return { kind: kind.toLowerCase(), name };
   }),
-  z.custom<PullTarget>((target) => (target as PullTarget).kind.length > 0, TARGET_RULE),
+  z.custom<PullTarget>((target) => target.kind.length > 0, TARGET_RULE),
 );
 
 const pullTargets = z.pipe(

@@ -249,6 +249,16 @@ describe('a folder', () => {
     expect(stagedText(staged.folder)).not.toContain(CREDENTIAL);
   });
 
+  test("an agent's own home is recognised, and gives its sessions alone", () => {
+    const repo = host();
+    const home = repo.at(repo.world.folder('copy'));
+    transcript(repo.withEnv({ HOME: home.path }), 'one', { cwd: '/workspace' }).turn('Add tax');
+    home.write({ '.claude/.credentials.json': LOGIN });
+    const [staged] = repo.json('pull', 'dir', '../copy/.claude').pulled;
+    expect(staged.files).toMatchObject([{ path: 'home/.claude/projects/-workspace/one.jsonl' }]);
+    expect(ids(repo)).toEqual(['one']);
+  });
+
   test('sessions of several projects are not guessed at', () => {
     const repo = host();
     const copy = repo.withEnv({ HOME: repo.world.folder('copy') });

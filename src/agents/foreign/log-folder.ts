@@ -64,14 +64,22 @@ export function describeLog(path: string): PayloadLog | ExportedLog | undefined 
 }
 
 /** A log does not say whose hooks wrote it: it goes to the agent that makes most of its opening. */
-export function agentOfLog(log: PayloadLog): AgentAdapter {
-  let best = { adapter: adapterNamed(DEFAULT_AGENT), understood: 0 };
-  for (const adapter of new Set([best.adapter, ...ADAPTERS])) {
-    const [opening = []] = readPayloadLog(log, adapter, freshProgress());
+export function agentOfLog(log: PayloadLog): AgentAdapter | undefined {
+  let best: { adapter?: AgentAdapter; understood: number } = { understood: -1 };
+  for (const adapter of new Set([adapterNamed(DEFAULT_AGENT), ...ADAPTERS])) {
+    const opening = firstUnderstood(log, adapter);
+    if (!opening) continue;
     const understood = opening.filter(({ kind }) => kind !== 'tool').length;
     if (understood > best.understood) best = { adapter, understood };
   }
   return best.adapter;
+}
+
+function firstUnderstood(log: PayloadLog, adapter: AgentAdapter): Observation[] | undefined {
+  for (const found of readPayloadLog(log, adapter, freshProgress())) {
+    if (found.length > 0) return found;
+  }
+  return undefined;
 }
 
 /** A line without a time is placed a millisecond after the one before it. */

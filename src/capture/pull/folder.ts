@@ -1,14 +1,15 @@
-/** A sandbox that is a folder here: its whole file system, its home or its checkout. */
+/** A sandbox that is a folder here: its whole file system, its home, an agent's home or its checkout. */
 import * as fs from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Exporter } from '../../agents/foreign/sandbox-home.js';
 import { isFolder } from '../../agents/jsonl/files.js';
-import { adapterNamed } from '../../agents/registry.js';
+import { ADAPTERS, adapterNamed } from '../../agents/registry.js';
 import { PRIVATE_SETTING } from '../../config/remotes.js';
 import { BackstoryError } from '../../git/errors.js';
 import type { Repository } from '../../git/repository.js';
 import { openUntrusted } from '../../git/untrusted-git-directory.js';
 import type { JsonObject } from '../../model/json.js';
+import { transcriptsIn } from '../past-sessions.js';
 import { listSpool } from '../spool.js';
 import type { Sandbox, SandboxFile } from './sandbox.js';
 
@@ -22,12 +23,15 @@ export function openFolder(path: string, repository: Repository): Sandbox {
   const usual = [join(root, 'home'), join(root, 'root')].filter(isRealFolder);
   const users = usual.includes(join(root, 'home')) ? foldersIn(join(root, 'home')) : [];
   const homes = [root, ...usual, ...users];
+  const checkouts = checkoutsIn(root, CHECKOUT_LEVELS);
+  const isLoneFolder = homes.length === 1 && checkouts.length === 0;
   return {
     details: {},
     homes,
     mounts: [],
-    files: filesBelow,
-    checkouts: () => checkoutsIn(root, CHECKOUT_LEVELS),
+    files: (home, folder) =>
+      filesBelow(home, (isLoneFolder ? withinAgentHome(home, folder) : undefined) ?? folder),
+    checkouts: () => checkouts,
     async openCheckout(checkout) {
       const allowed = [root, repository.commonDir];
       const opened = await openUntrusted(checkout, { allowed, settings: [PRIVATE_SETTING] });
@@ -36,6 +40,15 @@ export function openFolder(path: string, repository: Repository): Sandbox {
     },
     exports: (exporter) => homes.flatMap((home) => exportsIn(home, exporter)),
   };
+}
+
+/** A volume often holds one agent's own home, such as `.claude`, under another name. */
+function withinAgentHome(home: string, folder: string): string | undefined {
+  const adapter = ADAPTERS.find(({ sessionFolders }) => sessionFolders.includes(folder));
+  const name = posix.basename(folder);
+  if (!adapter || fs.existsSync(join(home, folder)) || !isRealFolder(join(home, name)))
+    return undefined;
+  return transcriptsIn(join(home, name), adapter, []).length > 0 ? name : undefined;
 }
 
 function filesBelow(home: string, folder: string): Iterable<SandboxFile> {

@@ -62,7 +62,9 @@ export class SandboxShell {
     return {
       run: (args, input) => this.run(RUN_GIT, [root, index, ...args], input),
       waiting: Number(waiting),
-      close: async () => void (await this.ask('rm -f "$1"', [index])),
+      close: async () => {
+        await this.ask('rm -f "$1"', [index]);
+      },
     };
   }
 

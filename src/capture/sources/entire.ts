@@ -103,14 +103,17 @@ async function unpack(repository: Repository, snapshots: Snapshot[], scratch: st
 async function writeSnapshot(repository: Repository, snapshot: Snapshot, path: string) {
   const parts = snapshot.chunks.map((oid, position) => ({ oid, file: `${path}.${position}` }));
   for (const { oid, file } of parts) await appendBlob(repository, oid, file);
-  if (parts.length === 1) return fs.renameSync(`${path}.0`, path);
+  if (parts.length === 1) {
+    fs.renameSync(`${path}.0`, path);
+    return;
+  }
 
   function* texts() {
     for (const { file } of parts) yield fs.readFileSync(file, 'utf8');
   }
   const document = joinedDocument(texts(), snapshot.sessionId);
-  if (document) return fs.writeFileSync(path, JSON.stringify(document));
-  for (const text of texts()) fs.appendFileSync(path, `${text}\n`);
+  if (document) fs.writeFileSync(path, JSON.stringify(document));
+  else for (const text of texts()) fs.appendFileSync(path, `${text}\n`);
 }
 
 /** Entire gives every transcript one name, whether it holds lines or one document. */

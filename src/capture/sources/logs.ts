@@ -30,12 +30,17 @@ export function logCandidates(workspace: Workspace, place: string, aliases: stri
   }));
 }
 
-function payloadSource(workspace: Workspace, log: PayloadLog, aliases: string[]): SessionSource {
+function payloadSource(
+  workspace: Workspace,
+  log: PayloadLog,
+  aliases: string[],
+): SessionSource | undefined {
   const adapter = agentOfLog(log);
+  if (!adapter) return undefined;
   const observations = readPayloadLog(log, adapter, freshProgress());
   const home = homeFromTraces(workspace, { cwd: log.cwd, observations }, aliases);
 
-  async function* groups({ draft, progress }: Reading) {
+  const groups = async function* ({ draft, progress }: Reading) {
     const maker = await workspace.eventMaker(home.workTree, home.aliases);
     let mayHaveOtherSource = draft.tip !== undefined;
     for (const seen of readPayloadLog(log, adapter, progress)) {
@@ -46,7 +51,7 @@ function payloadSource(workspace: Workspace, log: PayloadLog, aliases: string[])
       if (first) mayHaveOtherSource = false;
       yield events;
     }
-  }
+  };
   const key = { agent: adapter.name, id: log.id };
   return { key, read: (reading) => addAll(groups(reading), reading) };
 }
