@@ -116,6 +116,14 @@ describe('folders of logs', () => {
     ]);
   });
 
+  test('a wrapped payload goes to the agent that understands it', () => {
+    const repo = new World().repo();
+    const input = { sessionId: 'wrapped', timestamp: STORY.start, cwd: '/shop', prompt: 'Add tax' };
+    repo.write({ '.shit-logs/a/events.jsonl': lines([{ hook: 'userPromptSubmitted', input }]) });
+    repo.run('import');
+    expect(keys(repo)).toEqual(['copilot wrapped']);
+  });
+
   test('what export --logs wrote comes back whole, under its agents and authors', () => {
     const world = new World();
     const repo = world.repo();

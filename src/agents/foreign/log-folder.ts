@@ -57,7 +57,7 @@ export function describeLog(path: string): PayloadLog | ExportedLog | undefined 
     }
     const { payload, event } = unwrap(record);
     if (event === undefined) return undefined;
-    const id = asString(payload.session_id) ?? asString(record.session_id) ?? folderName;
+    const id = asString(payload.session_id ?? payload.sessionId ?? record.session_id) ?? folderName;
     const start = asTime(asObject(beside('summary.json').session).start);
     return { kind: 'payloads', path, id, cwd: asString(payload.cwd), start };
   });
@@ -118,7 +118,8 @@ export function* readExportedLog({ path }: ExportedLog, progress: ReadProgress) 
 
 /** A logger may wrap the payload, and name the event beside it or not at all. */
 function unwrap(record: JsonObject): { payload: JsonObject; event: string | undefined } {
-  const payload = isObject(record.payload) && !('type' in record) ? record.payload : record;
+  const wrapped = 'type' in record ? undefined : (record.payload ?? record.input);
+  const payload = isObject(wrapped) ? wrapped : record;
   const named = [payload.hook_event_name, record.hook_type, record.hook, record.event];
   return { payload, event: named.map(asString).find(Boolean) ?? impliedEvent(payload) };
 }
