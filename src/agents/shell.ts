@@ -1,3 +1,4 @@
+import { asObject, asString } from '../model/json.js';
 import type { SessionKey } from '../model/session-key.js';
 
 export interface AgentShell {
@@ -26,4 +27,11 @@ export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | u
   if (!found) return undefined;
   const id = found.session && env[found.session];
   return { agent: found.agent, session: id ? { agent: found.agent, id } : undefined };
+}
+
+/** The session behind a call to the MCP server. Codex sets no variables there, and says so in `_meta`. */
+export function callingSession(meta: unknown): SessionKey | undefined {
+  const { threadId, sessionId = threadId } = asObject(meta);
+  const id = asString(threadId) && asString(sessionId);
+  return id ? { agent: 'codex', id } : agentShell()?.session;
 }

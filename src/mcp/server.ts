@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { agentShell } from '../agents/shell.js';
+import { callingSession } from '../agents/shell.js';
 import { openBackstory, type OpenOptions } from '../app/backstory.js';
 import { Memory } from '../app/memory.js';
 import { sessionTrust } from '../app/session-trust.js';
@@ -29,12 +29,12 @@ export async function serve(options: OpenOptions & { directory: string; version:
     { instructions: INSTRUCTIONS },
   );
   // Nothing is kept between calls, so each sees the refs and the settings as they are now.
-  const withCall: WithCall = async (work) => {
+  const withCall: WithCall = async (work, meta) => {
     const backstory = await openBackstory(options.directory, options);
     let memory: Memory | undefined;
     try {
       await backstory.catchUp();
-      memory = await Memory.open(backstory, { agent: 'mcp', session: agentShell()?.session });
+      memory = await Memory.open(backstory, { agent: 'mcp', session: callingSession(meta) });
       // A sweep removes learnings, which no call here may do.
       memory.ledger.onFeatureMerged = undefined;
       const trustsSession = await sessionTrust(backstory, memory.learnings.context);

@@ -13,7 +13,8 @@ export interface Call {
   trustsSession: (record: SessionRecord) => Promise<boolean>;
 }
 
-export type WithCall = (work: (call: Call) => Promise<Answer>) => Promise<Answer>;
+/** `meta` is what the agent sent along with the call. */
+export type WithCall = (work: (call: Call) => Promise<Answer>, meta: unknown) => Promise<Answer>;
 
 export const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 export const ADDS: ToolAnnotations = {
@@ -36,8 +37,8 @@ export function tool<Shape extends z.core.$ZodShape>(
   const schema = z.object(input);
   const inputSchema: z.core.$ZodType = schema;
   return (server: McpServer, withCall: WithCall) => {
-    server.registerTool(name, { ...described, inputSchema }, (given: unknown) =>
-      withCall((call) => run(schema.parse(given), call)).then(answerOf, failureOf),
+    server.registerTool(name, { ...described, inputSchema }, (given: unknown, { _meta }) =>
+      withCall((call) => run(schema.parse(given), call), _meta).then(answerOf, failureOf),
     );
   };
 }

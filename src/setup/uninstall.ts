@@ -1,4 +1,5 @@
-import { SCOPES } from '../agents/hook-setup.js';
+import type { AgentAdapter } from '../agents/adapter.js';
+import { SCOPES, type Checkout } from '../agents/hook-setup.js';
 import { ADAPTERS } from '../agents/registry.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed } from './agents-in-use.js';
@@ -9,7 +10,7 @@ import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { removeUsageNote } from './instructions.js';
 import { forgetRepository } from './known-repositories.js';
-import { Registration, tryRegistration } from './registration.js';
+import { hookFiles, Registration, tryRegistration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import type { FileChange } from './user-files.js';
 
@@ -55,13 +56,17 @@ export async function uninstall(
     if (!dryRun) note.undo(change);
   };
 
+  const stillNeeded = mcpFilesInUse(
+    ADAPTERS.filter((adapter) => !adapters.includes(adapter)),
+    checkout,
+  );
   const cleanLocalFiles: string[] = [];
   for (const scope of SCOPES) {
     const files = adapters.flatMap(({ setup }) => [
       ...setup.files(scope, checkout),
       ...(scope === 'shared' && setup.mcp ? [setup.mcp.file(checkout)] : []),
     ]);
-    for (const file of files) {
+    for (const file of files.filter(({ path }) => !stillNeeded.includes(path))) {
       const registration = tryRegistration(file, checkout);
       if (registration instanceof Registration) {
         undo(registration.removing(note.about(file.path)));
@@ -79,4 +84,14 @@ export async function uninstall(
     result.files.push({ path, action: 'removed' });
   result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
   return result;
+}
+
+/** Some agents read the same file, where the server stays until the last of them is taken out. */
+function mcpFilesInUse(adapters: readonly AgentAdapter[], checkout: Checkout): string[] {
+  return adapters.flatMap(({ setup }) => {
+    const hasHooks = hookFiles(setup, checkout)
+      .map(({ file }) => tryRegistration(file, checkout))
+      .some((hooks) => hooks instanceof Registration && hooks.isPresent);
+    return hasHooks && setup.mcp ? setup.mcp.file(checkout).path : [];
+  });
 }
