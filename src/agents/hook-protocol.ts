@@ -47,8 +47,8 @@ export type HookAnswer = { context: string } | { denial: string };
 /** An agent that runs another's hooks. */
 export interface Borrower {
   agent: string;
-  /** From the checkout's root, the file in which `init` registers hooks of its own. */
-  ownHooks: string;
+  /** The borrowed hooks stand in for its own until this file has those. Without it they never do. */
+  ownHooks?: string;
 }
 
 /** The little that the hook entry must know of an agent. It is loaded on every tool call. */

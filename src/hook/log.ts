@@ -47,7 +47,7 @@ export async function log(request: LogRequest): Promise<void> {
   if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
 }
 
-/** Undefined outside a repository, for a payload that was set aside, and for one that comes twice. */
+/** Undefined outside a repository, for a payload that was set aside, and for another agent's. */
 function receive(request: LogRequest): Delivery | undefined {
   const { event, directory } = request;
   const payload = readPayload();
@@ -56,7 +56,7 @@ function receive(request: LogRequest): Delivery | undefined {
   const agent = borrower?.agent ?? request.agent;
   const call = HOOK_PROTOCOLS.get(agent)?.describe(event, fields, process.env);
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
-  if (!checkout || (borrower && hasOwnHooks(borrower, checkout))) return undefined;
+  if (!checkout || (borrower && !standsIn(borrower, checkout))) return undefined;
   if (call?.sessionId && call.event && payload.bytes) {
     return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
@@ -112,9 +112,9 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
   }
 }
 
-function hasOwnHooks({ agent, ownHooks }: Borrower, { workTree }: CheckoutLocation): boolean {
-  const settings = readIfPresent(join(workTree, ownHooks)) ?? '';
-  return new RegExp(`backstory log \\S+ --agent[ =]${agent}`).test(settings);
+function standsIn({ agent, ownHooks }: Borrower, { workTree }: CheckoutLocation): boolean {
+  if (ownHooks === undefined) return false;
+  return !readIfPresent(join(workTree, ownHooks))?.includes(`--agent ${agent}`);
 }
 
 function findCheckout(directories: (string | undefined)[]): CheckoutLocation | undefined {

@@ -1,9 +1,10 @@
-import { createInterface } from 'node:readline';
 import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
 import { expect, inject, test } from 'vitest';
 import { learn } from '../support/memory.js';
 import { World } from '../support/world.js';
 import { call, codex, configure, say, scripted } from './support/codex.js';
+import { ISOLATION } from './support/offline.js';
 
 const run = (cmd, more) => scripted('exec_command', { cmd, login: false, ...more });
 const patch = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');
@@ -19,7 +20,8 @@ function shop() {
 
 /** What Codex itself says of the project's hooks. */
 async function listHooks(repo) {
-  const server = spawn(inject('agentPrograms').codex, ['app-server'], repo.spawnOptions());
+  const [program, ...args] = [...ISOLATION, inject('agentPrograms').codex, 'app-server'];
+  const server = spawn(program, args, repo.spawnOptions());
   const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '0' } } });
   for await (const line of createInterface({ input: server.stdout })) {
@@ -113,10 +115,16 @@ test('direct tools: a patch through the shell, a late exit and a refusal count o
   ];
   const { id } = await codex(repo, 'Move the cart', replies, { model: 'gpt-5.5' });
   const events = repo.events(id);
-  expect(ofKind(events, 'command').map(({ exit }) => exit).sort()).toEqual([0, 3]);
-  expect(ofKind(events, 'edit').map(({ op, path, added }) => `${op} ${path} ${added}`).sort()).toEqual(
-    ['delete src/cart.js 0', 'write src/basket.js 1'],
-  );
+  expect(
+    ofKind(events, 'command')
+      .map(({ exit }) => exit)
+      .sort(),
+  ).toEqual([0, 3]);
+  expect(
+    ofKind(events, 'edit')
+      .map(({ op, path, added }) => `${op} ${path} ${added}`)
+      .sort(),
+  ).toEqual(['delete src/cart.js 0', 'write src/basket.js 1']);
   expect(ofKind(events, 'refusal')).toMatchObject([{ by: 'policy', path: 'deps.lock' }]);
 });
 
@@ -124,8 +132,7 @@ test("it saves through the MCP server unasked, citing the person's words", async
   const repo = shop();
   const quote = 'we keep money in integer cents';
   const save = scripted('mcp__backstory__save', { text: 'Money is kept in cents', quote });
-  const { id, requests } = await codex(repo, `By the way, ${quote}`, [save, say('Saved.')]);
-  console.log(requests[0].text.match(/mcp__backstory.*/)?.[0], requests[1].text.slice(-400));
+  const { id } = await codex(repo, `By the way, ${quote}`, [save, say('Saved.')]);
   const [draft] = repo.json('learn', 'list', '--status', 'draft');
   expect(draft.evidence).toMatchObject([{ agent: 'codex', session: id }]);
   expect(ofKind(repo.events(id), 'tool')).toMatchObject([{ tool: 'mcp__backstory__save' }]);

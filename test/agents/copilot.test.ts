@@ -7,7 +7,13 @@ import { copilot } from './support/copilot.js';
 const RULE = 'Nobody deploys from a laptop';
 const bash = (command, more) => call('bash', { command, description: 'Run it', ...more });
 const task = (prompt) =>
-  call('task', { name: 'look', agent_type: 'general-purpose', description: 'Look', prompt, mode: 'sync' });
+  call('task', {
+    name: 'look',
+    agent_type: 'general-purpose',
+    description: 'Look',
+    prompt,
+    mode: 'sync',
+  });
 const ofKind = (events, wanted) => events.filter(({ kind }) => kind === wanted);
 
 function shopWith(agent) {
@@ -58,16 +64,21 @@ test.each(['copilot', 'claude-code'])(
 test('doctor agrees with Copilot on trust, and a subdirectory has the hooks and the server', async () => {
   const repo = shopWith('copilot');
   const doctor = () => repo.try('doctor').stdout;
-  await copilot(repo, 'Hello', [say('Hello.')], { flags: [] });
+  await copilot(repo, 'Hello', [say('Hello.')], { isTrusted: false });
   expect(repo.refs('refs/backstory/sessions')).toEqual({});
   expect(doctor()).toContain('Copilot does not trust this folder');
 
   const config = `// Managed automatically.\n${JSON.stringify({ trustedFolders: [repo.world.root] })}`;
   repo.at(repo.world.home).write({ '.copilot/config.json': config });
-  expect(doctor()).not.toContain('does not trust');
+  expect(doctor()).not.toContain('Copilot does not trust this folder');
   const quote = 'we keep money in integer cents';
-  const replies = [call('backstory-save', { text: 'Money is kept in cents', quote }), say('Saved.')];
-  const { id } = await copilot(repo.at('src'), `By the way, ${quote}`, replies, { flags: [] });
+  const replies = [
+    call('backstory-save', { text: 'Money is kept in cents', quote }),
+    say('Saved.'),
+  ];
+  const { id } = await copilot(repo.at('src'), `By the way, ${quote}`, replies, {
+    isTrusted: false,
+  });
   expect(repo.json('list')).toMatchObject([{ id, agent: 'copilot' }]);
   const [draft] = repo.json('learn', 'list', '--status', 'draft');
   expect(draft.evidence).toMatchObject([{ agent: 'copilot', session: id }]);

@@ -23,7 +23,8 @@ const PHASES = new Map<string, HookPhase>([
   ['Notification', 'ignored'],
 ]);
 
-const CURSOR: Borrower = { agent: 'cursor', ownHooks: '.cursor/hooks.json' };
+/** These hooks would not see its edits, and `import` adds nothing to what hooks have recorded. */
+const CURSOR: Borrower = { agent: 'cursor' };
 
 /** Hook commands are also written by hand, as `post-tool-use` or with a slip. */
 function eventOf(given: string, payload: JsonObject): string | undefined {

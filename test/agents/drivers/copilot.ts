@@ -11,12 +11,16 @@ function replyFor(repo, step) {
 
 export default async function drive(repo, prompt, steps, { resume } = {}) {
   const replies = steps.map((step) => replyFor(repo, step));
-  const { id, requests } = await copilot(repo.withEnv({ COPILOT_ALLOW_ALL: 'true' }), prompt, replies, {
+  const { id, requests } = await copilot(repo, prompt, replies, {
     resume,
     flags: ['--allow-all-mcp-server-instructions'],
   });
   return {
     id,
-    requests: requests.map(({ body, text, tokens }) => ({ text, whole: JSON.stringify(body), tokens })),
+    requests: requests.map(({ body, text, tokens }) => ({
+      text,
+      whole: JSON.stringify(body),
+      tokens,
+    })),
   };
 }

@@ -3,11 +3,12 @@ import { runOffline } from './offline.js';
 
 const SETTINGS = `
 model_provider = "mock"
+mcp_optional_startup_grace_ms = 60000
 check_for_update_on_startup = false
 analytics = { enabled = false }
 feedback = { enabled = false }
 features = { plugins = false, apps = false }
-model_providers.mock = { name = "mock", wire_api = "responses", env_key = "MOCK_API_KEY" }
+model_providers.mock = { name = "mock", base_url = "http://127.0.0.1:9", wire_api = "responses", env_key = "MOCK_API_KEY" }
 `;
 /** The model's address is known only once the relay listens. */
 const WITH_URL = 'exec "$0" exec -c "model_providers.mock.base_url=$MODEL_URL/v1" "$@"';

@@ -7,7 +7,7 @@ const WITH_URL = 'COPILOT_PROVIDER_BASE_URL=$MODEL_URL/v1 exec "$0" "$@"';
 
 /** Gives the real Copilot one prompt. Returns the session's `id` and the model's `requests`. */
 export async function copilot(repo, prompt, replies, options = {}) {
-  const { resume, subagents, flags = ['--trust-folder'] } = options;
+  const { resume, subagents, isTrusted = true, flags = [] } = options;
   const model = new ChatModel(replies, subagents);
   const id = resume ?? crypto.randomUUID();
   const offline = repo.withEnv({
@@ -17,7 +17,7 @@ export async function copilot(repo, prompt, replies, options = {}) {
     COPILOT_MODEL: 'gpt-4.1',
     SHELL: '/bin/bash',
     TMPDIR: repo.world.folder('tmp'),
-    ...repo.env,
+    COPILOT_ALLOW_ALL: isTrusted ? 'true' : undefined,
   });
   const command = [
     ...['sh', '-c', WITH_URL, inject('agentPrograms').copilot, '--allow-all-tools', ...flags],

@@ -15,7 +15,7 @@ const LOOPBACK_ONLY = [
 ];
 
 /** The words that start a program in a network namespace of its own, or none where that is barred. */
-const ISOLATION =
+export const ISOLATION =
   [['--net'], ['--net', '--map-root-user']]
     .map((flags) => ['unshare', ...flags, ...LOOPBACK_ONLY])
     .find(([program, ...args]) => spawnSync(program, [...args, 'true']).status === 0) ?? [];
