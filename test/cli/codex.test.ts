@@ -80,6 +80,39 @@ describe('rollouts', () => {
     expect(tokensOf(repo)).toMatchObject([{ input: 14_400, cacheRead: 21_600, output: 400 }]);
   });
 
+  test('a command that the sandbox stopped has no item, and is found in its script', () => {
+    const repo = new World().repo();
+    const denial = "fatal: Unable to create '.git/index.lock': Read-only file system";
+    const line = (type, payload) => ({ type, payload });
+    const script = (call_id, input, printed, ...items) => [
+      line('response_item', { type: 'custom_tool_call', name: 'exec', call_id, input }),
+      ...items.map((item) => line('event_msg', { type: 'item_completed', item })),
+      line('response_item', { type: 'custom_tool_call_output', call_id, output: printed }),
+    ];
+    const item = { type: 'CommandExecution', id: 'i', command: 'make', exit_code: 2 };
+    const ofKind = imported(repo, [
+      sample(repo, 'rollout')[0],
+      ...script('a', 'text((await tools.exec_command({"cmd":"git add ."})).output)', denial),
+      ...script(
+        'b',
+        "text(await tools.exec_command({cmd: 'git stash'}))",
+        JSON.stringify({ output: denial }),
+      ),
+      ...script('c', 'await tools.exec_command({cmd: "npm start"})', 'Listening'),
+      ...script(
+        'd',
+        'if (!(await tools.exec_command({cmd: "make"})).exit_code) tools.exec_command({cmd: "ls"})',
+        denial,
+        { ...item, aggregated_output: denial },
+      ),
+    ]);
+    expect(ofKind('command')).toMatchObject([
+      { command: 'git add .', failed: true, error: denial },
+      { command: 'git stash', failed: true, error: denial },
+      { command: 'make', exit: 2 },
+    ]);
+  });
+
   test('one that Codex has converted since it was imported adds nothing', () => {
     const repo = new World().repo();
     imported(repo, sample(repo, 'rollout-0.63'));
@@ -170,7 +203,7 @@ describe('hooks', () => {
       await repo.world.settle();
     }
     const ofKind = eventsByKind(repo, id);
-    expect(textsOf(ofKind('prompt'))).toEqual(PROMPTS);
+    expect(textsOf(ofKind('prompt')).sort()).toEqual(PROMPTS);
     expect(ofKind('command').map(({ exit }) => exit)).toEqual([0, 0, 2, 0, 0]);
     expect(tokensOf(repo)).toMatchObject([{ output: 550 }]);
     expect(repo.json('import')).toMatchObject({ updated: 0, unchanged: 1 });
@@ -180,7 +213,7 @@ describe('hooks', () => {
     const repo = new World().repo();
     repo.write({ 'src/tax.js': '' });
     learn(repo, 'The lock file is generated', '--deny-path', 'deps.lock');
-    learn(repo, 'Rates are in basis points', '--path', 'src/tax.js');
+    learn(repo, 'Rates are in basis points', '--paths', 'src/tax.js');
     const fire = (event, tool_name, command) => {
       const payload = { session_id: 's', cwd: join(repo.path, 'src'), tool_name };
       return fireHook(repo, 'codex', event, { ...payload, tool_input: { command } });

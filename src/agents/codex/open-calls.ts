@@ -1,6 +1,7 @@
 import { shortId } from '../../model/event-id.js';
 import { asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import type { CommandObservation, Observation, Origin } from '../../model/observation.js';
+import { observeScript, SCRIPT_TOOLS } from './scripts.js';
 import { textOf } from './text.js';
 import { observeToolCall, readResult, type ToolCall } from './tool-calls.js';
 
@@ -14,8 +15,11 @@ export class OpenCalls {
   private readonly calls = new Map<string, ToolCall>();
   /** Commands that outlasted their call, by the number that the model asks after them with. */
   private readonly running = new Map<string, Running>();
+  /** Those that had items since no call was last open. */
+  private commands: CommandObservation[] = [];
 
   open(request: JsonObject, origin: Origin, cwd: string | undefined): void {
+    if (this.calls.size === 0) this.commands = [];
     const id = idOf(request);
     const { name = 'shell', namespace, input, action } = request;
     const tool = [namespace, name].flatMap((part) => asString(part) ?? []).join('__');
@@ -33,6 +37,9 @@ export class OpenCalls {
     if (!call) return [];
     this.calls.delete(call.origin.id);
     const result = readResult(textOf(asObject(response.output).content ?? response.output));
+    if (SCRIPT_TOOLS.includes(call.tool)) {
+      return observeScript(finishedAt(call, at), result.output, this.commands);
+    }
     const isPoll = call.tool === 'write_stdin';
     const process = isPoll ? String(call.input.session_id) : result.running;
     if (process === undefined) return observeToolCall(finishedAt(call, at), result);
@@ -46,7 +53,9 @@ export class OpenCalls {
     return observeToolCall(finishedAt(command.call, at), { ...result, output: command.output });
   }
 
-  forget(id: string): void {
+  /** Takes note of an item, which says all that its call would. */
+  settle(id: string, observed: readonly Observation[]): void {
+    this.commands.push(...observed.filter((seen) => seen.kind === 'command'));
     this.calls.delete(id);
     for (const [process, { call }] of this.running) {
       if (call.origin.id === id) this.running.delete(process);

@@ -125,7 +125,7 @@ export class RolloutParser implements RecordParser {
     }
     const id = shortId(ownId ?? line.id);
     const observed = observeItem(item, { ...line, id }, this.cwd);
-    if (observed) this.calls.forget(id);
+    if (observed) this.calls.settle(id, observed);
     return observed ?? [];
   }
 

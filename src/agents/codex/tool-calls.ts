@@ -23,9 +23,6 @@ export interface Result {
 }
 
 const SHELL_TOOLS = [SHELL_TOOL, 'shell', 'shell_command', 'exec_command', 'container.exec'];
-/** In code mode, the model writes a script that calls the other tools. */
-const SCRIPT_TOOLS = ['exec', 'wait'];
-const SCRIPT_ERROR = /^Script failed\n.*?^Script error:\n(.*)/ms;
 const PATCH_COMMAND = /^\s*(?:cd (\S+) && )?apply_?patch\b[^*]*(\*\*\* Begin Patch.*)/s;
 const RESULT_HEADING = /^((?:Chunk ID|Exit code|Wall time|Process ).*?)^Output:\n?/ms;
 const POLICY_REFUSED = /^.{0,80}(blocked by PreToolUse hook|blocked by policy|patch rejected:)/;
@@ -34,7 +31,6 @@ const ABORTED = /^(Wall time: .*\n)?aborted/;
 const DETAIL_FIELDS = ['task_name', 'query', 'title'];
 
 export function observeToolCall(call: ToolCall, result: Result): Observation[] {
-  if (SCRIPT_TOOLS.includes(call.tool)) return observeScript(call, result.output);
   const { origin, input } = call;
   const command = commandOf(call);
   const [, folder = '', shellPatch] = PATCH_COMMAND.exec(command ?? '') ?? [];
@@ -99,21 +95,7 @@ function commandOf({ tool, input }: ToolCall): string | undefined {
   return SHELL_TOOLS.includes(tool) ? commandLineOf(input.cmd ?? input.command) : undefined;
 }
 
-/** The calls that ran have items. One that was refused, or a patch that did not apply, has none. */
-function observeScript({ origin, input, cwd }: ToolCall, output: string): Observation[] {
-  const error = SCRIPT_ERROR.exec(output)?.[1];
-  if (error === undefined) return [];
-  const script = asString(input.input) ?? '';
-  const called = new Set(script.match(/(?<=\btools\.)\w+/g));
-  const [only = 'exec'] = called.size === 1 ? called : [];
-  const tool = SHELL_TOOLS.includes(only) ? SHELL_TOOL : only;
-  const [file] = tool === PATCH_TOOL ? pathsInPatch(script.replaceAll('\\n', '\n')) : [];
-  const by = refuserIn(error);
-  if (by) return [{ ...origin, kind: 'refusal', by, tool, cwd, file }];
-  return [{ ...origin, kind: 'tool', tool, cwd, file, error: firstLineOf(error) }];
-}
-
-function refuserIn(message: string): 'person' | 'policy' | undefined {
+export function refuserIn(message: string): 'person' | 'policy' | undefined {
   if (PERSON_REFUSED.test(message)) return 'person';
   return POLICY_REFUSED.test(message) ? 'policy' : undefined;
 }
