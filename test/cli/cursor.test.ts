@@ -54,22 +54,15 @@ test.each([
   expect(repo.everyObject()).not.toContain(STORY.unstored);
 });
 
-test("Claude Code's hooks, which Cursor can run too, record it once and as Cursor", () => {
-  const repo = new World().repo();
-  const ask = (prompt) => {
-    const common = { conversation_id: 'c1', cursor_version: '3.20.17', cwd: repo.path };
-    const payload = { ...common, hook_event_name: 'beforeSubmitPrompt', prompt };
-    fireHook(repo, 'claude-code', 'UserPromptSubmit', payload);
-  };
-  ask('Paint the button');
-  repo.run('init', '--agent', 'cursor');
-  ask('Make it darker');
-  hooksOf(repo, 'c1')('beforeSubmitPrompt', { prompt: 'Make it darker' });
-  expect(repo.json('list')).toMatchObject([{ id: 'c1', agent: 'cursor' }]);
-  expect(textsOf(eventsByKind(repo, 'c1')('prompt'))).toEqual([
-    'Paint the button',
-    'Make it darker',
-  ]);
+test("Claude Code's hooks, which Cursor can run too, leave its session whole for import", () => {
+  const repo = new World().repo().withEnv({ CURSOR_VERSION: '3.20.17' });
+  const { id } = standIn.write(repo);
+  const payload = { conversation_id: id, session_id: id, cwd: repo.path };
+  fireHook(repo, 'claude-code', 'UserPromptSubmit', { ...payload, prompt: STORY.prompt });
+  fireHook(repo, 'claude-code', 'Stop', payload);
+  expect(repo.json('list')).toEqual([]);
+  repo.run('import');
+  expect(repo.json('list')).toMatchObject([{ id, agent: 'cursor', files: [STORY.edit.path] }]);
 });
 
 test("the CLI's flat layout is found by its slug alone, and odd records are passed over", () => {
