@@ -24,6 +24,8 @@ export interface Config {
   prices: NonNullable<Settings['prices']>;
   /** Set only when the user's own configuration names an endpoint. */
   embeddings?: Embeddings;
+  /** Each source's own, the user's first. `pullSettings` says what a committed file may ask for. */
+  pull: (NonNullable<Settings['pull']> & { place: string })[];
   warnings: string[];
 }
 
@@ -79,6 +81,10 @@ function settingsInGit(git: GitConfig): Settings {
       model: git.get('backstory.embeddings.model')?.at(-1),
       similarity: git.get('backstory.embeddings.similarity')?.at(-1),
     },
+    pull: {
+      stagingdir: git.get('backstory.pull.stagingdir')?.at(-1),
+      checkpointtargets: git.get('backstory.pull.checkpointtargets'),
+    },
     redact: {
       terms: git.get('backstory.redactterm'),
       patterns: git.get('backstory.redactpattern'),
@@ -104,6 +110,7 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
       tools: layers.flatMap((layer) => layer.check?.tools ?? []),
       variables: layers.flatMap((layer) => layer.check?.variables ?? []),
     },
+    pull: layers.map(({ pull, place }) => ({ ...pull, place })),
     prices: Object.fromEntries(
       layers.toReversed().flatMap(({ prices }) => Object.entries(prices ?? {})),
     ),

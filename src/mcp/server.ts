@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { agentShell } from '../agents/shell.js';
+import { callingSession } from '../agents/shell.js';
 import { openBackstory, type OpenOptions } from '../app/backstory.js';
 import { Memory } from '../app/memory.js';
 import { sessionTrust } from '../app/session-trust.js';
@@ -12,8 +12,8 @@ import { why } from './why.js';
 
 const TOOLS = [search, get, fileHistory, why, save, workList, workAdd, workStart, workClose];
 
-/** Some agents give the model these and the tools' names, and no descriptions. */
-const INSTRUCTIONS = `Backstory holds this repository's past agent sessions, the team's learnings and its open work.
+/** Some agents give the model these and the tools' names, and no descriptions. Codex gives it the first line alone. */
+const INSTRUCTIONS = `Backstory holds this repository's past agent sessions, the team's learnings and its open work. Search it before you investigate a bug, and save to it when the user corrects you.
 - search: before you investigate a bug, an error or a design decision, see whether someone already did.
 - get: read a session or a learning that search found.
 - file_history: before you change an unfamiliar file, see who changed it, why, and what was learned.
@@ -29,12 +29,12 @@ export async function serve(options: OpenOptions & { directory: string; version:
     { instructions: INSTRUCTIONS },
   );
   // Nothing is kept between calls, so each sees the refs and the settings as they are now.
-  const withCall: WithCall = async (work) => {
+  const withCall: WithCall = async (work, meta) => {
     const backstory = await openBackstory(options.directory, options);
     let memory: Memory | undefined;
     try {
       await backstory.catchUp();
-      memory = await Memory.open(backstory, { agent: 'mcp', session: agentShell()?.session });
+      memory = await Memory.open(backstory, { agent: 'mcp', session: callingSession(meta) });
       // A sweep removes learnings, which no call here may do.
       memory.ledger.onFeatureMerged = undefined;
       const trustsSession = await sessionTrust(backstory, memory.learnings.context);

@@ -5,12 +5,14 @@ import { MEMORY_COMMANDS } from './memory/index.js';
 import { BrowseCommand } from './read/browse.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
+import { ResumeCommand } from './read/resume.js';
 import { SearchCommand } from './read/search.js';
 import { ShadowCommand, ShadowInfoCommand } from './read/shadow.js';
 import { ViewCommand } from './read/view.js';
 import { FlushCommand } from './record/flush.js';
 import { ImportCommand } from './record/import.js';
 import { LogCommand } from './record/log.js';
+import { PullCommand } from './record/pull.js';
 import { ReindexCommand } from './record/reindex.js';
 import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
@@ -23,6 +25,7 @@ import { SHARE_COMMANDS } from './share/index.js';
 export const COMMANDS: readonly AnyCommand[] = [
   ...SETUP_COMMANDS,
   ImportCommand,
+  PullCommand,
   LogCommand,
   FlushCommand,
   BrowseCommand,
@@ -33,6 +36,7 @@ export const COMMANDS: readonly AnyCommand[] = [
   ExportCommand,
   ...SHARE_COMMANDS,
   ...MEMORY_COMMANDS,
+  ResumeCommand,
   WhyCommand,
   ReviewCommand,
   GuardPrCommand,

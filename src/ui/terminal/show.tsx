@@ -22,7 +22,8 @@ export async function show(
     get size() {
       // ink ends with a line break, which takes the last row.
       const height = Math.max(1, (stdout.rows || 24) - FRAME_HEIGHT - 1);
-      return { width: Math.max(NARROWEST, stdout.columns || 80), height };
+      // And it may cut a line of wide characters one column late.
+      return { width: Math.max(NARROWEST, (stdout.columns || 80) - 1), height };
     },
     clean: (text) => sanitize(text).replaceAll('\t', '    '),
     redraw: () => isShown && ink?.rerender(<Window browser={browser} />),
