@@ -6,6 +6,8 @@ export { drift, type Drift } from './app/drift.js';
 export { digest, graph } from './app/insight.js';
 export { openAllProjects, searchProjects, type ProjectHit } from './app/projects.js';
 export { weekly, type Weekly } from './app/weekly.js';
+export { report, type ReportOptions } from './app/report/team.js';
+export type { TeamReport } from './app/report/data.js';
 export { handoff, type Handoff, type HandoffOptions } from './app/handoff.js';
 export { retro } from './app/retro.js';
 export type { Digest } from './insight/digest.js';
@@ -33,6 +35,7 @@ export type {
   PurgeResult,
   PurgeTarget,
 } from './app/purge.js';
+export type { Readiness, ReadinessOptions } from './setup/readiness/readiness.js';
 export type { ShareOptions, SharePlan, ShareResult } from './app/share.js';
 export type { RemoteStatus, Status } from './app/status.js';
 export type { SweepOptions, SweepResult } from './app/sweep.js';
@@ -48,6 +51,12 @@ export type { Session } from './app/session.js';
 export type { ShadowBranchInfo, ShadowBranchRow } from './app/shadow-branches.js';
 export type { FlushOptions, FlushResult } from './capture/flush.js';
 export type { ImportOptions, ImportResult } from './capture/import.js';
+export type { OriginalsExport } from './app/export-originals.js';
+export type { PullOptions, PullResult, PulledSandbox } from './app/pull.js';
+export { listSandboxes, type SandboxList } from './capture/pull/engines.js';
+export type { Gap, Provenance } from './capture/pull/provenance.js';
+export type { ListedSandbox } from './capture/pull/sandbox.js';
+export type { PullTarget } from './config/pull.js';
 export { BackstoryError, UsageError } from './git/errors.js';
 export type { CommandKind, EventOf, SessionEvent } from './model/events.js';
 export type { FileCategory, Risk, SessionType, Summary } from './model/summary/schema.js';

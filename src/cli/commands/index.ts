@@ -2,6 +2,7 @@ import type { AnyCommand } from '../parse-arguments.js';
 import { McpCommand } from './mcp.js';
 import { INSIGHT_COMMANDS } from './insight/index.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
+import { BrowseCommand } from './read/browse.js';
 import { ExportCommand } from './read/export.js';
 import { ListCommand, QueryCommand } from './read/list.js';
 import { ResumeCommand } from './read/resume.js';
@@ -11,10 +12,12 @@ import { ViewCommand } from './read/view.js';
 import { FlushCommand } from './record/flush.js';
 import { ImportCommand } from './record/import.js';
 import { LogCommand } from './record/log.js';
+import { PullCommand } from './record/pull.js';
 import { ReindexCommand } from './record/reindex.js';
 import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
 import { WhyCommand } from './review/why.js';
+import { CompleteCommand } from './setup/completion.js';
 import { SETUP_COMMANDS } from './setup/index.js';
 import { SHARE_COMMANDS } from './share/index.js';
 
@@ -22,8 +25,10 @@ import { SHARE_COMMANDS } from './share/index.js';
 export const COMMANDS: readonly AnyCommand[] = [
   ...SETUP_COMMANDS,
   ImportCommand,
+  PullCommand,
   LogCommand,
   FlushCommand,
+  BrowseCommand,
   ListCommand,
   ViewCommand,
   QueryCommand,
@@ -40,4 +45,5 @@ export const COMMANDS: readonly AnyCommand[] = [
   ShadowCommand,
   ShadowInfoCommand,
   ReindexCommand,
+  CompleteCommand,
 ];
