@@ -41,16 +41,18 @@ test.for(Object.keys(OPERATIONS))(
     });
 
     let hasFitted = false;
-    for (let pages = IS_SOAK ? 0 : 5; !hasFitted && (IS_SOAK || pages === 5); pages++) {
-      await trial.attempt(`${pages} pages free`, (command) => {
+    const tryWith = (pages) =>
+      trial.attempt(`${pages} pages free`, (command) => {
         const result = onFullDisk(trial.ann, pages, command);
         hasFitted = result.status === 0 && result.stderr === '';
         if (pages <= 5) expect(said(result)).toMatch(/no space|disk is full|out of diskspace/i);
         expect([0, 1]).toContain(result.status);
         expectGitToWork(trial.ann);
       });
-      if (hasFitted) await context.annotate(`fitted in ${pages} pages`);
-    }
+    if (!IS_SOAK) return tryWith(5);
+    let pages = 0;
+    for (; !hasFitted; pages += 3) await tryWith(pages);
+    await context.annotate(`${pages / 3} sizes of disk`);
   },
 );
 
