@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { serveGit } from '../support/git-http.js';
 import { imported, Team, writeScript } from '../support/team.js';
 
 /** Returns git's exit status, once all that the push started has ended. */
@@ -144,4 +145,26 @@ test("ssh blocks: we give up by the deadline, the user's push goes through, no c
   const withPassword = 'ssh://ann:plum4cake@127.0.0.1/other.git';
   expect(ann.try('sync', withPassword, '--json').stdout).toMatch(/ssh:\/\/ann@127/);
   expect(ann.try('share', withPassword, '--yes').status).toBe(2);
+});
+
+test('askpass is never run, and a credential helper that blocks is ended by the deadline', async () => {
+  const team = new Team();
+  const server = await serveGit(team.world, { token: 'plum4cake' });
+  const ann = team.reader('ann');
+  const blocking = (name) => writeScript(ann, `.git/${name}`, `touch "$0-ran"; sleep 600 & wait`);
+  ann.git('config', 'core.askPass', blocking('askpass'));
+  const asked = ann.withEnv({ GIT_ASKPASS: blocking('askpass'), SSH_ASKPASS: blocking('askpass') });
+  asked.run('share', server.urlOf(team.world.bare('memory.git')), '--existing', '--yes');
+  imported(ann, 's1');
+  const head = ann.commit('More');
+  expect(await push(asked)).toBe(0);
+  expect(team.remote.git('rev-parse', 'main')).toBe(head);
+  expect(ann.run('status')).toContain('could not read Username');
+  expect(ann.exists('.git/askpass-ran')).toBe(false);
+
+  ann.git('config', 'credential.helper', blocking('helper'));
+  ann.git('config', 'backstory.timeout', '1');
+  ann.commit('Still more');
+  expect(await push(asked)).toBe(0);
+  expect(ann.run('status')).toContain('did not answer in time');
 });

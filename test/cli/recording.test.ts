@@ -94,6 +94,18 @@ test('a fork is a session of its own, whose copied events keep their ids', () =>
   expect(usageIds('fork').slice(0, 2)).toEqual(usageIds('parent'));
 });
 
+test('a compaction is noted once, and its summary is no prompt', () => {
+  const repo = new World().repo();
+  const session = new ClaudeSession(repo, 's1').turn('One').hook('PreCompact', { trigger: 'auto' });
+  session.line('system', { subtype: 'compact_boundary', compactMetadata: { trigger: 'auto' } });
+  session.line('user', { isCompactSummary: true, message: { role: 'user', content: 'So far' } });
+  session.start('compact').turn('Two');
+
+  expect(repo.json('view', 's1').prompts).toEqual(['One', 'Two']);
+  expect(ofKind(repo, 's1', 'compaction')).toHaveLength(1);
+  expect(ofKind(repo, 's1', 'edit')).toHaveLength(2);
+});
+
 test('a transcript that was rewritten or lost costs no event', async () => {
   const repo = new World().repo();
   const session = new ClaudeSession(repo, 's1', { start: Date.now() - 60_000 })

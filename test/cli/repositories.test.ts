@@ -65,6 +65,13 @@ test.for(Object.keys(KINDS))('a session is recorded in %s', async (kind, context
   repo.expectSound();
 });
 
+test("an agent may start in a subdirectory, and its paths start at the repository's root", () => {
+  const repo = new World().repo();
+  const deep = repo.at(repo.world.folder('repo/packages/cart'));
+  new ClaudeSession(deep, 's1').start().turn('One', 'total.js');
+  expect(repo.json('list')).toMatchObject([{ files: ['packages/cart/total.js'] }]);
+});
+
 test('an agent may start in one worktree, and edit and commit in another', () => {
   const main = new World().repo();
   main.git('worktree', 'add', '-q', '-b', 'side', '../side');
