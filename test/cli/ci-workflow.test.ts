@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Team } from '../support/team.js';
 import { Clock, WorkingAgent } from '../support/working-agent.js';
+import { skipUnlessRequired } from '../support/skip.js';
 import { dist, World } from '../support/world.js';
 
 const WORKFLOW = '.github/workflows/backstory.yml';
@@ -34,9 +35,10 @@ function standIn({ world }, name, script = '') {
   writeFileSync(join(world.bin, name), text, { mode: 0o755 });
 }
 
-test.for([[], ['--comment']])('actionlint accepts the workflow %s', (flags, { skip }) => {
+test.for([[], ['--comment']])('actionlint accepts the workflow %s', (flags, context) => {
   const tools = process.env.BACKSTORY_TEST_ACTIONLINT;
-  if (!tools) skip('set BACKSTORY_TEST_ACTIONLINT to a folder that has actionlint');
+  if (!tools)
+    skipUnlessRequired(context, 'set BACKSTORY_TEST_ACTIONLINT to a folder that has actionlint');
   const repo = new World().repo();
   repo.run('init', '--ci', 'github', ...flags);
   const linted = repo.withEnv({ PATH: `${tools}:${repo.world.env.PATH}` }).exec('actionlint', []);
