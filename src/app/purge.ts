@@ -11,6 +11,7 @@ import type { SessionRecord } from '../store/index/record.js';
 import { isCopyOf } from '../store/ref-set.js';
 import { PURGED, type Tombstones } from '../store/tombstones.js';
 import type { SyncOptions } from '../sync/round.js';
+import { readSyncState, writeSyncState } from '../sync/state.js';
 import type { Backstory } from './backstory.js';
 import { bury } from './clean.js';
 import { fetchedView } from './fetched-view.js';
@@ -81,6 +82,12 @@ export async function planPurge(
   const bySlug = new Map(all.map((record) => [sessionSlug(record), record]));
   const records = distinct(keys.map((key) => bySlug.get(sessionSlug(key))));
 
+  // Finding nothing here must not pass for the remote being clean.
+  for (const { name } of remotes) {
+    if (!readSyncState(repository, name).awaitsPurge || keys.length + items.length > 0) continue;
+    backstory.warn(`An earlier purge has not reached ${name} yet. Run: backstory sync`);
+  }
+
   const own = await OwnSessions.open(repository, git);
   const outOfReach: string[] = [];
   for (const { name } of remotes.filter(({ consent }) => !consent)) {
@@ -105,15 +112,18 @@ export async function planPurge(
 /** Bans the plan's sessions, and removes them from all history here and wherever we share. */
 export async function purge(backstory: Backstory, plan: PurgePlan, options: PurgeOptions) {
   const { repository } = backstory;
+  const shared = syncedRemotes(await repository.config()).filter(
+    ({ consent, lapsed }) => consent ?? lapsed,
+  );
+  for (const { name } of shared) {
+    writeSyncState(repository, name, { ...readSyncState(repository, name), awaitsPurge: true });
+  }
   // The sync below would otherwise publish the very events that are being purged.
   await withhold(repository, plan.forks.map(sessionSlug));
   await buryItems(backstory, plan.items);
   await bury(
     backstory,
     plan.sessions.map((session) => [sessionSlug(session), PURGED]),
-  );
-  const shared = syncedRemotes(await repository.config()).filter(
-    ({ consent, lapsed }) => consent ?? lapsed,
   );
   const report = await syncEach(repository, shared, options);
   await backstory.settle();

@@ -4,8 +4,9 @@ import { readIfPresent } from './private-files.js';
 
 export function isRunning(pid: number): boolean {
   try {
+    process.kill(pid, 0);
     // In a container, there may be nobody to clear away a process that has ended.
-    return process.kill(pid, 0) && !/\) Z [^)]*$/.test(readIfPresent(`/proc/${pid}/stat`) ?? '');
+    return !/\) Z [^)]*$/.test(readIfPresent(`/proc/${pid}/stat`) ?? '');
   } catch (error) {
     return hasCode(error, 'EPERM');
   }

@@ -21,6 +21,8 @@ export interface SyncState {
   pushAttemptAt?: number;
   /** Nobody shares through this remote. */
   isUnused?: boolean;
+  /** A purge has begun here, and no sync has carried it there yet. */
+  awaitsPurge?: boolean;
   refusals: Refusal[];
   /** A hash of both sides' refs when nothing was left to do. */
   settled?: string;

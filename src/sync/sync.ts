@@ -86,6 +86,7 @@ class Sync {
       await this.runRounds();
       Object.assign(state, { syncedAt: Date.now(), problem: undefined });
       if (remote.consent) state.refusals = [...this.publisher.refusals.values()];
+      if (remote.consent && state.refusals.length === 0) state.awaitsPurge = undefined;
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
       state.problem = `Could not reach ${remote.name}: ${error.message}`;

@@ -121,9 +121,10 @@ export class Trial {
 
   expectRecovery() {
     const { ann, bob, team, operation } = this;
-    expect(ann.try(...operation.command)).toMatchObject({ status: 0, stderr: '' });
-    // A purge that got as far as its tombstones finds nothing more, and leaves the rest to a sync.
-    if (operation === OPERATIONS.purge) ann.run('sync');
+    const { status, stderr } = ann.try(...operation.command);
+    const advice = 'warning: An earlier purge has not reached origin yet. Run: backstory sync\n';
+    expect({ status, stderr: stderr.replace(advice, '') }).toEqual({ status: 0, stderr: '' });
+    if (stderr === advice) ann.run('sync');
     expect(eventsIn(ann)).toEqual(this.expected);
     if (operation.isShared) {
       bob.run('sync');
