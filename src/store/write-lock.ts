@@ -10,6 +10,7 @@ import type { Repository } from '../git/repository.js';
 
 const HEARTBEAT_MS = 500;
 const SILENT_FOR_MS = 4000;
+const LONGEST_PAUSE_MS = 1000;
 const WAIT_AT_MOST_MS = 60_000;
 
 /**
@@ -26,9 +27,10 @@ export async function withWriteLock<Result>(
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 
   const deadline = performance.now() + WAIT_AT_MOST_MS;
-  while (!tryToCreate(path, owner)) {
+  for (let round = 1; !tryToCreate(path, owner); round++) {
     if (isAbandoned(path) || performance.now() > deadline) rmSync(path, { force: true });
-    else await sleep(10 + Math.random() * 40);
+    // Many that ask often would take the processor from the one that they wait for.
+    else await sleep(10 + Math.random() * Math.min(LONGEST_PAUSE_MS, 40 * round));
   }
 
   const touch = () => unlessMissing(() => utimesSync(path, new Date(), new Date()));

@@ -8,7 +8,7 @@ import { idsIn, imported, Team } from '../support/team.js';
 const CROWD = IS_SOAK ? { writers: 32, kills: 1000 } : { writers: 6, kills: 15 };
 /** Each with about the number of its steps, at one of which it is killed. */
 const WORK = [
-  ...Array(6).fill([['flush'], 24]),
+  ...Array(24).fill([['flush'], 20]),
   [['sync'], 40],
   [['sweep', '--keep=0'], 40],
   [['reindex'], 10],
@@ -21,7 +21,7 @@ test(
     const team = new Team();
     const [ann, bob] = [team.member('ann'), team.member('bob')];
     imported(ann, 'quiet');
-    const fate = fc.record({ work: fc.constantFrom(...WORK), hookStep: fc.nat(4), step: fc.nat() });
+    const fate = fc.record({ work: fc.constantFrom(...WORK), hookStep: fc.nat(3), step: fc.nat() });
     const plan = fc.sample(fc.noBias(fate), { seed: SEED, numRuns: 20 * CROWD.kills });
     const acknowledged = [];
     const failures = [];

@@ -15,6 +15,8 @@ const die = () => process.kill(process.pid, 'SIGKILL');
 
 /** Whether this is the step to die at. A script is run there instead, and the program goes on. */
 function reach(step) {
+  // Asking again for a lock is no new step.
+  if (step === steps.at(-1) && step.endsWith('.lock')) return false;
   if (steps.push(step) - 1 !== at) return false;
   if (fault !== 'script') return true;
   childProcess.execSync(script, { stdio: 'ignore' });
