@@ -7,8 +7,10 @@ import { World } from '../support/world.js';
 const holdsLocks = ({ step }) => step === 'git holds its locks';
 
 function killAt(trial, { step, at }) {
-  return trial.attempt(`killed at step ${at}, ${step}`, async (command) => {
-    expect(withFault(trial.ann, { at }).try(...command).status).toBe(null);
+  return trial.attempt(`killed at ${at}`, async (command) => {
+    const { status } = withFault(trial.ann, { at }).try(...command);
+    // Only these two caches are written in some runs and not in others.
+    expect(/snapshot|indexed-refs/.test(step) ? [null, 0] : [null]).toContain(status);
     await trial.world.settle();
     // Unless git itself was killed, the user need not wait for our next run.
     if (!holdsLocks({ step })) expectGitToWork(trial.ann);

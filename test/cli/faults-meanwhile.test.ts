@@ -37,8 +37,8 @@ test.for(Object.keys(OPERATIONS))(
       ...someOf(steps.filter(startsGit), 1).map((step) => [step, 'git gc -q --prune=now']),
       ...someOf(steps.filter(movesRefs), 1).map((step) => [step, slowCollection(trial)]),
     ];
-    for (const [{ step, at }, script] of collections) {
-      await trial.attempt(`${script.slice(0, 6)} at step ${at}, ${step}`, async (command) => {
+    for (const [{ at }, script] of collections) {
+      await trial.attempt(`${script.slice(0, 6)} at ${at}`, async (command) => {
         withFault(ann, { at, fault: 'script', script }).try(...command);
         await trial.world.settle();
         ann.expectSound();

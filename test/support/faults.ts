@@ -98,7 +98,7 @@ export class Trial {
 
     const trace = join(world.root, 'trace.json');
     withFault(this.ann, { trace }).run(...this.operation.command);
-    this.steps = JSON.parse(readFileSync(trace, 'utf8')).map((step, at) => ({ step, at }));
+    this.steps = JSON.parse(readFileSync(trace, 'utf8'));
     this.expected = eventsIn(this.ann);
     const prompts = Object.values(this.expected).flatMap((events) =>
       events.filter(({ kind }) => kind === 'prompt').map(({ text }) => text),

@@ -11,13 +11,18 @@ delete process.env.NODE_OPTIONS;
 const FILE_CHANGES = ['writeFileSync', 'appendFileSync', 'renameSync', 'rmSync'];
 const GIT_CHANGES = ['fast-import', 'update-ref', 'fetch', 'push', '--local'];
 const steps = [];
+const labels = [];
 const die = () => process.kill(process.pid, 'SIGKILL');
 
 /** Whether this is the step to die at. A script is run there instead, and the program goes on. */
-function reach(step) {
+function reach(name) {
+  const step = name.replace(/\d+/g, 'N');
   // Asking again for a lock is no new step.
   if (step === steps.at(-1) && step.endsWith('.lock')) return false;
-  if (steps.push(step) - 1 !== at) return false;
+  steps.push(step);
+  // Whether a cache is written depends on timing, so only a label means the same in every run.
+  labels.push({ step, at: `${step} #${steps.filter((each) => each === step).length}` });
+  if (at !== labels.at(-1).at && at !== steps.length - 1) return false;
   if (fault !== 'script') return true;
   childProcess.execSync(script, { stdio: 'ignore' });
   return false;
@@ -62,4 +67,4 @@ function dieWithLocks(child) {
   });
 }
 
-if (trace) process.on('exit', () => fs.writeFileSync(trace, JSON.stringify(steps)));
+if (trace) process.on('exit', () => fs.writeFileSync(trace, JSON.stringify(labels)));
