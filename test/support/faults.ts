@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { ClaudeSession } from './claude-session.js';
@@ -108,6 +109,8 @@ export class Trial {
 
   /** Puts everything back, lets `disturb` run the command, and checks that the next run recovers. */
   async attempt(label, disturb) {
+    // Vitest gives up on a worker that blocks for a minute.
+    await sleep(10);
     this.copyRepositories('saved', '.');
     try {
       await disturb(this.operation.command);
