@@ -6,6 +6,8 @@ const slow = {
   testTimeout: 180_000,
   hookTimeout: 180_000,
   globalSetup: 'support/build.ts',
+  // Node cannot load its module build, which imports a folder.
+  server: { deps: { inline: ['clipanion'] } },
   setupFiles: 'support/let-vitest-report.ts',
 };
 

@@ -69,17 +69,17 @@ function parse(command: AnyCommand, args: string[], context: Context): Command<C
     const [cause = ''] = messageOf(error).split('\n');
     const name = wordsOf(command).join(' ');
     const lacksOperand = cause.startsWith('Not enough positional arguments');
-    const unknownFlag = /^Unsupported option name \("([^="]*)/.exec(cause)?.[1];
+    const unknownFlag = /^(?:Unsupported|Invalid) option name \("([^="]*)/.exec(cause)?.[1];
     let problem = cause;
     if (lacksOperand) problem = `${name} needs ${requiredOperands(cli)}.`;
-    if (unknownFlag)
-      problem = `${name} has no option ${unknownFlag}.${flagHint(unknownFlag, command)}`;
+    const names = flagsOf(command).flatMap((flag) => flag.names);
+    if (unknownFlag && !names.includes(unknownFlag))
+      problem = `${name} has no option ${unknownFlag}.${flagHint(unknownFlag, names)}`;
     throw new UsageError(problem, `See how to use it: backstory help ${name}`);
   }
 }
 
-function flagHint(typed: string, command: AnyCommand): string {
-  const names = flagsOf(command).flatMap((flag) => flag.names);
+function flagHint(typed: string, names: readonly string[]): string {
   const meant = nearest(
     typed,
     names.filter((name) => name.startsWith('--')),

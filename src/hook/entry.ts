@@ -15,6 +15,7 @@ function logRequest(args: readonly string[]): LogRequest | undefined {
     const arg = args[position] ?? '';
     if (arg === '-h' || arg === '--help') return undefined;
     if (arg === '-C') request.directory = args[++position];
+    else if (arg === '--format') position++;
     else if (arg === '--agent') request.agent = args[++position];
     else if (arg.startsWith('--agent=')) request.agent = arg.slice('--agent='.length);
     else if (!arg.startsWith('-')) words.push(arg);

@@ -2,7 +2,7 @@ import type { SessionEvent } from '../model/events.js';
 import { firstLineOf } from '../model/step.js';
 import { compareText, oneLine } from '../model/text.js';
 import { groupedBy } from './counting.js';
-import { failureIdentity, recurringFailures } from './loops.js';
+import { failureIdentity, fixesIn, recurringFailures } from './loops.js';
 
 export interface FailedRun {
   /** The same for the same error, wherever it came up. */
@@ -29,13 +29,14 @@ const TEXT_LENGTH = 240;
 
 export function failedRunsIn(session: string, events: readonly SessionEvent[]): FailedRun[] {
   const loops = new Map(recurringFailures(events).map((loop) => [loop.event, loop]));
+  const fixes = fixesIn(events);
   const brief = (text: string) => oneLine(text.slice(0, 2 * TEXT_LENGTH), TEXT_LENGTH);
   return events.flatMap((event) => {
     if (event.kind !== 'command' || !event.failed) return [];
     const { id, at, command, error = '' } = event;
     const identity = failureIdentity(error);
     if (!identity) return [];
-    const fix = loops.get(id)?.fix;
+    const fix = loops.get(id)?.fix ?? fixes.get(identity);
     return {
       identity,
       session,

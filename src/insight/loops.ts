@@ -56,6 +56,15 @@ export function recurringFailures(events: readonly SessionEvent[]): RecurringFai
   });
 }
 
+/** What made each error go away, by its identity, whether or not it took several attempts. */
+export function fixesIn(events: readonly SessionEvent[]): Map<string | undefined, string> {
+  return new Map(
+    failureLoopsIn(events).flatMap(({ fix, error }) =>
+      fix ? [[failureIdentity(error), fixText(fix)] as const] : [],
+    ),
+  );
+}
+
 /** A test's name alone, as in "FAIL: TestTotal", is too short for a signature and still one failure. */
 export function failureIdentity(error = ''): string | undefined {
   const words = error.replace(/[\d.]+m?s\b|\d+/g, '').match(/[A-Za-z_][\w/.-]+/g) ?? [];

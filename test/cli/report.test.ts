@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
 import { learn } from '../support/memory.js';
 import { needs } from '../support/programs.js';
+import { sampleMonth } from '../support/sample-month.js';
 import { Clock, WorkingAgent } from '../support/working-agent.js';
 import { World } from '../support/world.js';
 
@@ -100,6 +101,19 @@ test('the page shows each part, asks for nothing, and keeps text as text', async
   expect(await page.locator('img').count()).toBe(0);
   expect(await page.title()).toBe('shop: Backstory report');
   expect(troubles).toEqual([]);
+});
+
+test("a team's month shows which learnings worked", async (context) => {
+  const repo = sampleMonth(new World());
+  repo.run('report');
+  const viewport = { width: 1200, height: 1620 };
+  const { page, part } = await opened(repo, 'backstory-report.html', context, { viewport });
+  const learnings = await part('Learnings').innerText();
+  expect(learnings).toMatch(/never npm\nworking\n+.*stopped the agent 1×/);
+  expect(learnings).toMatch(/by the CDN\nnever needed/);
+  expect(await part('Recurring failures').innerText()).toContain('ECONNREFUSED');
+  const path = process.env.BACKSTORY_TEST_SCREENSHOT;
+  if (path) await page.screenshot({ path });
 });
 
 test('it is readable on a phone, in the dark and in the light', async (context) => {

@@ -12,7 +12,7 @@ interface Area {
   children?: Area[];
 }
 
-const HEIGHT = 420;
+const HEIGHTS = { least: 160, most: 420, perFile: 20 };
 const GAP = 3;
 const FOLDER_LABEL_HEIGHT = 20;
 /** In a lower folder, the label would leave its files no room. */
@@ -34,10 +34,11 @@ export function FileMap(props: { files: readonly HotFile[]; onPick: (path: strin
   }, []);
 
   const files = props.files.slice(0, Math.floor(width / WIDTH_PER_FILE));
+  const height = Math.min(HEIGHTS.most, Math.max(HEIGHTS.least, HEIGHTS.perFile * files.length));
   const most = files[0]?.sessions ?? 1;
   return (
-    <div class="file-map" ref={container} style={{ height: `${HEIGHT}px` }}>
-      {laidOut(files, width).map((box) => {
+    <div class="file-map" ref={container} style={{ height: `${height}px` }}>
+      {laidOut(files, width, height).map((box) => {
         const { name, file } = box.data;
         if (!file) {
           if (box.y1 - box.y0 < LOWEST_WITH_LABEL) return null;
@@ -64,7 +65,7 @@ export function FileMap(props: { files: readonly HotFile[]; onPick: (path: strin
   );
 }
 
-function laidOut(files: readonly HotFile[], width: number) {
+function laidOut(files: readonly HotFile[], width: number, height: number) {
   const folderOf = ({ path }: HotFile) => path.split('/').slice(0, -1).join('/') || '/';
   const children = groupedBy(files, folderOf).map(([name, members]) => ({
     name,
@@ -74,7 +75,7 @@ function laidOut(files: readonly HotFile[], width: number) {
     .sum(({ file }) => file?.sessions ?? 0)
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const layout = treemap<Area>()
-    .size([width / STRETCH, HEIGHT])
+    .size([width / STRETCH, height])
     .paddingTop(({ depth, y0, y1 }) =>
       depth === 1 && y1 - y0 >= LOWEST_WITH_LABEL ? FOLDER_LABEL_HEIGHT : 0,
     );
