@@ -80,7 +80,10 @@ export class Browser implements Host {
 
   press(key: Key): void {
     const { mode, view } = this;
-    if (key === 'ctrl-c' || !view) return this.surroundings.quit();
+    if (key === 'ctrl-c' || !view) {
+      this.surroundings.quit();
+      return;
+    }
     if (mode.kind === 'working') return;
     this.message = '';
     if (mode.kind === 'moving') this.move(key, view);

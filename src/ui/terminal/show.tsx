@@ -1,4 +1,3 @@
-import { Writable } from 'node:stream';
 import { render, type Instance } from 'ink';
 import type { Screen, Tabs } from '../screen.js';
 import { Browser } from './browser.js';
@@ -61,15 +60,11 @@ export async function show(
 
 /** When a frame is as high as the window, as after it shrinks, ink erases the shell's scrollback. */
 function withoutHeight(stdout: NodeJS.WriteStream): NodeJS.WriteStream {
-  const stream = new Writable({
-    write(chunk: Buffer, _encoding, done) {
-      stdout.write(chunk);
-      done();
+  return new Proxy(stdout, {
+    get(stream, name) {
+      if (name === 'rows') return Infinity;
+      const member: unknown = Reflect.get(stream, name);
+      return typeof member === 'function' ? (member.bind(stream) as unknown) : member;
     },
   });
-  return Object.defineProperties(stream, {
-    isTTY: { value: true },
-    rows: { value: Infinity },
-    columns: { get: () => stdout.columns },
-  }) as NodeJS.WriteStream;
 }

@@ -43,10 +43,16 @@ export class HtmlReportCommand extends ReportCommand {
       onProgress: this.network.onProgress,
     });
     this.context.err.progress('');
-    if (this.json && (this.output ?? '-') === '-' && !this.open) return this.out.json(data);
+    if (this.json && (this.output ?? '-') === '-' && !this.open) {
+      this.out.json(data);
+      return;
+    }
 
     const html = (await import('../../../ui/html.js')).htmlOf(data);
-    if (this.output === '-') return this.out.document(html);
+    if (this.output === '-') {
+      this.out.document(html);
+      return;
+    }
     const name = this.output ?? DEFAULT_FILE;
     writeFileSync(this.pathOf(name), html);
     this.report(data, () => writtenLines(name, Buffer.byteLength(html), data));
