@@ -6,7 +6,7 @@ import type { RecallTable } from '../memory/recall/table.js';
 import { identityOf, nameOf } from '../model/identity.js';
 import type { SessionKey } from '../model/session-key.js';
 import { reviewNotes } from '../model/summary/review-notes.js';
-import { listed, oneLine } from '../model/text.js';
+import { abbreviated, listed, oneLine } from '../model/text.js';
 import { NAMESPACE } from '../store/layout.js';
 import { isCopyOf } from '../store/ref-set.js';
 import { openBackstory, type Backstory } from './backstory.js';
@@ -71,7 +71,7 @@ async function whereBranchWasLeft(
       continue;
     const summary = await (await catalog.supply.open(record)).summary();
     const lines = [
-      `Session ${record.id.slice(0, 8)} by ${nameOf(record.author)}, ${record.end.slice(0, 10)}: ${record.intent}`,
+      `Session ${abbreviated(record.id)} by ${nameOf(record.author)}, ${record.end.slice(0, 10)}: ${record.intent}`,
       ...(record.files.length > 0 ? [`It changed ${listed(record.files, 4)}.`] : []),
       ...reviewNotes(summary)
         .slice(0, 1)

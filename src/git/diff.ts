@@ -14,6 +14,8 @@ export interface ChangedFile {
   removed: number[];
 }
 
+const STATUSES: Partial<Record<string, ChangedFile['status']>> = { A: 'added', D: 'deleted' };
+
 const WHOLE_FILE = '--unified=100000000';
 /** A file above this is generated, and counts as binary. */
 const AS_BINARY_ABOVE = 'core.bigFileThreshold=4m';
@@ -37,7 +39,7 @@ export async function diffBetween(repository: Repository, from: string | undefin
   for (let letter = fields.pop(); letter; letter = fields.pop()) {
     const oldPath = fields.pop() ?? '';
     const path = letter.startsWith('R') ? (fields.pop() ?? '') : oldPath;
-    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
+    const status = STATUSES[letter] ?? 'changed';
     // A file that became a link, or the reverse, has one patch that deletes and one that adds.
     next += letter === 'T' ? 2 : 1;
     files.push({ path, oldPath, status, ...sidesOf(patches[next - 1] ?? '') });

@@ -110,10 +110,10 @@ export class DriftCounter {
     for (const id of items) {
       const state = this.states.get(id);
       told.add(id);
-      if (state)
-        state[
-          trigger === 'denial' ? 'stopped' : trigger === 'start' ? 'injectedAtStart' : 'injected'
-        ]++;
+      if (!state) continue;
+      if (trigger === 'denial') state.stopped++;
+      else if (trigger === 'start') state.injectedAtStart++;
+      else state.injected++;
     }
   }
 

@@ -25,11 +25,8 @@ export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })
     (a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id),
   )) {
     const terms = new Set(termsOf(draft.text));
-    const keys = draft.signature
-      ? [`error ${draft.signature}`]
-      : terms.size >= FEWEST_TERMS
-        ? [...terms]
-        : [];
+    const words = terms.size >= FEWEST_TERMS ? [...terms] : [];
+    const keys = draft.signature ? [`error ${draft.signature}`] : words;
     const candidates = new Set(keys.flatMap((key) => byKey.get(key) ?? []));
     const group = [...candidates].find(
       (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,

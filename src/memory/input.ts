@@ -85,8 +85,13 @@ export async function fieldsFrom(
       { commands, paths: denyPaths && patterns('paths', denyPaths), warn },
       current?.guard,
     );
-    if (fields.guard && kind === undefined && current?.kind !== 'rule') fields.kind = 'rule';
   }
+  return withKindOfGuard(fields, current);
+}
+
+/** A new guard makes a learning a rule, unless another kind is asked for. */
+function withKindOfGuard(fields: Fields, current: Setting['current']): Fields {
+  if (fields.guard && fields.kind === undefined && current?.kind !== 'rule') fields.kind = 'rule';
   const guard = fields.guard === undefined ? current?.guard : fields.guard;
   if (guard && (fields.kind ?? current?.kind) !== 'rule')
     throw new UsageError('Only a rule can have a guard.');

@@ -78,8 +78,12 @@ export async function importLearnings(
       : asNew(fields, context.user, context.agent !== undefined);
     const isSkipped =
       changes.has(id) || Object.keys(set).length === 0 || (existing && context.agent);
-    result[isSkipped ? 'unchanged' : existing ? 'updated' : 'added'].push(id);
-    if (!isSkipped) changes.set(id, { id, action: 'import', set });
+    if (isSkipped) {
+      result.unchanged.push(id);
+      continue;
+    }
+    result[existing ? 'updated' : 'added'].push(id);
+    changes.set(id, { id, action: 'import', set });
   }
   if (!dryRun && changes.size > 0) await (await context.store(scope)).change([...changes.values()]);
   return result;

@@ -52,3 +52,13 @@ export function compareText(a: string, b: string): number {
 export function alternatives(items: readonly string[]): string {
   return [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' or ');
 }
+
+/** The start of a session's or a commit's id, which is enough to name it. */
+export function abbreviated(id: string): string {
+  return id.slice(0, 8);
+}
+
+/** A long list of words is easier to read with spaces than with quotes. */
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.split(/\s+/).filter(Boolean));
+}

@@ -57,11 +57,8 @@ export async function resolveRange(
       .replace(`${remote}/`, '');
 
   const fork = base && (await mergeBase(repository, base, head));
-  const ends = fork
-    ? { base, start: fork, head }
-    : given.head
-      ? undefined
-      : await testMerge(repository, ci, base);
+  let ends = fork ? { base, start: fork, head } : undefined;
+  if (!given.head) ends ??= await testMerge(repository, ci, base);
   if (!ends)
     throw await missingBase(repository, {
       remote,

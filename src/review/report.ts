@@ -67,16 +67,8 @@ export function judge(
     added: added.length,
     attributed: links.size,
   }));
-  const has = (level: ReviewLevel) => findings.some((finding) => finding.level === level);
   return {
-    verdict:
-      evidence.sessions.length === 0
-        ? 'no-evidence'
-        : has('error')
-          ? 'fail'
-          : has('warning')
-            ? 'warn'
-            : 'pass',
+    verdict: verdictOf(evidence, findings),
     sessions: evidence.sessions.map(({ record: { id, agent, author, date, intent }, lines }) => ({
       id,
       lines,
@@ -98,6 +90,13 @@ export function failsGate({ verdict, findings }: Judgement, gate: Gate): boolean
   if (gate === 'no-evidence' && verdict === 'no-evidence') return true;
   const lowest = REVIEW_LEVELS.indexOf(gate === 'no-evidence' ? 'error' : gate);
   return findings.some(({ level }) => REVIEW_LEVELS.indexOf(level) <= lowest);
+}
+
+function verdictOf({ sessions }: Evidence, findings: readonly Finding[]): Verdict {
+  const has = (level: ReviewLevel) => findings.some((finding) => finding.level === level);
+  if (sessions.length === 0) return 'no-evidence';
+  if (has('error')) return 'fail';
+  return has('warning') ? 'warn' : 'pass';
 }
 
 function findingsOf(

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { COMMENT_MARK } from '../review/formats/markdown.js';
+import { actionOf, type FileReport } from './report.js';
 import { applyChange, readUserFile } from './user-files.js';
 
 declare const PACKAGE_VERSION: string;
@@ -13,7 +14,7 @@ export interface WorkflowOptions {
 
 export interface WorkflowReport {
   path: string;
-  action: 'created' | 'updated' | 'unchanged';
+  action: FileReport['action'];
   nextStep: string;
 }
 
@@ -59,7 +60,7 @@ export function writeWorkflow(
   if (!options.dryRun) applyChange({ path: join(workTree, path), before, after });
   return {
     path,
-    action: before === after ? 'unchanged' : before === undefined ? 'created' : 'updated',
+    action: actionOf({ path, before, after }),
     nextStep: nextStep(comment),
   };
 }

@@ -12,7 +12,7 @@ export function reportOf(change: FileChange, checkout: Checkout): FileReport {
   return { path: shownPath(checkout, change.path), action: actionOf(change) };
 }
 
-function actionOf({ before, after }: FileChange): FileReport['action'] {
+export function actionOf({ before, after }: FileChange): FileReport['action'] {
   if (before === after) return 'unchanged';
   if (before === undefined) return 'created';
   return after === undefined ? 'removed' : 'updated';

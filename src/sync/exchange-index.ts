@@ -25,7 +25,8 @@ export async function indexCorrections(sides: Sides, all: readonly Versions[]) {
     if (sides.round.tally.skipped.has(sessionName(slug))) return [];
     if (isIndexedWrongly(versions, versions.throughThere)) {
       const isDead = indexed !== undefined && indexed.end <= throughThere;
-      return [[slug, tip ? [tip] : isDead ? [] : folded]];
+      if (tip) return [[slug, [tip]]];
+      return [[slug, isDead ? [] : folded]];
     }
     return tip && tip !== indexed?.tip && through !== PURGED ? [[slug, [tip]]] : [];
   });

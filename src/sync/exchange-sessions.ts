@@ -175,8 +175,7 @@ async function publish({ round }: Sides, outcomes: readonly Outcome[]): Promise<
     const { versions, theirs } = byName.get(name) ?? {};
     if (!versions) return;
     const isRestored = to === theirs && versions.through === undefined;
-    (to === undefined ? tally.deleted : isRestored ? tally.restored : tally.pushed).add(
-      versions.slug,
-    );
+    if (to === undefined) tally.deleted.add(versions.slug);
+    else (isRestored ? tally.restored : tally.pushed).add(versions.slug);
   });
 }

@@ -36,7 +36,8 @@ export function observeToolCall(call: ToolCall, result: Result): Observation[] {
   const [, folder = '', shellPatch] = PATCH_COMMAND.exec(command ?? '') ?? [];
   const patch = call.tool === PATCH_TOOL ? asString(input.input ?? input.command) : shellPatch;
   const cwd = call.cwd && resolve(call.cwd, asString(input.workdir) ?? '', folder);
-  const tool = patch ? PATCH_TOOL : command === undefined ? call.tool : SHELL_TOOL;
+  const ownTool = command === undefined ? call.tool : SHELL_TOOL;
+  const tool = patch ? PATCH_TOOL : ownTool;
   const subject = { tool, cwd, file: patch && pathsInPatch(patch)[0] };
 
   const by = result.exit === undefined && refuserIn(result.output);

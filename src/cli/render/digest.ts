@@ -1,6 +1,6 @@
 import type { Digest, DigestGroup, Totals } from '../../insight/digest.js';
 import { nameOf } from '../../model/identity.js';
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import { prose } from '../../review/formats/markdown.js';
 import type { Surface } from '../output.js';
 import { bar, reportWidth, rightAligned, sparkline } from './charts.js';
@@ -35,7 +35,7 @@ export function digestLines(digest: Digest, { colours, width: available }: Surfa
       const rows = items
         .slice(0, ITEMS_PER_TYPE)
         .map(({ id, area, intent }) => [
-          colours.cyan(oneLine(id.slice(0, 8))),
+          colours.cyan(oneLine(abbreviated(id))),
           oneLine(area, 14).padEnd(14),
           oneLine(intent),
         ]);

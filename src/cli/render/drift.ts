@@ -1,5 +1,5 @@
 import type { Drift } from '../../app/drift.js';
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import type { Output } from '../output.js';
 import { reportWidth, rightAligned } from './charts.js';
 import { columns, section } from './layout.js';
@@ -46,7 +46,7 @@ export function driftLines(
         ...evidence
           .slice(0, 2)
           .map(
-            ({ session, quote }) => `  ${oneLine(`${session.slice(0, 8)}: ${quote}`, width - 4)}`,
+            ({ session, quote }) => `  ${oneLine(`${abbreviated(session)}: ${quote}`, width - 4)}`,
           ),
         ...(suggestion ? [`  Run: ${suggestion}`] : []),
       ]);

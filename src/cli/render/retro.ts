@@ -1,6 +1,6 @@
 import type { Retro } from '../../insight/retro.js';
 import { nameOf } from '../../model/identity.js';
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import type { Surface } from '../output.js';
 import { bar, reportWidth, rightAligned } from './charts.js';
 import { columns, section } from './layout.js';
@@ -32,7 +32,7 @@ export function retroLines(retro: Retro, { colours, width: available }: Surface)
 
   return [
     colours.bold(line(retro.intent)),
-    `${colours.cyan(oneLine(retro.id.slice(0, 8)))}  ${oneLine(nameOf(retro.author))}, ${localTime(retro.date)}`,
+    `${colours.cyan(oneLine(abbreviated(retro.id)))}  ${oneLine(nameOf(retro.author))}, ${localTime(retro.date)}`,
     ...section(
       colours.bold(`Health ${retro.health}/100`),
       parts.length > 0
@@ -60,7 +60,7 @@ export function retroLines(retro: Retro, { colours, width: available }: Surface)
     ]),
     ...listing('Collisions', retro.collisions, ({ path, session, author, minutesApart }) => [
       line(
-        `${path}: also edited by ${session.slice(0, 8)} (${nameOf(author)}), ${duration(minutesApart)} apart`,
+        `${path}: also edited by ${abbreviated(session)} (${nameOf(author)}), ${duration(minutesApart)} apart`,
       ),
     ]),
     ...section(colours.bold('Effort'), columns(rightAligned(effort, 1))),
@@ -73,7 +73,7 @@ export function retroLines(retro: Retro, { colours, width: available }: Surface)
 /** Several sessions: a row each, and then the details of those that have any. */
 export function retrosLines(retros: readonly Retro[], out: Surface): string[] {
   const rows = retros.map(({ id, health, failureLoops, corrections, intent }) => [
-    out.colours.cyan(oneLine(id.slice(0, 8))),
+    out.colours.cyan(oneLine(abbreviated(id))),
     ...[health, failureLoops.length, corrections.length].map(String),
     oneLine(intent),
   ]);

@@ -1,4 +1,4 @@
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import {
   byline,
   costNote,
@@ -6,7 +6,6 @@ import {
   groupFindings,
   headline,
   placesOf,
-  shortId,
 } from '../../review/formats/outline.js';
 import type { FindingGroup, Report } from '../../review/formats/outline.js';
 import type { Colours, Output } from '../output.js';
@@ -32,7 +31,7 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
   const asked = sessions
     .slice(0, SESSIONS_SHOWN)
     .map((session) => [
-      colours.cyan(oneLine(shortId(session.id))),
+      colours.cyan(oneLine(abbreviated(session.id))),
       oneLine(byline(session)),
       oneLine(session.intent),
     ]);
@@ -61,7 +60,7 @@ function findingLines(group: FindingGroup, colours: Colours): string[] {
   const paint = { error: colours.red, warning: colours.yellow, note: colours.dim }[level];
   const heading =
     `${paint(level.padEnd(7))}  ${rule}  ${placesOf(group, (place) => oneLine(place))}`.trimEnd();
-  const source = session ? colours.dim(`  (${oneLine(shortId(session))})`) : '';
+  const source = session ? colours.dim(`  (${oneLine(abbreviated(session))})`) : '';
   return [
     heading,
     `         ${oneLine(message)}`,

@@ -2,7 +2,7 @@
 import { BRIEF_ENDING, BRIEF_OPENING, TOPIC_LABEL } from '../../model/handoff-frame.js';
 import { nameOf } from '../../model/identity.js';
 import { escapeSessionId, type SessionKey } from '../../model/session-key.js';
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import type { Work } from './checkout.js';
 import type { Tests } from './checks.js';
 import type { Conversation, Decision } from './conversation.js';
@@ -135,7 +135,7 @@ function fileLines({ files }: HandoffFacts): string[] {
 
 function commitLines({ commits }: HandoffFacts): string[] {
   const lines = commits.map(
-    ({ sha, subject, here }) => `${sha.slice(0, 8)} ${subject}${here ? '' : ' [not in HEAD]'}`,
+    ({ sha, subject, here }) => `${abbreviated(sha)} ${subject}${here ? '' : ' [not in HEAD]'}`,
   );
   return latest(lines, ROOM.other);
 }

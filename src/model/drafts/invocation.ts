@@ -1,7 +1,6 @@
 import { segmentKinds } from '../shell/classify.js';
 import { parseCommand, type Segment } from '../shell/parse.js';
-import { wordSet } from '../summary/word-lists.js';
-import { oneLine } from '../text.js';
+import { oneLine, wordSet } from '../text.js';
 
 /** Programs that look, or shape output. They neither fail instructively nor repair anything. */
 const ONLOOKERS = wordSet(`

@@ -1,9 +1,5 @@
 import type { Word } from './segment.js';
 
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/).filter(Boolean));
-}
-
 const NONE: ReadonlySet<string> = new Set();
 
 export function baseName(path: string): string {

@@ -1,4 +1,5 @@
-import { baseName, hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { baseName, hasShortOption, operands } from './arguments.js';
 import { literalPath } from './paths.js';
 import type { Segment, Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';

@@ -1,5 +1,6 @@
 import { COMMAND_KINDS, type CommandKind } from '../events.js';
-import { baseName, operands, skipOptions, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { baseName, operands, skipOptions } from './arguments.js';
 import { PROGRAM_KINDS, SUBCOMMAND_KINDS, TASK_RUNNERS, type TaskRunner } from './programs.js';
 import { kindsByRules, type CommandRules } from './rules.js';
 import type { Segment, Word } from './segment.js';

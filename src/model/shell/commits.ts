@@ -1,4 +1,4 @@
-import { wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
 import { plainText } from './output-text.js';
 import type { Segment } from './segment.js';
 

@@ -1,5 +1,6 @@
 import { isSecretFile } from '../redact/secret-files.js';
-import { hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { hasShortOption, operands } from './arguments.js';
 import { checkKinds, type CommandRules } from './classify.js';
 import { joinPath } from './paths.js';
 import { printsSecrets } from './secret-reads.js';

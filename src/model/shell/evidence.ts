@@ -1,4 +1,5 @@
-import { hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { hasShortOption, operands } from './arguments.js';
 import type { CheckKind } from './classify.js';
 import { outputRedirect, type Segment } from './segment.js';
 import * as signals from './signals.js';

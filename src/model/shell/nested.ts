@@ -1,4 +1,5 @@
-import { hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { hasShortOption, operands } from './arguments.js';
 import type { Segment, Word } from './segment.js';
 
 const SHELLS = wordSet('sh bash zsh dash ksh');

@@ -1,5 +1,5 @@
 import type { CommandKind } from '../events.js';
-import { wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
 
 type Names = Partial<Record<CommandKind, string>>;
 

@@ -1,5 +1,5 @@
 // What an exit status means, given the programs that could have set it.
-import { wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
 import { segmentKinds } from './classify.js';
 import { ownComplaints } from './complaints.js';
 import type { Evidence } from './evidence.js';

@@ -1,5 +1,5 @@
 import type { CommandKind } from '../events.js';
-import { wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
 
 const KIND_WORDS: [CommandKind, ReadonlySet<string>][] = [
   ['test', wordSet('test tests spec specs e2e unittest pytest jest vitest rspec runtests cov')],

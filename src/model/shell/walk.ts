@@ -1,6 +1,6 @@
 import { parse } from 'unbash';
 import type * as Bash from 'unbash';
-import { wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
 import { findActions, inlineScript } from './nested.js';
 import { literalPath } from './paths.js';
 import { UNREAD, type Joiner, type Redirect, type Segment, type Word } from './segment.js';

@@ -1,4 +1,5 @@
-import { baseName, skipOptions, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { baseName, skipOptions } from './arguments.js';
 import type { Word } from './segment.js';
 
 /** A program that runs the command in its arguments. */

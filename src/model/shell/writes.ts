@@ -1,4 +1,5 @@
-import { hasShortOption, operands, wordSet } from './arguments.js';
+import { wordSet } from '../text.js';
+import { hasShortOption, operands } from './arguments.js';
 import { outputRedirect, type Segment, type Word } from './segment.js';
 
 /** A file that a segment writes by a redirect or through `tee`. */

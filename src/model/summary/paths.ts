@@ -1,4 +1,4 @@
-import { wordSet } from './word-lists.js';
+import { wordSet } from '../text.js';
 
 /** Folders that tell how a project is laid out, not what the code in them is about. */
 const LAYOUT_FOLDERS = wordSet(`

@@ -1,6 +1,6 @@
 import type { EventOf } from '../events.js';
-import { oneLine } from '../text.js';
-import { anyOf, wordSet } from './word-lists.js';
+import { oneLine, wordSet } from '../text.js';
+import { anyOf } from './word-lists.js';
 
 const PROMPTS_READ = 12;
 const CHARACTERS_READ = 2_000;

@@ -1,5 +1,5 @@
 import { byTime } from '../events.js';
-import { wordSet } from './word-lists.js';
+import { wordSet } from '../text.js';
 
 /** Which tests a command ran. An empty list sets no limit. */
 export interface TestSelection {

@@ -2,7 +2,3 @@
 export function anyOf(patterns: string): string {
   return `(?:${patterns.trim().split(/\s+/).join('|')})`;
 }
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
-}

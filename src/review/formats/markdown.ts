@@ -1,4 +1,4 @@
-import { counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../model/text.js';
 import {
   byline,
   CAVEAT,
@@ -7,7 +7,6 @@ import {
   groupFindings,
   headline,
   placesOf,
-  shortId,
 } from './outline.js';
 import type { FindingGroup, Report } from './outline.js';
 
@@ -27,7 +26,7 @@ export function reviewMarkdown(report: Report): string {
     .slice(0, SESSIONS_SHOWN)
     .map(
       (session) =>
-        `- **${prose(session.intent)}** (${prose(byline(session))}, ${code(shortId(session.id))})`,
+        `- **${prose(session.intent)}** (${prose(byline(session))}, ${code(abbreviated(session.id))})`,
     );
   if (sessions.length > SESSIONS_SHOWN)
     asked.push(`- and ${counted(sessions.length - SESSIONS_SHOWN, 'more session')}`);
@@ -76,7 +75,7 @@ function itemOf(group: FindingGroup): string {
   const { level, rule, message, quote, session, places } = group;
   const where = places.length > 0 ? ` in ${placesOf(group, code)}` : '';
   const evidence = quote
-    ? `\n  - ${code(quote)}${session ? ` (session ${code(shortId(session))})` : ''}`
+    ? `\n  - ${code(quote)}${session ? ` (session ${code(abbreviated(session))})` : ''}`
     : '';
   return `- **${level}** \`${rule}\`${where}: ${prose(message)}${evidence}`;
 }

@@ -59,7 +59,3 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
 export function placesOf({ places }: FindingGroup, show: (place: string) => string): string {
   return listed(places.slice(0, PLACES_NAMED).map(show), PLACES_NAMED, places.length);
 }
-
-export function shortId(id: string): string {
-  return id.slice(0, 8);
-}

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, resolve } from 'node:path';
-import { operands, wordSet } from '../../model/shell/arguments.js';
+import { operands } from '../../model/shell/arguments.js';
 import { parseCommand, type Segment } from '../../model/shell/parse.js';
 import { UNREAD } from '../../model/shell/segment.js';
+import { wordSet } from '../../model/text.js';
 import { findProgram, isProgram } from '../programs.js';
 
 type Variables = Partial<Record<string, string>>;

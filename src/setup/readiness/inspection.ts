@@ -6,7 +6,6 @@ import type { Repository } from '../../git/repository.js';
 import type { Learnings } from '../../memory/learnings.js';
 import { asObject, type JsonObject } from '../../model/json.js';
 import type { Audit } from '../audit/audit.js';
-import type { Finding } from '../checks/check.js';
 
 /** What the checks before a session share. */
 export interface Inspection {
@@ -18,8 +17,6 @@ export interface Inspection {
   /** The one way in which the project's own code is run. */
   runsTests: boolean;
 }
-
-export type ReadinessCheck = (inspection: Inspection) => Finding[] | Promise<Finding[]>;
 
 /** The files at a checkout's root. They are only ever read. */
 export class ProjectFiles {

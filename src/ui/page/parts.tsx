@@ -1,7 +1,7 @@
 /** The small pieces that both pages are made of. */
 import type { ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import { shortId } from '../../review/formats/outline.js';
+import { abbreviated } from '../../model/text.js';
 import { SessionsContext } from './frame.js';
 import { addressOf } from './timeline.js';
 
@@ -38,10 +38,10 @@ export function Empty({ children }: { children: ComponentChildren }) {
 /** A link only where the page has that session. */
 export function SessionLink({ id }: { id: string }) {
   const session = useContext(SessionsContext).get(id);
-  if (!session) return <code>{shortId(id)}</code>;
+  if (!session) return <code>{abbreviated(id)}</code>;
   return (
     <a class="session-link" href={addressOf(id)} title={session.intent}>
-      {shortId(id)}
+      {abbreviated(id)}
     </a>
   );
 }

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { ReviewReport } from '../../app/report/data.js';
 import type { Review } from '../../app/review.js';
+import { abbreviated } from '../../model/text.js';
 import {
   CAVEAT,
   costNote,
@@ -8,7 +9,6 @@ import {
   groupFindings,
   headline,
   placesOf,
-  shortId,
   type FindingGroup,
 } from '../../review/formats/outline.js';
 import { Badge, Card, Empty, Rows, SessionLink, type Tone } from './parts.js';
@@ -33,7 +33,7 @@ export function ReviewPage({ data: { review, sessions, leftOut } }: { data: Revi
           <p key={problem}>Not read: {problem}</p>
         ))}
         <p class="quiet">
-          {shortId(review.base)}..{shortId(review.head)} · {CAVEAT}
+          {abbreviated(review.base)}..{abbreviated(review.head)} · {CAVEAT}
         </p>
       </section>
       <Card title="Findings">

@@ -1,6 +1,6 @@
 import { duration, localTime } from '../../cli/render/values.js';
 import { nameOf } from '../../model/identity.js';
-import { counted, listed, oneLine } from '../../model/text.js';
+import { abbreviated, counted, listed, oneLine } from '../../model/text.js';
 import { sessionsInTranscripts } from '../../setup/transcripts.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Action, ListScreen, Row } from '../screen.js';
@@ -86,7 +86,7 @@ function listOfSessions(
 function previewOf(record: SessionRecord, { colours }: Setting): string[] {
   const { id, author, agent, risk, files, moreFiles = 0, turns } = record;
   const facts = [
-    id.slice(0, 8),
+    abbreviated(id),
     `${nameOf(author)} with ${agent}`,
     duration(record.active ?? record.duration),
     counted(turns, 'turn'),
