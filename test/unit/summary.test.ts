@@ -124,6 +124,7 @@ describe('a whole session', () => {
       refusals: 1,
       interruptions: 1,
       compactions: 0,
+      corrections: 0,
       subagents: 1,
     });
     expect(summary.prompts).toEqual(['Fix the login crash', 'keep the cache', 'commit it']);

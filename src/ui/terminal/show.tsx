@@ -8,6 +8,7 @@ const ENTER = '\x1b[?1049h\x1b[?2004h';
 const LEAVE = '\x1b[?2004l\x1b[?1049l';
 const CLEAR = '\x1b[2J\x1b[H';
 const NARROWEST = 20;
+const TERMINATED = 143;
 
 /** Opens `screens`, each on top of the one before, and returns when the person quits. */
 export async function show(
@@ -43,6 +44,8 @@ export async function show(
   stdout.write(ENTER + CLEAR);
   stdout.on('resize', onResize);
   process.once('exit', leave);
+  // Otherwise the shell would be left on the second screen.
+  process.once('SIGTERM', () => process.exit(TERMINATED));
   try {
     ink = render(<Window browser={browser} />, {
       stdout: withoutHeight(stdout),

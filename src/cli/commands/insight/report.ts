@@ -70,8 +70,12 @@ function writtenLines(name: string, bytes: number, { sessions, leftOut }: TeamRe
   if (leftOut.private > 0) {
     lines.push(`Left out: ${counted(leftOut.private, 'private session')}. See --include-private.`);
   }
-  const cut = leftOut.sessions + leftOut.timelines;
-  if (cut > 0)
-    lines.push(`Without a timeline: ${counted(cut, 'session')}. See --since and --max-size.`);
+  if (leftOut.timelines > 0)
+    lines.push(`Without a timeline: ${counted(leftOut.timelines, 'session')}.`);
+  if (leftOut.sessions > 0) {
+    lines.push(
+      `Only in the totals: the oldest ${counted(leftOut.sessions, 'session')}. See --max-size.`,
+    );
+  }
   return lines;
 }
