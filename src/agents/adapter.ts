@@ -15,6 +15,8 @@ export interface ReadProgress {
   bytes: number;
   /** Lines that are not JSON objects. */
   torn: number;
+  /** Lines that are too large, even with their long strings clipped. */
+  oversized: number;
   /** Records of a type that the adapter has never heard of. */
   unknown: number;
 }
@@ -80,5 +82,5 @@ export interface AgentAdapter {
 }
 
 export function freshProgress(cursors: ReadProgress['cursors'] = {}): ReadProgress {
-  return { cursors: { ...cursors }, bytes: 0, torn: 0, unknown: 0 };
+  return { cursors: { ...cursors }, bytes: 0, torn: 0, oversized: 0, unknown: 0 };
 }

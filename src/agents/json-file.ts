@@ -1,8 +1,19 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { BackstoryError } from '../git/errors.js';
 import { isObject, parseJson, type JsonObject } from '../model/json.js';
-import { recordsIn } from './jsonl/transcript-file.js';
+import { isFile } from './jsonl/files.js';
+import { recordsIn, startsWithRecord } from './jsonl/transcript-file.js';
 
 const OPENING_BYTES = 4096;
+const MAX_DOCUMENT_MIB = 256;
+
+export class DocumentTooLarge extends BackstoryError {
+  override name = 'DocumentTooLarge';
+
+  constructor(path: string) {
+    super(`${path} is larger than ${MAX_DOCUMENT_MIB} MiB, the limit for a session in one JSON document.`);
+  }
+}
 
 /** Enough of a file to tell its format by. Empty when it cannot be read. */
 export function openingOf(path: string): string {
@@ -19,12 +30,16 @@ export function openingOf(path: string): string {
   }
 }
 
+/** The JSON that is a whole file. Undefined when it is missing, or is no JSON. */
+export function documentIn(path: string): unknown {
+  if (!isFile(path)) return undefined;
+  if (statSync(path).size > MAX_DOCUMENT_MIB * 1024 * 1024) throw new DocumentTooLarge(path);
+  return parseJson(new TextDecoder().decode(readFileSync(path)));
+}
+
 /** The one object that a file holds, or else those on its lines. None when it cannot be read. */
-export function objectsIn(path: string): JsonObject[] {
-  try {
-    const whole = parseJson(new TextDecoder().decode(readFileSync(path)));
-    return isObject(whole) ? [whole] : [...recordsIn(path)];
-  } catch {
-    return [];
-  }
+export function* objectsIn(path: string): Generator<JsonObject> {
+  if (openingOf(path) === '') return;
+  const whole = startsWithRecord(path) ? undefined : documentIn(path);
+  yield* isObject(whole) ? [whole] : recordsIn(path);
 }

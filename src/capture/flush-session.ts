@@ -47,6 +47,9 @@ export async function flushSession(
   const fromTranscript = transcript
     ? await readTranscript({ adapter, transcript, progress, maker, draft, commit })
     : 0;
+  if (progress.oversized > 0) {
+    workspace.warnings.add(`A line in the transcript of ${first.id} is too large, and is skipped.`);
+  }
 
   // The transcript is the source. Payloads add the tool calls and the prompt that it still lacks.
   let uncommittedBytes = 0;

@@ -28,7 +28,7 @@ export interface ImportResult {
   events: number;
   /** Sessions whose original was kept, or has grown. */
   originals: number;
-  skippedLines: { torn: number; unknown: number };
+  skippedLines: { torn: number; unknown: number; oversized?: number };
   /** Sessions that could not be imported, and why. */
   failed: { id: string; problem: string }[];
   /** Sessions that were recorded in other directories and left alone, most first. */
@@ -111,6 +111,7 @@ class ImportRun {
   async finish() {
     const outcomes = [...this.outcomes.values()];
     const count = (wanted: Outcome) => outcomes.filter((outcome) => outcome === wanted).length;
+    const { torn, unknown, oversized } = this.progress;
     return {
       recorded: await this.writer.finish(),
       dryRun: this.options.dryRun ?? false,
@@ -119,7 +120,7 @@ class ImportRun {
       unchanged: count('unchanged'),
       events: this.events,
       originals: this.originals.size,
-      skippedLines: { torn: this.progress.torn, unknown: this.progress.unknown },
+      skippedLines: { torn, unknown, ...(oversized > 0 && { oversized }) },
       failed: this.failed,
     };
   }

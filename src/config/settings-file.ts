@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml
 import type { Document, ErrorCode, Scalar } from 'yaml';
 import { BackstoryError } from '../git/errors.js';
 import { settingsSchema, type Settings } from './schema.js';
-import { misreadText, USE_QUOTES } from './yaml-pitfalls.js';
+import { misreadText, NOT_UTF8, USE_QUOTES } from './yaml-pitfalls.js';
 
 /** In place of the parser's messages, which speak to programmers. */
 const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
@@ -33,6 +33,7 @@ export function parseSettings(text: string, name: string): ParsedSettings {
       `Correct ${name}. Nothing is lost meanwhile.`,
     );
 
+  if (text.includes('\0')) throw fail(0, NOT_UTF8);
   const [syntaxError] = document.errors;
   if (syntaxError) {
     throw fail(syntaxError.pos[0], PLAIN_WORDS[syntaxError.code] ?? syntaxError.message);

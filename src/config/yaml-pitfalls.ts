@@ -2,6 +2,7 @@
 import { isScalar, visit, type Document, type Node, type Scalar } from 'yaml';
 
 export const USE_QUOTES = 'put it in single quotes';
+export const NOT_UTF8 = 'this is not UTF-8 text; save the file as UTF-8';
 
 export interface Misreading {
   offset: number | undefined;
@@ -21,6 +22,7 @@ export function misreadText(document: Document): Misreading | undefined {
     Scalar(_, scalar) {
       const sign = swallowingSign(scalar);
       if (sign) noteSign(scalar, sign);
+      if (String(scalar.value).includes('\uFFFD')) note(scalar, NOT_UTF8);
     },
   });
   const terms = document.getIn(['redact', 'terms'], true);

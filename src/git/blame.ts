@@ -35,8 +35,8 @@ export async function blame(repository: Repository, path: string) {
       lines.push({
         text: line.slice(1).replace(/\r$/, ''),
         commit: commitOf(headers),
-        path: headers.get('filename') ?? path,
-        previous: headers.get('previous'),
+        path: unquoted(headers.get('filename') ?? path),
+        previous: headers.get('previous')?.replace(/(?<= ).*/s, unquoted),
       });
       headers = new Map();
     } else {
@@ -79,4 +79,14 @@ function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {
     committedAt: Number(field('committer-time')) * 1000,
     subject: field('summary'),
   };
+}
+
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
+
+/** Git quotes a name that holds a quote, a backslash or a control character, as C would. */
+function unquoted(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, (_, escape: string) =>
+    escape.length > 1 ? String.fromCharCode(parseInt(escape, 8)) : (ESCAPES[escape] ?? escape),
+  );
 }

@@ -20,7 +20,7 @@ export interface WrittenLearning extends LearningInput {
 const FENCE = /^---\s*$/;
 /** A whole value, or a whole entry of a list. */
 const CURLY_QUOTED =
-  /(?<=^(?:[\w-]+:|\s*-) +(?:\[(?:[^\]]*,)? *)?)[‘“]([^‘’“”]*)[’”](?= *(?:$|,.*\]|\]))/g;
+  /(?=[‘“])(?<=^(?:[\w-]+:|\s*-) +(?:\[(?:[^\]]*,)? *)?)[‘“]([^‘’“”]*)[’”](?= *(?:$|,.*\]|\]))/g;
 const KEYS = [
   'id',
   'kind',

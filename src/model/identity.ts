@@ -5,5 +5,5 @@ export function identityOf(author: string): string {
 
 /** `Name <email>` without the address. */
 export function nameOf(author: string): string {
-  return author.replace(/\s*<[^<]*>$/, '');
+  return author.replace(/(?<!\s)\s*<[^<]*>$/, '');
 }

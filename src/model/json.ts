@@ -35,11 +35,29 @@ export function asTime(value: unknown): string | undefined {
   return date.getTime() >= 0 && date.getTime() < LATEST_TIME ? date.toISOString() : undefined;
 }
 
-/** Undefined when the text is not JSON. */
+/** Any depth can be parsed, but a few thousand levels overflow the stack of what handles it next. */
+export const MAX_NESTING = 500;
+
+/** Undefined when the text is not JSON. What is nested too deeply is replaced by a mark. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    if (text.length > 2 * MAX_NESTING && isContainer(value)) cutNesting(value, MAX_NESTING);
+    return value;
   } catch {
     return undefined;
   }
+}
+
+function cutNesting(container: Record<string, unknown>, levelsLeft: number): void {
+  for (const name in container) {
+    const inner = container[name];
+    if (!isContainer(inner)) continue;
+    if (levelsLeft > 1) cutNesting(inner, levelsLeft - 1);
+    else container[name] = '[cut]';
+  }
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
 }

@@ -29,7 +29,9 @@ export function patchOf(change: Change): Patch {
 /** The hunks of one file's unified diff, and none when it is malformed. */
 export function hunksOfDiff(diff: string): Hunk[] {
   try {
-    return parsePatch(diff).flatMap(({ hunks }) => hunks);
+    const hunks = parsePatch(diff).flatMap((file) => file.hunks);
+    const isPlaced = ({ oldStart, newStart }: Hunk) => Number.isSafeInteger(oldStart + newStart);
+    return hunks.every(isPlaced) ? hunks : [];
   } catch {
     return [];
   }

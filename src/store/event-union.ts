@@ -4,7 +4,7 @@ import { byTime, type SessionEvent } from '../model/events.js';
 import { shortHash } from '../model/hash.js';
 import { asObject, asString, parseJson } from '../model/json.js';
 import { wordsOf } from './known-events.js';
-import { parseEvent, type SessionHeader, type ShadowBranch } from './shadow-branch.js';
+import { MAX_SESSION_BYTES, parseEvent, type SessionHeader, type ShadowBranch } from './shadow-branch.js';
 
 interface Line {
   text: string;
@@ -46,7 +46,7 @@ export async function uniteEvents(
   const chunks = new Map<string, { source: TreeFile; texts: string[] }>();
   const lineCounts = new Map<ShadowBranch, number>();
   for (const branch of branches) {
-    for await (const { chunk, lines } of branch.chunkLines()) {
+    for await (const { chunk, lines } of branch.chunkLines(MAX_SESSION_BYTES)) {
       chunks.set(`${baseName(chunk.path)} ${chunk.oid}`, { source: chunk, texts: lines });
       lineCounts.set(branch, (lineCounts.get(branch) ?? 0) + lines.length);
       for (const text of lines) addLine(byId, text, branch);

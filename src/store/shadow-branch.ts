@@ -24,6 +24,14 @@ export function parseEvent(line: string): SessionEvent | undefined {
 }
 
 const CHUNKS_AT_ONCE = 32;
+/** Of events that are all held in memory. Recording streams them, and has no limit. */
+const MAX_SESSION_MIB = 512;
+export const MAX_SESSION_BYTES = MAX_SESSION_MIB * 1024 * 1024;
+
+class SessionTooLarge extends UnreadableRef {
+  override message = `${this.ref} has more than ${MAX_SESSION_MIB} MiB of events, too many to read at once.`;
+  override readonly nextStep = `Read them with: git grep -h '' ${this.ref}:events`;
+}
 
 /** One commit of a session's shadow branch, opened for reading. */
 export class ShadowBranch {
@@ -80,13 +88,17 @@ export class ShadowBranch {
   }
 
   /** Each chunk's lines, unparsed, so that those of a newer version can be carried along. */
-  async *chunkLines(): AsyncGenerator<{ chunk: TreeFile; lines: string[] }> {
+  async *chunkLines(maxBytes = Infinity): AsyncGenerator<{ chunk: TreeFile; lines: string[] }> {
     const chunks = await this.chunks();
+    let bytes = 0;
     for (let start = 0; start < chunks.length; start += CHUNKS_AT_ONCE) {
       const group = chunks.slice(start, start + CHUNKS_AT_ONCE);
       yield* await Promise.all(
         group.map(async (chunk) => {
-          const text = (await this.objects.readBlob(chunk.oid))?.toString() ?? '';
+          const blob = await this.objects.readBlob(chunk.oid);
+          bytes += blob?.length ?? 0;
+          if (bytes > maxBytes) throw new SessionTooLarge(sessionRef(this.header), 'invalid');
+          const text = blob?.toString() ?? '';
           return { chunk, lines: text.split('\n').filter((line) => line !== '') };
         }),
       );
@@ -94,8 +106,8 @@ export class ShadowBranch {
   }
 
   /** In stored order and bounded memory. Events of a kind that this version lacks are left out. */
-  async *eventGroups(): AsyncGenerator<SessionEvent[]> {
-    for await (const { lines } of this.chunkLines()) {
+  async *eventGroups(maxBytes?: number): AsyncGenerator<SessionEvent[]> {
+    for await (const { lines } of this.chunkLines(maxBytes)) {
       yield lines.flatMap((line) => parseEvent(line) ?? []);
     }
   }
@@ -103,7 +115,7 @@ export class ShadowBranch {
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
     const groups: SessionEvent[][] = [];
-    for await (const group of this.eventGroups()) groups.push(group);
+    for await (const group of this.eventGroups(MAX_SESSION_BYTES)) groups.push(group);
     return groups.flat().sort(byTime);
   }
 }

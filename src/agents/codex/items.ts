@@ -77,7 +77,7 @@ function patchedFile([file, value]: [string, unknown]): PatchedFile {
     return { file, op: 'delete', change: { replacements: [{ before: text, after: '' }] } };
   }
   // The diff of a file that was moved ends in a note that says so.
-  const hunks = asString(diff)?.replace(/\n+Moved to: .*$/, '\n');
+  const hunks = asString(diff)?.replace(/(?<!\n)\n+Moved to: .*$/, '\n');
   return { file, op: 'edit', movedTo: asString(movedTo), change: changeInDiff(hunks) };
 }
 

@@ -38,7 +38,8 @@ function problemWith(checkout: Checkout, config: JsonObject): string | undefined
 }
 
 function ourHooks(path: string) {
-  return Object.entries(asObject(objectsIn(path)[0]?.hooks)).flatMap(([event, groups]) => {
+  const [settings] = objectsIn(path);
+  return Object.entries(asObject(settings?.hooks)).flatMap(([event, groups]) => {
     const name = event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
     return asArray(groups)
       .map(asObject)

@@ -24,7 +24,7 @@ const ACTIONS = new Map<unknown, ToolUse['action']>([
   ['create', 'write'],
   ['write', 'write'],
 ]);
-const HOOK_GUIDANCE = /\n*Tool "[^"\n]*" \w+\. Additional guidance from postToolUse.*/s;
+const HOOK_GUIDANCE = /(?<!\n)\n*Tool "[^"\n]*" \w+\. Additional guidance from postToolUse.*/s;
 const STATUS_LINE = /\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s*$/;
 
 /** Arguments are an object, or in older versions JSON in a string, or else a patch. */

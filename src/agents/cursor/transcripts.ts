@@ -14,7 +14,7 @@ const FOLDER = 'agent-transcripts';
 const QUERY = /<user_query>([^]*)<\/user_query>/;
 const TIMESTAMP = /^\s*<timestamp>([^<]*)<\/timestamp>/;
 /** Stands where the model's thinking was. */
-const HIDDEN = /\s*\[REDACTED\]\s*$/;
+const HIDDEN = /\[REDACTED\]\s*$/;
 
 export function cursorHome(): string {
   return join(homedir(), '.cursor');

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { readIfPresent } from '../../git/private-files.js';
-import { asArray, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
+import { asArray, asObject, asString, type JsonObject } from '../../model/json.js';
 import type { Transcript } from '../adapter.js';
-import { openingOf } from '../json-file.js';
+import { documentIn, openingOf } from '../json-file.js';
 import { candidatesIn, filesIn } from '../jsonl/files.js';
 import { directoryNamedIn } from '../jsonl/named-directory.js';
 import { peekTranscript, recordsIn } from '../jsonl/transcript-file.js';
@@ -72,5 +72,5 @@ function peek<Found>(path: string, pick: (record: JsonObject) => Found | undefin
 }
 
 function readJson(path: string): JsonObject {
-  return asObject(parseJson(readIfPresent(path)?.trim() ?? ''));
+  return asObject(documentIn(path));
 }

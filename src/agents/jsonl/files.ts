@@ -1,12 +1,18 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessMissing } from '../../git/private-files.js';
 
 export function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return statsOf(path)?.isFile() ?? false;
 }
 
 export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return statsOf(path)?.isDirectory() ?? false;
+}
+
+/** Also undefined for a path that leads through a file. */
+function statsOf(path: string) {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 /** The files with this ending in a folder, and in as many levels of folders below it, by name. */

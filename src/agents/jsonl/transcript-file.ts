@@ -41,7 +41,8 @@ export function* readTranscriptFile(
         progress.bytes += text?.length ?? 0;
         const record = text === undefined ? undefined : parseJson(text);
         if (!isObject(record)) {
-          if (text?.trim() !== '') progress.torn++;
+          if (text === undefined) progress.oversized++;
+          else if (text.trim() !== '') progress.torn++;
           continue;
         }
         const outcome = parser.read(record, offset, found);
@@ -71,6 +72,17 @@ export function peekTranscript<Found>(
       }
     }
     return undefined;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Whether the first line is a whole object. */
+export function startsWithRecord(path: string): boolean {
+  const file = openSync(path, 'r');
+  try {
+    const [lines] = readLines(file, { start: 0, end: OPENING_BYTES }, 16 * 1024);
+    return isObject(parseJson(lines?.[0]?.text ?? ''));
   } finally {
     closeSync(file);
   }

@@ -6,7 +6,7 @@ import { asArray, asCount, asObject, asString, type JsonObject } from '../../mod
 import { objectsIn } from '../json-file.js';
 import type { Message, SessionInfo, SessionStore } from './records.js';
 
-export const EXPORT_SIGN = /^\s*\{\s*"info"\s*:[^]*"ses_/;
+export const EXPORT_SIGN = /^\s*\{\s*"(?:info|messages)"\s*:[^]*"ses_/;
 
 export function openExport(path: string): SessionStore {
   const sessions: SessionInfo[] = [];

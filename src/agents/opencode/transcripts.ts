@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { JsonObject } from '../../model/json.js';
 import type { Observation } from '../../model/observation.js';
 import type { ReadProgress, Transcript } from '../adapter.js';
-import { openingOf } from '../json-file.js';
+import { DocumentTooLarge, openingOf } from '../json-file.js';
 import { filesIn, isFile } from '../jsonl/files.js';
 import { openDatabase, SQLITE_SIGN } from './database.js';
 import { EXPORT_SIGN, openExport } from './export-file.js';
@@ -88,7 +88,8 @@ function sessionsIn(path: string): SessionInfo[] {
     const store = openStore(path);
     store?.close();
     return store?.sessions ?? [];
-  } catch {
+  } catch (error) {
+    if (error instanceof DocumentTooLarge) throw error;
     return [];
   }
 }

@@ -1,7 +1,7 @@
-import { getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Node, ParseError, ParseOptions } from 'jsonc-parser';
 import { BackstoryError } from '../../git/errors.js';
-import { asObject, type JsonObject } from '../../model/json.js';
+import { asObject, MAX_NESTING, type JsonObject } from '../../model/json.js';
 import type { JsonPath } from '../hook-setup.js';
 
 const PROBLEMS: Record<ReturnType<typeof printParseErrorCode>, string> = {
@@ -38,6 +38,7 @@ export class JsonDocument {
     /** What messages call the file. */
     readonly name: string,
   ) {
+    this.checkNesting();
     const { root, error } = parse(text, { allowTrailingComma: true });
     if (error) throw this.problemAt(error.offset, PROBLEMS[printParseErrorCode(error.error)]);
     if (root?.type !== 'object') {
@@ -77,6 +78,16 @@ export class JsonDocument {
       `${this.name}, line ${this.lineAt(offset)}: ${problem}.`,
       `Correct ${this.name}, which was left as it is.`,
     );
+  }
+
+  private checkNesting(): void {
+    let depth = 0;
+    const begin = (offset: number) => {
+      if (++depth <= MAX_NESTING) return;
+      throw this.problemAt(offset, `this is nested more than ${MAX_NESTING} levels deep`);
+    };
+    const end = () => void depth--;
+    visit(this.text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end });
   }
 
   private lineAt(offset: number): number {

@@ -13,11 +13,11 @@ export function withBlock(
   file: string,
   comment = markdownComment,
 ): string {
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const [open, close] = [comment(`backstory:${name}:start`), comment(`backstory:${name}:end`)];
-  const block = lines && [open, ...lines, close].join('\n').replaceAll('\n', lineEnd);
   const [starts, ends] = [placesOf(open, text), placesOf(close, text)];
   const [[start], [end]] = [starts, ends];
+  const lineEnd = text.slice(start, end).includes('\r\n') ? '\r\n' : '\n';
+  const block = lines && [open, ...lines, close].join('\n').replaceAll('\n', lineEnd);
 
   if (start === undefined && end === undefined) {
     if (!block) return text;
@@ -35,14 +35,17 @@ export function withBlock(
   }
   const [before, after] = [text.slice(0, start), text.slice(end + close.length)];
   if (block) return before + block + after;
-  return before === ''
-    ? after.replace(/^(\r?\n){1,2}/, '')
-    : before.replace(/(\r?\n){1,2}$/, '') + after;
+  if (before === '') return after.replace(/^(\r?\n){1,2}/, '');
+  const withoutLineEnd = (part: string) =>
+    part.endsWith(lineEnd) ? part.slice(0, -lineEnd.length) : part;
+  const rest = withoutLineEnd(before);
+  return rest.endsWith('\n') && after.startsWith(lineEnd)
+    ? rest + after.slice(lineEnd.length)
+    : withoutLineEnd(rest) + after;
 }
 
 /** Only a marker on a line of its own counts, so that prose may mention one. */
 function placesOf(marker: string, text: string): number[] {
-  return [...text.matchAll(new RegExp(`(?<=^[ \\t\\uFEFF]*)${marker}(?=[ \\t]*\\r?$)`, 'gm'))].map(
-    ({ index }) => index,
-  );
+  const alone = new RegExp(`${marker}(?<=^[ \\t\\uFEFF]*${marker})(?=[ \\t]*\\r?$)`, 'gm');
+  return [...text.matchAll(alone)].map(({ index }) => index);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LOG_FOLDER } from '../../agents/foreign/log-folder.js';
+import { objectsIn } from '../../agents/json-file.js';
 import { isFile } from '../../agents/jsonl/files.js';
 import { BackstoryError } from '../../git/errors.js';
 import { distinct } from '../../model/groups.js';
@@ -25,8 +26,10 @@ export async function findCandidates(workspace: Workspace, where: Where): Promis
 
   const candidates = [...ofAgents, ...ofEntire, ...ofLogs];
   if (source !== undefined && isFile(source) && candidates.length + found.failed.length === 0) {
+    const [record] = objectsIn(source);
+    const cause = record ? '' : ' It is neither a whole JSON object nor one a line, in UTF-8.';
     throw new BackstoryError(
-      `${source} holds no session${where.agent ? ` of ${where.agent}` : ''}.`,
+      `${source} holds no session${where.agent ? ` of ${where.agent}` : ''}.${cause}`,
       "Give a session's own transcript, an agent's export of one, or a git bundle.",
     );
   }

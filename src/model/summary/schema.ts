@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { COMMAND_KINDS } from '../events.js';
+import { COMMAND_KINDS, timeSchema } from '../events.js';
 
 export const SESSION_TYPES = [
   'bugfix',
@@ -42,8 +42,8 @@ const wholeSummary = () =>
     version: z.literal('2.0'),
     session: z.object({
       id: z.string(),
-      start: z.string(),
-      end: z.string(),
+      start: timeSchema,
+      end: timeSchema,
       duration_minutes: z.number(),
       /** The duration without pauses of more than 15 minutes. */
       active_minutes: z.number(),

@@ -33,7 +33,9 @@ export class ProjectFiles {
   text(name: string): string | undefined {
     const path = join(this.root, name);
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n');
+    const text = new TextDecoder().decode(readFileSync(path));
+    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
+    throw new BackstoryError(`${name} is not UTF-8 text.`, 'Save it as UTF-8.');
   }
 
   /** Empty when there is no such file. */

@@ -35,7 +35,11 @@ export async function deriveRecords(
 
   const entries = await mapInGroups(SESSIONS_AT_ONCE, sessions, async ([slug, tips]) => {
     const record = await unlessUnreadable(derive(slug, tips));
-    return [slug, record ?? (await deriveFromReadable(slug, tips))] as const;
+    if (record) return [slug, record] as const;
+    const giveUp = (error: UnreadableRef) => {
+      for (const tip of tips) unreadable.set(tip, error);
+    };
+    return [slug, await unlessUnreadable(deriveFromReadable(slug, tips), giveUp)] as const;
   });
   return { records: new Map(entries), unreadable };
 }

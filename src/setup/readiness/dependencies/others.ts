@@ -12,8 +12,8 @@ export function phpPackages(files: ProjectFiles): Finding | undefined {
   const installed = asArray(files.parsed(record).packages).map(asObject);
   const packages = [lock.packages, lock['packages-dev']].flatMap(asArray).map(asObject);
   const compared = packages.map(({ name, version }) => ({
-    name: String(name),
-    wanted: String(version),
+    name: asString(name) ?? '',
+    wanted: asString(version) ?? '',
     installed: asString(installed.find((each) => each.name === name)?.version),
   }));
   return installedAgainst('composer.lock', compared, 'composer install');
