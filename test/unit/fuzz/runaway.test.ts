@@ -26,7 +26,7 @@ import { EFFORT, SEED, textOf, unlessRefused } from '../../support/fuzz.js';
 /** At this length one pass takes milliseconds, and a pass for each character takes a minute. */
 const LENGTH = 300_000;
 /** It only catches hangs. */
-const HANG_MS = Number(process.env.HANG ?? 15_000);
+const HANG_MS = 15_000;
 
 const AT = '2026-01-05T10:00:00.000Z';
 const summaryOf = (event) =>
