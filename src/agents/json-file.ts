@@ -11,7 +11,9 @@ export class DocumentTooLarge extends BackstoryError {
   override name = 'DocumentTooLarge';
 
   constructor(path: string) {
-    super(`${path} is larger than ${MAX_DOCUMENT_MIB} MiB, the limit for a session in one JSON document.`);
+    super(
+      `${path} is larger than ${MAX_DOCUMENT_MIB} MiB, the limit for a session in one JSON document.`,
+    );
   }
 }
 

@@ -8,7 +8,15 @@ import { cursor } from './cursor/adapter.js';
 import { geminiCli } from './gemini-cli/adapter.js';
 import { opencode } from './opencode/adapter.js';
 
-export const ADAPTERS: readonly AgentAdapter[] = [claudeCode, codex, copilot, geminiCli, opencode, cursor, amp];
+export const ADAPTERS: readonly AgentAdapter[] = [
+  claudeCode,
+  codex,
+  copilot,
+  geminiCli,
+  opencode,
+  cursor,
+  amp,
+];
 
 export function adapterNamed(name: string): AgentAdapter {
   const adapter = ADAPTERS.find((candidate) => candidate.name === name);

@@ -81,12 +81,22 @@ function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {
   };
 }
 
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
+const ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  t: '\t',
+  n: '\n',
+  v: '\v',
+  f: '\f',
+  r: '\r',
+};
 
 /** Git quotes a name that holds a quote, a backslash or a control character, as C would. */
 function unquoted(name: string): string {
   if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, (_, escape: string) =>
-    escape.length > 1 ? String.fromCharCode(parseInt(escape, 8)) : (ESCAPES[escape] ?? escape),
-  );
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, escape: string) =>
+      escape.length > 1 ? String.fromCharCode(parseInt(escape, 8)) : (ESCAPES[escape] ?? escape),
+    );
 }

@@ -4,7 +4,12 @@ import { byTime, type SessionEvent } from '../model/events.js';
 import { shortHash } from '../model/hash.js';
 import { asObject, asString, parseJson } from '../model/json.js';
 import { wordsOf } from './known-events.js';
-import { MAX_SESSION_BYTES, parseEvent, type SessionHeader, type ShadowBranch } from './shadow-branch.js';
+import {
+  MAX_SESSION_BYTES,
+  parseEvent,
+  type SessionHeader,
+  type ShadowBranch,
+} from './shadow-branch.js';
 
 interface Line {
   text: string;

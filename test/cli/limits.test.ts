@@ -28,6 +28,7 @@ test("an event's long texts are cut and marked, and a learning's is refused", ()
   expect(events.command.output.length).toBeLessThanOrEqual(4000);
 
   expect(repo.try('learn', 'add', 'x'.repeat(100_001)).stderr).toContain('the limit is 100000');
+  expect(repo.try('learn', 'add', 'x', '--tags', 'x'.repeat(501)).stderr).toContain('at most 100');
 });
 
 test('a payload or a line that is too large is skipped with a message, and the rest is kept', () => {

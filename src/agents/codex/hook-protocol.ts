@@ -70,7 +70,9 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
 
 /** The payload has no exit status, so any command but a read may have failed. */
 function afterCommand(command: string, output: string | undefined): Moment {
-  const words = PLAIN_READ.exec(command)?.[1]?.split('|', 1)[0]?.match(/[^\s'"]+/g);
+  const words = PLAIN_READ.exec(command)?.[1]
+    ?.split('|', 1)[0]
+    ?.match(/[^\s'"]+/g);
   if (!words) return { kind: 'after-tool', files: [], failure: output };
   return { kind: 'after-tool', files: words.filter((word) => !/^(-|[\d,]+p?$)/.test(word)) };
 }

@@ -22,7 +22,8 @@ export function observeItem(
       return observeChanges(item, origin, cwd);
     case 'McpToolCall': {
       const tool = `mcp__${asString(item.server) ?? ''}__${asString(item.tool) ?? ''}`;
-      const error = item.status === 'failed' ? firstLineOf(asObject(item.error).message) : undefined;
+      const error =
+        item.status === 'failed' ? firstLineOf(asObject(item.error).message) : undefined;
       return [{ ...origin, kind: 'tool', tool, error }];
     }
     case 'WebSearch':

@@ -66,7 +66,8 @@ export class OpenCalls {
     const { origin } = call;
     const { code, message } = asObject(error);
     const words = this.refusals.get(toolCallId);
-    const by = words !== undefined || code === 'rejected' ? 'person' : code === 'denied' && 'policy';
+    const by =
+      words !== undefined || code === 'rejected' ? 'person' : code === 'denied' && 'policy';
     if (!by) return [observeFailure(call, asString(message))];
     const refusal: Observation = { ...origin, kind: 'refusal', by, ...subjectOf(call) };
     if (!words) return [refusal];

@@ -17,7 +17,8 @@ export const setup: AgentSetup = {
   title: 'GitHub Copilot CLI',
   signs: { program: 'copilot', inCheckout: [COPILOT_HOOKS, '.github/copilot'] },
   skipsSharedInSubdirectories: false,
-  troubleshooting: 'Copilot runs no hooks in a folder that it does not trust, even with --allow-all-tools.',
+  troubleshooting:
+    'Copilot runs no hooks in a folder that it does not trust, even with --allow-all-tools.',
 
   files: (_scope, { workTree }) => [
     {
@@ -50,7 +51,10 @@ export const setup: AgentSetup = {
     step: TRUST_STEP,
     missing({ workTree }) {
       if (isTrusted(workTree)) return undefined;
-      return { message: 'Copilot does not trust this folder, so it runs no hooks.', fix: TRUST_STEP };
+      return {
+        message: 'Copilot does not trust this folder, so it runs no hooks.',
+        fix: TRUST_STEP,
+      };
     },
   },
 };
@@ -62,7 +66,11 @@ function mcpPath({ workTree }: Checkout): string {
 }
 
 function entryFor(event: string): SettingsEntry {
-  const value = { type: 'command', bash: hookCommand('copilot', event), timeoutSec: TIMEOUT_SECONDS };
+  const value = {
+    type: 'command',
+    bash: hookCommand('copilot', event),
+    timeoutSec: TIMEOUT_SECONDS,
+  };
   return { path: ['hooks', event], as: 'item', value };
 }
 

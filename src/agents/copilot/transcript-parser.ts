@@ -104,7 +104,11 @@ export class TranscriptParser implements RecordParser {
 /** Cached tokens are counted inside the input, and reasoning inside the output. */
 function usageOf(usage: JsonObject, model: string, origin: Origin): Observation {
   const count = (name: string) => asCount(usage[`${name}Tokens`]) ?? 0;
-  const [output, cacheRead, cacheWrite] = [count('output'), count('cacheRead'), count('cacheWrite')];
+  const [output, cacheRead, cacheWrite] = [
+    count('output'),
+    count('cacheRead'),
+    count('cacheWrite'),
+  ];
   const input = Math.max(0, count('input') - cacheRead - cacheWrite);
   const id = `${origin.id}:${output}`;
   return { ...origin, id, kind: 'usage', model, input, output, cacheRead, cacheWrite };

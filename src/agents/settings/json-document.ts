@@ -87,7 +87,12 @@ export class JsonDocument {
       throw this.problemAt(offset, `this is nested more than ${MAX_NESTING} levels deep`);
     };
     const end = () => void depth--;
-    visit(this.text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end });
+    visit(this.text, {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: end,
+      onArrayEnd: end,
+    });
   }
 
   private lineAt(offset: number): number {

@@ -16,7 +16,9 @@ export function deedOf(event: SessionEvent): string | undefined {
     case 'tool':
       return line(`used ${event.tool} ${event.path ?? ''}`);
     case 'refusal':
-      return `tried ${event.tool}: ${line(event.path ?? event.detail ?? '')}`;
+      return [`tried ${event.tool}`, line(event.path ?? event.detail ?? '')]
+        .filter(Boolean)
+        .join(': ');
     default:
       return undefined;
   }

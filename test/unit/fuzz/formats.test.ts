@@ -60,7 +60,9 @@ test('the clipper keeps both ends of a huge string, and the JSON around it', asy
   const unit = wellFormed(['\\n', '\\', '\n']).filter((text) => text !== '');
   await holds(20, unit, fc.integer({ min: 50_000, max: 300_000 }), (text, pieceBytes) => {
     const huge = text.repeat(1_000_000 / text.length);
-    const { kept, after } = JSON.parse(clipped(JSON.stringify({ kept: huge, after: text }), pieceBytes));
+    const { kept, after } = JSON.parse(
+      clipped(JSON.stringify({ kept: huge, after: text }), pieceBytes),
+    );
     const [head, tail] = kept.split('\n[cut]\n');
     expect([huge.startsWith(head), huge.endsWith(tail), after]).toEqual([true, true, text]);
   });
@@ -76,10 +78,16 @@ test('no token survives in a JSON value, however often it was encoded', async ()
     ),
     { maxLength: 4 },
   );
-  await holds(300, fc.constantFrom(...BARE_SECRETS), textOf(), wrappers, ({ secret }, noise, all) => {
-    const value = all.reduce((inner, wrap) => wrap(inner), `${noise}\n${secret}\n${noise}`);
-    expect(JSON.stringify(redactJson(value, redactBuiltIn))).not.toContain(secret);
-  });
+  await holds(
+    300,
+    fc.constantFrom(...BARE_SECRETS),
+    textOf(),
+    wrappers,
+    ({ secret }, noise, all) => {
+      const value = all.reduce((inner, wrap) => wrap(inner), `${noise}\n${secret}\n${noise}`);
+      expect(JSON.stringify(redactJson(value, redactBuiltIn))).not.toContain(secret);
+    },
+  );
 });
 
 test('a quoted shell word is read back as it was', async () => {
@@ -92,7 +100,9 @@ test('a quoted shell word is read back as it was', async () => {
 test('a stored patch turns the old file into the new one', async () => {
   await holds(200, content, content, (before, after) => {
     fc.pre(before !== after);
-    const { text, added, removed } = patchOf({ hunks: hunksOfDiff(createPatch('a', before, after)) });
+    const { text, added, removed } = patchOf({
+      hunks: hunksOfDiff(createPatch('a', before, after)),
+    });
     expect(applyPatch(before, `${text}\n`)).toBe(after);
     expect(added - removed).toBe(after.split('\n').length - before.split('\n').length);
   });
@@ -111,7 +121,9 @@ test('apply_patch gives back the files that went into it', async () => {
       `*** Begin Patch\n*** Add File: a b.js\n${joined(created, '+')}`,
       `*** Update File: c.js\n*** Move to: d.js\n@@\n${joined(removed, '-')}+new\n`,
       '*** Delete File: e.js\n*** End Patch',
-    ].join('').replaceAll('\n', lineEnd);
+    ]
+      .join('')
+      .replaceAll('\n', lineEnd);
     const replacements = [{ before: joined(removed), after: 'new\n' }];
     expect(parseFiles(patch)).toEqual([
       { file: 'a b.js', op: 'write', change: { created: joined(created) } },

@@ -13,7 +13,9 @@ import { Repo } from '../../support/world.js';
 const folder = scratchFolder();
 const LOOKALIKES = ['diff --git a/a b/a', '@@ -1 +1 @@', '\\ No newline', 'filename x', '+++ b'];
 const without = (unwanted) => (text) => text.toWellFormed().replace(unwanted, '');
-const name = textOf([], 3).map(without(/[/\0]/g)).map((text) => `f${text}`);
+const name = textOf([], 3)
+  .map(without(/[/\0]/g))
+  .map((text) => `f${text}`);
 const lines = fc.array(textOf(LOOKALIKES, 3).map(without(/[\r\n\0]/g)), { minLength: 1 });
 const files = fc.uniqueArray(fc.tuple(name, lines), { minLength: 1, selector: ([path]) => path });
 

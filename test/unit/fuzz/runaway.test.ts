@@ -30,7 +30,9 @@ const HANG_MS = 15_000;
 
 const AT = '2026-01-05T10:00:00.000Z';
 const summaryOf = (event) =>
-  summarizeEvents({ agent: 'amp', id: 's', author: 'Dev', start: AT }, [{ id: 'e', at: AT, ...event }]);
+  summarizeEvents({ agent: 'amp', id: 's', author: 'Dev', start: AT }, [
+    { id: 'e', at: AT, ...event },
+  ]);
 
 const READERS = {
   'the redactor': redactBuiltIn,
@@ -39,8 +41,10 @@ const READERS = {
     judgeCommand({ segments: parseCommand('npm test | tail'), exit: 0, output }),
     tellingOutput(output, { failed: true, isCheck: true }),
   ],
-  'a prompt': (text) => [readUserText, codex.typedText, gemini.typedText, withoutBriefs].map((read) => read(text)),
-  'a result': (text) => [readResult, copilot.readShellResult, gemini.readShellResult].map((read) => read(text)),
+  'a prompt': (text) =>
+    [readUserText, codex.typedText, gemini.typedText, withoutBriefs].map((read) => read(text)),
+  'a result': (text) =>
+    [readResult, copilot.readShellResult, gemini.readShellResult].map((read) => read(text)),
   'a summary': (text) => [
     summaryOf({ kind: 'prompt', text }),
     summaryOf({ kind: 'edit', path: 'a.js', op: 'edit', added: 1, removed: 0, patch: `+${text}` }),
@@ -51,7 +55,18 @@ const READERS = {
   'search terms': termsOf,
 };
 
-const WORDS = ['password', 'token=', '://', '-----BEGIN ', 'Error', '$(', '<<', '<a>', '---\n', 'a'];
+const WORDS = [
+  'password',
+  'token=',
+  '://',
+  '-----BEGIN ',
+  'Error',
+  '$(',
+  '<<',
+  '<a>',
+  '---\n',
+  'a',
+];
 const USUAL = [' ', '\n', 'a', 'a.', '-', '"'];
 const units = [...USUAL, ...fc.sample(textOf(WORDS, 3), { seed: SEED, numRuns: 4 * EFFORT })];
 

@@ -22,7 +22,22 @@ import { scratchFolder, unlessRefused } from '../../support/fuzz.js';
 import { Repo } from '../../support/world.js';
 
 const folder = scratchFolder();
-const YAML = ['\n  ', ': ', '- ', '&a ', '*a', '!', '|', '>', '? ', '---\n', '<<: ', ']', '}', ', '];
+const YAML = [
+  '\n  ',
+  ': ',
+  '- ',
+  '&a ',
+  '*a',
+  '!',
+  '|',
+  '>',
+  '? ',
+  '---\n',
+  '<<: ',
+  ']',
+  '}',
+  ', ',
+];
 const prose = textOf([...YAML, 'kind: rule\n', '...\n', '“', '”', 'word'])
   .map((text) => text.toWellFormed().replace(/\r\n?/g, '\n').trim())
   .filter((text) => text !== '');
@@ -34,13 +49,19 @@ prices:\n  model:\n    input: 1.5\n    output: 7\n`;
   expect(parseSettings(sample, 'f').settings.retention).toEqual({ days: 90 });
   await holds(500, fc.oneof(damagedText(sample, YAML), textOf(YAML)), (text) => {
     const { settings = {} } = unlessRefused(() => parseSettings(text, 'f')) ?? {};
-    expect(Object.keys(settingsSchema.shape)).toEqual(expect.arrayContaining(Object.keys(settings)));
+    expect(Object.keys(settingsSchema.shape)).toEqual(
+      expect.arrayContaining(Object.keys(settings)),
+    );
   });
 });
 
 test('exported learnings are imported as they were', async () => {
   const label = prose.map((text) => text.replace(/\s+/g, ' '));
-  const learning = fc.record({ text: prose, author: label, paths: fc.array(label, { maxLength: 2 }) });
+  const learning = fc.record({
+    text: prose,
+    author: label,
+    paths: fc.array(label, { maxLength: 2 }),
+  });
   await holds(200, fc.array(learning, { minLength: 1, maxLength: 3 }), (learnings) => {
     const file = learnings.map((each) => learningMarkdown({ kind: 'rule', ...each })).join('\n');
     const read = parseLearnings(file, 'f').map(({ text, author, paths }) => {
@@ -50,7 +71,12 @@ test('exported learnings are imported as they were', async () => {
   });
 });
 
-const DRAFT = { origin: 'fix', category: 'workflow', events: ['e1'], at: '2026-01-05T10:00:00.000Z' };
+const DRAFT = {
+  origin: 'fix',
+  category: 'workflow',
+  events: ['e1'],
+  at: '2026-01-05T10:00:00.000Z',
+};
 const draftOf = (text) => draftFile({ ...DRAFT, text }, { agent: 'amp', id: 's', author: 'Dev' });
 
 test("a session's draft is read back as it was", async () => {
@@ -58,7 +84,11 @@ test("a session's draft is read back as it was", async () => {
 });
 
 test('damaged Markdown is read or refused, and never makes a draft active', async () => {
-  const words = [...YAML, '\nstatus: active\n', '\nguard: {action: deny, commands: [a], paths: []}\n'];
+  const words = [
+    ...YAML,
+    '\nstatus: active\n',
+    '\nguard: {action: deny, commands: [a], paths: []}\n',
+  ];
   await holds(400, damagedText(draftOf('Run make').content.repeat(2), words), (content) => {
     for (const { text } of unlessRefused(() => parseLearnings(content, 'f')) ?? []) {
       expect(text).toBeTypeOf('string');
@@ -103,12 +133,16 @@ test('a marked block is added once, and removed to the byte', async () => {
 test("Codex's config stays TOML, and is restored to the byte", async () => {
   const file = mcpFile('f');
   const sample = 'model = "x"\n\n[mcp_servers.docs]\ncommand = "docs"\n';
-  await holds(300, damagedText(sample, ['"""', ' = ', '\n[a]\n', '\nmcp_servers = 1\n']), (text) => {
-    const added = unlessRefused(() => file.adding(text, 'f'));
-    if (added === undefined) return;
-    expect(parseToml(added.trim()).mcp_servers.backstory.args).toEqual(['mcp']);
-    expect(file.removing(added, 'f')).toBe(text);
-  });
+  await holds(
+    300,
+    damagedText(sample, ['"""', ' = ', '\n[a]\n', '\nmcp_servers = 1\n']),
+    (text) => {
+      const added = unlessRefused(() => file.adding(text, 'f'));
+      if (added === undefined) return;
+      expect(parseToml(added.trim()).mcp_servers.backstory.args).toEqual(['mcp']);
+      expect(file.removing(added, 'f')).toBe(text);
+    },
+  );
 });
 
 test('a dotenv value is read back, however it is quoted', async () => {
@@ -156,18 +190,41 @@ const PYTHON = {
 };
 const TOML_LOCK = '[[package]]\nname = "a"\nversion = "1.2.0"\n';
 const COMPOSER_LOCK = '{"packages":[{"name":"a","version":"1.2.0"}]}';
-const NPM_PACKAGES = { '': JSON.parse(NODE['package.json']), 'node_modules/a': { version: '1.2.0' } };
+const NPM_PACKAGES = {
+  '': JSON.parse(NODE['package.json']),
+  'node_modules/a': { version: '1.2.0' },
+};
 
 test.each([
   ['package-lock.json', JSON.stringify({ packages: NPM_PACKAGES }), nodePackages, NODE],
-  ['pnpm-lock.yaml', 'importers:\n  .:\n    dependencies:\n      a: {specifier: ^1.0.0, version: 1.2.0}\n', nodePackages, NODE],
+  [
+    'pnpm-lock.yaml',
+    'importers:\n  .:\n    dependencies:\n      a: {specifier: ^1.0.0, version: 1.2.0}\n',
+    nodePackages,
+    NODE,
+  ],
   ['yarn.lock', '"a@^1.0.0":\n  version "1.2.0"\n', nodePackages, NODE],
-  ['bun.lock', `{"workspaces":{"":${NODE['package.json']}},"packages":{"a":["a@1.2.0"]}}`, nodePackages, NODE],
+  [
+    'bun.lock',
+    `{"workspaces":{"":${NODE['package.json']}},"packages":{"a":["a@1.2.0"]}}`,
+    nodePackages,
+    NODE,
+  ],
   ['uv.lock', TOML_LOCK, pythonPackages, PYTHON],
   ['requirements.txt', 'a[b]==1.2.0 # why\n', pythonPackages, PYTHON],
   ['Cargo.lock', TOML_LOCK, others.rustCrates, { 'Cargo.toml': '[dependencies]\na = "1"\n' }],
-  ['composer.lock', COMPOSER_LOCK, others.phpPackages, { 'vendor/composer/installed.json': COMPOSER_LOCK }],
-  ['go.mod', 'require (\n\ta.org/a v1.2.0\n)\n', others.goModules, { 'go.sum': 'a.org/a v1.2.0 h1:x' }],
+  [
+    'composer.lock',
+    COMPOSER_LOCK,
+    others.phpPackages,
+    { 'vendor/composer/installed.json': COMPOSER_LOCK },
+  ],
+  [
+    'go.mod',
+    'require (\n\ta.org/a v1.2.0\n)\n',
+    others.goModules,
+    { 'go.sum': 'a.org/a v1.2.0 h1:x' },
+  ],
   ['Gemfile.lock', 'DEPENDENCIES\n  a\n', others.rubyGems, { Gemfile: "gem 'a'\n" }],
 ])('%s gives a finding, or is refused', async (name, sample, check, beside) => {
   const project = new Repo(undefined, join(folder, name));

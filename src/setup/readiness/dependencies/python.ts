@@ -84,7 +84,10 @@ function requirementsIn(lines: readonly unknown[]): Requirement[] {
 function lockedIn(files: ProjectFiles, lock: string): Requirement[] {
   return asArray(files.parsed(lock, parseToml).package)
     .map(asObject)
-    .map(({ name, version }) => ({ name: normalName(asString(name) ?? ''), version: asString(version) }));
+    .map(({ name, version }) => ({
+      name: normalName(asString(name) ?? ''),
+      version: asString(version),
+    }));
 }
 
 function installedIn(root: string): Map<string, string> | undefined {
