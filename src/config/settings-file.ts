@@ -24,6 +24,7 @@ export function parseSettings(text: string, name: string): ParsedSettings {
     schema: 'failsafe',
     lineCounter,
     prettyErrors: false,
+    logLevel: 'error',
     uniqueKeys: (a, b) => String(a).toLowerCase() === String(b).toLowerCase(),
   });
   const place = (offset = 0) => `${name}, line ${lineCounter.linePos(offset).line}`;

@@ -122,7 +122,11 @@ function frontMatter(lines: readonly string[], name: string, offset: number): Ma
     // A glob that starts with a star would be read as a YAML alias.
     .map((line) => line.replace(/^((?:[\w-]+:|\s*-) +)(\*[^'"]*)$/, "$1'$2'"))
     .join('\n');
-  const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false });
+  const document = parseDocument(yaml, {
+    schema: 'failsafe',
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const [error] = document.errors;
   if (error)
     throw misread(

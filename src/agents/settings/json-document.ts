@@ -86,7 +86,7 @@ export class JsonDocument {
       if (++depth <= MAX_NESTING) return;
       throw this.problemAt(offset, `this is nested more than ${MAX_NESTING} levels deep`);
     };
-    const end = () => void depth--;
+    const end = () => depth--;
     visit(this.text, {
       onObjectBegin: begin,
       onArrayBegin: begin,

@@ -41,7 +41,7 @@ export function draftFile(draft: Draft, session: { agent: string; id: string; au
 /** Takes only what a draft may say: it can never make itself active, or carry a guard. */
 export function parseDraftFile(content: string): (Fields & { text: string }) | undefined {
   const [, head = '', body = ''] = /^---\n(.*?\n)---\n(.*)$/s.exec(content) ?? [];
-  const document = parseDocument(head);
+  const document = parseDocument(head, { logLevel: 'error' });
   const fields =
     document.errors.length === 0 ? fieldsSchema.safeParse(valueOf(document)).data : undefined;
   const text = fields?.text ?? body.trim();

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse as parseToml } from 'smol-toml';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { mcpFile } from '../../../src/agents/codex/config-file.js';
 import { ADAPTERS } from '../../../src/agents/registry.js';
 import { withBlock } from '../../../src/agents/settings/marked-block.js';
@@ -41,6 +41,10 @@ const YAML = [
 const prose = textOf([...YAML, 'kind: rule\n', '...\n', '“', '”', 'word'])
   .map((text) => text.toWellFormed().replace(/\r\n?/g, '\n').trim())
   .filter((text) => text !== '');
+
+// A library's own warning would reach the terminal, with the file's text in it.
+const warnings = vi.spyOn(process, 'emitWarning');
+afterEach(() => expect(warnings.mock.calls.splice(0)).toEqual([]));
 
 test('.backstory.yml gives settings, or is refused', async () => {
   const sample = `capture: summary\nredact:\n  terms: &a [Acme]\n  patterns: *a

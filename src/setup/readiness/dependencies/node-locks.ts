@@ -67,7 +67,7 @@ function npmLock(files: ProjectFiles, name: string): NodeLock {
 function pnpmLock(files: ProjectFiles, name: string): NodeLock {
   // The project's own part is the last document.
   const lock = files.parsed(name, (text) =>
-    parseYaml(parseAllDocuments(text).at(-1)?.toString() ?? ''),
+    parseYaml(parseAllDocuments(text).at(-1)?.toString() ?? '', { logLevel: 'error' }),
   );
   const root = asObject(asObject(lock.importers)['.'] ?? lock);
   const overridden = asObject(lock.overrides);
