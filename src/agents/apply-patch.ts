@@ -9,9 +9,10 @@ export interface PatchedFile {
   change?: Change;
 }
 
-const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File:(.+)$/m;
-const MOVE = /^\*\*\* Move to:(.+)$/m;
-const NAMED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm;
+// Only \n ends a line here. With the m flag, so would a \u2028 in a file's content.
+const FILE_HEADER = /(?<=^|\n)[ \t]*\*\*\* (Add|Update|Delete) File:(.+)/;
+const MOVE = /\n\*\*\* Move to:(.+)/;
+const NAMED_FILE = /(?<=^|\n)[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)/g;
 
 /** Every path that a patch would write or remove. */
 export function pathsInPatch(patch: string): string[] {
@@ -30,7 +31,7 @@ export function parseFiles(patch: string): PatchedFile[] {
       files.push({ file, op: 'write', change: { created: linesMarked('+', body) } });
     } else {
       const replacements = body
-        .split(/^@@.*$/m)
+        .split(/\n@@[^\n]*/)
         .map((chunk) => ({ before: linesMarked(' -', chunk), after: linesMarked(' +', chunk) }))
         .filter(({ before, after }) => before !== after);
       const movedTo = MOVE.exec(body)?.[1]?.trim();

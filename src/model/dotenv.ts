@@ -14,7 +14,11 @@ export function variablesInDotenv(text: string): DotenvVariable[] {
     const values =
       double === undefined
         ? [single ?? backticked ?? bare?.split(/[ \t]#/)[0] ?? '']
-        : [double, double.replaceAll('\\n', '\n').replace(/\\(["\\$])/g, '$1')];
+        : [double, unescaped(double.replaceAll('\\n', '\n')), unescaped(double)];
     return { name, values, isCommentedOut: before.includes('#') };
   });
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\(["\\$])/g, '$1');
 }

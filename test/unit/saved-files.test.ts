@@ -5,7 +5,7 @@ import { mcpFile } from '../../src/agents/codex/config-file.js';
 import { freshProgress } from '../../src/agents/adapter.js';
 import { adapterNamed } from '../../src/agents/registry.js';
 import { parseSettings } from '../../src/config/settings-file.js';
-import { parseLearnings } from '../../src/memory/markdown.js';
+import { learningMarkdown, parseLearnings } from '../../src/memory/markdown.js';
 import { variablesInDotenv } from '../../src/model/dotenv.js';
 import { pythonPackages } from '../../src/setup/readiness/dependencies/python.js';
 import { ProjectFiles } from '../../src/setup/readiness/inspection.js';
@@ -105,4 +105,14 @@ test("OpenCode's export may begin with its messages", () => {
   const { info, messages } = JSON.parse(sampleFor(project, 'opencode/export.json'));
   const [first] = promptsIn('opencode', 'export.json', JSON.stringify({ messages, info }));
   expect(first.text).toContain('Add discount support');
+});
+
+test('a dotenv secret with an escaped backslash before an n is known by its value', () => {
+  expect(variablesInDotenv(String.raw`KEY="a\\nb"`)[0].values).toContain(String.raw`a\nb`);
+});
+
+test('quotes and stars in an exported learning are imported as they were', () => {
+  const learning = { author: '“Dev”', text: 'Steps\n---\n- *first*\n- “second”' };
+  const [{ author, text }] = parseLearnings(learningMarkdown(learning), 'f');
+  expect({ author, text: text.trim() }).toEqual(learning);
 });

@@ -21,7 +21,9 @@ import { BARE_SECRETS } from '../../support/secrets.js';
 
 const folder = scratchFolder();
 const wellFormed = (words) => textOf(words).map((text) => text.toWellFormed());
-const line = textOf(['a', 'b', '@@', '+', '*** '], 4).map((text) => text.replace(/[\r\n]/g, ''));
+const line = textOf(['a', 'b', '\u2028@@', '+', '*** '], 4).map((text) =>
+  text.replace(/[\r\n]/g, ''),
+);
 const lines = fc.array(line, { minLength: 1, maxLength: 8 });
 const joined = (all, mark = '') => all.map((each) => `${mark}${each}\n`).join('');
 const content = lines.map((all) => joined(all));

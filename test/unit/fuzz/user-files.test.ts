@@ -1,6 +1,7 @@
 /** What people write: it is read back, or refused with one of our own errors. */
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { afterEach, expect, test, vi } from 'vitest';
 import { mcpFile } from '../../../src/agents/codex/config-file.js';
@@ -120,7 +121,12 @@ test.each(JSON_FILES)("%s's settings get our entries once, or are refused", asyn
     const added = unlessRefused(() => editor(text).withOurs());
     if (added === undefined) return;
     expect(editor(added).withOurs()).toBe(added);
-    expect(editor(added).withoutOurs(editor(text).blanks).text).toBe(text);
+    const restored = editor(added).withoutOurs(editor(text).blanks).text;
+    // Nothing tells whose a default is, such as Cursor's "version". It stays while hooks do.
+    const defaults = file.entries.filter(({ as }) => as === 'default').map(({ path }) => [path]);
+    const rest = (json) => changed(parseJsonc(json.trim()) ?? {}, defaults);
+    if (defaults.length > 0) expect(rest(restored)).toEqual(rest(text));
+    else expect(restored).toBe(text);
   });
 });
 
