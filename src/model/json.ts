@@ -19,8 +19,17 @@ export function asString(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** Above any time in milliseconds, and low enough that a sum of several is still exact. */
+const MAX_COUNT = 1e13;
+
 export function asCount(value: unknown): number | undefined {
-  return typeof value === 'number' && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+  const isCount = typeof value === 'number' && Number.isInteger(value) && value >= 0;
+  return isCount && value <= MAX_COUNT ? value : undefined;
+}
+
+/** NaN for anything else. `Number` would throw for some objects. */
+export function asNumber(value: unknown): number {
+  return typeof value === 'number' ? value : NaN;
 }
 
 const CANONICAL_TIME =

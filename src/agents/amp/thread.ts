@@ -29,7 +29,7 @@ export function observeThread(thread: JsonObject, modifiedAt: string): Observati
       if (block.type === 'summary') found.push({ id: `${id}:summary`, at, kind: 'compaction' });
       const call = block.type === 'tool_result' && calls.get(block.toolUseID);
       if (!call) continue;
-      const own = { id: shortId(String(call.id)), at };
+      const own = { id: shortId(String(asString(call.id))), at };
       found.push(...observeToolRun(call, asObject(block.run), own, cwd));
     }
     found.push(...usageOf(asObject(message.usage), origin));

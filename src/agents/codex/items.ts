@@ -1,6 +1,13 @@
 /** Codex's own account of a finished tool call. Only newer rollouts have these. */
 import { fileURLToPath } from 'node:url';
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
+import {
+  asArray,
+  asCount,
+  asNumber,
+  asObject,
+  asString,
+  type JsonObject,
+} from '../../model/json.js';
 import type { Observation, Origin } from '../../model/observation.js';
 import { observePatch, type PatchedFile } from '../apply-patch.js';
 import { changeInDiff } from '../unified-diff.js';
@@ -48,7 +55,7 @@ function observeCommand(item: JsonObject, origin: Origin, cwd: string | undefine
     command: commandLineOf(item.command),
     exit,
     output: asString(item.aggregated_output) ?? '',
-    ms: asCount(Math.round(Number(secs) * 1e3 + Number(nanos) / 1e6)),
+    ms: asCount(Math.round(asNumber(secs) * 1e3 + asNumber(nanos) / 1e6)),
   };
   const reads = asArray(item.parsed_cmd)
     .map(asObject)

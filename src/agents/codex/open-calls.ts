@@ -1,5 +1,5 @@
 import { shortId } from '../../model/event-id.js';
-import { asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
+import { asNumber, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
 import type { CommandObservation, Observation, Origin } from '../../model/observation.js';
 import { observeScript, SCRIPT_TOOLS } from './scripts.js';
 import { textOf } from './text.js';
@@ -41,7 +41,9 @@ export class OpenCalls {
       return observeScript(finishedAt(call, at), result.output, this.commands);
     }
     const isPoll = call.tool === 'write_stdin';
-    const process = isPoll ? String(call.input.session_id) : result.running;
+    const process = isPoll
+      ? String(asString(call.input.session_id) ?? asNumber(call.input.session_id))
+      : result.running;
     if (process === undefined) return observeToolCall(finishedAt(call, at), result);
 
     const command = isPoll ? this.running.get(process) : { call, output: '' };

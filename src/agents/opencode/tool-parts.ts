@@ -1,5 +1,12 @@
 import { resolve } from 'node:path';
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
+import {
+  asArray,
+  asCount,
+  asNumber,
+  asObject,
+  asString,
+  type JsonObject,
+} from '../../model/json.js';
 import type { Change, Observation, Origin } from '../../model/observation.js';
 import { changeInDiff } from '../unified-diff.js';
 import { NOTES_TAG } from './plugin.js';
@@ -85,7 +92,7 @@ function commandOf({ origin, tool, cwd, input, state, metadata, isPersons }: Cal
     command: asString(input.command) ?? '',
     exit: asCount(metadata.exit) ?? null,
     output: (asString(state.output) ?? '').replace(OUR_NOTES, ''),
-    ms: asCount(Number(end) - Number(start)),
+    ms: asCount(asNumber(end) - asNumber(start)),
   };
 }
 

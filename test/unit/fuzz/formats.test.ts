@@ -9,7 +9,7 @@ import { readLines } from '../../../src/agents/jsonl/lines.js';
 import { FLUSH, packet, splitPackets } from '../../../src/git/remote/packets.js';
 import { timeSchema } from '../../../src/model/events.js';
 import { JsonClipper } from '../../../src/model/json-clipper.js';
-import { asTime } from '../../../src/model/json.js';
+import { asCount, asTime } from '../../../src/model/json.js';
 import { hunksOfDiff, patchOf } from '../../../src/model/patch.js';
 import { redactJson } from '../../../src/model/redact/json-values.js';
 import { redactBuiltIn } from '../../../src/model/redact/redactor.js';
@@ -141,6 +141,12 @@ test('a time is one that can be stored, or none', async () => {
   await holds(500, given, (value) => {
     const time = asTime(value);
     if (time !== undefined) expect(asTime(timeSchema.parse(time))).toBe(time);
+  });
+});
+
+test('counts can be added up', async () => {
+  await holds(100, fc.maxSafeInteger(), (value) => {
+    expect(Number.isSafeInteger(100 * (asCount(value) ?? 0))).toBe(true);
   });
 });
 
