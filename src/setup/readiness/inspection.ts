@@ -6,7 +6,6 @@ import type { Repository } from '../../git/repository.js';
 import type { Learnings } from '../../memory/learnings.js';
 import { asObject, type JsonObject } from '../../model/json.js';
 import type { Audit } from '../audit/audit.js';
-import type { Finding } from '../checks/check.js';
 
 /** What the checks before a session share. */
 export interface Inspection {
@@ -18,8 +17,6 @@ export interface Inspection {
   /** The one way in which the project's own code is run. */
   runsTests: boolean;
 }
-
-export type ReadinessCheck = (inspection: Inspection) => Finding[] | Promise<Finding[]>;
 
 /** The files at a checkout's root. They are only ever read. */
 export class ProjectFiles {
@@ -33,7 +30,9 @@ export class ProjectFiles {
   text(name: string): string | undefined {
     const path = join(this.root, name);
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n');
+    const text = new TextDecoder().decode(readFileSync(path));
+    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
+    throw new BackstoryError(`${name} is not UTF-8 text.`, 'Save it as UTF-8.');
   }
 
   /** Empty when there is no such file. */

@@ -35,13 +35,17 @@ export async function deriveRecords(
     );
 
   const entries = await mapInGroups(SESSIONS_AT_ONCE, sessions, async ([slug, tips]) => {
+    const giveUp = (error: UnreadableRef) => {
+      for (const tip of tips) unreadable.set(tip, error);
+    };
     try {
       const record = await unlessUnreadable(derive(slug, tips));
-      return [slug, record ?? (await deriveFromReadable(slug, tips))] as const;
+      if (record) return [slug, record] as const;
+      return [slug, await unlessUnreadable(deriveFromReadable(slug, tips), giveUp)] as const;
     } catch (error) {
       // Every command starts here, so one damaged session must not stop them all.
       if (!(error instanceof MissingObject)) throw error;
-      for (const tip of tips) unreadable.set(tip, new UnreadableRef(refOfSlug(slug), 'invalid'));
+      giveUp(new UnreadableRef(refOfSlug(slug), 'invalid'));
       return [slug, undefined] as const;
     }
   });

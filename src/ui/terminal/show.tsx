@@ -1,4 +1,3 @@
-import { Writable } from 'node:stream';
 import { render, type Instance } from 'ink';
 import type { Screen, Tabs } from '../screen.js';
 import { Browser } from './browser.js';
@@ -9,6 +8,7 @@ const ENTER = '\x1b[?1049h\x1b[?2004h';
 const LEAVE = '\x1b[?2004l\x1b[?1049l';
 const CLEAR = '\x1b[2J\x1b[H';
 const NARROWEST = 20;
+const TERMINATED = 143;
 
 /** Opens `screens`, each on top of the one before, and returns when the person quits. */
 export async function show(
@@ -44,6 +44,8 @@ export async function show(
   stdout.write(ENTER + CLEAR);
   stdout.on('resize', onResize);
   process.once('exit', leave);
+  // Otherwise the shell would be left on the second screen.
+  process.once('SIGTERM', () => process.exit(TERMINATED));
   try {
     ink = render(<Window browser={browser} />, {
       stdout: withoutHeight(stdout),
@@ -61,15 +63,11 @@ export async function show(
 
 /** When a frame is as high as the window, as after it shrinks, ink erases the shell's scrollback. */
 function withoutHeight(stdout: NodeJS.WriteStream): NodeJS.WriteStream {
-  const stream = new Writable({
-    write(chunk: Buffer, _encoding, done) {
-      stdout.write(chunk);
-      done();
+  return new Proxy(stdout, {
+    get(stream, name) {
+      if (name === 'rows') return Infinity;
+      const member: unknown = Reflect.get(stream, name);
+      return typeof member === 'function' ? (member.bind(stream) as unknown) : member;
     },
   });
-  return Object.defineProperties(stream, {
-    isTTY: { value: true },
-    rows: { value: Infinity },
-    columns: { get: () => stdout.columns },
-  }) as NodeJS.WriteStream;
 }

@@ -43,10 +43,16 @@ export class HtmlReportCommand extends ReportCommand {
       onProgress: this.network.onProgress,
     });
     this.context.err.progress('');
-    if (this.json && (this.output ?? '-') === '-' && !this.open) return this.out.json(data);
+    if (this.json && (this.output ?? '-') === '-' && !this.open) {
+      this.out.json(data);
+      return;
+    }
 
     const html = (await import('../../../ui/html.js')).htmlOf(data);
-    if (this.output === '-') return this.out.document(html);
+    if (this.output === '-') {
+      this.out.document(html);
+      return;
+    }
     const name = this.output ?? DEFAULT_FILE;
     writeFileSync(this.pathOf(name), html);
     this.report(data, () => writtenLines(name, Buffer.byteLength(html), data));
@@ -64,8 +70,12 @@ function writtenLines(name: string, bytes: number, { sessions, leftOut }: TeamRe
   if (leftOut.private > 0) {
     lines.push(`Left out: ${counted(leftOut.private, 'private session')}. See --include-private.`);
   }
-  const cut = leftOut.sessions + leftOut.timelines;
-  if (cut > 0)
-    lines.push(`Without a timeline: ${counted(cut, 'session')}. See --since and --max-size.`);
+  if (leftOut.timelines > 0)
+    lines.push(`Without a timeline: ${counted(leftOut.timelines, 'session')}.`);
+  if (leftOut.sessions > 0) {
+    lines.push(
+      `Only in the totals: the oldest ${counted(leftOut.sessions, 'session')}. See --max-size.`,
+    );
+  }
   return lines;
 }
