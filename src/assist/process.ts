@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { BackstoryError } from '../git/errors.js';
+import { killGroup } from '../git/run.js';
 
 export interface Launch {
   program: string;
@@ -35,13 +36,7 @@ export function runToEnd({ program, args, cwd, env, input, deadline }: Launch): 
     };
     const stop = () => {
       release();
-      try {
-        if (child.pid) process.kill(-child.pid, 'SIGKILL');
-      } catch {
-        child.kill('SIGKILL');
-      }
-      child.stdout.destroy();
-      child.stderr.destroy();
+      killGroup(child);
       reject(new BackstoryError('The model was interrupted.'));
     };
     deadline.addEventListener('abort', stop);

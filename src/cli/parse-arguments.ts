@@ -80,11 +80,9 @@ function parse(command: AnyCommand, args: string[], context: Context): Command<C
 }
 
 function flagHint(typed: string, names: readonly string[]): string {
-  const meant = nearest(
-    typed,
-    names.filter((name) => name.startsWith('--')),
-  );
-  return meant ? ` Did you mean ${meant}?` : '';
+  const bare = (flag: string) => flag.replace(/^-+/, '');
+  const meant = nearest(bare(typed), names.filter((name) => name.startsWith('--')).map(bare));
+  return meant ? ` Did you mean --${meant}?` : '';
 }
 
 function requiredOperands(cli: Cli<Context>): string {

@@ -114,7 +114,8 @@ export function tryGit(
   });
 }
 
-function killGroup(child: ChildProcessWithoutNullStreams): void {
+/** Ends a detached child, with all that it started. */
+export function killGroup(child: ChildProcessWithoutNullStreams): void {
   try {
     if (child.pid) process.kill(-child.pid, 'SIGKILL');
   } catch {

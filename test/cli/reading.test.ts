@@ -310,7 +310,7 @@ test('mistakes get their cause, a next step and the right exit status', () => {
     $ list --recent=many [2]
     error: --recent takes a whole number of 1 or more, not "many".
     $ list --nope [2]
-    error: Unsupported option name ("--nope").
+    error: list has no option --nope.
     See how to use it: backstory help list
     $ view [2]
     error: view needs <id>.
