@@ -1,9 +1,10 @@
-import { syncedRemotes } from '../config/remotes.js';
+import { syncedRemotes, type Remote } from '../config/remotes.js';
 import { hasUncommittedChanges } from '../git/work-tree.js';
 import { counted } from '../model/text.js';
 import { gatherEvidence } from '../review/evidence.js';
 import { resolveRange } from '../review/range.js';
 import { judge } from '../review/report.js';
+import type { SessionRecord } from '../store/index/record.js';
 import type { Backstory } from './backstory.js';
 import { OwnSessions } from './own-sessions.js';
 
@@ -61,20 +62,27 @@ export async function guardPullRequest(
   const own = await OwnSessions.open(repository, git);
   const remotes = syncedRemotes(git);
   const tipsThere = await Promise.all(remotes.map(({ name }) => own.remoteTips(name)));
-  let unshared = 0;
+  const unshared: SessionRecord[] = [];
   for (const { record } of evidence.sessions) {
     const tips = await Promise.all(tipsThere.map((tipsOf) => tipsOf(record)));
-    if (!tips.flat().includes(record.tip)) unshared++;
+    if (!tips.flat().includes(record.tip)) unshared.push(record);
   }
-  if (unshared > 0) {
-    const step = remotes.some(({ consent }) => consent)
-      ? 'backstory sync'
-      : 'backstory share <remote> --existing';
-    const sessions = counted(unshared, 'session behind it is', 'sessions behind it are');
+  if (unshared.length > 0) {
+    const steps = await Promise.all(unshared.map((record) => stepToShare(record, own, remotes)));
+    const commands = [...new Set([...steps.flat(), 'backstory sync'])].join(' && ');
+    const sessions = counted(unshared.length, 'session behind it is', 'sessions behind it are');
     warnings.push({
       check: 'unshared',
-      message: `${sessions} not shared in full, so the review will lack evidence. Run: ${step}`,
+      message: `${sessions} not shared in full, so the review will lack evidence. Run: ${commands}`,
     });
   }
   return { ok: true, blockers: [], warnings };
+}
+
+/** What has to come before a sync, since that pushes only what the user agreed to. */
+async function stepToShare(record: SessionRecord, own: OwnSessions, remotes: readonly Remote[]) {
+  const remote = remotes.find(({ consent }) => consent);
+  if (!remote?.consent) return ['backstory share <remote> --existing'];
+  const isEarlier = (await own.policy.whyWithheld(record, remote.consent)) === 'before-consent';
+  return isEarlier ? [`backstory share ${remote.name} --existing`] : [];
 }

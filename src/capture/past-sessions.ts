@@ -38,7 +38,10 @@ export interface Where {
 export function findPastSessions(workspace: Workspace, where: Where): PastSessions {
   const { source, fromRoots = [], agent } = where;
   if (source !== undefined && !existsSync(source)) {
-    throw new BackstoryError(`${source} does not exist.`, 'Check the path given to --source.');
+    throw new BackstoryError(
+      `${source} does not exist.`,
+      "Name an agent's home, a folder, a transcript or a bundle.",
+    );
   }
   const isOneFile = source !== undefined && statSync(source).isFile();
   const aliases = fromRoots.map(normalizePath);

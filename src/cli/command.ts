@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import type { Backstory } from '../app/backstory.js';
 import type { SessionReader } from '../app/session-reader.js';
@@ -99,6 +100,13 @@ export abstract class BackstoryCommand extends Command<Context> {
   /** A path from the command line. As with git, it starts from `-C`. */
   protected pathOf(given: string): string {
     return resolve(this.directory, given);
+  }
+
+  /** Writes a file that the command line names, with the folders that it lies in. */
+  protected writeFile(given: string, text: string): void {
+    const path = this.pathOf(given);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
   }
 
   /** Prints `data` with `--json`, and otherwise the lines that `render` makes. */

@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import { Cli } from 'clipanion';
 import { BackstoryError, hasCode, messageOf, UsageError } from '../git/errors.js';
 import { COMMANDS } from './commands/index.js';
@@ -16,11 +17,19 @@ export async function main(args: readonly string[]): Promise<void> {
     process.exitCode = await run(args, out, err);
   } catch (error) {
     err.progress('');
-    err.print(`${err.colours.red('error:')} ${messageOf(error)}`);
+    err.print(`${err.colours.red('error:')} ${causeOf(error)}`);
     if (error instanceof BackstoryError && error.nextStep) err.print(error.nextStep);
     if (process.env.BACKSTORY_DEBUG && error instanceof Error) err.print(error.stack ?? '');
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }
+}
+
+/** Node's message about a file starts with a code, and names a system call. */
+function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return messageOf(error);
+  const { errno, path }: NodeJS.ErrnoException = error;
+  const words = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  return path && words ? `${path}: ${words}.` : error.message;
 }
 
 async function run(args: readonly string[], out: Output, err: Output): Promise<number> {

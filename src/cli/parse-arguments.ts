@@ -43,10 +43,11 @@ export function parseArguments(given: readonly string[], context: Context): Requ
   const command = commandNamed(args, family);
 
   if (!command) {
-    if (family.length > 0 && (wantsHelp || args.length === 1)) {
+    const namesGroup = family.some((each) => args.every((word, at) => wordsOf(each)[at] === word));
+    if (namesGroup || (family.length > 0 && wantsHelp)) {
       return { kind: 'overview', commands: family };
     }
-    const name = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
+    const name = args.slice(0, wordsMeant(args, family)).join(' ');
     const help = family.length > 0 ? `backstory help ${first}` : 'backstory help';
     const documented = commands.filter(({ usage }) => usage).map((each) => wordsOf(each).join(' '));
     const meant = nearest(name, documented);
@@ -60,6 +61,12 @@ export function parseArguments(given: readonly string[], context: Context): Requ
   return { kind: 'run', command: parse(command, ordered, context) };
 }
 
+/** The words that start a command's name, and the first that does not. */
+function wordsMeant(args: readonly string[], family: readonly AnyCommand[]): number {
+  const shared = family.map((each) => wordsOf(each).findIndex((word, at) => args[at] !== word));
+  return Math.max(0, ...shared) + 1;
+}
+
 function parse(command: AnyCommand, args: string[], context: Context): Command<Context> {
   // Building the parser costs by the command, so it is given only the one that was named.
   const cli = Cli.from<Context>([command], { binaryName: 'backstory' });
@@ -70,7 +77,8 @@ function parse(command: AnyCommand, args: string[], context: Context): Command<C
     const name = wordsOf(command).join(' ');
     const lacksOperand = cause.startsWith('Not enough positional arguments');
     const unknownFlag = /^(?:Unsupported|Invalid) option name \("([^="]*)/.exec(cause)?.[1];
-    let problem = cause;
+    const extra = /^Extraneous positional argument \((".*")\)/.exec(cause)?.[1];
+    let problem = extra ? `${name} has no use for the argument ${extra}.` : cause;
     if (lacksOperand) problem = `${name} needs ${requiredOperands(cli)}.`;
     const names = flagsOf(command).flatMap((flag) => flag.names);
     if (unknownFlag && !names.includes(unknownFlag))

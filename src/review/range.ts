@@ -42,8 +42,11 @@ export async function resolveRange(
   const head = given.head
     ? await firstOf(given.head, onRemote(given.head))
     : await firstOf(ci.headSha, 'HEAD');
-  if (!head)
-    throw new BackstoryError(`${given.head ?? 'HEAD'} is no commit here.`, 'Name one with --head.');
+  if (!head) {
+    throw given.head
+      ? new BackstoryError(`${given.head} is no commit here.`, 'Check its name, or fetch it first.')
+      : new BackstoryError('This branch has no commits yet.', 'Commit the work first.');
+  }
   const fallback =
     (given.base ?? ci.baseBranch ?? ci.baseSha) ? undefined : await defaultBranch(repository, git);
   const baseName = given.base ?? ci.baseBranch ?? ci.baseSha ?? fallback?.name;

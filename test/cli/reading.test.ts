@@ -297,6 +297,9 @@ test('mistakes get their cause, a next step and the right exit status', () => {
     'log',
     'list -C ..',
     'import --source nowhere',
+    'list aaaa',
+    'backup remote shwo',
+    'digest -o .git',
   ];
   const log = mistakes.map((line) => {
     const { status, stdout, stderr } = repo.try(...line.split(' '));
@@ -337,9 +340,32 @@ test('mistakes get their cause, a next step and the right exit status', () => {
     Run this in a repository, or name one with -C <dir>.
     $ import --source nowhere [1]
     error: /repo/nowhere does not exist.
-    Check the path given to --source.
+    Name an agent's home, a folder, a transcript or a bundle.
+    $ list aaaa [2]
+    error: list has no use for the argument "aaaa".
+    See how to use it: backstory help list
+    $ backup remote shwo [2]
+    error: "backup remote shwo" is not a backstory command. Did you mean "backup remote show"?
+    See them all: backstory help backup
+    $ digest -o .git [1]
+    error: /repo/.git: illegal operation on a directory.
     "
   `);
+});
+
+test('an output path gets its folders, and a dash prints', () => {
+  const repo = new World().repo();
+  repo.run('digest', '-o', 'out/new/week.md');
+  expect(repo.read('out/new/week.md')).toContain('No sessions');
+  repo.run('learn', 'add', 'Amounts are cents');
+  expect(repo.run('digest', '-o', '-')).toContain('No sessions');
+  expect(repo.run('learn', 'export', '-')).toContain('Amounts are cents');
+});
+
+test('an empty clone and half of a command say how to go on', () => {
+  const repo = new World().repo();
+  expect(repo.run('list')).toContain('backstory sync');
+  expect(repo.run('backup', 'remote')).toContain('backup remote show');
 });
 
 test('every command has help with an example, and git finds the program', () => {

@@ -423,6 +423,7 @@ test('guard pr blocks on the base and with nothing ahead, and otherwise warns', 
     status: 1,
     stdout: expect.stringContaining('no commits ahead'),
   });
+  expect(repo.run('review')).toContain('no commits ahead of the base');
   expect(hook('git push -u origin HEAD && gh pr create --fill').permissionDecision).toBe('deny');
   expect(hook('echo gh pr create')).toBe('');
 
@@ -440,6 +441,8 @@ test('guard pr blocks on the base and with nothing ahead, and otherwise warns', 
   ]);
   expect(hook('gh pr create').additionalContext).toContain('uncommitted');
   expect(hook('gh pr create --base=rounding').permissionDecisionReason).toContain('base branch');
+  repo.run('share', 'origin', '--yes');
+  expect(repo.run('guard', 'pr')).toContain('backstory share origin --existing && backstory sync');
   branch.publish();
   expect(repo.json('guard', 'pr').warnings).toHaveLength(2);
   repo.git('checkout', '-q', 'main');

@@ -15,7 +15,7 @@ test('a private session, or one from before consent, is in no object on the remo
   const ann = team.reader('ann');
   const earlier = imported(ann, 'earlier');
   imported(ann, 'wrong-clock', 'Work on wrong-clock', soon());
-  expect(ann.run('sync')).toContain('Your sessions stay here');
+  expect(ann.run('sync')).toContain('Your sessions and learnings stay here');
   expect(ann.try('share', 'origin')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/--yes/),

@@ -41,7 +41,9 @@ function remoteLines(result: SyncResult): string[] {
     ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
   ];
   if (!result.sharing) {
-    details.push(`Your sessions stay here. To publish them: backstory share ${remote}`);
+    details.push(
+      `Your sessions and learnings stay here. To publish them: backstory share ${remote}`,
+    );
   } else if (withheld > 0) {
     details.push(`Withheld ${counted(withheld, 'session')}, private or from before consent.`);
   }

@@ -18,14 +18,16 @@ export interface FindingGroup extends Finding {
 export const CAVEAT = "Evidence is self-reported by the author's machine.";
 export const NO_EVIDENCE =
   'No recorded session is behind this diff. It was written by hand, or its sessions were not shared.';
+const NO_COMMITS =
+  'There are no commits ahead of the base. Check out the branch to review, or name it with --head.';
 const PLACES_NAMED = 3;
 
 export function headline({ verdict, commits, files }: Report): string {
   return `${verdict} (${counted(commits, 'commit')}, ${counted(files.length, 'file')})`;
 }
 
-export function coverage({ sessions, addedLines, attributedLines }: Report): string {
-  if (sessions.length === 0) return NO_EVIDENCE;
+export function coverage({ commits, sessions, addedLines, attributedLines }: Report): string {
+  if (sessions.length === 0) return commits === 0 ? NO_COMMITS : NO_EVIDENCE;
   if (addedLines === 0) return 'The diff adds no lines.';
   const share = Math.floor((100 * attributedLines) / addedLines);
   return `Sessions explain ${attributedLines} of ${counted(addedLines, 'added line')} (${share}%).`;

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { Option } from 'clipanion';
 import { CATEGORY, formatOption } from '../../command.js';
@@ -43,12 +42,12 @@ export class DigestCommand extends EnrichableCommand {
       format === 'markdown'
         ? [...digestMarkdown(report), ...enrichmentMarkdown(enrichment)]
         : [...digestLines(report, this.out), ...enrichmentLines(enrichment, this.out)];
-    if (output !== undefined) {
+    if (output !== undefined && output !== '-') {
       const text =
         format === 'json'
           ? JSON.stringify(result, null, 2)
           : stripVTControlCharacters(lines().join('\n'));
-      writeFileSync(this.pathOf(output), `${text}\n`);
+      this.writeFile(output, `${text}\n`);
       this.report(result, () => [`Wrote ${output}.`]);
     } else {
       this.report(result, lines);

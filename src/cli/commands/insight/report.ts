@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { Option } from 'clipanion';
 import type { TeamReport } from '../../../app/report/data.js';
 import { counted } from '../../../model/text.js';
@@ -54,7 +53,7 @@ export class HtmlReportCommand extends ReportCommand {
       return;
     }
     const name = this.output ?? DEFAULT_FILE;
-    writeFileSync(this.pathOf(name), html);
+    this.writeFile(name, html);
     this.report(data, () => writtenLines(name, Buffer.byteLength(html), data));
     if (this.open) {
       const { openInBrowser } = await import('../../open-in-browser.js');

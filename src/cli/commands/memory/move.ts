@@ -92,7 +92,7 @@ export class LearnExportCommand extends TieredCommand {
 
   protected async run(): Promise<void> {
     const target = this.output ?? this.target;
-    const path = target === undefined ? undefined : this.pathOf(target);
+    const path = target === undefined || target === '-' ? undefined : this.pathOf(target);
     const result = await (
       await this.memory()
     ).export({ path, status: this.status, scope: this.scope });

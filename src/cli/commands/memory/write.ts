@@ -113,7 +113,7 @@ export class LearnRejectCommand extends TieredCommand {
   static override paths = [['learn', 'reject']];
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.remember,
-    description: 'Turn drafts down, for good',
+    description: 'Turn drafts down, so that they are not proposed again',
     examples: [['Two at once', 'backstory learn reject L3f9a L81d0']],
   });
 
@@ -154,7 +154,7 @@ export class LearnRestoreCommand extends TieredCommand {
   static override paths = [['learn', 'restore']];
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.remember,
-    description: 'Bring back what was swept away or retired',
+    description: 'Bring back what was swept away, retired or rejected',
     examples: [
       ['After finding it in "learn list --status swept"', 'backstory learn restore L3f9a'],
     ],

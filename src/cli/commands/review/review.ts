@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { Option } from 'clipanion';
 import type { Review } from '../../../app/review.js';
 import { BackstoryCommand, CATEGORY, formatOption } from '../../command.js';
@@ -35,7 +35,7 @@ export class ReviewCommand extends BackstoryCommand {
     description: 'Also write the Markdown here, for a comment',
   });
   fetch = Option.Boolean('--fetch', true, {
-    description: 'With --no-fetch, the index is not fetched',
+    description: 'Fetch the index first; --no-fetch leaves that out',
   });
 
   protected override readonly moreFormats = MORE_FORMATS;
@@ -53,7 +53,7 @@ export class ReviewCommand extends BackstoryCommand {
     this.warn(...review.problems);
     if (this.markdownFile !== undefined) {
       const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
-      writeFileSync(this.pathOf(this.markdownFile), reviewMarkdown(review));
+      this.writeFile(this.markdownFile, reviewMarkdown(review));
     }
     if (page) this.out.document((await import('../../../ui/html.js')).htmlOf(page));
     else await this.print(review, format);
