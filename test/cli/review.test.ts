@@ -441,8 +441,11 @@ test('guard pr blocks on the base and with nothing ahead, and otherwise warns', 
   ]);
   expect(hook('gh pr create').additionalContext).toContain('uncommitted');
   expect(hook('gh pr create --base=rounding').permissionDecisionReason).toContain('base branch');
+  expect(repo.run('guard', 'pr')).toContain('Run: backstory sync');
+  repo.run('share', '--off');
   repo.run('share', 'origin', '--yes');
   expect(repo.run('guard', 'pr')).toContain('backstory share origin --existing && backstory sync');
+  repo.run('share', 'origin', '--existing', '--yes');
   branch.publish();
   expect(repo.json('guard', 'pr').warnings).toHaveLength(2);
   repo.git('checkout', '-q', 'main');
