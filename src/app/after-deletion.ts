@@ -11,6 +11,7 @@ import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { PURGED, Tombstones } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
 import { replyCache } from './reply-cache.js';
+import { SAVED_PAGE } from './report/saved-page.js';
 
 const CACHES_WITH_TEXT = ['memory', 'drafts', 'recall', 'search'];
 
@@ -29,6 +30,7 @@ export async function tidyAfterDeletion(repository: Repository, now: string, bef
     if (await tombstones.of(slug)) rmSync(path, { force: true });
   }
   rmSync(replyCache(repository).path, { force: true });
+  rmSync(repository.privatePath(SAVED_PAGE), { force: true });
   await pruneExports(repository, tombstones);
   rmSync(repository.privatePath('cache', 'assist'), { recursive: true, force: true });
   await pruneAnswers(repository, tombstones);

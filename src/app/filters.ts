@@ -2,6 +2,7 @@ import { isAbsolute, posix, relative, sep } from 'node:path';
 import { resolveLinks } from '../capture/checkouts.js';
 import { UsageError } from '../git/errors.js';
 import { pathFilter, type PathFilter } from '../model/path-filter.js';
+import { isAgentNamed } from '../model/session-key.js';
 import { parseSince } from '../model/since.js';
 import { RISKS, SESSION_TYPES } from '../model/summary/schema.js';
 import type { RecordFilter } from '../store/catalog.js';
@@ -46,7 +47,7 @@ export async function recordFilter(filter: SessionFilter, at?: Standpoint): Prom
     accepts: (record) =>
       (types?.includes(record.type) ?? true) &&
       (risks?.includes(record.risk) ?? true) &&
-      (agents?.includes(record.agent) ?? true) &&
+      (agents?.some((name) => isAgentNamed(record.agent, name)) ?? true) &&
       (author === undefined || folded(record.author).includes(author)) &&
       (branch === undefined || record.branches.includes(branch)),
   };

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { text as textOf } from 'node:stream/consumers';
 import picocolors from 'picocolors';
 import { printable } from '../model/text.js';
 
-type Stream = NodeJS.WriteStream;
+type Stream = NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
 /** What lines are laid out for. */
@@ -18,15 +20,26 @@ const UNESCAPED_CONTROLS = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#\[)/g
 export class Output {
   readonly colours: Colours;
 
-  constructor(private readonly stream: Stream) {
-    const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  /** What `print` writes, without colours. */
+  static async captured(print: (out: Output) => Promise<void>): Promise<string> {
+    const stream = new PassThrough();
+    const printed = textOf(stream);
+    await print(new Output(stream, {}));
+    stream.end();
+    return printed;
+  }
+
+  constructor(
+    private readonly stream: Stream,
+    { NO_COLOR, FORCE_COLOR, TERM } = process.env,
+  ) {
     const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
     const isWanted = isForced || (this.isTerminal && TERM !== 'dumb');
     this.colours = picocolors.createColors(isWanted && !NO_COLOR);
   }
 
   get isTerminal(): boolean {
-    return this.stream.isTTY;
+    return this.stream.isTTY === true;
   }
 
   /** Unlimited in a pipe, where a program may want every character. */

@@ -46,3 +46,8 @@ function fnv64(text: string): string {
   }
   return hash.toString(16).padStart(16, '0');
 }
+
+/** People leave out the end of `claude-code` and `gemini-cli`, as the programs' own names do. */
+export function isAgentNamed(agent: string, typed: string): boolean {
+  return agent === typed || agent.startsWith(`${typed}-`);
+}

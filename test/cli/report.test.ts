@@ -12,6 +12,7 @@ import { Clock, WorkingAgent } from '../support/working-agent.js';
 import { World } from '../support/world.js';
 
 const DAY = 86_400_000;
+const SAVED = '.git/backstory/report.html';
 const MARKUP = '</script><!-- <img src=x onerror="document.title=1"> \u2028 $& <b>bold</b>';
 const MISSING = "Error: Cannot find module 'left-pad'";
 
@@ -64,8 +65,8 @@ async function obstaclesIn(page) {
 
 test('the page shows each part, asks for nothing, and keeps text as text', async (context) => {
   const repo = shop();
-  expect(repo.run('report')).toMatch(/^Wrote backstory-report.html: 3 sessions, \d+ KB/);
-  const { page, troubles, part } = await opened(repo, 'backstory-report.html', context);
+  expect(repo.run('report')).toMatch(/^Wrote .*report.html: 3 sessions, \d+ KB/);
+  const { page, troubles, part } = await opened(repo, SAVED, context);
 
   expect(await page.locator('.tile').first().innerText()).toMatch(/Sessions\n3/);
   expect(await part('Recurring failures').innerText()).toMatch(/left-pad'\n2× in 2 sessions/);
@@ -107,7 +108,7 @@ test("a team's month shows which learnings worked", async (context) => {
   const repo = sampleMonth(new World());
   repo.run('report');
   const viewport = { width: 1200, height: 1620 };
-  const { page, part } = await opened(repo, 'backstory-report.html', context, { viewport });
+  const { page, part } = await opened(repo, SAVED, context, { viewport });
   const learnings = await part('Learnings').innerText();
   expect(learnings).toMatch(/never npm\nworking\n+.*stopped the agent 1×/);
   expect(learnings).toMatch(/by the CDN\nnever needed/);
@@ -151,7 +152,7 @@ test('its figures are those of the other commands, and its data is plain JSON', 
   expect(sum(whole.activity.flatMap(({ values }) => values))).toBe(2);
   expect(week).toMatchObject({ label: 'Last 7 days', totals: { sessions: 1 } });
   expect(repo.json('report').sessions).toHaveLength(3);
-  expect(repo.exists('backstory-report.html')).toBe(false);
+  expect(repo.exists(SAVED)).toBe(false);
 });
 
 test('private sessions and global learnings stay out unless they are asked for', () => {
@@ -169,6 +170,14 @@ test('private sessions and global learnings stay out unless they are asked for',
   expect(repo.run('report', '-o', '-', '--include-private')).toMatch(/takeover[^]*My own habit/);
 });
 
+test('the saved page is outside the work tree, and goes when a session is purged', () => {
+  const repo = shop();
+  repo.run('report');
+  expect([repo.git('status', '--porcelain'), repo.exists(SAVED)]).toEqual(['', true]);
+  repo.run('purge', 'new', '--yes');
+  expect(repo.exists(SAVED)).toBe(false);
+});
+
 test('past its size limit, it leaves out the oldest timelines and says so', () => {
   const repo = new World().repo();
   for (let day = 1; day <= 8; day++) {
@@ -177,7 +186,7 @@ test('past its size limit, it leaves out the oldest timelines and says so', () =
   }
   repo.run('import');
   expect(repo.run('report', '--max-size', '1MB')).toMatch(/Without a timeline: \d sessions/);
-  expect(statSync(join(repo.path, 'backstory-report.html')).size).toBeLessThan(1e6);
+  expect(statSync(join(repo.path, SAVED)).size).toBeLessThan(1e6);
   const { sessions } = repo.json('report', '--max-size', '1');
   expect(sessions.map(({ timeline }) => (timeline ? 'y' : 'n')).join('')).toMatch(/^y+n+$/);
 });
@@ -210,7 +219,8 @@ test('a review is a page of the same parts, with the exit status of its gate', a
 
   const { status, stdout } = repo.try('review', '--format', 'html');
   expect(status).toBe(1);
-  repo.write({ 'review.html': stdout });
+  expect(stdout).toMatch(/^<!doctype html>/);
+  expect(repo.try('review', '-o', 'review.html').stdout).toContain('Review: fail');
   const { page, part, troubles } = await opened(repo, 'review.html', context);
   expect(await part('Verdict').innerText()).toMatch(/^fail[^]*Sessions explain 1 of 1/);
   expect(await obstaclesIn(page)).toEqual([]);

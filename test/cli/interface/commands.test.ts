@@ -7,6 +7,7 @@ import { COMMANDS } from '../../../src/cli/commands/index.js';
 import { flagsOf, flagUsage, usageOf } from '../../../src/cli/definition.js';
 import { parseArguments, wordsOf } from '../../../src/cli/parse-arguments.js';
 import { parseCommand } from '../../../src/model/shell/parse.js';
+import { ClaudeSession } from '../../support/claude-session.js';
 import { World } from '../../support/world.js';
 
 const project = join(import.meta.dirname, '..', '..', '..');
@@ -104,4 +105,14 @@ test('--format json is --json, and a typo gets a hint', () => {
   );
   expect(refusal('list', '--format', 'html')).toBe('error: There is no format "html".');
   expect(refusal('reprot')).toContain('Did you mean "report"?');
+});
+
+test("a filter takes an agent by its program's name", () => {
+  const repo = new World().repo();
+  new ClaudeSession(repo, 'one', { hooks: false }).turn('Fix the total');
+  repo.run('import');
+  const counts = ['claude', 'Claude-Code', 'cl', 'codex'].map(
+    (name) => repo.json('list', '--agent', name, '--limit', '5').length,
+  );
+  expect(counts).toEqual([1, 1, 0, 0]);
 });

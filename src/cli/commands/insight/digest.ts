@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { Option } from 'clipanion';
 import { CATEGORY, formatOption } from '../../command.js';
 import { EnrichableCommand } from '../../enrichable-command.js';
+import { formatOfFile } from '../../flag-values.js';
 
 const MORE_FORMATS = ['markdown'];
 
@@ -31,8 +32,7 @@ export class DigestCommand extends EnrichableCommand {
     const { digest } = await import('../../../app/insight.js');
     const { digestRequest } = await import('../../../insight/digest.js');
     const { output, compare } = this;
-    const implied = /\.md$/i.test(output ?? '') ? 'markdown' : 'text';
-    const format = this.json ? 'json' : (this.format ?? implied);
+    const format = this.json ? 'json' : (this.format ?? formatOfFile(output));
     const projects = await this.projects();
     const report = await digest(projects, { ...this.filter, compare });
     const enrichment = await this.enrichment(projects, digestRequest(report));

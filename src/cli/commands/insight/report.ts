@@ -6,8 +6,6 @@ import { countOf } from '../../flag-values.js';
 import { byteSize } from '../../render/values.js';
 import { ReportCommand } from '../../report-command.js';
 
-const DEFAULT_FILE = 'backstory-report.html';
-
 export class HtmlReportCommand extends ReportCommand {
   static override paths = [['report']];
   static override usage = ReportCommand.Usage({
@@ -16,6 +14,7 @@ export class HtmlReportCommand extends ReportCommand {
     details: `
       The page holds all that it needs and makes no network request, so it suits a CI artifact.
       It holds prompts and patches: pass it only to people who may read the repository.
+      Without -o it goes into the git directory, where it cannot be committed by accident.
       --json prints its data, and writes the page only if -o names a file.`,
     examples: [
       ['Look at it now', 'backstory report --open'],
@@ -24,7 +23,7 @@ export class HtmlReportCommand extends ReportCommand {
   });
 
   output = Option.String('-o,--output', {
-    description: `${DEFAULT_FILE} by default; - prints it`,
+    description: 'Write it to this file; - prints it',
   });
   open = Option.Boolean('--open', false, { description: 'Also open it in your browser' });
   maxSize = Option.String('--max-size', { description: 'In megabytes; 10 by default' });
@@ -35,7 +34,9 @@ export class HtmlReportCommand extends ReportCommand {
   protected async run(): Promise<void> {
     const megabytes = countOf('--max-size', this.maxSize?.replace(/\s*mb?\s*$/i, ''));
     const { report } = await import('../../../app/report/team.js');
-    const data = await report(await this.projects(), {
+    const { savePage } = await import('../../../app/report/saved-page.js');
+    const projects = await this.projects();
+    const data = await report(projects, {
       ...this.filter,
       includePrivate: this.includePrivate,
       maxBytes: megabytes && megabytes * 1e6,
@@ -52,8 +53,8 @@ export class HtmlReportCommand extends ReportCommand {
       this.out.document(html);
       return;
     }
-    const name = this.output ?? DEFAULT_FILE;
-    this.writeFile(name, html);
+    if (this.output !== undefined) this.writeFile(this.output, html);
+    const name = this.output ?? savePage(this.global ? undefined : projects[0]?.repository, html);
     this.report(data, () => writtenLines(name, Buffer.byteLength(html), data));
     if (this.open) {
       const { openInBrowser } = await import('../../open-in-browser.js');

@@ -19,7 +19,7 @@ export class ListCommand extends FilteredCommand {
     ],
   });
 
-  recent = Option.String('-n,--recent', { description: 'Only this many, the newest' });
+  recent = Option.String('-n,--recent,--limit', { description: 'Only this many, the newest' });
   all = Option.Boolean('--all', false, { description: 'Every match, also on a terminal' });
   remoteUrl = remoteUrlOption();
 

@@ -2,7 +2,8 @@ import { appendFileSync } from 'node:fs';
 import { Option } from 'clipanion';
 import type { Review } from '../../../app/review.js';
 import { BackstoryCommand, CATEGORY, formatOption } from '../../command.js';
-import { withoutWorkflowCommands } from '../../output.js';
+import { formatOfFile } from '../../flag-values.js';
+import { Output, withoutWorkflowCommands } from '../../output.js';
 
 const MORE_FORMATS = ['markdown', 'html', 'sarif', 'github'];
 
@@ -18,7 +19,7 @@ export class ReviewCommand extends BackstoryCommand {
     examples: [
       ['This branch against the default one', 'backstory review'],
       ['In CI, failing on warnings too', 'backstory review --format github --fail-on warning'],
-      ['As a page, with timelines', 'backstory review --format html > review.html'],
+      ['As a page, with timelines', 'backstory review --format html -o review.html'],
     ],
   });
 
@@ -30,6 +31,9 @@ export class ReviewCommand extends BackstoryCommand {
   override format = formatOption(MORE_FORMATS);
   failOn = Option.String('--fail-on', {
     description: 'error (the default), warning, note, no-evidence or never',
+  });
+  output = Option.String('-o,--output', {
+    description: 'Write it to this file, and print it as text',
   });
   markdownFile = Option.String('--markdown-file', {
     description: 'Also write the Markdown here, for a comment',
@@ -44,7 +48,8 @@ export class ReviewCommand extends BackstoryCommand {
     const { base, head, remotes, failOn, fetch } = this;
     const options = { base, head, remotes, failOn, fetch, ...this.network };
     const backstory = await this.backstory();
-    const format = this.json ? 'json' : (this.format ?? 'text');
+    const file = this.output === '-' ? undefined : this.output;
+    const format = this.json ? 'json' : (this.format ?? formatOfFile(file));
     const page =
       format === 'html'
         ? await (await import('../../../app/report/review.js')).reviewReport(backstory, options)
@@ -55,29 +60,37 @@ export class ReviewCommand extends BackstoryCommand {
       const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
       this.writeFile(this.markdownFile, reviewMarkdown(review));
     }
-    if (page) this.out.document((await import('../../../ui/html.js')).htmlOf(page));
-    else await this.print(review, format);
+    const html = page && (await import('../../../ui/html.js')).htmlOf(page);
+    const printOn = async (out: Output) => {
+      if (html) out.document(html);
+      else await printReview(out, review, format);
+    };
+    if (file === undefined) {
+      await printOn(this.out);
+    } else {
+      this.writeFile(file, await Output.captured(printOn));
+      await printReview(this.out, review, this.json ? 'json' : 'text');
+    }
     return review.failed ? 1 : 0;
   }
+}
 
-  private async print(review: Review, format: string): Promise<void> {
-    const { out } = this;
-    const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
-    if (format === 'json') {
-      out.json(review);
-    } else if (format === 'sarif') {
-      out.json((await import('../../../review/formats/sarif.js')).reviewSarif(review));
-    } else if (format === 'markdown') {
-      out.print(reviewMarkdown(review).trimEnd());
-    } else if (format === 'github') {
-      out.workflowCommands(
-        (await import('../../../review/formats/github.js')).githubAnnotations(review),
-      );
-      const summary = process.env.GITHUB_STEP_SUMMARY;
-      if (summary) appendFileSync(summary, reviewMarkdown(review));
-    } else {
-      const { reviewLines } = await import('../../render/review.js');
-      out.print(reviewLines(review, out).map(withoutWorkflowCommands));
-    }
+async function printReview(out: Output, review: Review, format: string): Promise<void> {
+  const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
+  if (format === 'json') {
+    out.json(review);
+  } else if (format === 'sarif') {
+    out.json((await import('../../../review/formats/sarif.js')).reviewSarif(review));
+  } else if (format === 'markdown') {
+    out.print(reviewMarkdown(review).trimEnd());
+  } else if (format === 'github') {
+    out.workflowCommands(
+      (await import('../../../review/formats/github.js')).githubAnnotations(review),
+    );
+    const summary = process.env.GITHUB_STEP_SUMMARY;
+    if (summary) appendFileSync(summary, reviewMarkdown(review));
+  } else {
+    const { reviewLines } = await import('../../render/review.js');
+    out.print(reviewLines(review, out).map(withoutWorkflowCommands));
   }
 }
