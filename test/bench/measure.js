@@ -10,24 +10,34 @@ const TIMED = `TIMEFORMAT=$'\\n%3R %3U %3S'; time "$@"`;
  *
  * A contender has a `name` and `prepare(round)`, which is not timed. That returns the `repo` to run
  * in and Node's `args`, and optionally an `input`, a `check` of what was printed, and a `program`
- * to run in Node's place, whose memory is not measured.
+ * to run in Node's place, whose memory is not measured. Its other fields pass into its result.
  */
 export async function race(contenders, rounds) {
-  const peaks = [];
-  for (const contender of contenders) peaks.push(peakBytes(await contender.prepare(0)));
+  const first = await runOnce(contenders);
   const samples = contenders.map(() => []);
   for (let round = 1; round <= rounds; round++) {
     for (let turn = 0; turn < contenders.length; turn++) {
       const position = (round + turn) % contenders.length;
-      samples[position].push(time(await contenders[position].prepare(round)));
+      samples[position].push(timesIn(execute(await contenders[position].prepare(round), [])));
     }
   }
-  return contenders.map(({ name }, position) => ({
-    name,
+  return first.map((result, position) => ({
+    ...result,
     wallMs: median(samples[position].map(({ wallMs }) => wallMs)),
     cpuMs: median(samples[position].map(({ cpuMs }) => cpuMs)),
-    peakBytes: peaks[position],
   }));
+}
+
+/** Each contender, with the times and the peak memory of one run. */
+export async function runOnce(contenders) {
+  const results = [];
+  for (const contender of contenders) {
+    const run = await contender.prepare(0);
+    const stderr = execute(run, run.program ? [] : ['--require', PEAK_MEMORY]);
+    const peakBytes = run.program ? undefined : peakBytesIn(stderr);
+    results.push({ ...contender, ...timesIn(stderr), peakBytes });
+  }
+  return results;
 }
 
 /** The least that any Node program costs. */
@@ -35,15 +45,14 @@ export function emptyNode(repo) {
   return { name: 'node -e 0', prepare: () => ({ repo, args: ['-e', '0'] }) };
 }
 
-function time(run) {
-  const lastLine = execute(run, []).trimEnd().split('\n').at(-1);
+function timesIn(stderr) {
+  const lastLine = stderr.trimEnd().split('\n').at(-1);
   const [wall, user, system] = lastLine.split(' ').map((seconds) => Number(seconds) * 1000);
   return { wallMs: wall, cpuMs: user + system };
 }
 
-function peakBytes(run) {
-  const stderr = execute(run, run.program ? [] : ['--require', PEAK_MEMORY]);
-  return run.program ? undefined : Number(/^peak-memory (\d+)$/m.exec(stderr)[1]) * 1024;
+function peakBytesIn(stderr) {
+  return Number(/^peak-memory (\d+)$/m.exec(stderr)[1]) * 1024;
 }
 
 function execute({ repo, program = process.execPath, args, input = '', check }, nodeFlags) {

@@ -11,13 +11,14 @@ export function printTable(title, rows) {
   }
 }
 
-/** Each result as a ratio of the first. The targets apply to the others. */
-export function printRace(title, results, { maxRatio, maxBytes } = {}) {
+/** Each result as a ratio of the first. A result may have targets: `maxRatio` and `maxBytes`. */
+export function printRace(title, results) {
   const [baseline] = results;
   const rows = results.map((result) => {
-    const { name, wallMs, cpuMs, peakBytes } = result;
+    const { name, wallMs, cpuMs, peakBytes, maxRatio, maxBytes } = result;
     const ratio = wallMs / baseline.wallMs;
     const targets = [
+      result.note,
       maxRatio && verdict(`at most ${maxRatio}x`, ratio <= maxRatio),
       maxBytes && verdict(`under ${megabytes(maxBytes)}`, peakBytes < maxBytes),
     ];
@@ -28,7 +29,7 @@ export function printRace(title, results, { maxRatio, maxBytes } = {}) {
       `${cpuMs.toFixed(0)} ms`,
       `${(cpuMs / baseline.cpuMs).toFixed(2)}x`,
       peakBytes ? megabytes(peakBytes) : '',
-      result === baseline ? '' : targets.filter(Boolean).join('; '),
+      targets.filter(Boolean).join('; '),
     ];
   });
   printTable(title, [['', 'wall', 'ratio', 'CPU', 'ratio', 'memory'], ...rows]);

@@ -4,16 +4,25 @@ import { cpus } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { withScratch } from '../support/scratch.js';
+import { printGrowth } from './growth.js';
 
 const USAGE =
-  'npm run bench -- [NAME]... [--sessions N] [--megabytes N] [--rounds N] [--seed N] [--source DIR --from-root DIR]';
+  'npm run bench -- [NAME]... [--quick] [--sessions N,...] [--megabytes N,...] [--rounds N] [--seed N] [--source DIR --from-root DIR]';
 const FOLDER = join(import.meta.dirname, 'benchmarks');
 const ALL = readdirSync(FOLDER).map((file) => basename(file, '.js'));
+const FULL = { sizes: [1000, 10_000, 100_000], megabytes: [200, 2000], names: ALL };
+const QUICK = {
+  sizes: [1000],
+  megabytes: [200],
+  rounds: 5,
+  names: ['hook', 'read', 'review', 'search', 'why'],
+};
 
 function readArguments() {
   const text = { type: 'string' };
   const { values, positionals } = parseArgs({
     options: {
+      quick: { type: 'boolean' },
       sessions: text,
       megabytes: text,
       rounds: text,
@@ -30,24 +39,29 @@ function readArguments() {
   // npm moves to the project's root, and keeps where it was called from in INIT_CWD.
   const source = values.source && resolve(process.env.INIT_CWD ?? '.', values.source);
   if (source && !existsSync(source)) throw new Error(`${source} does not exist.`);
-  const [sessions, rounds] = [count(values, 'sessions') ?? 10_000, count(values, 'rounds')];
+  const defaults = values.quick ? QUICK : FULL;
   return {
-    names: positionals.length > 0 ? positionals : ALL,
+    names: positionals.length > 0 ? positionals : defaults.names,
     options: {
-      sessions,
-      megabytes: count(values, 'megabytes'),
-      rounds,
-      seed: count(values, 'seed'),
+      sizes: counts(values, 'sessions') ?? defaults.sizes,
+      megabytes: counts(values, 'megabytes') ?? defaults.megabytes,
+      rounds: count('rounds', values.rounds) ?? defaults.rounds,
+      seed: count('seed', values.seed),
       source,
       fromRoot,
     },
   };
 }
 
-function count(values, name) {
-  if (values[name] === undefined) return undefined;
-  if (!/^[1-9]\d*$/.test(values[name])) throw new Error(`--${name} takes a whole number above 0.`);
-  return Number(values[name]);
+function counts(values, name) {
+  const given = values[name]?.split(',').map((text) => count(name, text));
+  return given && [...new Set(given)].sort((a, b) => a - b);
+}
+
+function count(name, text) {
+  if (text === undefined) return undefined;
+  if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${name} takes a whole number above 0.`);
+  return Number(text);
 }
 
 let request;
@@ -65,4 +79,5 @@ await withScratch(async (scratch) => {
     const { default: benchmark } = await import(`./benchmarks/${name}.js`);
     await benchmark(scratch, request.options);
   }
+  printGrowth();
 });

@@ -12,7 +12,11 @@ const CCUSAGE = 'ccusage@20.0.24';
 const CCUSAGE_ARGS = ['claude', 'monthly', '--json', '--offline', '--mode', 'calculate'];
 const SESSIONS_A_MEGABYTE = 0.67;
 
-export default async function cost(scratch, { rounds = 7, megabytes = 200 }) {
+export default async function cost(scratch, { rounds = 7, megabytes }) {
+  for (const size of megabytes) await compare(scratch, size, rounds);
+}
+
+async function compare(scratch, megabytes, rounds) {
   const home = cached(`claude-home-${megabytes}`, GENERATOR, (folder) =>
     generate(folder, megabytes),
   );

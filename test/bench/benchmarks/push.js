@@ -14,10 +14,14 @@ function pushing(scratch, name, repo, branch) {
     repo.git('commit', '--quiet', `--message=Change ${round}`);
     return { repo, program: 'git', args: ['push', '--quiet', 'origin', `HEAD:${branch}`] };
   };
-  return { name, prepare };
+  return { name, prepare, maxRatio: branch === 'plain' ? undefined : 2 };
 }
 
-export default async function push(scratch, { sessions, rounds = 21 }) {
+export default async function push(scratch, { sizes, rounds = 21 }) {
+  for (const sessions of sizes) await compare(scratch, sessions, rounds);
+}
+
+async function compare(scratch, sessions, rounds) {
   const remote = remoteOf(scratch, sessions);
   const bystander = cloneOf(scratch, remote, 'bystander');
   const plainRemote = scratch.folder('plain.git');
@@ -40,5 +44,5 @@ export default async function push(scratch, { sessions, rounds = 21 }) {
   // The hook succeeds whatever happens, so only the remote shows that it did its work.
   await scratch.settle();
   assert.notEqual(member.git('ls-remote', 'origin', `refs/backstory/sessions/*/${id}`), '');
-  printRace(`An ordinary git push at ${number(sessions)} sessions`, results, { maxRatio: 2 });
+  printRace(`An ordinary git push at ${number(sessions)} sessions`, results);
 }

@@ -1,36 +1,26 @@
 import assert from 'node:assert/strict';
 import { storeOf } from '../fixtures.js';
 import { fileNumbered } from '../generate/text.js';
-import { emptyNode, race } from '../measure.js';
-import { number, printRace } from '../report.js';
+import { raceSizes } from '../growth.js';
+import { number } from '../report.js';
 
-export default async function read(scratch, { sessions, rounds = 21 }) {
-  const repo = storeOf(scratch, sessions);
-  const command = (label, ...args) => {
-    const rows = repo.json(...args).length;
-    const check = (stdout) => assert.ok(stdout.split('\n').length > rows);
-    const prepare = () => ({ repo, args: [scratch.program, ...args], check });
-    return { name: `${label} (${number(rows)} rows)`, prepare };
-  };
-  const [busiest, ordinary] = [fileNumbered(0), fileNumbered(200)];
-  const contenders = [
-    emptyNode(repo),
-    command('list --recent=20', 'list', '--recent=20'),
-    command('query --file, an ordinary file', 'query', '--file', ordinary),
-    command('query --file --recent=20, the busiest', 'query', '--file', busiest, '--recent=20'),
-    command('query --file, the busiest', 'query', '--file', busiest),
-  ];
-  printRace(`Reading at ${number(sessions)} sessions`, await race(contenders, rounds), {
-    maxRatio: 3,
-  });
+const [BUSIEST, ORDINARY] = [fileNumbered(0), fileNumbered(200)];
 
-  const report = (...args) => {
-    const check = (stdout) => assert.match(stdout, /\d+ sessions/);
-    return {
-      name: args.join(' '),
-      prepare: () => ({ repo, args: [scratch.program, ...args], check }),
+export default async function read(scratch, { sizes, rounds = 21 }) {
+  await raceSizes('Reading the index', { scratch, sizes, rounds }, (size) => {
+    const repo = storeOf(scratch, size);
+    const command = (name, ...args) => {
+      const rows = repo.json(...args).length;
+      const check = (stdout) => assert.ok(rows > 0 && stdout.split('\n').length > rows);
+      const prepare = () => ({ repo, args: [scratch.program, ...args], check });
+      return { name, note: `${number(rows)} rows`, prepare, maxRatio: 3, growth: 'flat' };
     };
-  };
-  const reports = [emptyNode(repo), report('digest', '--since', '2000-01-01'), report('graph')];
-  printRace(`Reports over all ${number(sessions)}`, await race(reports, Math.min(rounds, 5)));
+    return [
+      command('list --recent=20', 'list', '--recent=20'),
+      command('query --file --recent=20, the busiest', 'query', '--file', BUSIEST, '--recent=20'),
+      command('query --file --recent=20, ordinary', 'query', '--file', ORDINARY, '--recent=20'),
+      command('query --file, ordinary', 'query', '--file', ORDINARY),
+      command('query --file, the busiest', 'query', '--file', BUSIEST),
+    ];
+  });
 }

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { storeOf } from '../fixtures.js';
+import { raceSizes } from '../growth.js';
 import { generatedLearnings, LEARNINGS, markdownOf } from '../learnings.js';
-import { emptyNode, race } from '../measure.js';
-import { number, printRace } from '../report.js';
+import { number } from '../report.js';
 
 const SLOW_ROUNDS = 5;
 
@@ -10,7 +10,17 @@ const saying = (words) => (stdout) => assert.ok(stdout.includes(words), stdout);
 const silent = (stdout) => assert.equal(stdout, '');
 const tells = saying('Team notes');
 
-export default async function recall(scratch, { sessions, rounds = 31 }) {
+export default async function recall(scratch, { sizes, rounds = 31 }) {
+  const hooks = new Map(sizes.map((size) => [size, hooksAt(scratch, size)]));
+  const among = `among ${number(LEARNINGS)} learnings`;
+  const often = { scratch, sizes, rounds };
+  await raceSizes(`Frequent hooks, ${among}`, often, (size) => hooks.get(size).frequent);
+  const seldom = { ...often, rounds: Math.min(rounds, SLOW_ROUNDS) };
+  await raceSizes(`A session's start, ${among}`, seldom, (size) => [hooks.get(size).start]);
+  await raceSizes(`A changed memory, ${among}`, seldom, (size) => [hooks.get(size).first]);
+}
+
+function hooksAt(scratch, sessions) {
   const repo = storeOf(scratch, sessions);
   const learnings = generatedLearnings();
   repo.run('backstory', ['learn', 'import', '-'], { input: markdownOf(learnings) });
@@ -20,7 +30,8 @@ export default async function recall(scratch, { sessions, rounds = 31 }) {
   let calls = 0;
   /** Each call is in a context of its own, which has been told nothing. */
   const hook = (name, event, fieldsFor, check) => ({
-    name,
+    name: `hook: ${name}`,
+    growth: 'flat',
     async prepare(round) {
       // Waiting events make a prompt start a flush, which is timed elsewhere.
       if (!event.includes('Tool')) repo.backstory('flush');
@@ -40,28 +51,22 @@ export default async function recall(scratch, { sessions, rounds = 31 }) {
   const scoped = (round) => read(having('paths', round).paths[0].replace('*', 'cart'));
   const failed = (round) => ({ ...bash('npm test'), error: having('error', round).error });
   const forbidden = (round) => bash(having('deny-command', round)['deny-command'][0]);
-  const size = `at ${number(LEARNINGS)} learnings and ${number(sessions)} sessions`;
-  const report = async (title, contenders, count, targets) =>
-    printRace(`${title} ${size}`, await race([emptyNode(repo), ...contenders], count), targets);
 
   const perTool = [
     hook('a read, with nothing to say', 'PostToolUse', () => read('README.md'), silent),
     hook('a read of a file with learnings', 'PostToolUse', scoped, tells),
     hook('a known error', 'PostToolUseFailure', failed, tells),
     hook('before a command', 'PreToolUse', () => bash('npm run test | tail -20'), silent),
-    hook('before one that is denied', 'PreToolUse', forbidden, saying('deny')),
-  ];
-  await report('The tool hooks', perTool, rounds, { maxRatio: 1.4 });
-  const onPrompt = hook('a prompt', 'UserPromptSubmit', prompt, tells);
-  await report('The prompt hook', [onPrompt], rounds, { maxRatio: 2.5 });
-
-  const slowRounds = Math.min(rounds, SLOW_ROUNDS);
-  const start = hook('a start', 'SessionStart', () => ({}), saying('Round the total'));
-  await report("A session's start", [start], slowRounds);
+    hook('before a command that is denied', 'PreToolUse', forbidden, saying('deny')),
+  ].map((each) => ({ ...each, maxRatio: 1.4 }));
+  const onPrompt = { ...hook('a prompt', 'UserPromptSubmit', prompt, tells), maxRatio: 2.5 };
   const afterChange = (round) => {
     repo.backstory('learn', 'add', `Quince number ${round} is ripe`);
     return { prompt: 'Is the quince ripe?' };
   };
-  const first = hook('a prompt', 'UserPromptSubmit', afterChange, saying('Quince'));
-  await report('The first hook after a change', [first], slowRounds);
+  return {
+    frequent: [...perTool, onPrompt],
+    start: hook("a session's start", 'SessionStart', () => ({}), saying('Round the total')),
+    first: hook('the first after a change', 'UserPromptSubmit', afterChange, saying('Quince')),
+  };
 }

@@ -1,18 +1,25 @@
 import assert from 'node:assert/strict';
 import { storeOf } from '../fixtures.js';
-import { emptyNode, race } from '../measure.js';
-import { number, printRace } from '../report.js';
+import { raceSizes } from '../growth.js';
 
 const QUERIES = ['file', 'stream buffer error', 'why does the callback return an empty string'];
 
-export default async function search(scratch, { sessions, rounds = 21 }) {
-  const repo = storeOf(scratch, sessions);
-  repo.backstory('search', 'builds the cache');
+export default async function search(scratch, { sizes, rounds = 21 }) {
+  const repos = new Map(sizes.map((size) => [size, storeOf(scratch, size)]));
   const check = (stdout) => assert.equal(JSON.parse(stdout).length, 10);
-  const contenders = QUERIES.map((words) => ({
-    name: `search ${words}`,
-    prepare: () => ({ repo, args: [scratch.program, 'search', words, '--json'], check }),
-  }));
-  const results = await race([emptyNode(repo), ...contenders], rounds);
-  printRace(`Searching ${number(sessions)} sessions`, results);
+  const searching = (size, words) => () => ({
+    repo: repos.get(size),
+    args: [scratch.program, 'search', words, '--json'],
+    check,
+  });
+  await raceSizes('The first search, which builds the cache', { scratch, sizes }, (size) => [
+    { name: 'the first search', prepare: searching(size, QUERIES[0]) },
+  ]);
+  await raceSizes('Searching', { scratch, sizes, rounds }, (size) =>
+    QUERIES.map((words) => ({
+      name: `search ${words}`,
+      prepare: searching(size, words),
+      growth: 'flat',
+    })),
+  );
 }

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
 import { remoteOf } from '../fixtures.js';
-import { emptyNode, race } from '../measure.js';
-import { kilobytes, number, printRace, printTable } from '../report.js';
+import { raceSizes } from '../growth.js';
+import { kilobytes, number, printTable } from '../report.js';
 import { cloneOf, memberOf, recordSession } from '../team.js';
 import { trafficOf } from '../traffic.js';
-
-const FIRST_SYNC_ROUNDS = 3;
 
 function outcomeOf(stdout) {
   const { ok, remotes } = JSON.parse(stdout);
@@ -48,19 +46,27 @@ function printTraffic(scratch, title, { remote, writer, reader }) {
   ]);
 }
 
-export default async function sync(scratch, { sessions, rounds = 9 }) {
-  const remote = remoteOf(scratch, sessions);
-  const [writer, reader] = ['writer', 'reader'].map((name) => memberOf(scratch, remote, name));
-  const run = (repo, check) => ({ repo, args: [scratch.program, 'sync', '--json'], check });
-  const size = `at ${number(sessions)} sessions`;
+export default async function sync(scratch, { sizes, rounds = 9 }) {
+  const syncs = new Map(sizes.map((size) => [size, syncsAt(scratch, size)]));
+  const compare = (title, kind, count) =>
+    raceSizes(title, { scratch, sizes, rounds: count }, (size) => syncs.get(size)[kind]);
+  await compare('A sync with nothing new', 'idle', rounds * 2 + 1);
+  await compare('A sync with one new session', 'small', rounds);
+  await compare("A clone's first sync", 'first');
+}
 
-  const idle = { name: 'nothing new', prepare: () => run(reader, expecting({})) };
-  printRace(`A sync ${size}`, await race([emptyNode(reader), idle], rounds * 2 + 1), {
-    maxRatio: 6,
+function syncsAt(scratch, size) {
+  const remote = remoteOf(scratch, size);
+  const writer = memberOf(scratch, remote, `writer-${size}`);
+  const reader = memberOf(scratch, remote, `reader-${size}`);
+  printTraffic(scratch, `What a sync moves at ${number(size)} sessions`, {
+    remote,
+    writer,
+    reader,
   });
 
-  printTraffic(scratch, `What a sync moves ${size}`, { remote, writer, reader });
-
+  const run = (repo, check) => ({ repo, args: [scratch.program, 'sync', '--json'], check });
+  const idle = () => run(reader, expecting({}));
   const push = (round) => {
     writer.backstory('sync');
     return run(writer, expecting({ pushed: [recordSession(scratch, writer, `pushed ${round}`)] }));
@@ -72,20 +78,14 @@ export default async function sync(scratch, { sessions, rounds = 9 }) {
     writer.backstory('sync');
     return run(reader, expecting({ fetched: [id] }));
   };
-  const withNews = [
-    emptyNode(reader),
-    { name: 'pushed', prepare: push },
-    { name: 'fetched', prepare: fetch },
-  ];
-  printRace(`A sync with one new session ${size}`, await race(withNews, rounds));
-
   const fetchesSome = (stdout) => assert.ok(outcomeOf(stdout).fetched.length > 0);
-  const first = {
-    name: 'sync',
-    prepare: () => run(cloneOf(scratch, remote, 'newcomer'), fetchesSome),
+  const first = () => run(cloneOf(scratch, remote, 'newcomer'), fetchesSome);
+  return {
+    idle: [{ name: 'sync, nothing new', prepare: idle, maxRatio: 6, growth: 'flat' }],
+    small: [
+      { name: 'sync, one session pushed', prepare: push, growth: 'flat' },
+      { name: 'sync, one session fetched', prepare: fetch, growth: 'flat' },
+    ],
+    first: [{ name: "a clone's first sync", prepare: first, growth: 'linear' }],
   };
-  printRace(
-    `A clone's first sync ${size}`,
-    await race([emptyNode(reader), first], Math.min(rounds, FIRST_SYNC_ROUNDS)),
-  );
 }
