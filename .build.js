@@ -77,20 +77,34 @@ await build({
   banner: { js: '#!/usr/bin/env node' },
 });
 
+/** A bundle for src/hook/load-bundle.ts: one function, in ASCII. */
+async function buildLoadable(entry, name, options) {
+  const result = await build({
+    ...program,
+    entryPoints: [entry],
+    // Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    // The escapes that are added below would change a String.raw template.
+    supported: { ...program.supported, 'template-literal': false },
+    write: false,
+    ...options,
+  });
+  // esbuild leaves other characters in regular expressions.
+  const ascii = result.outputFiles[0].text.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeFileSync(join(outdir, name), `(function (module, require) {${ascii}\n})`);
+  return result;
+}
+
 // Guards need the shell parser, but only for the few commands that may break one.
-await build({
-  ...program,
-  entryPoints: ['src/memory/recall/shell-action.ts'],
-  outfile: join(outdir, 'shell-action.cjs'),
-  minifyWhitespace: true,
-});
+await buildLoadable('src/memory/recall/shell-action.ts', 'shell-action.cjs');
 
 // The prompt hook needs an HTTP client only where the user has named an embeddings endpoint.
-await build({
-  ...program,
-  entryPoints: ['src/memory/recall/by-meaning.ts'],
-  outfile: join(outdir, 'by-meaning.cjs'),
-});
+await buildLoadable('src/memory/recall/by-meaning.ts', 'by-meaning.cjs');
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 
@@ -128,26 +142,10 @@ const page = await build({
 });
 
 // One file, for one code cache. What only import() reaches is still not run until it is asked for.
-const commandLine = await build({
-  ...program,
-  entryPoints: ['src/cli/main.ts'],
-  // Names stay, for stack traces.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  // The escapes that are added below would change a String.raw template.
-  supported: { ...program.supported, 'template-literal': false },
-  write: false,
+const commandLine = await buildLoadable('src/cli/main.ts', 'cli.cjs', {
   external: [...program.external, './page.js', './page.css', './terminal.cjs'],
   plugins: [replacing(/\/terminal\/show\.js$/, "export { show } from './terminal.cjs';")],
 });
-
-// esbuild leaves other characters in regular expressions, and one makes all the text slow to read.
-const ascii = commandLine.outputFiles[0].text.replace(
-  /[\u0080-\uffff]/g,
-  (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-);
-writeFileSync(join(outdir, 'cli.cjs'), ascii);
 
 const library = await build({
   ...shared,

@@ -1,6 +1,6 @@
 import { Cli } from 'clipanion';
 import { BackstoryError, hasCode, messageOf, UsageError } from '../git/errors.js';
-import { COMMANDS } from './commands/index.js';
+import { commandsFor } from './commands/everyday.js';
 import { commandHelp, overview } from './help.js';
 import { Output } from './output.js';
 import { parseArguments } from './parse-arguments.js';
@@ -24,7 +24,8 @@ export async function main(args: readonly string[]): Promise<void> {
 }
 
 async function run(args: readonly string[], out: Output, err: Output): Promise<number> {
-  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands: COMMANDS });
+  const commands = await commandsFor(args[0]);
+  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands });
   if (request.kind === 'version') {
     out.print(PACKAGE_VERSION);
   } else if (request.kind === 'overview') {

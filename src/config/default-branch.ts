@@ -40,7 +40,10 @@ export async function settingsAt(
   commit: string,
   label: string,
 ): Promise<Settings> {
+  // A partial clone may lack the tree, which then reads as empty.
+  const present = (await repository.objects.readTree(commit)).map(({ name }) => name);
   for (const name of PROJECT_FILES) {
+    if (present.length > 0 && !present.includes(name)) continue;
     // Unlike our own reader, this fetches the file in a partial clone.
     const file = await tryGit(repository.directory, ['cat-file', 'blob', `${commit}:${name}`]);
     if (file.status !== 0) continue;

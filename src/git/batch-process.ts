@@ -34,6 +34,8 @@ export class BatchProcess<Answer> {
     private readonly directory: string,
     private readonly args: readonly string[],
     private readonly parse: AnswerParser<Answer>,
+    /** Sent after each batch of requests. */
+    private readonly endOfBatch = '',
   ) {}
 
   ask(request: string): Promise<Answer> {
@@ -49,7 +51,7 @@ export class BatchProcess<Answer> {
   private send(): void {
     this.child ??= this.start();
     this.keepProcessAlive(true);
-    this.child.stdin.write(this.unsent);
+    this.child.stdin.write(this.unsent + this.endOfBatch);
     this.unsent = '';
   }
 

@@ -59,7 +59,9 @@ export class CatFile implements ObjectReader {
   private readonly process: BatchProcess<GitObject | undefined>;
 
   constructor(gitDirectory: string) {
-    this.process = new BatchProcess(gitDirectory, ['cat-file', '--batch'], parseAnswer);
+    // Unbuffered, git would write each answer in three pieces, and wake us for each.
+    const args = ['cat-file', '--batch-command', '--buffer'];
+    this.process = new BatchProcess(gitDirectory, args, parseAnswer, 'flush\n');
   }
 
   async readBlob(root: string, path?: string): Promise<Buffer | undefined> {
@@ -89,6 +91,6 @@ export class CatFile implements ObjectReader {
   private async read(name: string): Promise<GitObject | undefined> {
     // A line break would count as two requests and shift every later answer.
     if (/[\n\r\0]/.test(name)) return undefined;
-    return this.process.ask(`${name}\n`);
+    return this.process.ask(`contents ${name}\n`);
   }
 }

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { deflateSync, inflateSync } from 'node:zlib';
 import { backstoryHome } from '../config/environment.js';
 import { writePrivateFile } from '../git/private-files.js';
 
@@ -8,8 +7,8 @@ const WRITABLE_BY_OTHERS = 0o022;
 
 /**
  * The bytecode that V8 compiled in an earlier run. V8 would crash on damaged bytes, and takes any
- * source of the same length for the same. So they are kept uncompressed in zlib's format, for its
- * checksum, behind a stamp of what they were compiled from.
+ * source of the same length for the same. So they are kept twice, behind a stamp of what they were
+ * compiled from. Comparing the copies is quicker than loading one of Node's checksums.
  */
 export class CodeCache {
   private readonly stamp: Buffer;
@@ -27,7 +26,9 @@ export class CodeCache {
       if (!isPrivate(statSync(this.path))) return undefined;
       const stored = readFileSync(this.path);
       if (!stored.subarray(0, this.stamp.length).equals(this.stamp)) return undefined;
-      return inflateSync(stored.subarray(this.stamp.length), { chunkSize: stored.length });
+      const copies = stored.subarray(this.stamp.length);
+      const first = copies.subarray(0, copies.length / 2);
+      return first.equals(copies.subarray(first.length)) ? first : undefined;
     } catch {
       return undefined;
     }
@@ -38,8 +39,8 @@ export class CodeCache {
       // Under sudo, a folder of root's would shut the user out of their own home.
       const home = backstoryHome();
       if (!isOurs(statSync(existsSync(home) ? home : dirname(home)))) return;
-      const checked = deflateSync(bytecode(), { level: 0 });
-      writePrivateFile(this.path, Buffer.concat([this.stamp, checked]));
+      const bytes = bytecode();
+      writePrivateFile(this.path, Buffer.concat([this.stamp, bytes, bytes]));
     } catch {
       // A read-only or full disk only makes the next run slower.
     }

@@ -12,7 +12,8 @@ type Wrapped = (module: { exports: unknown }, load: NodeJS.Require) => void;
 export function loadBundle(path: string, purpose: string): unknown {
   const cache = new CodeCache(purpose, statSync(path));
   const cachedData = cache.read();
-  const source = `(function (module, require) {${readFileSync(path, 'utf8')}\n})`;
+  // The build makes each bundle one function, in ASCII, so its text needs no decoding or joining.
+  const source = readFileSync(path, 'latin1');
   const script = new Script(source, { filename: path, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     process.once('exit', (status) => {

@@ -35,8 +35,13 @@ export async function resolveRange(
   ci: PullRequest,
 ): Promise<Range> {
   const remote = defaultRemoteName(git) ?? 'origin';
-  const firstOf = async (...names: (string | undefined)[]) =>
-    distinct(await Promise.all(distinct(names).map((name) => resolveCommit(repository, name))))[0];
+  const firstOf = async (...names: (string | undefined)[]) => {
+    for (const name of distinct(names)) {
+      const commit = await resolveCommit(repository, name);
+      if (commit) return commit;
+    }
+    return undefined;
+  };
   const onRemote = (branch: string | undefined) => branch && `refs/remotes/${remote}/${branch}`;
 
   const head = given.head
@@ -66,16 +71,19 @@ export async function resolveRange(
       baseBranch,
       isHere: base !== undefined,
     });
+  const [commits, start, headBranch] = await Promise.all([
+    listCommits(repository, ends.head, `^${ends.start}`, `^${ends.base}`),
+    readCommit(repository, ends.start),
+    (given.head ? undefined : ci.headBranch) ?? branchNamed(repository, given.head ?? 'HEAD'),
+  ]);
   return {
     base: ends.base,
     baseName: baseName ?? '',
     baseBranch,
-    head: await readCommit(repository, ends.head),
-    headBranch:
-      (given.head ? undefined : ci.headBranch) ??
-      (await branchNamed(repository, given.head ?? 'HEAD')),
-    start: await readCommit(repository, ends.start),
-    commits: await listCommits(repository, ends.head, `^${ends.start}`, `^${ends.base}`),
+    head: commits.find(({ sha }) => sha === ends.head) ?? (await readCommit(repository, ends.head)),
+    headBranch,
+    start,
+    commits,
   };
 }
 

@@ -62,13 +62,12 @@ export function mirrorOf(path: string): string {
     .join('/');
 }
 
-/** Reads a marker's place, given relative to its month or to a mirrored folder. */
-export function parseMarker(place: string): { segments: string[]; entry: string } {
-  const names = place.split('/');
-  const segments = names
+/** The path that a marker's folder stands for, given relative to its month or to a mirrored one. */
+export function segmentsOf(folder: string): string[] {
+  return folder
+    .split('/')
     .filter((name) => name.startsWith(SEGMENT_PREFIX))
     .map((name) => name.slice(SEGMENT_PREFIX.length).replace(/(%[0-9A-F]{2})+/g, percentDecode));
-  return { segments, entry: names.at(-1) ?? '' };
 }
 
 function percentDecode(escapes: string): string {

@@ -1,7 +1,7 @@
 import { baseName } from '../../git/tree-view.js';
 import { distinct, inGroupsOf } from '../../model/groups.js';
 import { slugsChanged } from '../id-tree.js';
-import { BY_PATH, mirrorOf, parseMarker, RECORDS, WIDE } from './paths.js';
+import { BY_PATH, mirrorOf, RECORDS, segmentsOf, WIDE } from './paths.js';
 import type { SessionRecord } from './record.js';
 import type { IndexTree } from './tree.js';
 
@@ -77,16 +77,31 @@ export class IndexUnion {
       if (baseName(month) < since.slice(0, 7)) return;
       const [markers, wide] = await Promise.all([
         this.fromEach((index) => index.files(base === '' ? month : `${month}/${mirrorOf(base)}`)),
-        // The index does not list all of these sessions' files.
-        this.fromEach((index) => index.files(`${month}/${WIDE}`)),
+        this.wideEntries(month),
       ]);
+      // A busy file has thousands of markers, in a few folders.
+      const verdicts = new Map<string, boolean>();
       const entries = markers
-        .map(({ path }) => parseMarker(path))
-        .filter(({ segments }) => accepts([...baseSegments, ...segments].join('/')))
-        .map(({ entry }) => entry)
-        .concat(wide.map(({ path }) => baseName(path)));
+        .filter(({ path }) => {
+          const folder = path.slice(0, path.lastIndexOf('/') + 1);
+          const isAccepted =
+            verdicts.get(folder) ?? accepts([...baseSegments, ...segmentsOf(folder)].join('/'));
+          verdicts.set(folder, isAccepted);
+          return isAccepted;
+        })
+        .map(({ path }) => baseName(path))
+        .concat(wide);
       yield { month: baseName(month), entries: distinct(entries).sort().reverse() };
     }
+  }
+
+  /** The index does not list all of these sessions' files. */
+  private async wideEntries(month: string): Promise<string[]> {
+    const folder = `${month}/${WIDE}`;
+    const markers = await this.fromEach(async (index) =>
+      (await index.tree.entry(folder)) ? index.files(folder) : [],
+    );
+    return markers.map(({ path }) => baseName(path));
   }
 
   /** `latest` is the last place, below the first `path`, that is wanted. */
