@@ -20,6 +20,7 @@ export function printRace(title, results) {
     const targets = [
       result.note,
       maxRatio && verdict(`at most ${maxRatio}x`, ratio <= maxRatio),
+      maxRatio && verdict('by CPU', cpuMs / baseline.cpuMs <= maxRatio),
       maxBytes && verdict(`under ${megabytes(maxBytes)}`, peakBytes < maxBytes),
     ];
     return [
