@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { storeOf } from '../fixtures.js';
+import { usedStoreOf } from '../used-store.js';
 import { GeneratedSession } from '../generate/session.js';
 import { raceSizes } from '../growth.js';
 
 export default async function hook(scratch, { sizes, rounds = 41 }) {
   const hooked = [];
   await raceSizes('The hook after a tool call', { scratch, sizes, rounds }, (size) => {
-    const repo = storeOf(scratch, size);
+    const repo = usedStoreOf(scratch, size);
     const session = new GeneratedSession('hook', { root: repo.path }).turn({ calls: rounds + 1 });
     hooked.push({ repo, session });
     const prepare = (round) => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { storeOf } from '../fixtures.js';
+import { usedStoreOf } from '../used-store.js';
 import { fileNumbered } from '../generate/text.js';
 import { raceSizes } from '../growth.js';
 import { number } from '../report.js';
@@ -8,7 +8,7 @@ const [BUSIEST, ORDINARY] = [fileNumbered(0), fileNumbered(200)];
 
 export default async function read(scratch, { sizes, rounds = 21 }) {
   await raceSizes('Reading the index', { scratch, sizes, rounds }, (size) => {
-    const repo = storeOf(scratch, size);
+    const repo = usedStoreOf(scratch, size);
     const command = (name, ...args) => {
       const rows = repo.json(...args).length;
       const check = (stdout) => assert.ok(rows > 0 && stdout.split('\n').length > rows);

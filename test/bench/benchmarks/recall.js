@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { storeOf } from '../fixtures.js';
+import { usedStoreOf } from '../used-store.js';
 import { raceSizes } from '../growth.js';
 import { generatedLearnings, LEARNINGS, markdownOf } from '../learnings.js';
 import { number } from '../report.js';
@@ -21,7 +21,7 @@ export default async function recall(scratch, { sizes, rounds = 31 }) {
 }
 
 function hooksAt(scratch, sessions) {
-  const repo = storeOf(scratch, sessions);
+  const repo = usedStoreOf(scratch, sessions);
   const learnings = generatedLearnings();
   repo.run('backstory', ['learn', 'import', '-'], { input: markdownOf(learnings) });
   repo.backstory('work', 'add', 'Round the total');

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { storeOf } from '../fixtures.js';
+import { usedStoreOf } from '../used-store.js';
 import { raceSizes } from '../growth.js';
 
 const QUERIES = ['file', 'stream buffer error', 'why does the callback return an empty string'];
 
 export default async function search(scratch, { sizes, rounds = 21 }) {
-  const repos = new Map(sizes.map((size) => [size, storeOf(scratch, size)]));
+  const repos = new Map(sizes.map((size) => [size, usedStoreOf(scratch, size)]));
   const check = (stdout) => assert.equal(JSON.parse(stdout).length, 10);
   const searching = (size, words) => () => ({
     repo: repos.get(size),

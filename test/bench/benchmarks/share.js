@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { storeOf } from '../fixtures.js';
+import { usedStoreOf } from '../used-store.js';
 import { raceSizes } from '../growth.js';
 
 export default async function share(scratch, { sizes }) {
   await raceSizes('The first sync after sharing existing sessions', { scratch, sizes }, (size) => {
     const check = (stdout) => assert.equal(JSON.parse(stdout).remotes[0].pushed.length, size);
     const prepare = () => {
-      const repo = storeOf(scratch, size);
+      const repo = usedStoreOf(scratch, size);
       const remote = scratch.folder(`empty-${size}.git`);
       repo.git('init', '--quiet', '--bare', remote);
       repo.git('-C', remote, 'config', 'receive.autoGc', 'false');
