@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 import { Cli } from 'clipanion';
 import { BackstoryError, hasCode, messageOf, UsageError } from '../git/errors.js';
-import { COMMANDS } from './commands/index.js';
+import { commandsFor } from './commands/everyday.js';
 import { commandHelp, overview } from './help.js';
 import { Output } from './output.js';
 import { parseArguments } from './parse-arguments.js';
@@ -33,7 +33,8 @@ function causeOf(error: unknown): string {
 }
 
 async function run(args: readonly string[], out: Output, err: Output): Promise<number> {
-  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands: COMMANDS });
+  const commands = await commandsFor(args[0]);
+  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands });
   if (request.kind === 'version') {
     out.print(PACKAGE_VERSION);
   } else if (request.kind === 'overview') {
