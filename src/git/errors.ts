@@ -22,7 +22,10 @@ export class GitError extends BackstoryError {
     command: string,
     readonly stderr: string,
   ) {
-    super(`git ${command} failed: ${stderr.trim() || 'it gave no reason'}`, stderr.includes("couldn't write") ? 'Check whether the disk is full.' : undefined);
+    super(
+      `git ${command} failed: ${stderr.trim() || 'it gave no reason'}`,
+      stderr.includes("couldn't write") ? 'Check whether the disk is full.' : undefined,
+    );
   }
 }
 
