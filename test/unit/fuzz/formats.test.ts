@@ -15,7 +15,7 @@ import { redactJson } from '../../../src/model/redact/json-values.js';
 import { redactBuiltIn } from '../../../src/model/redact/redactor.js';
 import { isSlug, sessionSlug } from '../../../src/model/session-key.js';
 import { parseCommand } from '../../../src/model/shell/parse.js';
-import { mirrorOf, parseMarker } from '../../../src/store/index/paths.js';
+import { mirrorOf, segmentsOf } from '../../../src/store/index/paths.js';
 import { damagedText, holds, scratchFolder, textOf } from '../../support/fuzz.js';
 import { BARE_SECRETS } from '../../support/secrets.js';
 
@@ -161,7 +161,7 @@ test('any session id gives a safe name, from which it can be read', async () => 
 
 test('any path is read back from its mirror in the index', async () => {
   await holds(300, wellFormed(['.git', '%41', '_']), (path) => {
-    expect(parseMarker(`${mirrorOf(path)}/0/entry`).segments).toEqual(path.split('/'));
+    expect(segmentsOf(`${mirrorOf(path)}/0`)).toEqual(path.split('/'));
   });
 });
 
