@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectGitToWork, OPERATIONS, someOf, TIME_LIMIT } from '../support/faults.js';
 import { Trial, withFault } from '../support/faults.js';
@@ -6,15 +8,21 @@ import { World } from '../support/world.js';
 
 const holdsLocks = ({ step }) => step === 'git holds its locks';
 
-function killAt(trial, { step, at }) {
-  return trial.attempt(`killed at ${at}`, async (command) => {
-    const { status } = withFault(trial.ann, { at }).try(...command);
-    // Only these two caches are written in some runs and not in others.
-    expect(/snapshot|indexed-refs/.test(step) ? [null, 0] : [null]).toContain(status);
+/** Whether it was killed. How many caches and refs a run writes depends on timing, so a step may not come. */
+async function killAt(trial, { step, at }) {
+  const trace = join(trial.world.root, 'survived.json');
+  let status;
+  await trial.attempt(`killed at ${at}`, async (command) => {
+    ({ status } = withFault(trial.ann, { at, trace }).try(...command));
+    if (status !== null) {
+      const reached = JSON.parse(readFileSync(trace, 'utf8')).map((each) => each.at);
+      expect({ status, hasCome: reached.includes(at) }).toEqual({ status: 0, hasCome: false });
+    }
     await trial.world.settle();
     // Unless git itself was killed, the user need not wait for our next run.
     if (!holdsLocks({ step })) expectGitToWork(trial.ann);
   });
+  return status === null;
 }
 
 test.for(Object.keys(OPERATIONS))(
@@ -23,8 +31,10 @@ test.for(Object.keys(OPERATIONS))(
   async (name, { annotate }) => {
     const trial = new Trial(name);
     const steps = new Set([...someOf(trial.steps, 4), trial.steps.findLast(holdsLocks)]);
-    for (const step of steps) await killAt(trial, step);
-    await annotate(`${steps.size} of ${trial.steps.length} steps`);
+    let kills = 0;
+    for (const step of steps) if (await killAt(trial, step)) kills++;
+    expect(kills).toBeGreaterThan(steps.size / 3);
+    await annotate(`${kills} of ${trial.steps.length} steps`);
   },
 );
 
@@ -33,5 +43,5 @@ test('with reftable, the lock on all refs that our killed git held is cleared', 
   world.env.GIT_DEFAULT_REF_FORMAT = 'reftable';
   const trial = new Trial('flush', world);
   expect(trial.ann.exists('.git/reftable')).toBe(true);
-  await killAt(trial, trial.steps.find(holdsLocks));
+  expect(await killAt(trial, trial.steps.find(holdsLocks))).toBe(true);
 });
