@@ -33,9 +33,11 @@ test.for(Object.keys(OPERATIONS))(
   async (name, { annotate }) => {
     const trial = new Trial(name);
     const { ann, steps } = trial;
+    // A later step may not come in every run, and the first always does.
+    const moves = new Set([steps.find(movesRefs), ...someOf(steps.filter(movesRefs), 1)]);
     const collections = [
       ...someOf(steps.filter(startsGit), 1).map((step) => [step, 'git gc -q --prune=now']),
-      ...someOf(steps.filter(movesRefs), 1).map((step) => [step, slowCollection(trial)]),
+      ...[...moves].map((step) => [step, slowCollection(trial)]),
     ];
     for (const [{ at }, script] of collections) {
       await trial.attempt(`${script.slice(0, 6)} at ${at}`, async (command) => {
