@@ -130,7 +130,7 @@ function minutesOf(entries: readonly Entry[]): number {
   return Math.round(sumOf(entries, ({ active, duration }) => active ?? duration));
 }
 
-function totalsOf(entries: readonly Entry[]): Totals {
+export function totalsOf(entries: readonly Entry[]): Totals {
   return {
     sessions: entries.length,
     people: new Set(entries.map(({ author }) => identityOf(author))).size,

@@ -30,7 +30,7 @@ const ERRORS_PER_CORRECTION = 3;
 
 /** From index records alone. With `focus`, only the pairs in which one file fits it. */
 export function graphOf(entries: readonly Entry[], focus?: (path: string) => boolean): Graph {
-  const byFile = groupedBy(entries, ({ files }) => files);
+  const byFile = groupedByFile(entries);
   const workers = groupedBy(entries, ({ author, agent }) => `${agent} ${nameOf(author)}`)
     .slice(0, ROWS)
     .map(([, members]) => ({
@@ -44,20 +44,24 @@ export function graphOf(entries: readonly Entry[], focus?: (path: string) => boo
   const counts = new Map(byFile.map(([path, members]) => [path, members.length]));
   return {
     sessions: entries.length,
-    hotFiles: hotFilesOf(entries, ROWS, focus),
+    hotFiles: hotFilesOf(byFile, ROWS, focus),
     together: pairsOf(entries, counts, focus),
     trouble: troubleOf(entries),
     workers,
   };
 }
 
+export function groupedByFile(entries: readonly Entry[]): [string, Entry[]][] {
+  return groupedBy(entries, ({ files }) => files);
+}
+
 /** Lock files change with everything, so they count only when `focus` asks for them. */
 export function hotFilesOf(
-  entries: readonly Entry[],
+  byFile: readonly [string, Entry[]][],
   limit: number,
   focus?: (path: string) => boolean,
 ): Graph['hotFiles'] {
-  return groupedBy(entries, ({ files }) => files)
+  return byFile
     .filter(([path]) => focus?.(path) ?? categoryOf(path) !== 'deps')
     .slice(0, limit)
     .map(([path, members]) => ({

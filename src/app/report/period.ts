@@ -1,8 +1,8 @@
-import type { Cost } from '../../insight/cost/report.js';
+import { localDateOf, type Cost } from '../../insight/cost/report.js';
 import { groupedBy, rounded, type Entry } from '../../insight/counting.js';
-import { digestOf, typeOf } from '../../insight/digest.js';
+import { totalsOf, typeOf } from '../../insight/digest.js';
 import { commonFailures, type FailedRun } from '../../insight/failures.js';
-import { hotFilesOf } from '../../insight/graph.js';
+import { groupedByFile, hotFilesOf } from '../../insight/graph.js';
 import type { Period } from './data.js';
 
 export interface PeriodSources {
@@ -33,11 +33,6 @@ export function periodOf(sources: PeriodSources): Period {
   const earlier = sources.entries
     .filter(startedSince(2 * from.getTime() - to.getTime()))
     .filter((entry) => !isWithin(entry));
-  const { totals, previous } = digestOf(
-    entries,
-    { from, to },
-    sources.compares ? earlier : undefined,
-  );
   const calendar = new Calendar(from, to);
   const spent = cost.daily.map((usd, offset) => ({ day: dayAfter(cost.from ?? '', offset), usd }));
   const failures = commonFailures(sources.failedRuns.filter(({ at }) => at >= from.toISOString()));
@@ -46,8 +41,8 @@ export function periodOf(sources: PeriodSources): Period {
     label,
     from: from.toISOString(),
     to: to.toISOString(),
-    totals,
-    previous,
+    totals: totalsOf(entries),
+    previous: sources.compares ? totalsOf(earlier) : undefined,
     usd: cost.totalUsd,
     unpriced: cost.unpriced,
     models: cost.groups.map(({ name, usd }) => ({ name, usd })),
@@ -58,7 +53,7 @@ export function periodOf(sources: PeriodSources): Period {
       values: calendar.sums(members.map(({ date }) => [new Date(date), 1])),
     })),
     cost: calendar.sums(spent.map(({ day, usd }) => [day, usd])).map((usd) => rounded(usd, 4)),
-    hotFiles: hotFilesOf(entries.filter(sources.isShown), HOT_FILES),
+    hotFiles: hotFilesOf(groupedByFile(entries.filter(sources.isShown)), HOT_FILES),
     failures: failures
       .slice(0, FAILURES)
       .map((each) => ({ ...each, sessions: each.sessions.slice(0, SESSIONS_PER_FAILURE) })),
@@ -88,7 +83,9 @@ class Calendar {
     const days = Math.ceil((to.getTime() - from.getTime()) / DAY_MS);
     if (days <= MOST_BARS) this.unit = 'day';
     else this.unit = days <= 7 * MOST_BARS ? 'week' : 'month';
-    const everyDay = Array.from({ length: days + 1 }, (_, offset) => dayAfter(dayOf(from), offset));
+    const everyDay = Array.from({ length: days + 1 }, (_, offset) =>
+      dayAfter(localDateOf(from), offset),
+    );
     const bars = new Set(everyDay.map((day) => this.barOf(day)));
     this.bars = [...bars].filter((bar) => bar <= this.barOf(to));
   }
@@ -105,10 +102,6 @@ class Calendar {
   private barOf(time: Date): string {
     const daysSinceMonday = (time.getDay() + 6) % 7;
     const back = { day: 0, week: daysSinceMonday, month: time.getDate() - 1 }[this.unit];
-    return dayOf(dayAfter(dayOf(time), -back));
+    return localDateOf(dayAfter(localDateOf(time), -back));
   }
-}
-
-function dayOf(time: Date): string {
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

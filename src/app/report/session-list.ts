@@ -5,7 +5,7 @@ import { patchNote, startOfTurn, stepOf } from '../../model/step.js';
 import { oneLine, printable, shorten } from '../../model/text.js';
 import type { ReportSession, TimelineStep, Turn } from './data.js';
 
-export const DEFAULT_MAX_BYTES = 10_000_000;
+const DEFAULT_MAX_BYTES = 10_000_000;
 /** The page's own code, its charts and its tables. */
 const RESERVED_BYTES = 600_000;
 /** The rest is for timelines. */

@@ -165,6 +165,11 @@ function split<Key>(charges: readonly Charge[], keyOf: (charge: Charge) => Key) 
   return groups;
 }
 
+/** Such as 2026-03-31, in local time. */
+export function localDateOf(time: Date): string {
+  return dateOf(dayOf(time));
+}
+
 function dayOf(date: Date): number {
   return Math.floor((date.getTime() - date.getTimezoneOffset() * MINUTE_MS) / DAY_MS);
 }
