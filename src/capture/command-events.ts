@@ -1,6 +1,7 @@
 import { eventFrom } from '../model/event-from.js';
 import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
 import type { CommandObservation, Origin } from '../model/observation.js';
+import { printsStore, purgesText } from '../model/own-commands.js';
 import { commandKinds } from '../model/shell/classify.js';
 import { tellingOutput } from '../model/shell/excerpt.js';
 import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
@@ -11,6 +12,7 @@ import { commitEvents } from './commit-events.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
 import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
+import { WITHHELD } from './withheld-whole.js';
 
 const CHECKS: readonly CommandKind[] = ['test', 'build', 'lint'];
 
@@ -51,7 +53,7 @@ export async function commandEvents(
 
 /** What `cat .env` prints is a file read like any other. */
 function storableOutput(output: string, segments: readonly Segment[], { config }: CaptureContext) {
-  if (config.capture === 'summary') return '';
+  if (config.capture === 'summary' || printsStore(segments)) return '';
   return printsFileContent(segments, config.commands) ? ownComplaints(segments, output) : output;
 }
 
@@ -61,6 +63,7 @@ async function storableCommand(
   segments: readonly Segment[],
   context: CaptureContext,
 ): Promise<string> {
+  if (purgesText(segments)) return `backstory purge --matching ${WITHHELD}`;
   const withheld = new Set<string>();
   for (const path of writtenPaths(segments)) {
     const file = context.checkouts.locate(path, cwd);

@@ -4,12 +4,16 @@ import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
 import { withoutBriefs } from '../model/handoff-frame.js';
 import { shortHash } from '../model/hash.js';
 import type { Observation, Origin } from '../model/observation.js';
+import { textsToPurge } from '../model/own-commands.js';
 import type { Redact } from '../model/redact/redactor.js';
+import { parseCommand } from '../model/shell/parse.js';
 import type { Checkouts, Located } from './checkouts.js';
 import { commandEvents } from './command-events.js';
 import type { CommitFinder } from './commit-finder.js';
 import { editEvent } from './edit-event.js';
+import { fingerprintsOf, type FingerprintedSecrets } from './rules/fingerprints.js';
 import { LIMITS, Scrubber } from './scrubber.js';
+import { withheldWhole } from './withheld-whole.js';
 
 export interface CaptureContext {
   config: Config;
@@ -19,22 +23,57 @@ export interface CaptureContext {
   isIgnored: (file: Located) => Promise<boolean>;
 }
 
+interface MakerOptions extends Omit<CaptureContext, 'scrub'> {
+  redact: Redact;
+  /** Secrets whose values this process does not have. */
+  fingerprinted: FingerprintedSecrets;
+  /** The rules for events up to this time are not known. */
+  unknownThrough: string | undefined;
+}
+
+const SHORTEST_SECRET = 4;
+
 type Spoken = EventOf<'prompt' | 'plan' | 'reply'>;
 
 /** Turns what an adapter saw into what may be stored. */
 export class EventMaker {
   private readonly context: CaptureContext;
 
-  constructor({ redact, ...rest }: Omit<CaptureContext, 'scrub'> & { redact: Redact }) {
-    this.context = { ...rest, scrub: new Scrubber(redact, rest.checkouts) };
+  constructor(private readonly options: MakerOptions) {
+    const { config, checkouts, commits, isIgnored } = options;
+    const scrub = new Scrubber((text) => this.redact(text), checkouts);
+    this.context = { config, checkouts, commits, isIgnored, scrub };
+  }
+
+  /** Of the secrets that it redacts beyond those of today's rules. */
+  get fingerprints(): string[] {
+    return this.options.fingerprinted.fingerprints;
+  }
+
+  redact(text: string): string {
+    return this.options.redact(this.options.fingerprinted.redact(text));
+  }
+
+  /** What the agent asks to have purged is a secret, also in the prompt and reply around that. */
+  learnSecrets(observations: readonly Observation[]): void {
+    for (const seen of observations) {
+      if (seen.kind !== 'command' || !seen.command.includes('--matching')) continue;
+      const texts = textsToPurge(parseCommand(seen.command));
+      const secrets = texts.filter(({ length }) => length >= SHORTEST_SECRET);
+      this.options.fingerprinted.add(fingerprintsOf(secrets));
+    }
   }
 
   async make(observations: readonly Observation[]): Promise<SessionEvent[]> {
+    const { unknownThrough } = this.options;
+    this.learnSecrets(observations);
     // All are begun before any is awaited, so that their questions to git travel together.
     const made = observations.map((observation) => this.makeOne(observation));
     const waiting = made.filter((result) => result instanceof Promise);
     const answers = (await Promise.all(waiting)).reverse();
-    return made.flatMap((result) => (result instanceof Promise ? (answers.pop() ?? []) : result));
+    const events = made.flatMap((each) => (each instanceof Promise ? (answers.pop() ?? []) : each));
+    if (unknownThrough === undefined) return events;
+    return events.map((event) => (event.at <= unknownThrough ? withheldWhole(event) : event));
   }
 
   private makeOne(seen: Observation): SessionEvent | Promise<SessionEvent | SessionEvent[]> {

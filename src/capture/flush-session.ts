@@ -4,14 +4,18 @@ import { freshProgress, type AgentAdapter, type Transcript } from '../agents/ada
 import { adapterNamed } from '../agents/registry.js';
 import { unlessMissing } from '../git/private-files.js';
 import type { SessionEvent } from '../model/events.js';
+import { distinct } from '../model/groups.js';
 import type { Observation } from '../model/observation.js';
 import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
+import { isUnknownNow, lastingRules, NotedRules, saveLastingRules } from './rules/session-rules.js';
+import { setAside } from './set-aside.js';
 import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 import type { Selection } from './spooled-turns.js';
+import { WITHHELD } from './withheld-whole.js';
 import type { Workspace } from './workspace.js';
 
 const PAYLOADS_AT_ONCE = 64;
@@ -21,21 +25,31 @@ const LATE_WRITE = { patienceMs: 2000, pollMs: 25 };
 export async function flushSession(
   workspace: Workspace,
   selection: Selection,
-  onBad: (record: BadRecord) => Promise<void>,
 ): Promise<SessionRecord | undefined> {
   const { repository } = workspace;
   const headers = new Map<SpoolEntry, SpoolHeader>();
+  const notes = new NotedRules();
   for (const entry of selection.entries) {
     const record = readSpoolRecord(entry);
-    if (record && 'problem' in record) await onBad(record);
-    else if (record) headers.set(entry, record.header);
+    if (record && 'problem' in record) await setAsideRedacted(workspace, record);
+    if (!record || 'problem' in record) continue;
+    notes.add(record.header);
+    headers.set(entry, { ...record.header, rules: undefined });
   }
   const [first] = headers.values();
   if (!first) return undefined;
 
   const adapter = adapterNamed(first.agent);
-  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first));
-  const draft = await workspace.draft({ agent: first.agent, id: first.id });
+  const key = { agent: first.agent, id: first.id };
+  const { config } = await workspace.policy(workspace.present(first.workTree));
+  const rules = await notes.resolve(lastingRules(repository, key), config.redact.patterns);
+  if (isUnknownNow(rules)) {
+    workspace.warnings.add(
+      `Some events of ${first.id} are stored without their content, since the privacy settings that applied to them cannot be known.`,
+    );
+  }
+  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
+  const draft = await workspace.draft(key);
   let record: SessionRecord | undefined;
   const commit = async () => {
     record = (await commitDrafts(repository, [draft]))[0] ?? record;
@@ -54,8 +68,11 @@ export async function flushSession(
   // The transcript is the source. Payloads add the tool calls and the prompt that it still lacks.
   let uncommittedBytes = 0;
   for (const group of inGroups([...headers.keys()])) {
-    const made = group.map(async (spooled) => {
-      const seen = observe(adapter, spooled, transcript !== undefined);
+    const observed = group.map((spooled) => {
+      return { spooled, seen: observe(adapter, spooled, transcript !== undefined) };
+    });
+    maker.learnSecrets(observed.flatMap(({ seen }) => seen));
+    const made = observed.map(async ({ spooled, seen }) => {
       const events = await maker.make(seen.filter(({ id }) => !draft.has(id)));
       const isAhead = fromTranscript === 0 || spooled.entry === selection.openPrompt;
       return isAhead ? events : events.filter(hasSharedId);
@@ -68,11 +85,27 @@ export async function flushSession(
   }
 
   await commit();
+  const isOver = selection.entries.at(-1)?.phase === 'stop';
+  saveLastingRules(repository, key, {
+    ...rules,
+    fingerprints: distinct([...rules.fingerprints, ...maker.fingerprints]),
+    openTurn: isOver ? undefined : rules.openTurn,
+  });
   for (const { path } of headers.keys()) rmSync(path, { force: true });
   // Last, because the cache knows too few earlier turns to recognise a long spool a second time.
   draft.cursors = progress.cursors;
   draft.saveCache();
   return record;
+}
+
+async function setAsideRedacted(workspace: Workspace, record: BadRecord): Promise<void> {
+  const { repository } = workspace;
+  const notes = new NotedRules();
+  // Such a payload has no session, and the first release noted no branch for it.
+  if (record.header?.rules !== undefined) notes.add(record.header);
+  const rules = await notes.resolve(undefined, []);
+  const maker = await workspace.eventMaker(repository.workTree, [], rules);
+  setAside(repository, record, (text) => (isUnknownNow(rules) ? WITHHELD : maker.redact(text)));
 }
 
 /** Until it has been written to since the last hook fired, or that is too long ago. */

@@ -9,8 +9,7 @@ import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
-import { setAside } from './set-aside.js';
-import type { BadRecord } from './spool-record.js';
+import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
 import { listSpool, removeUnfinishedWrites, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
@@ -40,14 +39,11 @@ export function flush(repository: Repository, options: FlushOptions = {}): Promi
     if (sessions.length === 0) return { recorded: [], problems: [], warnings: [] };
 
     const workspace = await Workspace.open(repository);
-    const onBad = async (record: BadRecord) => {
-      setAside(repository, record, (await workspace.policy(repository.workTree)).redact);
-    };
     const recorded: SessionRecord[] = [];
     const problems = new Set<string>();
     for (const selection of sessions) {
       try {
-        const record = await flushSession(workspace, selection, onBad);
+        const record = await flushSession(workspace, selection);
         if (record) recorded.push(record);
       } catch (error) {
         // One session's trouble must not hold up the others.
@@ -84,9 +80,12 @@ function describe(error: unknown): string {
 }
 
 function removeIdleCaches(repository: Repository): void {
-  const folders = [DRAFT_CACHE_FOLDER, TOLD_FOLDER].map((name) =>
-    repository.privatePath('cache', name),
-  );
+  const folders = [
+    ...[DRAFT_CACHE_FOLDER, TOLD_FOLDER, 'rules'].map((name) =>
+      repository.privatePath('cache', name),
+    ),
+    repository.privatePath(SESSION_RULES_FOLDER),
+  ];
   for (const path of folders.flatMap((folder) =>
     listIfPresent(folder).map((name) => join(folder, name)),
   )) {

@@ -23,9 +23,9 @@ export function setAsideDirectory(repository: Repository): string {
 /** Moves a payload that cannot be recorded out of the spool, redacted, for a person to look at. */
 export function setAside(repository: Repository, record: BadRecord, redact: Redact): void {
   const directory = setAsideDirectory(repository);
-  const { entry, problem, event } = record;
+  const { entry, problem, header } = record;
   const payload = redact(decodeEscapes(record.text.slice(0, KEPT_CHARACTERS)));
-  const note = { at: new Date(entry.time).toISOString(), event, problem, payload };
+  const note = { at: new Date(entry.time).toISOString(), event: header?.event, problem, payload };
   writePrivateFile(join(directory, `${entry.stamp}.json`), JSON.stringify(note, null, 2));
   rmSync(entry.path, { force: true });
   for (const name of listIfPresent(directory).slice(0, -KEPT_PAYLOADS)) {

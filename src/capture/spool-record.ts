@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { readIfPresent } from '../git/private-files.js';
 import { MEMORY_TRIGGERS } from '../model/events.js';
 import { isObject, parseJson, type JsonObject } from '../model/json.js';
+import { noteSchema } from './rules/session-rules.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 
 const optionalText = z.optional(z.string());
@@ -24,6 +25,7 @@ const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
       subagent: optionalText,
     }),
   ),
+  rules: z.optional(z.nullable(noteSchema)),
   problem: optionalText,
 });
 
@@ -37,7 +39,8 @@ export interface SpoolRecord {
 export interface BadRecord {
   entry: SpoolEntry;
   problem: string;
-  event?: string;
+  /** Undefined where that is damaged. */
+  header?: SpoolHeader;
   text: string;
 }
 
@@ -48,9 +51,9 @@ export function readSpoolRecord(entry: SpoolEntry): SpoolRecord | BadRecord | un
   const headerEnd = content.indexOf('\n');
   const header = headerSchema.safeParse(parseJson(content.slice(0, headerEnd))).data;
   const text = content.slice(headerEnd + 1);
-  if (header?.problem) return { entry, problem: header.problem, event: header.event, text };
+  if (header?.problem) return { entry, problem: header.problem, header, text };
 
   const payload = parseJson(text);
   if (header && isObject(payload)) return { entry, header, payload, bytes: content.length };
-  return { entry, problem: 'its spool file is damaged', event: header?.event, text: content };
+  return { entry, problem: 'its spool file is damaged', header, text };
 }

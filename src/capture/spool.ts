@@ -8,6 +8,7 @@ import type { HookPhase } from '../agents/hook-protocol.js';
 import { listIfPresent, TEMPORARY_SUFFIX, writePrivateFile } from '../git/private-files.js';
 import type { EventOf } from '../model/events.js';
 import { sessionSlug } from '../model/session-key.js';
+import type { RulesNote } from './rules/note.js';
 
 /** In the cache: what each context of an agent has been told. */
 export const TOLD_FOLDER = 'told';
@@ -31,6 +32,8 @@ export interface SpoolHeader {
   branch?: string;
   sha?: string;
   reminder?: Reminder;
+  /** The privacy rules at that moment. Null when they could not be read. */
+  rules?: RulesNote | null;
   /** Why the payload cannot be recorded. */
   problem?: string;
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
-import { IgnoreChecker } from '../git/ignore.js';
+import { FormerIgnoreChecker, IgnoreChecker, type IgnoreRules } from '../git/ignore.js';
 import type { GitConfig, Repository } from '../git/repository.js';
+import { distinct } from '../model/groups.js';
 import { identityOf } from '../model/identity.js';
-import type { Redact } from '../model/redact/redactor.js';
+import { createRedactor, type Redact } from '../model/redact/redactor.js';
 import type { SessionKey } from '../model/session-key.js';
 import { SessionBases } from '../store/session-bases.js';
 import { SessionDraft } from '../store/session-draft.js';
@@ -11,10 +12,14 @@ import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from '
 import type { Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
 import { EventMaker } from './event-maker.js';
-import { redactorFor } from './redaction.js';
+import { knownSecrets } from './redaction.js';
+import { FingerprintedSecrets, fingerprintsOf } from './rules/fingerprints.js';
+import type { SessionRules } from './rules/session-rules.js';
 
+/** Today's rules in one checkout. */
 interface Policy {
   config: Config;
+  secrets: string[];
   redact: Redact;
 }
 
@@ -25,6 +30,7 @@ export class Workspace {
   private readonly policies = new Map<string | undefined, Promise<Policy>>();
   private readonly makers = new Map<string, EventMaker>();
   private readonly ignoreCheckers = new Map<string, IgnoreChecker>();
+  private readonly formerCheckers = new Map<IgnoreRules, FormerIgnoreChecker>();
   private readonly commits: CommitFinder;
 
   private constructor(
@@ -62,9 +68,13 @@ export class Workspace {
   }
 
   /** For a session in `workTree`. `aliases` are other names that its paths have for the root. */
-  async eventMaker(workTree: string | undefined, aliases: readonly string[]): Promise<EventMaker> {
+  async eventMaker(
+    workTree: string | undefined,
+    aliases: readonly string[],
+    noted?: SessionRules,
+  ): Promise<EventMaker> {
     const name = JSON.stringify([workTree, aliases]);
-    const existing = this.makers.get(name);
+    const existing = noted ? undefined : this.makers.get(name);
     if (existing) return existing;
 
     const home = this.present(workTree);
@@ -73,12 +83,13 @@ export class Workspace {
       ...[workTree ?? [], aliases].flat().map((path) => ({ path, workTree: home })),
     ];
     const maker = new EventMaker({
-      ...(await this.policy(home)),
+      ...(await this.strictest(home, noted)),
+      unknownThrough: noted?.unknownThrough,
       checkouts: new Checkouts(roots),
       commits: this.commits,
-      isIgnored: (file) => this.isIgnored(file),
+      isIgnored: (file) => this.isIgnored(file, noted?.ignores ?? []),
     });
-    this.makers.set(name, maker);
+    if (!noted) this.makers.set(name, maker);
     return maker;
   }
 
@@ -92,7 +103,8 @@ export class Workspace {
   }
 
   close(): void {
-    for (const checker of this.ignoreCheckers.values()) checker.close();
+    for (const checker of [...this.ignoreCheckers.values(), ...this.formerCheckers.values()])
+      checker.close();
   }
 
   /** A worktree that was removed is stood in for by one that is still there. */
@@ -101,16 +113,47 @@ export class Workspace {
   }
 
   private async loadPolicy(workTree: string | undefined): Promise<Policy> {
-    const config = await loadConfig(workTree, this.gitConfig);
+    const [config, secrets] = await Promise.all([
+      loadConfig(workTree, this.gitConfig),
+      knownSecrets(workTree),
+    ]);
     for (const warning of config.warnings) this.warnings.add(warning);
-    return { config, redact: await redactorFor(workTree, config) };
+    return { config, secrets, redact: await createRedactor({ ...config.redact, secrets }) };
   }
 
-  private async isIgnored({ path, workTree }: Located): Promise<boolean> {
+  /** Today's rules, with whatever the noted ones ask for beyond them. */
+  private async strictest(workTree: string | undefined, noted: SessionRules | undefined) {
+    const { config, secrets, redact } = await this.policy(workTree);
+    if (!noted) return { config, redact, fingerprinted: new FingerprintedSecrets([]) };
+    const terms = distinct([...config.redact.terms, ...noted.terms]);
+    const patterns = distinct([...config.redact.patterns, ...noted.patterns]);
+    const asksForMore =
+      terms.length > new Set(config.redact.terms).size ||
+      patterns.length > new Set(config.redact.patterns).size;
+    const known = new Set(fingerprintsOf(secrets));
+    return {
+      config: { ...config, capture: noted.isSummary ? 'summary' : config.capture } satisfies Config,
+      redact: asksForMore ? await createRedactor({ terms, patterns, secrets }) : redact,
+      fingerprinted: new FingerprintedSecrets(noted.fingerprints.filter((each) => !known.has(each))),
+    };
+  }
+
+  private async isIgnored({ path, workTree }: Located, noted: readonly IgnoreRules[]) {
     // With no checkout left there are no rules to ask, and the safe answer is yes.
     if (workTree === undefined) return true;
     const checker = this.ignoreCheckers.get(workTree) ?? new IgnoreChecker(workTree);
     this.ignoreCheckers.set(workTree, checker);
-    return checker.isIgnored(path);
+    const [today, ...earlier] = await Promise.all([
+      checker.isIgnored(path),
+      ...noted.map((rules) => this.formerChecker(rules).matchesPattern(path)),
+    ]);
+    return today || (earlier.includes(true) && !(await checker.isTrackedDespitePattern(path)));
+  }
+
+  private formerChecker(rules: IgnoreRules): FormerIgnoreChecker {
+    const ignoresCase = this.gitConfig.get('core.ignorecase')?.at(-1);
+    const checker = this.formerCheckers.get(rules) ?? new FormerIgnoreChecker(rules, ignoresCase);
+    this.formerCheckers.set(rules, checker);
+    return checker;
   }
 }

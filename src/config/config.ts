@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { BackstoryError } from '../git/errors.js';
 import type { GitConfig } from '../git/repository.js';
 import { embeddingsFrom, type Embeddings } from './embeddings.js';
-import { backstoryHome } from './environment.js';
+import { PROJECT_FILES, userSettingsFile } from './environment.js';
 import { settingsSchema, type Settings } from './schema.js';
 
-export const PROJECT_FILE = '.backstory.yml';
-export const PROJECT_FILES = [PROJECT_FILE, '.backstory.yaml'];
+export { PROJECT_FILE, PROJECT_FILES } from './environment.js';
 
 const DEFAULT_BUDGET = 2000;
 
@@ -35,7 +34,7 @@ type Layer = Settings & { place: string };
 /** Joins the user's file, the checkout's file and git's config. Lists add up; privacy wins. */
 export async function loadConfig(workTree: string | undefined, git: GitConfig): Promise<Config> {
   const projectFiles = workTree ? PROJECT_FILES : [];
-  const userFile = join(backstoryHome(), 'config.yml');
+  const userFile = userSettingsFile();
   const files = [
     { name: userFile, path: userFile },
     ...projectFiles.map((name) => ({ name, path: join(workTree ?? '', name) })),
@@ -59,6 +58,14 @@ export async function loadConfig(workTree: string | undefined, git: GitConfig): 
   const { embeddings, problem } = embeddingsFrom(layers.filter(isOwn).map((own) => own.embeddings));
   if (problem) warnings.push(problem);
   return { ...combine(layers), embeddings, warnings };
+}
+
+/** For work that withholds or deletes, which a mistake in the settings must never hold up. */
+export async function loadConfigIfValid(workTree: string | undefined, git: GitConfig) {
+  return loadConfig(workTree, git).catch((error: unknown): Config => {
+    if (!(error instanceof BackstoryError)) throw error;
+    return { ...combine([]), warnings: [] };
+  });
 }
 
 /** `Name <email>`, as git would sign a commit, and something still when git would refuse to. */

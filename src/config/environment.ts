@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+export const PROJECT_FILE = '.backstory.yml';
+export const PROJECT_FILES = [PROJECT_FILE, '.backstory.yaml'];
+
 function variable(name: string): string | undefined {
   return process.env[name] || undefined;
 }
@@ -20,6 +23,10 @@ export function recallIsOff(): boolean {
 /** The bare repository that holds the user's global learnings. */
 export function globalMemoryPath(): string {
   return join(backstoryHome(), 'memory.git');
+}
+
+export function userSettingsFile(): string {
+  return join(backstoryHome(), 'config.yml');
 }
 
 export function backstoryHome(): string {

@@ -1,3 +1,6 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
 import { BatchProcess, type AnswerParser } from './batch-process.js';
 import { GitError } from './errors.js';
 import { tryGit } from './run.js';
@@ -43,13 +46,16 @@ export class IgnoreChecker {
     this.process.close();
   }
 
-  private async check(path: string): Promise<boolean> {
-    if (!(await this.matchesPattern(path))) return false;
+  async isTrackedDespitePattern(path: string): Promise<boolean> {
     this.tracked ??= this.listTrackedDespitePattern();
-    return !(await this.tracked).has(path);
+    return (await this.tracked).has(path);
   }
 
-  private async matchesPattern(path: string): Promise<boolean> {
+  private async check(path: string): Promise<boolean> {
+    return (await this.matchesPattern(path)) && !(await this.isTrackedDespitePattern(path));
+  }
+
+  async matchesPattern(path: string): Promise<boolean> {
     // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
     const literal = `./${path.replaceAll('\0', '')}`;
     try {
@@ -65,5 +71,50 @@ export class IgnoreChecker {
   private async listTrackedDespitePattern(): Promise<Set<string>> {
     const args = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
     return new Set((await tryGit(this.workTree, args)).stdout.split('\0'));
+  }
+}
+
+export interface IgnoreRules {
+  /** The text of each `.gitignore`, by its path. */
+  ignores: Readonly<Record<string, string>>;
+  /** What `core.excludesFile` and `info/exclude` say, in that order. */
+  exclude: string;
+}
+
+/** Has git apply the rules of an earlier moment, in a scratch checkout that holds nothing else. */
+export class FormerIgnoreChecker {
+  private readonly root = mkdtempSync(join(tmpdir(), 'backstory-ignore-'));
+  private readonly unwritten: Map<string, string>;
+  private readonly checker: IgnoreChecker;
+
+  constructor({ ignores, exclude }: IgnoreRules, ignoresCase = 'false') {
+    this.unwritten = new Map(Object.entries(ignores));
+    for (const folder of ['objects', 'refs'])
+      mkdirSync(join(this.root, '.git', folder), { recursive: true });
+    this.write('.git/HEAD', 'ref: refs/heads/main\n');
+    this.write('.git/config', `[core]\nignorecase = ${ignoresCase}\n`);
+    this.write('.git/info/exclude', exclude);
+    this.checker = new IgnoreChecker(this.root);
+  }
+
+  matchesPattern(path: string): Promise<boolean> {
+    for (let folder = path; folder !== posix.dirname(folder); ) {
+      folder = posix.dirname(folder);
+      const file = posix.join(folder, '.gitignore');
+      const text = this.unwritten.get(file);
+      if (text !== undefined) this.write(file, text);
+      this.unwritten.delete(file);
+    }
+    return this.checker.matchesPattern(path);
+  }
+
+  close(): void {
+    this.checker.close();
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private write(path: string, text: string): void {
+    mkdirSync(dirname(join(this.root, path)), { recursive: true });
+    writeFileSync(join(this.root, path), text);
   }
 }

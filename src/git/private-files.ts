@@ -1,4 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from './errors.js';
 
@@ -8,6 +9,15 @@ export const TEMPORARY_SUFFIX = '.tmp';
 export function writePrivateFile(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   replaceFile(path, content, 0o600);
+}
+
+/** For a cache: a read-only or full disk only makes the next run slower. */
+export function writeIfPossible(path: string, content: string | Buffer): void {
+  try {
+    writePrivateFile(path, content);
+  } catch {
+    // It is derived again.
+  }
 }
 
 /** Writes a file so that nobody sees it half-written. */
@@ -37,6 +47,16 @@ export function readIfPresent(path: string): string | undefined {
 
 export function listIfPresent(directory: string): string[] {
   return unlessMissing(() => readdirSync(directory).sort()) ?? [];
+}
+
+/** Differs once a file, or a folder's list of entries, has changed. */
+export function changeMark(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino}:${stats.ctimeMs}:${stats.size}` : '-';
+  } catch {
+    return '-';
+  }
 }
 
 export function unlessMissing<Result>(action: () => Result): Result | undefined {

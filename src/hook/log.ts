@@ -1,6 +1,7 @@
 import { statSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { HOOK_PROTOCOLS, type Borrower, type HookCall } from '../agents/hook-protocol.js';
+import { noteRules, type Occasion } from '../capture/rules/note.js';
 import {
   hasPendingEvents,
   writeToSpool,
@@ -30,6 +31,8 @@ interface Delivery extends LogRequest {
 }
 
 const STDOUT = 1;
+/** A tool's input comes early in its payload. */
+const BYTES_LOOKED_AT = 8192;
 
 /** The hook entry. Whatever happens, the agent must see success. */
 export async function log(request: LogRequest): Promise<void> {
@@ -39,7 +42,7 @@ export async function log(request: LogRequest): Promise<void> {
     return undefined;
   };
   const notRecorded = complain('this event was not recorded');
-  const delivery = await Promise.resolve(request).then(receive).catch(notRecorded);
+  const delivery = await receive(request).catch(notRecorded);
   if (!delivery) return;
   const reminder = recallIsOff()
     ? undefined
@@ -48,7 +51,7 @@ export async function log(request: LogRequest): Promise<void> {
 }
 
 /** Undefined outside a repository, for a payload that was set aside, and for another agent's. */
-function receive(request: LogRequest): Delivery | undefined {
+async function receive(request: LogRequest): Promise<Delivery | undefined> {
   const { event, directory } = request;
   const payload = readPayload();
   const fields = asObject(payload.value);
@@ -61,15 +64,16 @@ function receive(request: LogRequest): Delivery | undefined {
     return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
 
+  if (captureIsOff()) return undefined;
   const header = {
     agent,
     id: '',
     event,
     workTree: checkout.workTree,
     problem: problemWith(payload, call, agent),
+    rules: await rulesNow({ checkout, directories: [], text: '', isStart: false }),
   };
-  if (!captureIsOff())
-    writeToSpool(checkout.commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
+  writeToSpool(checkout.commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
   return undefined;
 }
 
@@ -93,6 +97,15 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
 
   const header: SpoolHeader = { agent, id, event, workTree, cwd, transcriptPath, reminder };
   header.branch = branchInHeadFile(checkout);
+  const moment = HOOK_PROTOCOLS.get(agent)?.momentOf(event, asObject(payload.value));
+  const files = moment?.kind === 'after-tool' ? moment.files : [];
+  const directory = cwd ?? workTree;
+  header.rules = await rulesNow({
+    checkout,
+    directories: [directory, ...files.map((file) => dirname(resolve(directory, file)))],
+    text: payload.bytes?.toString('utf8', 0, BYTES_LOOKED_AT) ?? '',
+    isStart: phase === 'start',
+  });
   if (phase === 'prompt' && transcriptPath) {
     header.transcriptSize = unlessMissing(() => statSync(transcriptPath).size) ?? 0;
   }
@@ -110,6 +123,11 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
     const work = occasion ? ['background', occasion] : ['flush', '--finished'];
     runDetached([...work, '-C', workTree], commonDir);
   }
+}
+
+/** Without them the event is still recorded, and its content is withheld. */
+function rulesNow(occasion: Occasion): Promise<SpoolHeader['rules']> {
+  return noteRules(occasion).catch(() => null);
 }
 
 function standsIn({ agent, ownHooks }: Borrower, { workTree }: CheckoutLocation): boolean {

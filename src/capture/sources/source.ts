@@ -3,6 +3,7 @@ import type { SessionKey } from '../../model/session-key.js';
 import type { SessionDraft } from '../../store/session-draft.js';
 import type { PastSession, PastSessions } from '../past-sessions.js';
 import { readTranscript } from '../read-transcript.js';
+import { lastingRules } from '../rules/session-rules.js';
 import type { Workspace } from '../workspace.js';
 
 export interface Reading {
@@ -44,7 +45,9 @@ export function transcriptSource(workspace: Workspace, session: PastSession): Se
     key: { agent: adapter.name, id },
     files: session,
     async read(reading) {
-      const maker = await workspace.eventMaker(session.workTree, session.aliases);
+      // Hooks may have recorded it, and what they redacted must not come back from the transcript.
+      const noted = lastingRules(workspace.repository, { agent: adapter.name, id });
+      const maker = await workspace.eventMaker(session.workTree, session.aliases, noted);
       let added = 0;
       for (const transcript of transcripts) {
         added += await readTranscript({ ...reading, adapter, transcript, maker });

@@ -1,0 +1,86 @@
+/**
+ * A secret that one process knows must be redacted by another, and must not be copied to disk on
+ * the way. So a hook notes its length and two checksums, which are enough to find it in a text.
+ */
+import { spellingsOf } from '../../model/redact/user-rules.js';
+
+const BASE = 0x9e3779b1;
+const REDACTED = '[REDACTED:secret]';
+
+/** FNV-1a. Node's own hashes take longer to load than a hook has. */
+export function checksum(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let position = 0; position < text.length; position++) {
+    hash = Math.imul(hash ^ text.charCodeAt(position), 0x01000193);
+  }
+  return (hash >>> 0).toString(36);
+}
+
+/** A polynomial, so that the next window's follows from this one's. */
+function rollingHash(text: string): number {
+  let hash = 0;
+  for (let position = 0; position < text.length; position++) {
+    hash = (Math.imul(hash, BASE) + text.charCodeAt(position)) | 0;
+  }
+  return hash;
+}
+
+function fingerprint(text: string): string {
+  return `${text.length} ${rollingHash(text)} ${checksum(text)}`;
+}
+
+export function fingerprintsOf(secrets: readonly string[]): string[] {
+  return [...new Set(secrets.flatMap(spellingsOf).map(fingerprint))];
+}
+
+/** Redacts the values that have these fingerprints. */
+export class FingerprintedSecrets {
+  private readonly all = new Set<string>();
+  private readonly hashesByLength = new Map<number, Set<number>>();
+
+  constructor(fingerprints: Iterable<string>) {
+    this.add(fingerprints);
+  }
+
+  get fingerprints(): string[] {
+    return [...this.all];
+  }
+
+  add(fingerprints: Iterable<string>): void {
+    for (const each of fingerprints) {
+      const [length = 0, hash = 0] = each.split(' ', 2).map(Number);
+      this.all.add(each);
+      this.hashesByLength.set(length, (this.hashesByLength.get(length) ?? new Set()).add(hash));
+    }
+  }
+
+  redact(text: string): string {
+    const places = [...this.hashesByLength].flatMap(([length, hashes]) =>
+      this.startsOf(text, length, hashes).map((start) => ({ start, end: start + length })),
+    );
+    let result = '';
+    let copied = 0;
+    for (const { start, end } of places.sort((a, b) => a.start - b.start)) {
+      if (start >= copied) result += text.slice(copied, start) + REDACTED;
+      copied = Math.max(copied, end);
+    }
+    return result + text.slice(copied);
+  }
+
+  private startsOf(text: string, length: number, hashes: ReadonlySet<number>): number[] {
+    if (length > text.length) return [];
+    let leadingWeight = 1;
+    for (let power = 1; power < length; power++) leadingWeight = Math.imul(leadingWeight, BASE);
+
+    const starts: number[] = [];
+    let hash = rollingHash(text.slice(0, length));
+    for (let start = 0; start + length <= text.length; start++) {
+      if (hashes.has(hash) && this.all.has(fingerprint(text.slice(start, start + length)))) {
+        starts.push(start);
+      }
+      const rest = hash - Math.imul(text.charCodeAt(start), leadingWeight);
+      hash = (Math.imul(rest, BASE) + text.charCodeAt(start + length)) | 0;
+    }
+    return starts;
+  }
+}

@@ -1,0 +1,146 @@
+/**
+ * The privacy rules that are in force as a hook fires. Its event is stored later, maybe by another
+ * process, after a checkout or once the worktree is gone. So they go into the spool with it.
+ */
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { BUILD } from '../../config/build.js';
+import { PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
+import { configState, inUserGitFolder, readConfigFiles, withHome } from '../../git/config-files.js';
+import { locateCheckout, type CheckoutLocation } from '../../git/locate.js';
+import { changeMark, listIfPresent, readIfPresent } from '../../git/private-files.js';
+import { writeIfPossible } from '../../git/private-files.js';
+import { asObject, parseJson } from '../../model/json.js';
+import { secretsInEnvironment } from '../../model/redact/known-secrets.js';
+import { escapeSessionId } from '../../model/session-key.js';
+import { checksum, fingerprintsOf } from './fingerprints.js';
+import { findRuleFiles, isIgnoreFile, readRuleFile, secretsInFiles } from './rule-files.js';
+import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
+
+export interface CheckoutRules {
+  workTree: string;
+  /** The text of each settings file, by its whole path. */
+  settings: Record<string, string>;
+  /** What git's config says of privacy. */
+  git: [name: string, value: string][];
+  /** The text of each `.gitignore`, by its path in the checkout. */
+  ignores: Record<string, string>;
+  /** The text of `core.excludesFile` and of `info/exclude`, by their whole paths. */
+  excludes: Record<string, string>;
+  /** Of the secrets in its `.env` files. */
+  fingerprints: string[];
+}
+
+export interface RulesNote {
+  /** The session's own checkout, and any other of the repository's that the event names. */
+  checkouts: CheckoutRules[];
+  /** Of the agent's secret variables. */
+  fingerprints: string[];
+}
+
+/** What the last hook found in a checkout, which spares the next one all but some `stat`s. */
+interface Watch {
+  /** While this stays the same, git need not be asked again. */
+  survey: string;
+  found: RuleFiles;
+  marks: string;
+  rules: CheckoutRules;
+}
+
+export interface Occasion {
+  checkout: CheckoutLocation;
+  /** The agent's directory, and those of the files that it has touched. */
+  directories: readonly string[];
+  /** The start of the payload, which may name another worktree. */
+  text: string;
+  isStart: boolean;
+}
+
+const GIT_SETTING = /^(?:backstory\.(?:capture|redactterm|redactpattern)|core\.excludesfile)$/;
+
+export async function noteRules(occasion: Occasion): Promise<RulesNote> {
+  const checkouts: CheckoutRules[] = [];
+  for (const checkout of [occasion.checkout, ...otherCheckoutsNamed(occasion)]) {
+    checkouts.push(await rulesOf(checkout, occasion));
+  }
+  return { checkouts, fingerprints: fingerprintsOf(secretsInEnvironment(process.env)) };
+}
+
+async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occasion) {
+  const { workTree, commonDir, gitDirectory } = checkout;
+  const path = join(commonDir, 'backstory', 'cache', 'rules', escapeSessionId(workTree));
+  const savedText = readIfPresent(path) ?? '';
+  const survey = () =>
+    `${BUILD} ${checksum(configState(checkout))} ${changeMark(join(gitDirectory, 'HEAD'))}`;
+  const saved = asObject(parseJson(savedText));
+  // This very build wrote it, so it has the right shape.
+  const last = !isStart && saved.survey === survey() ? (saved as unknown as Watch) : undefined;
+
+  const [git, known] = last
+    ? [last.rules.git, last.found]
+    : await Promise.all([privacySettingsInGit(checkout), findRuleFiles(workTree)]);
+  const near = directories.flatMap((directory) => foldersDownTo(workTree, directory));
+  const found = withNewRuleFiles(workTree, known, near);
+  const settings = [userSettingsFile(), ...PROJECT_FILES.map((name) => join(workTree, name))];
+  const excludes = excludeFiles(checkout, git);
+  const marks = [...settings, ...excludes, ...found.files.map((file) => `${workTree}/${file}`)]
+    .map(changeMark)
+    .join(' ');
+
+  const read = (): CheckoutRules => ({
+    workTree,
+    git,
+    settings: textsOf(settings, readIfPresent),
+    ignores: textsOf(found.files.filter(isIgnoreFile), (file) =>
+      readRuleFile(join(workTree, file)),
+    ),
+    excludes: textsOf(excludes, readRuleFile),
+    fingerprints: fingerprintsOf(secretsInFiles(workTree, found)),
+  });
+  const rules = last?.marks === marks ? last.rules : read();
+  const text = JSON.stringify({ survey: last?.survey ?? survey(), found, marks, rules });
+  if (text !== savedText) writeIfPossible(path, text);
+  return rules;
+}
+
+async function privacySettingsInGit(checkout: CheckoutLocation) {
+  return (await readConfigFiles(checkout)).filter(([name]) => GIT_SETTING.test(name));
+}
+
+/** In the order in which git applies them. */
+function excludeFiles({ workTree, commonDir }: CheckoutLocation, git: CheckoutRules['git']) {
+  const [, given] = git.findLast(([name]) => name === 'core.excludesfile') ?? [];
+  const own = given === undefined ? inUserGitFolder('ignore') : resolve(workTree, withHome(given));
+  return [own, join(commonDir, 'info', 'exclude')];
+}
+
+function textsOf(paths: readonly string[], read: (path: string) => string | undefined) {
+  const texts: Record<string, string> = {};
+  for (const path of paths) {
+    const text = read(path);
+    if (text) texts[path] = text;
+  }
+  return texts;
+}
+
+function foldersDownTo(workTree: string, directory: string): string[] {
+  const names = relative(workTree, directory).split(sep);
+  if (names[0] === '..') return [];
+  return names.map((_, position) => posix.join(...names.slice(0, position + 1)));
+}
+
+/** An agent that has started in one worktree may well work in another. */
+function otherCheckoutsNamed({ checkout, text }: Occasion): CheckoutLocation[] {
+  const { commonDir, workTree } = checkout;
+  const linked = listIfPresent(join(commonDir, 'worktrees')).flatMap(
+    (name) => readIfPresent(join(commonDir, 'worktrees', name, 'gitdir'))?.trim() ?? [],
+  );
+  if (linked.length === 0) return [];
+  // The session's own path may hold the name of the main checkout.
+  const rest = text.replaceAll(`${workTree}/`, '/').replaceAll(`${workTree}"`, '"');
+  const words = new Set(rest.split(/[\s/\\"';&|()]+/));
+  return [commonDir, ...linked]
+    .map((dotGit) => dirname(dotGit))
+    .filter((root) => words.has(basename(root)) || rest.includes(`${root}/`))
+    .flatMap((root) => locateCheckout(root) ?? [])
+    .filter((other) => other.commonDir === commonDir && other.workTree !== workTree);
+}
