@@ -2,10 +2,12 @@ import { eventFrom } from '../model/event-from.js';
 import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
 import type { CommandObservation, Origin } from '../model/observation.js';
 import { commandKinds } from '../model/shell/classify.js';
+import { errorLine } from '../model/shell/error-line.js';
 import { tellingOutput } from '../model/shell/excerpt.js';
 import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
-import { withholdWrites, writtenPaths } from '../model/shell/files.js';
+import { hidePrintedSecrets, withholdWrites, writtenPaths } from '../model/shell/files.js';
 import { judgeCommand } from '../model/shell/outcome.js';
+import { plainText } from '../model/shell/output-text.js';
 import { parseCommand, type Segment } from '../model/shell/parse.js';
 import { commitEvents } from './commit-events.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
@@ -25,12 +27,15 @@ export async function commandEvents(
   const rules = config.commands;
   const kinds = commandKinds(segments, rules);
   const exit = seen.exit ?? (seen.errored ? 1 : null);
-  const { failed, verdicts, error } = judgeCommand({ segments, rules, exit, output: seen.output });
+  const { failed, verdicts } = judgeCommand({ segments, rules, exit, output: seen.output });
 
   const storable = storableOutput(seen.output, segments, context);
   const isCheck = kinds.some((kind) => CHECKS.includes(kind));
-  const output = tellingOutput(storable, { failed, isCheck });
-  const storableError = storable === seen.output ? error : storable.split('\n', 1)[0];
+  // A failure's excerpt may part a secret from its name, so all of it is redacted first.
+  const shown = failed ? scrub.located(plainText(storable), Infinity) : storable;
+  const output = tellingOutput(shown, { failed, isCheck });
+  const error = failed && (storable === seen.output ? errorLine(shown) : shown.split('\n', 1)[0]);
+  const hide = (text: string) => hidePrintedSecrets(segments, text, rules);
 
   const command: EventOf<'command'> = eventFrom(origin, {
     kind: 'command',
@@ -40,8 +45,8 @@ export async function commandEvents(
     exit: seen.exit,
     failed,
     verdicts,
-    error: failed && storableError ? scrub.located(storableError, LIMITS.line) : undefined,
-    output: output ? scrub.output(output) : undefined,
+    error: error ? hide(scrub.located(error, LIMITS.line)) : undefined,
+    output: output ? hide(scrub.output(output)) : undefined,
     ms: seen.ms,
   });
   const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];

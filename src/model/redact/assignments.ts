@@ -1,22 +1,16 @@
+import { isSecret, kindOf, type Syntax } from './assigned-secret.js';
 import { readValue, startsWithQuote, type Value } from './assigned-value.js';
-import type { Finding, Kind } from './findings.js';
+import type { Finding } from './findings.js';
 import { matchAt, type Rule } from './rule.js';
-import { isVariableName, NAME_TRIGGERS, type Secrecy, secrecyOf, wordsOf } from './secret-names.js';
-import { isGenerated, isPlaceholder, mixesLettersAndDigits } from './value-shapes.js';
-
-/**
- * How a value is tied to its name, which decides what a bare word means.
- * - `data`: a bare word is a literal.
- * - `tight` (`a=b`) and `loose` (`a: b`, `a = b`): a bare word may be a literal or code.
- * - `code`: only a quoted string is a literal.
- * - `prose`: the value must look like a secret by itself.
- */
-type Syntax = 'data' | 'tight' | 'loose' | 'code' | 'prose';
+import { NAME_TRIGGERS, secrecyOf } from './secret-names.js';
 
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const GAP = String.raw`[ \t]{0,40}`;
 const CLOSE = String.raw`(?:${QUOTE}\]?|\*\*|\[\d{0,4}\])?`;
 const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)[-+]?${GAP}`;
+const IS = String.raw`(?: (?:for|of|on) [\w.@ -]{1,40}?)? (?:is|was|to):? `;
+/** A string that is no key, and not the first of a list. */
+const WHOLE_STRING = String.raw`["'\x60][^"'\x60\n]{1,500}["'\x60](?! ?[:=]| in |, ?["'])`;
 const after = (before: string) => String.raw`(?<=${before}[\w.:/@-]{1,80})`;
 
 /** What may stand between a name and its value. The first row that matches decides. */
@@ -24,24 +18,61 @@ const SEPARATORS: [example: string, Syntax, pattern: string][] = [
   ['${NAME:-value}', 'data', String.raw`:[-=]${after(String.raw`\$\{`)}`],
   ['name: Type = "value"', 'code', String.raw`(?:: ?[\w&[\]|?' ]{1,30}| string) = (?=${QUOTE})`],
   ['name == "value"', 'code', String.raw`${CLOSE}\)?${GAP}(?:[=!]==?|\|\||\?\?)${GAP}`],
+  ['name[] = "value"', 'code', String.raw`\[\d{0,4}\] = (?=${QUOTE})`],
+  [
+    'name =⏎"value"',
+    'code',
+    String.raw`${CLOSE}(?:: ?\w{1,30})?${GAP}(?:=>|:?=|:|\|\||\?\?)${GAP}(?:[(\\]?${NEW_LINE}|\()(?=${WHOLE_STRING})`,
+  ],
   ['name: |', 'data', String.raw`: [|>]-?${NEW_LINE}`],
   ['name=value', 'tight', String.raw`(?:=|%3D)(?![ \t>])`],
-  ['name: value', 'loose', String.raw`${CLOSE}${GAP}(?:=>|[:?]?=|:(?!:)(?:\*\*(?= ))?)${GAP}`],
+  ['name: value', 'loose', String.raw`${CLOSE}${GAP}(?:=>|[:?]?=|:(?![:?])(?:\*\*(?= ))?)${GAP}`],
   [
     'name="Name" value="value"',
     'data',
     String.raw`(?:${QUOTE})?,?(?:${NEW_LINE}| )?(?:${QUOTE})?[vV]alue(?:${QUOTE})?[:=] ?`,
   ],
   ['<name>value</name>', 'data', String.raw`>(?:<!\[CDATA\[)?(?=[^<\n]{1,500}</)`],
-  ['setenv("NAME", "value")', 'code', String.raw`${QUOTE}(?<=\(${QUOTE}[\w-]{1,80}${QUOTE}), ?`],
+  [
+    'setenv("NAME", "value")',
+    'code',
+    String.raw`${QUOTE}(?<=\((?: |${NEW_LINE})?${QUOTE}(?:[A-Z\d_]{1,80}|[\w.-]{1,80}\.\w{1,40})${QUOTE}),(?:${NEW_LINE}|${GAP})`,
+  ],
+  [
+    'put("name", "value")',
+    'code',
+    String.raw`${QUOTE}(?<=(?:[sS]et|put|add|append|[eE]nv|[hH]eader|[pP]roperty|option|config)\w{0,12}\( ?${QUOTE}[\w-]{1,80}${QUOTE}), ?`,
+  ],
+  [
+    '["--name", "value"]',
+    'data',
+    String.raw`${after(`${QUOTE}--`)}${QUOTE},(?: |${NEW_LINE})?(?=${QUOTE}[^-])`,
+  ],
+  ['- --name⏎- value', 'data', String.raw`${after('- ["\']?--')}["']?${NEW_LINE}- (?!["']?-)`],
+  ['<a name="name">value</a>', 'prose', String.raw`">(?=[^<\n]{1,500}</)`],
+  ['name | value', 'prose', String.raw`(?<!\.[\w-]{1,80})${GAP}[|│┃]${GAP}`],
   ['setName("value")', 'code', String.raw`\((?<=(?:set|with|With|Set)\w{1,40}\()`],
-  ['the name is value', 'prose', String.raw`(?: (?:for|of|on) [\w.@ -]{1,40}?)? (?:is|was|to):? `],
+  [
+    'the name is "value"',
+    'code',
+    String.raw`${IS}(?<=[pP]ass(?:word|phrase)\b.{1,50})(?=["'\x60][a-z][a-z -]{5,60}["'\x60])`,
+  ],
+  ['the name is value', 'prose', IS],
   [
     '--name value',
     'data',
     String.raw`(?=[ \t])${after(String.raw`(?:^|[\s"'])--`)}[ \t]{1,4}(?!-)`,
   ],
-  ['set name value', 'data', String.raw`(?= )${after('(?:ENV|setx|setenv|config(?:ure)? set) ')} `],
+  [
+    'set name value',
+    'data',
+    String.raw`(?= )${after('(?:ENV|setx|setenv|config(?:ure)? set|set -[gxU]{1,3}) ')} `,
+  ],
+  [
+    'name "value"',
+    'code',
+    String.raw`${after(String.raw`(?:(?:^|\n)[-+]?${GAP}|#define )`)}[ \t]{1,40}(?=["'][^\s"']{1,200}["'];?\r?(?:\n|$))`,
+  ],
   ['name value', 'prose', String.raw`[ \t]{1,20}`],
 ];
 
@@ -52,91 +83,11 @@ const ASSIGNMENT = new RegExp(
 );
 // Nearly every trigger fails here: a value needs a quote, a separator, or a digit or symbol in it.
 const MIGHT_ASSIGN = new RegExp(
-  String.raw`${REST_OF_NAME}(?:[^ \t.,;)\n]|${NEW_LINE}[vV]alue|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
+  String.raw`${REST_OF_NAME}(?:[^ \t.,;)\n]|${NEW_LINE}(?:[vV]alue|- )|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
   'y',
 );
 const START_OF_NAME = /(?<=(?<!\\|%\w?)([\w-]{0,60}))/y;
 const SPACED_QUALIFIER = /(?<=\b(?:api|access|secret|private|license) )/iy;
-
-const EXPRESSION =
-  /[&*!@-]{0,2}[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,60}){0,8}(?:!?\(|\[|<[A-Za-z]|\{)|[([{]|\/[\^([\\]/y;
-const MEMBER = /^[&*!@-]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?.]?$/;
-const IDENTIFIER = /^[&*!@-]{0,2}[A-Za-z_$][A-Za-z_$]*[?!.:]?$/;
-const TYPE_OR_KEYWORD =
-  /^(?:string|str|text|varchar|bytes|u?int\d*|integer|number|bool|boolean|any|unknown|object|never|void|required|optional|default|inherit|hidden|value|input|base64|utf-?8|sha\d+)$/i;
-const NAMES_A_SECRET = /\b(?:pass(?:word|wd|phrase)?s?|pwd?|secrets?|tokens?|keys?)\b/;
-const END_OF_SETTING = /[ \t]{0,40}(?:$|[\r\n]|\\[rn]| #)/y;
-const START_OF_SETTING = /(?<=(?:^|\n|\\n)[-+]?[ \t]{0,40}(?:- |\d{1,6}[→\t:] *)?[\w.]{0,80})/y;
-
-interface Assignment {
-  source: string;
-  name: string;
-  nameStart: number;
-  secrecy: Secrecy;
-  syntax: Syntax;
-  value: Value;
-}
-
-/** Whether a bare value is a variable, a type or a call rather than the secret itself. */
-function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean {
-  const { text } = value;
-  const end = value.start + text.length;
-  const isVariable = syntax === 'tight' && isVariableName(name);
-  if (TYPE_OR_KEYWORD.test(text)) return true;
-  if (syntax === 'data') return false;
-  const expression = matchAt(EXPRESSION, source, value.start)?.[0];
-  if (expression !== undefined) return !isVariable || !/\d/.test(text) || expression.includes('.');
-  if (MEMBER.test(text)) return !isGenerated(text) && !(isVariable && /\d/.test(text));
-  const isArgument = /[,)]/.test(source.charAt(end));
-  if (isVariable && !isArgument) return false;
-  if (!IDENTIFIER.test(text)) {
-    const isTerminated = isArgument || (syntax === 'loose' && source[end] === ';');
-    return isTerminated && /^[A-Za-z_]+\d?$/.test(text);
-  }
-  if (isGenerated(text)) return false;
-  if (isArgument || NAMES_A_SECRET.test(wordsOf(text))) return true;
-  if (syntax === 'tight') return text.length < 4 || source[nameStart - 1] === '.';
-  const standsAlone =
-    matchAt(START_OF_SETTING, source, nameStart) && matchAt(END_OF_SETTING, source, end);
-  return !standsAlone || !(isVariableName(name) ? /^\w{4,}$/ : /^[a-z]{5,}$/).test(text);
-}
-
-/** Whether a string is about the secret, as a form's label or a constant's own name is. */
-function isLabel({ name, value }: Assignment): boolean {
-  if (/[^A-Za-z\s_.,:?!'-]/.test(value.text) && !/ .* .* /.test(value.text)) return false;
-  const words = wordsOf(value.text);
-  if (words !== '' && ` ${wordsOf(name)} `.includes(` ${words} `)) return true;
-  return /^[A-Z].* |[:.?] ?$/.test(value.text) && NAMES_A_SECRET.test(words);
-}
-
-/** Whether a word in a sentence looks like a password rather than the sentence going on. */
-function standsOut(text: string): boolean {
-  if (text.length < 6 || /[\s()[\]{}=/]/.test(text) || TYPE_OR_KEYWORD.test(text)) return false;
-  if (/^[A-Za-z]+-\d+$|^\d+-?[a-z]+$|^v?\d+\.\d|\.[a-z]{1,4}(?::\d+)?$/.test(text)) return false;
-  return mixesLettersAndDigits(text) || /\w[!@#$%^&]\w|^\d+$/.test(text);
-}
-
-function isSecret(assignment: Assignment): boolean {
-  const { name, secrecy, syntax, value } = assignment;
-  const { text } = value;
-  if (isPlaceholder(text)) return false;
-  // A test runner's verdict: `PASS: name`.
-  if (name === 'PASS' && syntax !== 'tight' && !value.quoted) return false;
-  if (syntax === 'prose') {
-    if (secrecy === 'password') return standsOut(text) || isGenerated(text);
-    return secrecy === 'token' && isGenerated(text);
-  }
-  if (value.quoted ? isLabel(assignment) : isCode(assignment)) return false;
-  if (secrecy === 'password') return text.length >= (value.quoted || syntax !== 'loose' ? 3 : 4);
-  if (isGenerated(text)) return true;
-  if (secrecy === 'hint' || text.length < 8 || /\s/.test(text)) return false;
-  return mixesLettersAndDigits(text) || (syntax === 'tight' && isVariableName(name));
-}
-
-function kindOf(name: string, secrecy: Secrecy): Kind {
-  if (secrecy === 'password') return /secret/i.test(name) ? 'secret' : 'password';
-  return /token/i.test(name) ? 'token' : 'secret';
-}
 
 function withoutFullStop(value: Value): Value {
   return value.quoted ? value : { ...value, text: value.text.replace(/[.?:]$/, '') };

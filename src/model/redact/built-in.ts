@@ -1,23 +1,55 @@
 import { ASSIGNMENT_RULE } from './assignments.js';
+import { findEncoded } from './base64.js';
 import { COMMAND_RULES } from './command-secrets.js';
 import type { Finding } from './findings.js';
 import { HTTP_RULES } from './http-secrets.js';
+import { KUBERNETES_RULE } from './kubernetes-secrets.js';
+import { literalFinder } from './literals.js';
+import { NEARBY_RULE } from './nearby-values.js';
+import { ONE_TIME_CODE_RULES } from './one-time-codes.js';
 import { PRIVATE_KEY_RULES } from './private-keys.js';
 import { PROVIDER_TOKENS } from './provider-tokens.js';
 import { patternRule } from './rule.js';
 import { createScanner } from './scanner.js';
+import { SECRET_SETTER_RULE } from './secret-setters.js';
+import { SIBLING_FIELD_RULE } from './sibling-fields.js';
+import { looksLikePassword } from './stand-out.js';
+import { TABLE_RULES } from './tables.js';
 import { findUnprefixedTokens } from './unprefixed-tokens.js';
+import { findWrapped } from './wrapped-tokens.js';
 
 const scan = createScanner([
   ...PROVIDER_TOKENS.map(patternRule),
   ...PRIVATE_KEY_RULES,
   ...HTTP_RULES,
   ...COMMAND_RULES,
+  ...ONE_TIME_CODE_RULES,
+  ...TABLE_RULES,
   ASSIGNMENT_RULE,
+  SIBLING_FIELD_RULE,
+  NEARBY_RULE,
+  SECRET_SETTER_RULE,
+  KUBERNETES_RULE,
 ]);
 
-export function findBuiltIn(text: string): Finding[] {
+function findAsWritten(text: string): Finding[] {
   const findings = scan(text);
   findUnprefixedTokens(text, findings);
   return findings;
+}
+
+/** What is given away in one place may stand bare in another. */
+function findRepeats(text: string, findings: readonly Finding[]): Finding[] {
+  const values = new Set(findings.map(({ start, end }) => text.slice(start, end)));
+  const distinctive = new Set([...values].filter(looksLikePassword));
+  return distinctive.size > 0 ? literalFinder('secret', distinctive)(text) : [];
+}
+
+export function findBuiltIn(text: string): Finding[] {
+  const findings = findAsWritten(text);
+  return findings.concat(
+    findRepeats(text, findings),
+    findWrapped(text, findAsWritten),
+    findEncoded(text, findAsWritten),
+  );
 }

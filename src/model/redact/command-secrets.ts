@@ -1,5 +1,6 @@
 import type { Finding } from './findings.js';
 import { matchAt, type PatternRule, patternRule, type Rule, WORD_START } from './rule.js';
+import { looksIssued, looksLikePassword } from './stand-out.js';
 import { isLiteral } from './value-shapes.js';
 
 // Secrets that only their place in a command or statement gives away. Long options such as
@@ -26,8 +27,6 @@ const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
   [String.raw`sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub`, '-P', ' '],
   [String.raw`ldap(?:search|add|modify|delete|whoami)`, '-w', ' '],
   ['ssh-keygen', '-N', ' '],
-  ['gh secret set', '-b', ' ?'],
-  ['gh secret set', '--body', '[ =]'],
 ];
 
 const USER_OPTIONS = ['-u', '-U', '--user', '--proxy-user', '-a', '--auth'];
@@ -52,7 +51,7 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
   },
   {
     triggers: ['echo ', 'printf '],
-    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\|)(${WORD})(?= ?\| ?(?:sudo -S|chpasswd|gh secret set|[^\n|]{0,200}--(?:password-stdin|with-token)))`,
+    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\|)(${WORD})(?= ?\| ?(?:sudo -S|(?:sudo )?(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup)|[^\n|]{0,200}--(?:(?:password|token|passphrase)-(?:stdin|fd)|with-(?:token|api-key))))`,
   },
   {
     triggers: ['htpasswd '],
@@ -64,6 +63,32 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
     pattern: String.raw`(?:(?<=-pass(?:in|out|word)? )pass:|(?<=(?: -(?:src|dest)?(?:store|key)|require))pass )(${WORD})`,
   },
   {
+    triggers: ['password '],
+    pattern: String.raw`(?=password )${following('mysqladmin|nmcli')}(?<= )password (?!-)(${WORD})`,
+  },
+  {
+    triggers: ['rabbitmqctl ', 'http-basic.'],
+    pattern: String.raw`(?:rabbitmqctl (?:add_user|change_password|authenticate_user)|http-basic\.\S{1,100}) \S{1,100} (${WORD})`,
+  },
+  {
+    triggers: ['auth '],
+    pattern: String.raw`(?=auth )${following('redis-cli|valkey-cli')}(?<= )auth (?:\w{1,40} (?=[\w"']))?(${WORD})`,
+    ignoreCase: true,
+  },
+  {
+    triggers: ['sqlplus ', 'expdp ', 'impdp '],
+    pattern: String.raw`(?:sqlplus|expdp|impdp) (?:-\w{1,9} ){0,4}["']?\w{1,64}/([^\s@"']{1,100})`,
+  },
+  {
+    // .pgpass
+    triggers: [':5432:'],
+    pattern: String.raw`:5432:[\w*-]{1,64}:[\w*-]{1,64}:([^\s"']{1,200})`,
+  },
+  {
+    triggers: ['oathtool '],
+    pattern: String.raw`oathtool (?:-\S{1,20} ){0,4}["']?([A-Za-z\d]{16,200})`,
+  },
+  {
     // .netrc
     triggers: ['password'],
     pattern: String.raw`(?<=(?:machine \S{1,100}|default)\s[-+\s]{0,20}login \S{1,100}\s[-+\s]{0,20})password[ \t]{1,20}(${WORD})`,
@@ -71,7 +96,7 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
   {
     // SQL
     triggers: ['identified ', 'password'],
-    pattern: String.raw`(?:identified (?:with \w{1,40} )?by |(?<=(?:with|encrypted|login|(?:user|role) \S{1,64}) )password )(?=\\?['"])(${WORD})`,
+    pattern: String.raw`(?:identified (?:with \w{1,40} )?by |(?<=(?:with|encrypted|login|(?:user|role) \S{1,64}) )password |(?<=set )password for \S{1,100} = )(?=\\?['"])(${WORD})`,
     ignoreCase: true,
   },
   {
@@ -117,7 +142,38 @@ function findGoDsnPassword(text: string, at: number, findings: Finding[]): numbe
   return at;
 }
 
+/** In these places any program may take a secret, or something else. */
+const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
+  {
+    triggers: [' -p', ' -w', ' -k', ' -a', ' -t', ' -s'],
+    pattern: String.raw` -(?:[pPwakKts] |p(?=[A-Z"']))(${WORD})`,
+    accept: looksLikePassword,
+  },
+  {
+    triggers: [' -k '],
+    pattern: String.raw` -k (${WORD})`,
+    accept: looksIssued,
+  },
+  {
+    triggers: [' -u', ' --user'],
+    pattern: String.raw` (?:-[uU]|--user)[ =]?["']?[\w.@\\-]{1,100}[:%]([^\s"']{1,200})`,
+    accept: looksLikePassword,
+  },
+  {
+    // An API key in the user's place, with no password.
+    triggers: [' -u'],
+    pattern: String.raw` -u ["']?([\w-]{16,200})(?=:[\s"'X])`,
+    accept: looksIssued,
+  },
+  {
+    triggers: ['echo ', 'printf '],
+    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\| ?(?:base64|openssl|gpg))(${WORD})`,
+    accept: looksLikePassword,
+  },
+];
+
 export const COMMAND_RULES: Rule[] = [
+  ...LIKELY_PLACES.map((place) => patternRule({ ...place, kind: 'password' })),
   ...PLACES.map((place) => patternRule({ ...place, kind: 'password', accept: isLiteral })),
   { triggers: ['@tcp(', '@unix('], apply: findGoDsnPassword },
 ];

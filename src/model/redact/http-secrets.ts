@@ -1,14 +1,7 @@
 import type { Finding } from './findings.js';
 import { matchAt, patternRule, type Rule } from './rule.js';
+import { URL_PASSWORD } from './url-password.js';
 import { isGenerated, isLiteral, isRandomMixedCase } from './value-shapes.js';
-
-const SLASHES = String.raw`:\\?/\\?/`;
-const USER = String.raw`[^\s:/?#"'<>[\\]{0,128}`;
-const PORT = String.raw`(?:\d{1,5}|\$\{?\w{1,40}\}?|\{\w{1,40}\})[/?#"',)\\]`;
-const CLEAR_HOST = String.raw`(?:[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|localhost|[\w-]{1,63}:\d{1,5})[/?:,;)]`;
-const PASSWORD_PART = String.raw`(?:(?!://)[^\s@"\x60]){0,200}`;
-// A password may hold @ and /, so it runs to the last @ before something that is clearly a host.
-export const URL_PASSWORD = String.raw`${SLASHES}${USER}:(?!${PORT})(${PASSWORD_PART}(?:@(?!${CLEAR_HOST})${PASSWORD_PART}){0,4})(?=@[\w[$%{</(])`;
 
 const HEADER_SEPARATOR = String.raw`(?:\\{0,3}["'\x60]\]?)?[ \t]{0,20}(?:=>|[:=,])[ \t]{0,20}\[?(?:\\{0,3}["'\x60])?`;
 const KNOWN_SCHEME = 'Bearer|Basic|Token|Bot|ApiKey|Negotiate|NTLM';
@@ -85,7 +78,7 @@ export const HTTP_RULES: Rule[] = [
   patternRule({
     kind: 'token',
     triggers: ['bearer'],
-    pattern: String.raw`bearer(?: |%20)([\w+/.~|-]{11,}\w=*)`,
+    pattern: String.raw`bearer(?: |%20| ?\\?\r?\n[-+]?[ \t]{0,40}(?=\S{20}))([\w+/.~|-]{11,}\w=*)`,
     ignoreCase: true,
     accept: isCredential,
   }),

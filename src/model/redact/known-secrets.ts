@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { variablesInDotenv } from '../dotenv.js';
-import { URL_PASSWORD } from './http-secrets.js';
 import { secrecyOf } from './secret-names.js';
+import { URL_PASSWORD } from './url-password.js';
 import { isGenerated, isPlaceholder, mixesLettersAndDigits } from './value-shapes.js';
 
 const PASSWORD_IN_URL = new RegExp(URL_PASSWORD, 'g');

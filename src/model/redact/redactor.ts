@@ -1,7 +1,8 @@
 import { findBuiltIn } from './built-in.js';
 import { seeingThroughColour } from './colour-codes.js';
 import { type Finder, maskMarkers, replaceFindings } from './findings.js';
-import { patternFinders, secretFinders, termFinders } from './user-rules.js';
+import { termFinders } from './terms.js';
+import { patternFinders, secretFinders } from './user-rules.js';
 
 /** Replaces secrets with `[REDACTED:kind]`, keeping their context, the lines and diff markers. */
 export type Redact = (text: string) => string;

@@ -19,6 +19,8 @@ export const NAME_TRIGGERS = [
   'sessid',
   '_pat',
   'salt',
+  'psk',
+  'pepper',
 ];
 
 export function wordsOf(name: string): string {
@@ -36,14 +38,24 @@ const NEUTRAL_ENDING =
 /** Matched against a name's words. The first row that matches decides. */
 const SECRECY: [RegExp, Secrecy | undefined][] = [
   [/^(?:is|has|use|no|show|hide|require|allow|ask|prompt|forgot|invalid|missing) /, undefined],
+  // These name a Secret of Kubernetes, or something that is done to a secret.
+  [/\bexisting |\b(?:pull|tls|cert|ca|external|sealed|password|credentials?) secret$/, 'hint'],
+  [
+    /^(?:generate|reset|change|update|validate|verify|check|hash|get|create|edit|toggle|enter) /,
+    'hint',
+  ],
   [/\b(?:public|pub|publishable|cache|primary|foreign|idempotency|gpg|host) key/, undefined],
   [/\b(?:page|next|continuation|sync|public key) token$|^(?:old ?)?pwd$|\bpat$/, 'hint'],
-  [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key)$/, 'password'],
+  [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key|\bpsk|\bpepper)$/, 'password'],
   [/\b(?:db|database|user|admin|root|smtp|mail|email|ftp|auth|proxy) ?(?:pass|pw)$/, 'password'],
   [/(?:sql|redis|mongo|postgres|pg|ssh|store|key|require) ?(?:pass|pw)$|masterauth/, 'password'],
   [/(?:token|sessid|credentials?|\bauth|\bpass|\bpw)$/, 'token'],
   [/(?:api|access|account|private|auth|master|license|subscription) ?key$/, 'token'],
-  [/(?:encryption|signing|shared|client|app|application|session|service) ?key$/, 'token'],
+  [
+    /(?:encryption|signing|priv|db|database|hmac|deploy|admin|write|consumer|shared|client|app|application|session|service) ?key$/,
+    'token',
+  ],
+  [/^secret id$|secret key base$/, 'token'],
   [/ (?:ids?|ur[il]|file|path|dir|name|hash|sha|digest|type|arn|ref|fingerprint|sock)$/, undefined],
   [/\b(?:password|secrets?|token|api ?keys?|salt)\b|. key$/, 'hint'],
 ];

@@ -13,6 +13,7 @@ const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) =>
 const CONTEXT = 24;
 
 const FORMATS: [issuer: string, pattern: RegExp, mustLookRandom: boolean][] = [
+  ['Airtable', /pat[A-Za-z\d]{14}\.[a-f\d]{64}/, false],
   ['Azure AD', /[\w~.-]{3}[78]Q~[\w~.-]{31,34}/, true],
   ['Azure', /[A-Za-z\d]{52}JQQJ99[A-Za-z\d]{26,30}/, false],
   ['Discord', /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}/, true],
@@ -20,7 +21,7 @@ const FORMATS: [issuer: string, pattern: RegExp, mustLookRandom: boolean][] = [
   ['Telegram', /\d{8,10}:AA[\w-]{32,34}/, false],
   ['Terraform', /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/, false],
 ];
-const MARK_OF_A_FORMAT = /Q~|JQQJ99|\.[\w-]{6}\.[\w-]{27}|-us\d|\d:AA|\.atlasv1\./;
+const MARK_OF_A_FORMAT = /pat\w{14}\.|Q~|JQQJ99|\.[\w-]{6}\.[\w-]{27}|-us\d|\d:AA|\.atlasv1\./;
 
 // Forty characters of base64 that are no part of a longer value, a digest or an address.
 const AWS_SECRET = String.raw`(?:(?<=^|[^\w+/\\%-]|(?:^|\s|\\n)[-+])|(?<=[A-Za-z\d])${WORD_START})(?<!\w\.|(?:sha\d{1,3}|h1|base64)[:,=])[A-Za-z\d+/]{40}(?![\w+/=-]|\.\w)`;

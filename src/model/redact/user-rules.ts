@@ -1,60 +1,28 @@
 import { BackstoryError } from '../../git/errors.js';
-import type { Finder, Finding, Kind } from './findings.js';
+import type { Finder, Finding } from './findings.js';
+import { literalFinder } from './literals.js';
 
-export function escapeRegExp(literal: string): string {
-  return literal.replace(/[\\^$.*+?()[\]{}|/]/g, String.raw`\$&`);
-}
-
-/** Finds every occurrence, overlapping ones too, so that no tail of a literal is left. */
-function literalFinder(kind: Kind, sources: string[], flags: string): Finder {
-  const pattern = new RegExp(sources.join('|'), flags);
-  return (text) => {
-    const findings: Finding[] = [];
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      findings.push({ start: match.index, end: pattern.lastIndex, kind });
-      const [firstCharacter = ' '] = match[0];
-      pattern.lastIndex = match.index + firstCharacter.length;
-    }
-    return findings;
-  };
-}
-
-function longestFirst(literals: readonly string[]): string[] {
-  const distinct = new Set(literals.map((literal) => literal.trim()).filter(Boolean));
-  return [...distinct].sort((a, b) => b.length - a.length);
-}
-
-/** Matches a character whether its accents are composed or not. */
-function eitherNormalForm(character: string): string {
-  const decomposed = character.normalize('NFD');
-  if (decomposed === character) return escapeRegExp(character);
-  return `(?:${escapeRegExp(character)}|${escapeRegExp(decomposed)})`;
-}
-
-export function termFinders(terms: readonly string[]): Finder[] {
-  const sources = longestFirst(terms.map((term) => term.normalize('NFC'))).map((term) =>
-    term
-      .split(/\s+/)
-      .map((word) => Array.from(word, eitherNormalForm).join(''))
-      .join(String.raw`\s+`),
-  );
-  return sources.length > 0 ? [literalFinder('term', sources, 'giu')] : [];
-}
-
-/** A secret as it shows in plain text, inside JSON and inside a URL. */
+/** A secret as it shows in plain text, in base64, inside JSON and inside a URL. */
 function spellings(secret: string): string[] {
+  const everywhere = [secret, Buffer.from(secret).toString('base64').replace(/=+$/, '')];
+  if (/^[\w.-]+$/.test(secret)) return everywhere;
   const inUrl = new URLSearchParams({ s: secret }).toString().slice('s='.length);
-  return [secret, JSON.stringify(secret).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20')];
+  return [...everywhere, JSON.stringify(secret).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20')];
+}
+
+/** Line by line, because a patch puts its markers between the lines of a secret. */
+function distinctLines(secret: string): string[] {
+  const lines = secret.split('\n').map((line) => line.trim());
+  return lines.filter((line) => line.length >= 16 && !line.startsWith('-----'));
 }
 
 export function secretFinders(secrets: readonly string[]): Finder[] {
-  // Line by line, because a patch puts its markers between the lines of a secret.
-  const lines = longestFirst(secrets.flatMap((secret) => secret.split('\n')));
-  const wholes = longestFirst(secrets);
-  const distinctLines = lines.filter((line) => line.length >= 16 && !line.startsWith('-----'));
-  const sources = longestFirst([...wholes.flatMap(spellings), ...distinctLines]).map(escapeRegExp);
-  return sources.length > 0 ? [literalFinder('secret', sources, 'g')] : [];
+  const literals = new Set<string>();
+  for (const secret of new Set(secrets.map((value) => value.trim()).filter(Boolean))) {
+    for (const spelling of spellings(secret)) literals.add(spelling);
+    if (secret.includes('\n')) for (const line of distinctLines(secret)) literals.add(line);
+  }
+  return literals.size > 0 ? [literalFinder('secret', literals)] : [];
 }
 
 export async function patternFinders(

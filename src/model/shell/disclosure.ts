@@ -1,8 +1,10 @@
 import { isSecretFile } from '../redact/secret-files.js';
 import { wordSet } from '../text.js';
-import { hasShortOption, operands } from './arguments.js';
+import { hasShortOption, operands, skipOptions } from './arguments.js';
 import { checkKinds, type CommandRules } from './classify.js';
+import { parseCommand } from './parse.js';
 import { joinPath } from './paths.js';
+import { secretFilesIn } from './script-writes.js';
 import { printsSecrets } from './secret-reads.js';
 import { outputRedirect, UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
@@ -63,7 +65,6 @@ const HANDLERS = wordSet(`ls stat test [ [[ rm mv cp touch chmod chown ln mkdir 
 const INTERPRETERS = wordSet('node bun deno tsx python ruby perl php');
 const READS_IN_SCRIPT =
   /process\.env(?![.\w[])|os\.environ(?![.\w[])|environ\.items|readFile|read_text|\bopen\(|File\.read|file_get_contents/;
-const MAX_PATH = 1000;
 const SOURCING = wordSet('source .');
 const VARIABLE = /\$\{?[A-Za-z]/;
 const SECRET_VARIABLE = /\$\{?\w{0,60}(?:KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH|DSN|_URL|_URI)/i;
@@ -110,14 +111,17 @@ function readsContent(
   const { program, args } = segment;
   const reader = READERS.get(program);
   if (reader) return readsFiles(segment, reader, isLog);
-  if (printsEnvironment(segment) || printsSecrets(segment)) return true;
+  if (printsEnvironment(segment)) return true;
+  const isCheck = checkKinds(segment, rules).length > 0;
+  if (printsSecrets(segment, isCheck)) return true;
+  if (program === 'ssh') return printsFileContent(remoteSegments(segment), rules);
   if (program === 'git') return gitPrintsContent(args);
   const input = inputFiles(segment);
   // `$(<file)` and `while read … done < file`
   if ((program === '' || program === 'read') && !input.every(isLog)) return true;
   if (HANDLERS.has(program)) return false;
   if (program === 'dd') return args.some((arg) => arg.startsWith('if='));
-  if (checkKinds(segment, rules).length > 0) return args.some((arg) => /^(?:-d|--diff)$/.test(arg));
+  if (isCheck) return args.some((arg) => /^(?:-d|--diff)$/.test(arg));
 
   const texts = [...args, ...input.map((word) => word.value), segment.heredoc?.value ?? ''];
   if (INTERPRETERS.has(program) && !inPlaceEdit(segment)) {
@@ -125,12 +129,17 @@ function readsContent(
     if (filtersLines && hasShortOption(args, 'np') && segment.before !== '|') return true;
     if (texts.some((text) => READS_IN_SCRIPT.test(text))) return true;
   }
-  return texts.some(namesSecretFile);
+  return texts.some((text) => secretFilesIn(text).length > 0);
 }
 
-function namesSecretFile(text: string): boolean {
-  const words = text.split(/[\s'"`(),;=@<>]+/);
-  return words.some((word) => word !== '' && word.length <= MAX_PATH && isSecretFile(word));
+const SSH_VALUED = wordSet('-i -p -o -l -F -J -L -R -D -b -c -E -S -W');
+
+/** What `ssh` runs on the other host. A further hop is not followed, and so counts as unread. */
+function remoteSegments({ words, heredoc }: Segment): Segment[] {
+  const command = words.slice(skipOptions(words, 0, SSH_VALUED) + 1).map(({ value }) => value);
+  return parseCommand([command.join(' '), heredoc?.value ?? ''].join('\n')).map((segment) =>
+    segment.program === 'ssh' ? { ...segment, program: UNREAD } : segment,
+  );
 }
 
 function inputFiles(segment: Segment): Word[] {

@@ -1,4 +1,5 @@
 import { joinPath } from './paths.js';
+import { scriptWrites } from './script-writes.js';
 import { UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
 
@@ -34,6 +35,7 @@ function writes(segments: readonly Segment[]): Write[] {
   segments.forEach((segment, index) => {
     const edit = inPlaceEdit(segment);
     if (edit) found.push({ paths: pathsOf(segment, edit.files), places: edit.scripts });
+    else found.push(...scriptWrites(segment));
     const targets = destinations(segment).map(({ target }) => target);
     if (targets.length === 0) return;
     const places = segments.slice(segment.pipeStart, index + 1).flatMap(spelledOut);

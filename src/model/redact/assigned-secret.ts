@@ -1,0 +1,122 @@
+import type { Value } from './assigned-value.js';
+import type { Kind } from './findings.js';
+import { matchAt } from './rule.js';
+import { isVariableName, type Secrecy, wordsOf } from './secret-names.js';
+import { looksLikePassword, standsOut } from './stand-out.js';
+import { isGenerated, isPlaceholder, isWordy, mixesLettersAndDigits } from './value-shapes.js';
+
+/**
+ * How a value is tied to its name, which decides what a bare word means.
+ * - `data`: a bare word is a literal.
+ * - `tight` (`a=b`) and `loose` (`a: b`, `a = b`): a bare word may be a literal or code.
+ * - `field`: as `loose`, but the value has a field of its own beside the name.
+ * - `code`: only a quoted string is a literal.
+ * - `prose`: the value must look like a secret by itself.
+ */
+export type Syntax = 'field' | 'data' | 'tight' | 'loose' | 'code' | 'prose';
+
+const EXPRESSION =
+  /[&*!@-]{0,2}[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|::|->)[A-Za-z_$][\w$]{0,60}){0,8}(?:!?\(|\[|<[A-Za-z]|\{)|[([{]|\/[\^([\\]/y;
+const MEMBER = /^[&*!@-]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?.]?$/;
+const IDENTIFIER = /^[&*!@-]{0,2}[A-Za-z_$][A-Za-z_$]*(?:\$\d)?[?!.:]?$/;
+/** An argument with the rest of its call, a property of JSX, a name from the root namespace. */
+const PIECE_OF_CODE =
+  /^@?[A-Za-z_]+\)[.)]|^\{[A-Za-z_.]+$|^::[A-Z]|^[a-z]+\d?(?:_[a-z]+)*_(?:hash|digest)$/;
+const TYPE_OR_KEYWORD =
+  /^(?:string|str|text|varchar|bytes|u?int\d*|integer|number|bool|boolean|any|unknown|object|never|void|required|optional|default|inherit|hidden|value|input|base64|utf-?8|sha\d+)$/i;
+const NAMES_A_SECRET = /\b(?:pass(?:word|wd|phrase)?s?|pwd?|secrets?|tokens?|keys?)\b/;
+const END_OF_SETTING = /[ \t]{0,40}(?:$|[\r\n]|\\[rn]| #)/y;
+const START_OF_SETTING = /(?<=(?:^|\n|\\n)[-+]?[ \t]{0,40}(?:- |\d{1,6}[→\t:] *)?[\w.]{0,80})/y;
+
+interface Assignment {
+  source: string;
+  name: string;
+  nameStart: number;
+  secrecy: Secrecy;
+  syntax: Syntax;
+  value: Value;
+}
+
+/** Whether a bare value is a variable, a type or a call rather than the secret itself. */
+function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean {
+  const { text } = value;
+  const end = value.start + text.length;
+  const isVariable = syntax === 'tight' && isVariableName(name);
+  if (TYPE_OR_KEYWORD.test(text) || PIECE_OF_CODE.test(text)) return true;
+  if (syntax === 'data') return false;
+  if (syntax === 'field' && /^[a-z]{5,}$/.test(text) && !NAMES_A_SECRET.test(text)) {
+    return !matchAt(END_OF_SETTING, source, end);
+  }
+  const expression = matchAt(EXPRESSION, source, value.start)?.[0];
+  if (expression !== undefined) return !isVariable || !/\d/.test(text) || expression.includes('.');
+  if (MEMBER.test(text)) return !isGenerated(text) && !(isVariable && /\d/.test(text));
+  const isArgument = /[,)]/.test(source.charAt(end));
+  if (isVariable && !isArgument) return false;
+  if (!IDENTIFIER.test(text)) {
+    const isTerminated = isArgument || (syntax === 'loose' && source[end] === ';');
+    return isTerminated && /^[A-Za-z_]+\d?$/.test(text);
+  }
+  if (isGenerated(text)) return false;
+  if (isArgument || NAMES_A_SECRET.test(wordsOf(text))) return true;
+  if (syntax === 'tight') return text.length < 4 || source[nameStart - 1] === '.';
+  const standsAlone =
+    matchAt(START_OF_SETTING, source, nameStart) && matchAt(END_OF_SETTING, source, end);
+  return !standsAlone || !(isVariableName(name) ? /^\w{4,}$/ : /^[a-z]{5,}$/).test(text);
+}
+
+/** Whether a string is about the secret, as a form's label or a constant's own name is. */
+function isLabel({ name, value }: Assignment): boolean {
+  if (TYPE_OR_KEYWORD.test(value.text)) return true;
+  if (/[^A-Za-z\s_.,:?!'-]/.test(value.text) && !/ .* .* /.test(value.text)) return false;
+  const words = wordsOf(value.text);
+  if (words !== '' && ` ${wordsOf(name)} `.includes(` ${words} `)) return true;
+  return /^[A-Z].* |[:.?] ?$/.test(value.text) && NAMES_A_SECRET.test(words);
+}
+
+const VERSION =
+  /^(?:[~^=v]|[<>]=? ?)?\d+\.(?:\d+|x)\.(?:\d+|x)(?![\d.])|^[~^]\d|^(?:latest$|workspace:|npm:|catalog:)/;
+const RESOURCE_NAME =
+  /^[a-z][a-z\d.-]*[-.](?:secrets?|auth|tls|certs?|creds|credentials?|config|password|key|token)$/;
+
+/** Whether a value names a thing, as a package's version or a Kubernetes Secret's name does. */
+function isReference({ name, value }: Assignment): boolean {
+  if (VERSION.test(value.text)) return true;
+  return (
+    /^(?:secret|secretKey|[a-z]\w+Secret)$/.test(name) &&
+    !SIGNS.test(name) &&
+    RESOURCE_NAME.test(value.text)
+  );
+}
+const SIGNS = /^(?:jwt|client|session|app|api|cookie|signing|webhook|shared)/;
+
+/** Random characters of the whole keyboard, as WordPress and Django make them. */
+function isLineNoise(text: string): boolean {
+  return (
+    text.length >= 24 && /[!#%^&*|~]/.test(text) && /\d|[a-z][A-Z]{2}/.test(text) && !isWordy(text)
+  );
+}
+
+export function isSecret(assignment: Assignment): boolean {
+  const { name, secrecy, syntax, value } = assignment;
+  const { text } = value;
+  if (isPlaceholder(text) || isReference(assignment)) return false;
+  // A test runner's verdict: `PASS: name`.
+  if (name === 'PASS' && syntax !== 'tight' && !value.quoted) return false;
+  if (syntax === 'prose') {
+    if (TYPE_OR_KEYWORD.test(text)) return false;
+    if (secrecy === 'password') return standsOut(text) || isGenerated(text);
+    return secrecy === 'token' && isGenerated(text);
+  }
+  if (value.quoted ? isLabel(assignment) : isCode(assignment)) return false;
+  if (secrecy === 'password') return text.length >= (value.quoted || syntax !== 'loose' ? 3 : 4);
+  if (isGenerated(text)) return true;
+  if (/_SALT$|_KEY$/.test(name) && value.quoted && isLineNoise(text)) return true;
+  if (secrecy === 'hint' && /pass|secret|salt/i.test(name) && looksLikePassword(text)) return true;
+  if (secrecy === 'hint' || text.length < 8 || /[^!-~]/.test(text)) return false;
+  return mixesLettersAndDigits(text) || (syntax === 'tight' && isVariableName(name));
+}
+
+export function kindOf(name: string, secrecy: Secrecy): Kind {
+  if (secrecy === 'password') return /secret/i.test(name) ? 'secret' : 'password';
+  return /token/i.test(name) ? 'token' : 'secret';
+}

@@ -1,0 +1,135 @@
+import type { Finding, Kind } from './findings.js';
+import { LINE_LEAD, matchAt, type Rule } from './rule.js';
+import { secrecyOf, wordsOf } from './secret-names.js';
+import { looksIssued, looksLikePassword, looksRandom, standsOut } from './stand-out.js';
+import { isLiteral } from './value-shapes.js';
+
+// No list of syntaxes is complete. So whatever follows the mention of a secret, in the same
+// sentence or on the line that it leads to, is hidden if it looks like one.
+
+/** What the mention leads one to expect. After a mere "key", only a random string counts. */
+type Expected = 'password' | 'token' | 'random';
+
+const FOREIGN_WORDS = ['passwort', 'kennwort', 'contrase', 'senha', 'wachtwoord', 'пароль'];
+const TRIGGERS = [
+  ...FOREIGN_WORDS,
+  ...['pass', 'pwd', ' pw', 'secret', 'token', 'key', 'cred', 'auth', 'salt', 'licen'],
+  ...['login', 'log in', 'sign in', 'signin', 'connect', 'add_user', 'adduser', 'createuser'],
+];
+const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/uy;
+const OF_A_PASSWORD = new RegExp(
+  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
+);
+const OF_A_TOKEN = /(?:\b|api|auth)(?:tokens|keys|licen[sc]e)$|^salt$/;
+const BEFORE_A_KEY =
+  /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
+const BEFORE_A_PUBLIC_KEY = /(?<=\b(?:public|publishable|cache|host|gpg|site) )/iy;
+
+function expectedAfter(name: string, text: string, start: number): Expected | undefined {
+  const words = wordsOf(name);
+  if (/^keys?$/.test(words)) {
+    if (matchAt(BEFORE_A_PUBLIC_KEY, text, start)) return undefined;
+    return matchAt(BEFORE_A_KEY, text, start) ? 'token' : 'random';
+  }
+  // In capitals, these are a test's verdict and the shell's working directory.
+  if (name === 'PASS' || name === 'PWD') return undefined;
+  const secrecy = secrecyOf(name);
+  if (secrecy === 'password' || OF_A_PASSWORD.test(words) || /^пароль/i.test(name))
+    return 'password';
+  if (secrecy === 'token' || OF_A_TOKEN.test(words)) return 'token';
+  return secrecy && 'random';
+}
+
+const REACH = 120;
+const WORD = /(?:[^\s"'`,;:=|<>()[\]{}\\│║，：\0]|:(?=\/\/))+(?:={1,2}(?![\w"'$=]))?/g;
+const REST_OF_SENTENCE = new RegExp(
+  String.raw`(?:(?![.?!] [A-Z]|\\n|&&)[^\n\0]){0,${REACH}}[^\s"'\0\\]{0,400}`,
+  'y',
+);
+/** A secret has a digit or is long, which few lines offer. */
+const HAS_CANDIDATE = /[a-z][-_!@#$%^&*]?\d|\d[a-z]|[a-z]{16}/i;
+/** The word is something else's value. */
+const OTHERWISE_LABELLED =
+  /(?<=(?:(?:\b|_)(?:[iI][dD]s?|in|at|by)|Id|ID|[sS]ha\d{0,3}|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[uU]uid|base64|ssh-\w{1,10})s?)[\s"'`:=,(*\\]{1,6})/y;
+
+function fits(word: string, expected: Expected, distance: number): boolean {
+  if (word.length < 8 || !isLiteral(word)) return false;
+  if (expected === 'random') return word.length >= 20 && looksRandom(word);
+  if (looksRandom(word) || (distance <= 40 && looksIssued(word))) return true;
+  return expected === 'password' && looksLikePassword(word);
+}
+
+interface Search {
+  text: string;
+  expected: Expected;
+  kind: Kind;
+  findings: Finding[];
+}
+
+function searchSentence({ text, expected, kind, findings }: Search, at: number, rest: string) {
+  for (const { 0: framed, index } of rest.matchAll(WORD)) {
+    if (framed.length < 8) continue;
+    const opening = /^(?:\*+|-(?!-))?/.exec(framed)?.[0].length ?? 0;
+    const word = framed.slice(opening).replace(/\*{0,2}[.?]?$/, '');
+    const start = at + index + opening;
+    const end = start + word.length;
+    // An index of 0 is the rest of a path or an address that holds the mention.
+    if (index === 0 || /[(=]/.test(text.charAt(end)) || !fits(word, expected, index)) continue;
+    if (!matchAt(OTHERWISE_LABELLED, text, start)) findings.push({ start, end, kind });
+  }
+}
+
+const LEADS_ON = /(?:[:=(,>[|\\]|[|>]-|\bis|\bare|\bbelow\.?|^["'*`\]]*)[*\s]*$/;
+const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)${LINE_LEAD}`;
+const FILLER_LINE = String.raw`${NEW_LINE}(?:\x60{3}\w{0,12}|[-=─]{3,200})?(?=\r?\n|\\[rn])`;
+const LONE_VALUE = new RegExp(
+  String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*] |\d{1,2}[.)] |<\w{1,20}>)?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,
+  'y',
+);
+const MAX_LISTED = 30;
+
+/** Values that have the following lines to themselves. */
+function searchBelow({ text, expected, kind, findings }: Search, at: number, isNext: boolean) {
+  let end = at;
+  for (let count = 0; count < MAX_LISTED; count++) {
+    const line = matchAt(LONE_VALUE, text, end);
+    const word = line?.[1];
+    if (!line || word === undefined || word.endsWith(':')) return;
+    const isPlainPassword = isNext && count === 0 && expected === 'password' && isChosen(word);
+    if (!isPlainPassword && !fits(word, expected, 0)) return;
+    end += line[0].length;
+    findings.push({ start: end - word.length, end, kind });
+    end += matchAt(/[^\r\n\\]{0,80}/y, text, end)?.[0].length ?? 0;
+  }
+}
+
+/** A numbered name, such as `password2` or `db-0`, is not. */
+function isChosen(word: string): boolean {
+  return (
+    standsOut(word) && isLiteral(word) && !/^[\w.$/-]*[-_.]\w*$|^[A-Za-z]+\d$|^\d+$/.test(word)
+  );
+}
+
+function findNearby(text: string, at: number, findings: Finding[]): number {
+  const [, before = '', after = ''] = matchAt(MENTION, text, at) ?? [];
+  const end = at + after.length;
+  const rest = matchAt(REST_OF_SENTENCE, text, end)?.[0] ?? '';
+  const leadsOn = /[\n\\]/.test(text.charAt(end + rest.length)) && LEADS_ON.test(rest);
+  const hasCandidate = HAS_CANDIDATE.test(rest);
+  if (!hasCandidate && !(leadsOn && matchAt(LONE_VALUE, text, end + rest.length))) return end;
+
+  const name = after.startsWith(' ') ? after.slice(1) : before + after;
+  const expected = expectedAfter(name, text, end - name.length);
+  if (!expected) return end;
+  const search = { text, expected, kind: kindAfter(name, expected), findings };
+  if (hasCandidate) searchSentence(search, end, rest);
+  if (leadsOn) searchBelow(search, end + rest.length, /^\W*:\W*$/.test(rest));
+  return end;
+}
+
+function kindAfter(name: string, expected: Expected): Kind {
+  if (/token/i.test(name)) return 'token';
+  return expected === 'password' && !/secret/i.test(name) ? 'password' : 'secret';
+}
+
+export const NEARBY_RULE: Rule = { triggers: TRIGGERS, apply: findNearby };

@@ -1,0 +1,154 @@
+import { type Command, commandsIn, lineAround, unquoted, type Word } from './command-line.js';
+import type { Finding } from './findings.js';
+import { matchAt, type Rule } from './rule.js';
+import { isVariableName, secrecyOf } from './secret-names.js';
+import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
+import { isLiteral } from './value-shapes.js';
+
+// A command whose words say that it stores a secret or a setting, whatever the tool:
+// `secret put`, `create secret`, `config:set`, `put-parameter`, `add-generic-password`.
+
+const SECRET_NOUN = 'secrets?|password|passwd|credentials?|kv|keyring|keychain|vault|pass';
+const SETTING_NOUN = 'env|vars?|variables?|config|(?:app)?settings|parameter|token|key|alias';
+const VERB = 'set|put|add|create|update|insert|store|write|patch|change|reset|encrypt';
+const NOUN = `${SECRET_NOUN}|${SETTING_NOUN}`;
+const TRIGGERS = [
+  ...['secret', 'pass', 'credential', 'kv ', 'vault', 'key'],
+  ...['env', 'var', 'config', 'setting', 'param', 'token', 'alias'],
+];
+
+const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app)?)(?:${NOUN})[ :-]`, 'y');
+const HAS_VERB = new RegExp(String.raw`[ :-](?:${VERB})[ _-]`);
+const SAYS_SET = new RegExp(
+  String.raw` (?:[a-z]+-)?(?:(?:${NOUN})[ :-](?:versions? |generic )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
+);
+const OF_SECRETS = new RegExp(String.raw`\b(?:${SECRET_NOUN})\b`);
+const MARKED_SECRET =
+  /^(?:--(?:secret|sensitive|secure|masked)(?:=true)?|(?:--type=)?SecureString)$/;
+/** A command has none of these, and a sentence soon has one. */
+const ENGLISH =
+  /^(?:the|an?|to|of|in|on|for|with|and|or|is|are|as|that|when|if|by|from|then|will|can|should|not|we|you|it)$/i;
+
+const VALUE_OPTION =
+  /^(?:--(?:[a-z]+-)?(?:value|string|body|data|text|plaintext|payload|binary)(?:=|$)|-[bw](?=["']|$)|-(?:Secret)?Value$)/;
+const PAIR =
+  /^(?:--(?:from-literal|set|settings|secrets?|env-vars)=)?\\?["']?([A-Za-z_][\w.:/-]*)=/;
+const IS_A_NAME = /^[a-z][a-z\d]*(?:[-_./][a-z\d]+)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const MAX_HEREDOC = 20_000;
+
+/** The index of the word that completes the subcommand, and that subcommand. */
+function subcommandOf(words: readonly Word[]): { last: number; phrase: string } | undefined {
+  // Whether an option takes the next word is not known, so both readings are tried.
+  let all = '';
+  let withoutValues = '';
+  for (const [index, { text }] of words.entries()) {
+    if (text.startsWith('-')) continue;
+    const isAfterOption = /^-[^=]+$/.test(words[index - 1]?.text ?? '');
+    all = `${all.slice(-60)} ${text}`;
+    if (!isAfterOption) withoutValues = `${withoutValues.slice(-60)} ${text}`;
+    const phrase = SAYS_SET.exec(all) ?? SAYS_SET.exec(withoutValues);
+    if (!phrase) continue;
+    const before = phrase.input.slice(0, phrase.index).split(' ').at(-1) ?? '';
+    if (!ENGLISH.test(before) && !/^[A-Z][a-z]+$/.test(before))
+      return { last: index, phrase: phrase[0] };
+  }
+  return undefined;
+}
+
+function namesASecret(word: Word): boolean {
+  const { text } = unquoted(word);
+  const secrecy = /^[^-=\s][^=\s]*$/.test(text) ? secrecyOf(text) : undefined;
+  return secrecy === 'password' || secrecy === 'token';
+}
+
+function looksSecret({ text }: Word): boolean {
+  return looksLikePassword(text) || looksIssued(text);
+}
+
+/** What `echo`, a here-string or a heredoc hands to a command. */
+function inputOf(command: Command, text: string, lineEnd: number): Word[] {
+  const input = command.input ? [unquoted(command.input)] : [];
+  const echo = command.words.findIndex((word) => /^[-+@]?(?:echo|printf)$/.test(word.text));
+  const printed = echo < 0 ? [] : command.words.slice(echo + 1).map((word) => unquoted(word));
+  input.push(...printed.filter((word) => !/^-[neE]+$|^%s(?:\\n)?$/.test(word.text)));
+  if (command.delimiter !== undefined) {
+    const body = text.slice(lineEnd, lineEnd + MAX_HEREDOC);
+    for (const { 0: line, index } of body.matchAll(/[^\r\n]+/g)) {
+      if (line.replace(/^[-+]/, '').trim() === command.delimiter) break;
+      input.push({ start: lineEnd + index, text: line });
+    }
+  }
+  return command.source ? [...input, ...inputOf(command.source, text, lineEnd)] : input;
+}
+
+function valuesAmong(words: readonly Word[], storesSecrets: boolean, phrase: string): Word[] {
+  const values: Word[] = [];
+  const isNamed = storesSecrets || words.some(namesASecret);
+  for (const [index, word] of words.entries()) {
+    const previous = words[index - 1] ?? { start: 0, text: '' };
+    const option = VALUE_OPTION.exec(word.text)?.[0];
+    const pair = PAIR.exec(word.text)?.[0];
+    let value = unquoted(word);
+    let isSure: boolean;
+    if (VALUE_OPTION.exec(previous.text)?.[0] === previous.text && !word.text.startsWith('-')) {
+      isSure = isNamed;
+    } else if (option !== undefined) {
+      value = unquoted(word, option.length);
+      isSure = isNamed;
+    } else if (pair !== undefined) {
+      value = unquoted(word, pair.length);
+      isSure = storesSecrets && !/^--(?:from-(?:env-)?file|labels?|tags?)$/.test(previous.text);
+    } else if (word.text.startsWith('-') || /^--(?!secret$)[^=]+$/.test(previous.text)) {
+      continue;
+    } else {
+      const isLast = index > 0 && index === words.length - 1 && !previous.text.startsWith('-');
+      const followsName =
+        namesASecret(previous) || (storesSecrets && isVariableName(previous.text));
+      const isOdd =
+        storesSecrets && index > 0 && standsOut(value.text) && !IS_A_NAME.test(value.text);
+      const isStage = /^(?:production|preview|development|staging)$/.test(value.text);
+      isSure = isOdd || (isLast && !isStage && (followsName || phrase.includes('password')));
+    }
+    if (isSure || looksSecret(value)) values.push(value);
+  }
+  return values;
+}
+
+function valuesOf(command: Command, text: string, lineEnd: number): Word[] {
+  const subcommand = subcommandOf(command.words);
+  if (!subcommand) return [];
+  const rest = command.words.slice(subcommand.last + 1);
+  const sentence = rest.findIndex((word) => ENGLISH.test(word.text));
+  // In a sentence, only what looks like a secret is one.
+  if (sentence >= 0 && !rest.some((word) => /^--?\w/.test(word.text))) return [];
+  const storesSecrets =
+    OF_SECRETS.test(subcommand.phrase) ||
+    command.words.some((word) => MARKED_SECRET.test(word.text));
+  const isNamed = storesSecrets || rest.some(namesASecret);
+  const input = inputOf(command, text, lineEnd).filter((word) => isNamed || looksSecret(word));
+  return [...input, ...valuesAmong(rest, storesSecrets, subcommand.phrase)];
+}
+
+function valuesIn(line: Word, text: string, isNested = false): Word[] {
+  if (!HAS_VERB.test(line.text)) return [];
+  const lineEnd = line.start + line.text.length;
+  return commandsIn(line).flatMap((command) => [
+    ...valuesOf(command, text, lineEnd),
+    // The command of `ssh host "…"`, or one in a string of JSON or YAML.
+    ...(isNested ? [] : command.words.flatMap((word) => valuesIn(unquoted(word), text, true))),
+  ]);
+}
+
+function findSetValues(text: string, at: number, findings: Finding[]): number {
+  if (!matchAt(IS_SUBCOMMAND, text, at)) return at;
+  const line = lineAround(text, at);
+  let end = line.start + line.text.length;
+  for (const { start, text: value } of valuesIn(line, text)) {
+    end = Math.max(end, start + value.length);
+    if (value.length < 4 || !isLiteral(value) || /^@|^fileb?:/.test(value)) continue;
+    findings.push({ start, end: start + value.length, kind: 'secret' });
+  }
+  return end;
+}
+
+export const SECRET_SETTER_RULE: Rule = { triggers: TRIGGERS, apply: findSetValues };
