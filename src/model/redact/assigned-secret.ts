@@ -25,6 +25,14 @@ const PIECE_OF_CODE =
 const TYPE_OR_KEYWORD =
   /^(?:string|str|text|varchar|bytes|u?int\d*|integer|number|bool|boolean|any|unknown|object|never|void|required|optional|default|inherit|hidden|value|input|base64|utf-?8|sha\d+)$/i;
 const NAMES_A_SECRET = /\b(?:pass(?:word|wd|phrase)?s?|pwd?|secrets?|tokens?|keys?)\b/;
+/** A comma that the next setting follows at once is in a list of settings, not of arguments. */
+const END_OF_ARGUMENT = /\)|,(?![\w-]{1,40}\.[\w.-]{1,80}=)/y;
+const AFTER_AN_OPTION =
+  /(?<=(?:^|\s)(?:-D|--|--set(?:-string)? ["']?(?:\S{1,200},)?)[\w.-]{1,100})/y;
+const END_OF_SENTENCE = /[.!]?[ \t]{0,4}(?:$|[\r\n])/y;
+/** How the words end that say something about a password: wrong, required, too short. */
+const DESCRIBES =
+  /(?:e[dn]|ing|le|al|ct|id|nt|ive|ry|ly|ss|ous|ure|ty|ong|ow|ere|ion|s|ate|ic|lt|text|ete|et|ull|fe|red)$/;
 const END_OF_SETTING = /[ \t]{0,40}(?:$|[\r\n]|\\[rn]| #)/y;
 const START_OF_SETTING = /(?<=(?:^|\n|\\n)[-+]?[ \t]{0,40}(?:- |\d{1,6}[→\t:] *)?[\w.]{0,80})/y;
 
@@ -50,7 +58,7 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   const expression = matchAt(EXPRESSION, source, value.start)?.[0];
   if (expression !== undefined) return !isVariable || !/\d/.test(text) || expression.includes('.');
   if (MEMBER.test(text)) return !isGenerated(text) && !(isVariable && /\d/.test(text));
-  const isArgument = /[,)]/.test(source.charAt(end));
+  const isArgument = matchAt(END_OF_ARGUMENT, source, end) !== null;
   if (isVariable && !isArgument) return false;
   if (!IDENTIFIER.test(text)) {
     const isTerminated = isArgument || (syntax === 'loose' && source[end] === ';');
@@ -58,7 +66,11 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   }
   if (isGenerated(text)) return false;
   if (isArgument || NAMES_A_SECRET.test(wordsOf(text))) return true;
-  if (syntax === 'tight') return text.length < 4 || source[nameStart - 1] === '.';
+  if (syntax === 'tight')
+    return (
+      text.length < 4 ||
+      (source[nameStart - 1] === '.' && !matchAt(AFTER_AN_OPTION, source, nameStart))
+    );
   const standsAlone =
     matchAt(START_OF_SETTING, source, nameStart) && matchAt(END_OF_SETTING, source, end);
   return !standsAlone || !(isVariableName(name) ? /^\w{4,}$/ : /^[a-z]{5,}$/).test(text);
@@ -96,6 +108,15 @@ function isLineNoise(text: string): boolean {
   );
 }
 
+/** "The password is swordfish.", or a word in quotes beside a variable's name in a table. */
+function isPlainPassword({ source, name, value }: Assignment): boolean {
+  if (!/^[a-z]{8,}$/.test(value.text)) return false;
+  if (value.quoted) return isVariableName(name);
+  if (DESCRIBES.test(value.text)) return false;
+  const endsSentence = matchAt(END_OF_SENTENCE, source, value.start + value.text.length) !== null;
+  return endsSentence && /pass/i.test(name) && source.endsWith(' is ', value.start);
+}
+
 export function isSecret(assignment: Assignment): boolean {
   const { name, secrecy, syntax, value } = assignment;
   const { text } = value;
@@ -104,14 +125,18 @@ export function isSecret(assignment: Assignment): boolean {
   if (name === 'PASS' && syntax !== 'tight' && !value.quoted) return false;
   if (syntax === 'prose') {
     if (TYPE_OR_KEYWORD.test(text)) return false;
-    if (secrecy === 'password') return standsOut(text) || isGenerated(text);
+    if (secrecy === 'password')
+      return standsOut(text) || isGenerated(text) || isPlainPassword(assignment);
     return secrecy === 'token' && isGenerated(text);
   }
   if (value.quoted ? isLabel(assignment) : isCode(assignment)) return false;
+  if (/^(?:pass|pw)$/i.test(name) && !value.quoted && /^[a-z]{6,}$/.test(text))
+    return !DESCRIBES.test(text);
   if (secrecy === 'password') return text.length >= (value.quoted || syntax !== 'loose' ? 3 : 4);
   if (isGenerated(text)) return true;
   if (/_SALT$|_KEY$/.test(name) && value.quoted && isLineNoise(text)) return true;
-  if (secrecy === 'hint' && /pass|secret|salt/i.test(name) && looksLikePassword(text)) return true;
+  if (secrecy === 'hint' && /pass|secret|salt|jwt/i.test(name) && looksLikePassword(text))
+    return true;
   if (secrecy === 'hint' || text.length < 8 || /[^!-~]/.test(text)) return false;
   return mixesLettersAndDigits(text) || (syntax === 'tight' && isVariableName(name));
 }

@@ -10,7 +10,7 @@ const CLOSE = String.raw`(?:${QUOTE}\]?|\*\*|\[\d{0,4}\])?`;
 const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)[-+]?${GAP}`;
 const IS = String.raw`(?: (?:for|of|on) [\w.@ -]{1,40}?)? (?:is|was|to):? `;
 /** A string that is no key, and not the first of a list. */
-const WHOLE_STRING = String.raw`["'\x60][^"'\x60\n]{1,500}["'\x60](?! ?[:=]| in |, ?["'])`;
+const WHOLE_STRING = String.raw`[@b]?["'\x60][^"'\x60\n]{1,500}["'\x60](?! ?[:=]| in |, ?["'])`;
 const after = (before: string) => String.raw`(?<=${before}[\w.:/@-]{1,80})`;
 
 /** What may stand between a name and its value. The first row that matches decides. */
@@ -25,6 +25,11 @@ const SEPARATORS: [example: string, Syntax, pattern: string][] = [
     String.raw`${CLOSE}(?:: ?\w{1,30})?${GAP}(?:=>|:?=|:|\|\||\?\?)${GAP}(?:[(\\]?${NEW_LINE}|\()(?=${WHOLE_STRING})`,
   ],
   ['name: |', 'data', String.raw`: [|>]-?${NEW_LINE}`],
+  [
+    'name = f("value")',
+    'code',
+    String.raw` :?= (?:\[\]byte|Buffer\.from|crypt|Secret\w{0,6}|String::from)\(`,
+  ],
   ['name=value', 'tight', String.raw`(?:=|%3D)(?![ \t>])`],
   ['name: value', 'loose', String.raw`${CLOSE}${GAP}(?:=>|[:?]?=|:(?![:?])(?:\*\*(?= ))?)${GAP}`],
   [
@@ -50,12 +55,12 @@ const SEPARATORS: [example: string, Syntax, pattern: string][] = [
   ],
   ['- --name⏎- value', 'data', String.raw`${after('- ["\']?--')}["']?${NEW_LINE}- (?!["']?-)`],
   ['<a name="name">value</a>', 'prose', String.raw`">(?=[^<\n]{1,500}</)`],
-  ['name | value', 'prose', String.raw`(?<!\.[\w-]{1,80})${GAP}[|│┃]${GAP}`],
+  ['name | value', 'prose', String.raw`(?<!\.[\w-]{1,80})\x60?${GAP}[|│┃]${GAP}`],
   ['setName("value")', 'code', String.raw`\((?<=(?:set|with|With|Set)\w{1,40}\()`],
   [
     'the name is "value"',
     'code',
-    String.raw`${IS}(?<=[pP]ass(?:word|phrase)\b.{1,50})(?=["'\x60][a-z][a-z -]{5,60}["'\x60])`,
+    String.raw`${IS}(?<=(?:[pP]ass(?:word|phrase)|secret)\b.{1,50})(?=["'\x60][a-z][a-z -]{5,60}["'\x60])`,
   ],
   ['the name is value', 'prose', IS],
   [

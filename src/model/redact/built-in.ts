@@ -1,11 +1,11 @@
 import { ASSIGNMENT_RULE } from './assignments.js';
-import { findEncoded } from './base64.js';
+import { findBareStrings } from './bare-strings.js';
 import { COMMAND_RULES } from './command-secrets.js';
 import type { Finding } from './findings.js';
 import { HTTP_RULES } from './http-secrets.js';
-import { KUBERNETES_RULE } from './kubernetes-secrets.js';
+import { KUBERNETES_RULES } from './kubernetes-secrets.js';
 import { literalFinder } from './literals.js';
-import { NEARBY_RULE } from './nearby-values.js';
+import { NEARBY_RULES } from './nearby-values.js';
 import { ONE_TIME_CODE_RULES } from './one-time-codes.js';
 import { PRIVATE_KEY_RULES } from './private-keys.js';
 import { PROVIDER_TOKENS } from './provider-tokens.js';
@@ -27,9 +27,9 @@ const scan = createScanner([
   ...TABLE_RULES,
   ASSIGNMENT_RULE,
   SIBLING_FIELD_RULE,
-  NEARBY_RULE,
+  ...NEARBY_RULES,
   SECRET_SETTER_RULE,
-  KUBERNETES_RULE,
+  ...KUBERNETES_RULES,
 ]);
 
 function findAsWritten(text: string): Finding[] {
@@ -50,6 +50,6 @@ export function findBuiltIn(text: string): Finding[] {
   return findings.concat(
     findRepeats(text, findings),
     findWrapped(text, findAsWritten),
-    findEncoded(text, findAsWritten),
+    findBareStrings(text, findAsWritten),
   );
 }

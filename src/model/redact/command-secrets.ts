@@ -27,6 +27,7 @@ const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
   [String.raw`sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub`, '-P', ' '],
   [String.raw`ldap(?:search|add|modify|delete|whoami)`, '-w', ' '],
   ['ssh-keygen', '-N', ' '],
+  ['openssl', '-k', ' '],
 ];
 
 const USER_OPTIONS = ['-u', '-U', '--user', '--proxy-user', '-a', '--auth'];
@@ -65,6 +66,15 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
   {
     triggers: ['password '],
     pattern: String.raw`(?=password )${following('mysqladmin|nmcli')}(?<= )password (?!-)(${WORD})`,
+  },
+  {
+    // Right after a user, -p is a password. To MySQL it is one only when joined to its value.
+    triggers: [' -p '],
+    pattern: String.raw`(?<= -[uU] \S{1,100})(?<!(?:mysql|mariadb|journalctl|docker|podman)[^\n]{1,200}) -p (?![-\d/$])(?=\S{6})(${WORD})`,
+  },
+  {
+    triggers: ['net user ', 'wpa_passphrase '],
+    pattern: String.raw`(?:net user|wpa_passphrase) \S{1,100} (?![/*])(${WORD})`,
   },
   {
     triggers: ['rabbitmqctl ', 'http-basic.'],
@@ -156,7 +166,7 @@ const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
   },
   {
     triggers: [' -u', ' --user'],
-    pattern: String.raw` (?:-[uU]|--user)[ =]?["']?[\w.@\\-]{1,100}[:%]([^\s"']{1,200})`,
+    pattern: String.raw` (?:-[uU]|--user)[ =]?["']?[\w.@\\-]{1,100}[:%,]([^\s"']{1,200})`,
     accept: looksLikePassword,
   },
   {

@@ -12,7 +12,7 @@ function isCredential(value: string): boolean {
 }
 
 const COOKIE_HEADER = new RegExp(
-  String.raw`cookie(?:${HEADER_SEPARATOR}|[ \t]["']?)(?=[\w.-]{1,80}=[^=>])`,
+  String.raw`(?:cookie(?:${HEADER_SEPARATOR}|[ \t]["']?)| -b (?<=curl [^\n]{0,400})["']?)(?=[\w.-]{1,80}=[^=>])`,
   'iy',
 );
 const COOKIE = /(?:; ?)?([\w.-]{1,80})=(?:"(?=\w))?([^\s;"'`\\]*)"?/y;
@@ -57,8 +57,8 @@ export const HTTP_RULES: Rule[] = [
   patternRule({
     // Names that mean a secret only in a query string.
     kind: 'token',
-    triggers: ['key=', 'code=', 'session=', 'sessionid=', 'jwt=', 'ticket='],
-    pattern: String.raw`(?<=[?&]|&amp;)(?:key|code|session(?:id)?|jwt|ticket)=([\w%+/.~=-]{16,})`,
+    triggers: ['key=', 'code=', 'session=', 'sessionid=', 'jwt=', 'ticket=', 'appid='],
+    pattern: String.raw`(?<=[?&]|&amp;)(?:key|code|session(?:id)?|jwt|ticket|appid)=([\w%+/.~=-]{16,})`,
     ignoreCase: true,
     accept: isGenerated,
   }),
@@ -82,5 +82,5 @@ export const HTTP_RULES: Rule[] = [
     ignoreCase: true,
     accept: isCredential,
   }),
-  { triggers: ['cookie'], apply: findCookies },
+  { triggers: ['cookie', ' -b '], apply: findCookies },
 ];

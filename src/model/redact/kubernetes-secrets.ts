@@ -70,7 +70,21 @@ function findSecretData(text: string, at: number, findings: Finding[]): number {
   return readBlock(text, end, before.length - before.lastIndexOf('\n') - 1, findings);
 }
 
-export const KUBERNETES_RULE: Rule = {
-  triggers: ['data:', 'data"', "data'", 'data\\', 'data ='],
-  apply: findSecretData,
-};
+const LITERALS = /literals:(?<=secretGenerator:(?:(?!Generator:)[^]){1,2000})/y;
+const LITERAL = new RegExp(String.raw`\r?\n${LINE_LEAD}- ["']?[\w.-]{1,200}=([^\r\n"']*)`, 'y');
+
+/** What Kustomize makes a Secret of. */
+function findGeneratorLiterals(text: string, at: number, findings: Finding[]): number {
+  let end = at + (matchAt(LITERALS, text, at)?.[0].length ?? 0);
+  for (let item = matchAt(LITERAL, text, end); item; item = matchAt(LITERAL, text, end)) {
+    end += item[0].length;
+    hide(item[1] ?? '', end, findings);
+    if (/["']/.test(text.charAt(end))) end++;
+  }
+  return end;
+}
+
+export const KUBERNETES_RULES: Rule[] = [
+  { triggers: ['data:', 'data"', "data'", 'data\\', 'data ='], apply: findSecretData },
+  { triggers: ['literals:'], apply: findGeneratorLiterals },
+];

@@ -1,7 +1,13 @@
 import type { Finding, Kind } from './findings.js';
 import { LINE_LEAD, matchAt, type Rule } from './rule.js';
 import { secrecyOf, wordsOf } from './secret-names.js';
-import { looksIssued, looksLikePassword, looksRandom, standsOut } from './stand-out.js';
+import {
+  isOtherwiseLabelled,
+  looksIssued,
+  looksLikePassword,
+  looksRandom,
+  standsOut,
+} from './stand-out.js';
 import { isLiteral } from './value-shapes.js';
 
 // No list of syntaxes is complete. So whatever follows the mention of a secret, in the same
@@ -13,14 +19,31 @@ type Expected = 'password' | 'token' | 'random';
 const FOREIGN_WORDS = ['passwort', 'kennwort', 'contrase', 'senha', 'wachtwoord', 'пароль'];
 const TRIGGERS = [
   ...FOREIGN_WORDS,
-  ...['pass', 'pwd', ' pw', 'secret', 'token', 'key', 'cred', 'auth', 'salt', 'licen'],
+  ...[
+    'pass',
+    'pwd',
+    ' pw',
+    'secret',
+    'token',
+    'key',
+    'cred',
+    'auth',
+    'salt',
+    'licen',
+    'hmac',
+    'sign(',
+    'unseal',
+    'add-mask',
+    'cookie',
+  ],
   ...['login', 'log in', 'sign in', 'signin', 'connect', 'add_user', 'adduser', 'createuser'],
 ];
 const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/uy;
 const OF_A_PASSWORD = new RegExp(
-  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
+  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|sign|hmac|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
 );
-const OF_A_TOKEN = /(?:\b|api|auth)(?:tokens|keys|licen[sc]e)$|^salt$/;
+const OF_A_TOKEN =
+  /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|unseal|add mask|erlang cookie)$|^salt$/;
 const BEFORE_A_KEY =
   /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
 const BEFORE_A_PUBLIC_KEY = /(?<=\b(?:public|publishable|cache|host|gpg|site) )/iy;
@@ -48,9 +71,6 @@ const REST_OF_SENTENCE = new RegExp(
 );
 /** A secret has a digit or is long, which few lines offer. */
 const HAS_CANDIDATE = /[a-z][-_!@#$%^&*]?\d|\d[a-z]|[a-z]{16}/i;
-/** The word is something else's value. */
-const OTHERWISE_LABELLED =
-  /(?<=(?:(?:\b|_)(?:[iI][dD]s?|in|at|by)|Id|ID|[sS]ha\d{0,3}|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[uU]uid|base64|ssh-\w{1,10})s?)[\s"'`:=,(*\\]{1,6})/y;
 
 function fits(word: string, expected: Expected, distance: number): boolean {
   if (word.length < 8 || !isLiteral(word)) return false;
@@ -75,7 +95,7 @@ function searchSentence({ text, expected, kind, findings }: Search, at: number, 
     const end = start + word.length;
     // An index of 0 is the rest of a path or an address that holds the mention.
     if (index === 0 || /[(=]/.test(text.charAt(end)) || !fits(word, expected, index)) continue;
-    if (!matchAt(OTHERWISE_LABELLED, text, start)) findings.push({ start, end, kind });
+    if (!isOtherwiseLabelled(text, start)) findings.push({ start, end, kind });
   }
 }
 
@@ -132,4 +152,20 @@ function kindAfter(name: string, expected: Expected): Kind {
   return expected === 'password' && !/secret/i.test(name) ? 'password' : 'secret';
 }
 
-export const NEARBY_RULE: Rule = { triggers: TRIGGERS, apply: findNearby };
+const NAMED_AFTERWARDS =
+  /(?<=([^\s"'`*]{8,200})(["'`*]{0,2} (?:is|as) (?:the|my|your|its|our) (?:\w{1,20} ){0,2}))(?:(pass)|token|secret|key)/iy;
+
+/** "Use … as the password." */
+function findBeforeMention(text: string, at: number, findings: Finding[]): number {
+  const [, word, link = '', isPassword] = matchAt(NAMED_AFTERWARDS, text, at) ?? [];
+  if (word !== undefined && fits(word, isPassword ? 'password' : 'random', 0)) {
+    const end = at - link.length;
+    findings.push({ start: end - word.length, end, kind: isPassword ? 'password' : 'secret' });
+  }
+  return at;
+}
+
+export const NEARBY_RULES: Rule[] = [
+  { triggers: TRIGGERS, apply: findNearby },
+  { triggers: ['password', 'passphrase', 'token', 'secret', 'key'], apply: findBeforeMention },
+];

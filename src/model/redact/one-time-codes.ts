@@ -5,7 +5,7 @@ import { matchAt, patternRule, type Rule } from './rule.js';
 
 const PURPOSE =
   'one[- _]?time|verification|verify|security|confirmation|log[- ]?in|sign[- ]?in|auth(?:entication|enticator|orization)?|access|sms|mfa|2fa|two[- _]?factor|t?otp|token|device|user|pairing|activation|reset|digit|pin';
-const CODE_NAME = String.raw`(?:(?<=(?:${PURPOSE})[- _]?)code|(?<![a-z])(?:t?otp|mfa|2fa|pin|passcode)|(?<=[a-z]_?)otp|(?<=one[- ]time )password)(?![a-z])`;
+const CODE_NAME = String.raw`(?:(?<=(?:${PURPOSE})[- _]?)code|(?<![a-z])(?:t?otp|mfa|2fa|sms|pin|passcode|authenticator)|(?<=[a-z]_?)otp|(?<=one[- ]time )password)(?![a-z])`;
 const CODE = String.raw`\d{3}[ -]\d{3}|\d{4,8}|(?=[A-Z\d-]{9})[A-Z\d]{4,5}-[A-Z\d]{4,5}`;
 const CODE_ENDS = String.raw`(?![\w%]|[.,:/-]\d| ?(?:ms|seconds|minutes|times|bytes)\b)`;
 const LINK = String.raw`(?: (?:for|from|of|on|to|in|I|we|you) [\w .@'-]{1,40}?)?(?: is| was| now)?(?:[ \t"'\x60*:=,>(\\]|\r?\n){1,12}`;
@@ -48,7 +48,7 @@ const WORDS_LINK = String.raw`(?: is| are)?(?:[ \t"'\x60*:=(]|\r?\n){1,12}`;
 export const ONE_TIME_CODE_RULES: Rule[] = [
   patternRule({
     kind: 'password',
-    triggers: ['code', 'otp', 'totp', 'mfa', '2fa', 'pin', 'pass'],
+    triggers: ['code', 'otp', 'totp', 'mfa', '2fa', 'pin', 'pass', 'sms', 'authenticator'],
     pattern: `${CODE_NAME}${LINK}(${CODE})${CODE_ENDS}`,
     ignoreCase: true,
     accept: isCode,
@@ -57,12 +57,19 @@ export const ONE_TIME_CODE_RULES: Rule[] = [
     // "Your code is …", "the code from my authenticator is …", "enter the code …"
     kind: 'password',
     triggers: ['code'],
-    pattern: String.raw`(?:(?<=(?:your|my|the|this|enter|use) (?:[a-z]{1,20} )?)(?<!(?:error|exit|status|zip|postal|return|response|color|colour) )code)${LINK}(\d{3}[ -]\d{3}|\d{6}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|(?=[A-Z]*\d)[A-Z\d]{8,9})${CODE_ENDS}`,
+    pattern: String.raw`(?:(?<=(?:your|my|the|this|enter|use|new) (?:[a-z]{1,20} )?|(?:^|\n|[,.] )(?=code is))(?<!(?:error|exit|status|zip|postal|return|response|color|colour) )code)${LINK}(\d{3}[ -]\d{3}|\d{6}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|(?=[A-Z]*\d)[A-Z\d]{8,9})${CODE_ENDS}`,
     ignoreCase: true,
     accept: isCode,
   }),
   { triggers: [' is your '], apply: findLeadingCode },
   { triggers: ['recovery', 'backup', 'scratch', 'emergency'], apply: findRecoveryCodes },
+  patternRule({
+    // The key that an authenticator makes its codes from
+    kind: 'secret',
+    triggers: ['seed', 'secret', 'key', 'totp'],
+    pattern: String.raw`(?:[sS]eed|[sS]ecret|[kK]ey|TOTP)${WORDS_LINK}((?:[A-Z2-7]{4} ?){3,15}[A-Z2-7]{4}|(?:[a-z2-7]{4} ){7}[a-z2-7]{4})(?![\w-])`,
+    accept: (key) => /\d/.test(key),
+  }),
   patternRule({
     // A wallet's words
     kind: 'password',

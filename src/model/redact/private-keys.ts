@@ -125,6 +125,13 @@ export const PRIVATE_KEY_RULES: Rule[] = [
     accept: isEncodedPrivateKey,
   }),
   patternRule({
+    // The private parts of a JSON Web Key.
+    kind: 'private-key',
+    triggers: ['"d"', '"p"', '"q"', '"k"', '"dp"', '"dq"', '"qi"'],
+    pattern: String.raw`"\w{1,2}": ?"([\w-]{40,})(?=")`,
+    accept: isRandomMixedCase,
+  }),
+  patternRule({
     // How PKCS#1, PKCS#8, SEC 1 and OpenSSH keys begin when their header is gone.
     kind: 'private-key',
     triggers: ['MII', 'MIG', 'MC4CAQAw', 'MHcCAQEE', 'b3BlbnNzaC1rZXk'],

@@ -134,6 +134,13 @@ export const PROVIDER_TOKENS: PatternRule[] = [
     accept: (token) => /\.ey|\..*\.|\.[\w-]{20}/.test(token),
   },
   {
+    // Providers that take the key in the path.
+    kind: 'token',
+    triggers: ['infura.io/', 'alchemy.com/', 'quiknode.pro/', 'hc-ping.com/'],
+    pattern: String.raw`(?:infura\.io|alchemy\.com|quiknode\.pro|hc-ping\.com)/(?:ws/)?(?:v\d/)?([\w-]{20,})`,
+    accept: isGenerated,
+  },
+  {
     // Slack, Discord, Teams and Zapier webhooks: the address is the credential.
     kind: 'token',
     triggers: ['hooks.slack.com/', 'hooks.zapier.com/', 'discord', 'office.com/webhook'],

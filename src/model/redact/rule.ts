@@ -23,7 +23,7 @@ export interface PatternRule {
 export const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u00\w\w|\\x\w\w|%[0-9A-Fa-f]{2}|\[[\d;]{0,20}[mK])`;
 
 /** What stands before a line's content: a patch's sign, a line number, an indent. */
-export const LINE_LEAD = String.raw`[-+]?[ \t]{0,80}(?:\d{1,6}[→\t][ \t]{0,80})?`;
+export const LINE_LEAD = String.raw`[-+]?[ \t]{0,80}(?:\d{1,6}[→\t][ \t]{0,80})?(?![ \t])`;
 
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;

@@ -11,6 +11,8 @@ export const NAME_TRIGGERS = [
   'pass',
   'pwd',
   '_pw',
+  'pw:',
+  'pw=',
   'secret',
   'token',
   'key',

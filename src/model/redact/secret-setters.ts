@@ -20,7 +20,7 @@ const TRIGGERS = [
 const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app)?)(?:${NOUN})[ :-]`, 'y');
 const HAS_VERB = new RegExp(String.raw`[ :-](?:${VERB})[ _-]`);
 const SAYS_SET = new RegExp(
-  String.raw` (?:[a-z]+-)?(?:(?:${NOUN})[ :-](?:versions? |generic )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
+  String.raw` (?:[a-z]+[-:])?(?:(?:${NOUN})[ :-](?:versions? |generic )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
 );
 const OF_SECRETS = new RegExp(String.raw`\b(?:${SECRET_NOUN})\b`);
 const MARKED_SECRET =
@@ -34,6 +34,9 @@ const VALUE_OPTION =
 const PAIR =
   /^(?:--(?:from-literal|set|settings|secrets?|env-vars)=)?\\?["']?([A-Za-z_][\w.:/-]*)=/;
 const IS_A_NAME = /^[a-z][a-z\d]*(?:[-_./][a-z\d]+)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const OPTION_OF_OTHER_PAIRS = /^--(?:from-(?:env-)?file|labels?|tags?)$/;
+const STAGE = /^(?:production|preview|development|staging)$/;
+const NO_WORD: Word = { start: 0, text: '' };
 const MAX_HEREDOC = 20_000;
 
 /** The index of the word that completes the subcommand, and that subcommand. */
@@ -81,37 +84,48 @@ function inputOf(command: Command, text: string, lineEnd: number): Word[] {
   return command.source ? [...input, ...inputOf(command.source, text, lineEnd)] : input;
 }
 
-function valuesAmong(words: readonly Word[], storesSecrets: boolean, phrase: string): Word[] {
-  const values: Word[] = [];
-  const isNamed = storesSecrets || words.some(namesASecret);
-  for (const [index, word] of words.entries()) {
-    const previous = words[index - 1] ?? { start: 0, text: '' };
-    const option = VALUE_OPTION.exec(word.text)?.[0];
-    const pair = PAIR.exec(word.text)?.[0];
-    let value = unquoted(word);
-    let isSure: boolean;
-    if (VALUE_OPTION.exec(previous.text)?.[0] === previous.text && !word.text.startsWith('-')) {
-      isSure = isNamed;
-    } else if (option !== undefined) {
-      value = unquoted(word, option.length);
-      isSure = isNamed;
-    } else if (pair !== undefined) {
-      value = unquoted(word, pair.length);
-      isSure = storesSecrets && !/^--(?:from-(?:env-)?file|labels?|tags?)$/.test(previous.text);
-    } else if (word.text.startsWith('-') || /^--(?!secret$)[^=]+$/.test(previous.text)) {
-      continue;
-    } else {
-      const isLast = index > 0 && index === words.length - 1 && !previous.text.startsWith('-');
-      const followsName =
-        namesASecret(previous) || (storesSecrets && isVariableName(previous.text));
-      const isOdd =
-        storesSecrets && index > 0 && standsOut(value.text) && !IS_A_NAME.test(value.text);
-      const isStage = /^(?:production|preview|development|staging)$/.test(value.text);
-      isSure = isOdd || (isLast && !isStage && (followsName || phrase.includes('password')));
+/** What the words around a value say about it. */
+interface Setting {
+  phrase: string;
+  /** The command stores secrets alone. */
+  storesSecrets: boolean;
+  /** It does, or it names one. */
+  isNamed: boolean;
+}
+
+/** Whether an operand is the value, where the others are names, files and places. */
+function isValueOperand(words: readonly Word[], index: number, setting: Setting): boolean {
+  const { phrase, storesSecrets } = setting;
+  const { text } = unquoted(words[index] ?? NO_WORD);
+  const previous = words[index - 1] ?? NO_WORD;
+  if (index > 0 && storesSecrets && standsOut(text) && !IS_A_NAME.test(text)) return true;
+  const isLast = words[index + 1]?.text.startsWith('-') ?? true;
+  if (!isLast || previous.text.startsWith('-') || STAGE.test(text)) return false;
+  if (/^ (?:re)?set-\S{0,20}password$/.test(phrase)) return words.length === 1;
+  if (namesASecret(previous)) return true;
+  return (
+    storesSecrets && (isVariableName(previous.text) || (index === 1 && phrase.endsWith('set')))
+  );
+}
+
+function valuesAmong(words: readonly Word[], setting: Setting): Word[] {
+  return words.flatMap((word, index) => {
+    const previous = words[index - 1]?.text ?? '';
+    const ifSecret = (value: Word, isSure: boolean) =>
+      isSure || looksSecret(value) ? [value] : [];
+    if (VALUE_OPTION.exec(previous)?.[0] === previous && !word.text.startsWith('-')) {
+      return ifSecret(unquoted(word), setting.isNamed);
     }
-    if (isSure || looksSecret(value)) values.push(value);
-  }
-  return values;
+    const option = VALUE_OPTION.exec(word.text)?.[0];
+    if (option !== undefined) return ifSecret(unquoted(word, option.length), setting.isNamed);
+    const pair = PAIR.exec(word.text)?.[0];
+    if (pair !== undefined) {
+      const isSure = setting.storesSecrets && !OPTION_OF_OTHER_PAIRS.test(previous);
+      return ifSecret(unquoted(word, pair.length), isSure);
+    }
+    if (word.text.startsWith('-') || /^--(?!secret$)[^=]+$/.test(previous)) return [];
+    return ifSecret(unquoted(word), isValueOperand(words, index, setting));
+  });
 }
 
 function valuesOf(command: Command, text: string, lineEnd: number): Word[] {
@@ -119,14 +133,14 @@ function valuesOf(command: Command, text: string, lineEnd: number): Word[] {
   if (!subcommand) return [];
   const rest = command.words.slice(subcommand.last + 1);
   const sentence = rest.findIndex((word) => ENGLISH.test(word.text));
-  // In a sentence, only what looks like a secret is one.
-  if (sentence >= 0 && !rest.some((word) => /^--?\w/.test(word.text))) return [];
+  const isFed = command.input ?? command.source ?? command.delimiter;
+  if (sentence >= 0 && !isFed && !rest.some((word) => /^--?\w/.test(word.text))) return [];
   const storesSecrets =
     OF_SECRETS.test(subcommand.phrase) ||
     command.words.some((word) => MARKED_SECRET.test(word.text));
   const isNamed = storesSecrets || rest.some(namesASecret);
   const input = inputOf(command, text, lineEnd).filter((word) => isNamed || looksSecret(word));
-  return [...input, ...valuesAmong(rest, storesSecrets, subcommand.phrase)];
+  return [...input, ...valuesAmong(rest, { phrase: subcommand.phrase, storesSecrets, isNamed })];
 }
 
 function valuesIn(line: Word, text: string, isNested = false): Word[] {

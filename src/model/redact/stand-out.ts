@@ -1,3 +1,4 @@
+import { matchAt } from './rule.js';
 import {
   isGenerated,
   isPlaceholder,
@@ -33,19 +34,35 @@ export function standsOut(word: string): boolean {
   return mixesLettersAndDigits(withoutTerms(word)) || /\w[!@#$%^&]\w|^\d+$/.test(word);
 }
 
+const HUMP = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+/** Humps of two letters or more, a few acronyms, and digits only at the end. */
+const CAMEL_CASE =
+  /^[_$]?(?:[a-z]{2,}|[A-Z]{2,6})?(?:[A-Z][a-z]+(?:[A-Z]{2,5}(?![a-z]))?)+\d{0,3}$/;
+
+/** Case and digits change every two characters in random text, and less often in a name. */
+function humpLength(word: string): number {
+  return word.length / (word.match(HUMP)?.length ?? 1);
+}
+
+function isCamelCase(word: string): boolean {
+  return word.length <= 80 && humpLength(word) >= 2.6 && CAMEL_CASE.test(word);
+}
+
 /** Whether a word is random base62 or base64, which no name, path, digest or UUID is. */
 export function looksRandom(word: string): boolean {
-  if (!isGenerated(word) || ORDINARY.test(word) || LABELLED_DIGEST.test(word)) return false;
-  const rest = withoutTerms(word);
-  // A name with an acronym in it can pass for random.
-  return isRandomMixedCase(rest) && !/^[a-z]*(?:[A-Z]{1,6}[a-z]+){1,3}[A-Z]{0,6}$/.test(rest);
+  if (word.length < 14 || !/^[\w+/=.~%-]+$/.test(word)) return false;
+  if (ORDINARY.test(word) || LABELLED_DIGEST.test(word)) return false;
+  const rest = withoutTerms(word.slice(0, 200));
+  if (isCamelCase(rest) || !/[a-z]\d*[A-Z].*[a-z]\d*[A-Z]/.test(rest)) return false;
+  return isRandomMixedCase(rest) || (/\d[A-Za-z]/.test(rest) && humpLength(rest) <= 2.7);
 }
 
 /** Whether a word is machine-made in any alphabet. Digests and ids are too. */
 export function looksIssued(word: string): boolean {
+  if (looksRandom(word)) return true;
   if (!isGenerated(word) || ORDINARY.test(word) || LABELLED_DIGEST.test(word)) return false;
   if (DIGEST_OR_ID.test(word)) return word.length >= 20;
-  return looksRandom(word) || /^[a-z\d]+$|^[A-Z\d]+$/.test(word) || hasDigitsWithin(word, 4);
+  return /^[a-z\d]+$|^[A-Z\d]+$/.test(word) || hasDigitsWithin(word, 4);
 }
 
 function hasDigitsWithin(word: string, times: number): boolean {
@@ -66,5 +83,14 @@ export function looksLikePassword(word: string): boolean {
     return /[a-z][0134][a-z]{2}/.test(rest) && !/[a-f\d]{6}/.test(rest);
   }
   if (hasDigitsWithin(rest, 2) || /^[A-Z][A-Za-z-]{3,}\d{2,}[a-z]{0,2}$/.test(rest)) return true;
+  if (isCamelCase(rest)) return false;
   return /[a-z]/.test(rest) && /[A-Z]/.test(rest) && (/[a-z]\d[a-z]/.test(rest) || !isWordy(rest));
+}
+
+const OTHERWISE_LABELLED =
+  /(?<=(?:(?:\b|_)(?:[iI][dD]s?)|Id|ID|[sS]ha\d{0,3}(?!["'],)|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[eE][tT]ag|[cC]ursor|[aA]ddress|[sS]ite_?[kK]ey|[pP]ub(?:lic)?[ _]?[kK]ey|PUBLIC_KEY|[uU]uid|base64|ssh-\w{1,10})s?)[\s"'`:=,(*\\]{1,6})/y;
+
+/** Whether the word at an offset is the value of an id, a digest or a name. */
+export function isOtherwiseLabelled(text: string, at: number): boolean {
+  return matchAt(OTHERWISE_LABELLED, text, at) !== null;
 }

@@ -1,14 +1,11 @@
 import type { Finding } from './findings.js';
 import { findBareKeyLines } from './private-keys.js';
 import { WORD_START } from './rule.js';
+import { runVisitor } from './runs.js';
 import { isRandomMixedCase } from './value-shapes.js';
 
 // Secrets with no prefix to trigger on. All of them hold a long run of these characters.
-const RUN_CHARACTER = /[\w+/.~:-]/;
-const SHORTEST_RUN = 36;
-const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(RUN_CHARACTER.test(String.fromCharCode(code))),
-);
+const visitRuns = runVisitor(/[\w+/.~:-]/, 36);
 // Room for what WORD_START and the formats look at around a run.
 const CONTEXT = 24;
 
@@ -55,23 +52,6 @@ function findInRun(text: string, start: number, end: number, findings: Finding[]
   return end;
 }
 
-function inRun(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  return code < 128 && IN_RUN[code] === 1;
-}
-
-/** Probes backwards from where the shortest run would end, so most characters are never read. */
 export function findUnprefixedTokens(text: string, findings: Finding[]): void {
-  let start = 0;
-  while (start + SHORTEST_RUN <= text.length) {
-    let end = start + SHORTEST_RUN;
-    let probe = end - 1;
-    while (probe >= start && inRun(text, probe)) probe--;
-    if (probe >= start) {
-      start = probe + 1;
-      continue;
-    }
-    while (end < text.length && inRun(text, end)) end++;
-    start = findInRun(text, start, end, findings);
-  }
+  visitRuns(text, (start, end) => findInRun(text, start, end, findings));
 }

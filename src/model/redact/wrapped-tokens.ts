@@ -15,7 +15,7 @@ const END_OF_PIECE = new RegExp(
   String.raw`(?<=([\w+/.~%=-]{1,24})((?:["'\x60](?: ?[+.])?)?[ \t]{0,200}[\\│┃║|]?\r?))`,
   'y',
 );
-const ENDS_A_WORD = /--$|^[-+]$|^[A-Z]?[a-z]+\.?$/;
+const ENDS_A_WORD = /--$|^[-+]$|^[A-Z]?[a-z]+(?:64|\.)?$|^\+[A-Z]+$/;
 const SHORTEST_WHOLE = 20;
 
 /** What lies between two pieces. */
