@@ -30,9 +30,11 @@ const END_OF_ARGUMENT = /\)|,(?![\w-]{1,40}\.[\w.-]{1,80}=)/y;
 const AFTER_AN_OPTION =
   /(?<=(?:^|\s)(?:-D|--|--set(?:-string)? ["']?(?:\S{1,200},)?)[\w.-]{1,100})/y;
 const END_OF_SENTENCE = /[.!]?[ \t]{0,4}(?:$|[\r\n])/y;
+const TELLS_A_PASSWORD =
+  /(?<=pass(?:word|phrase)[\w.@ -]{0,44} is |(?:user(?:name)?|login) \S{1,60}(?:,| and) password )/iy;
 /** How the words end that say something about a password: wrong, required, too short. */
 const DESCRIBES =
-  /(?:e[dn]|ing|le|al|ct|id|nt|ive|ry|ly|ss|ous|ure|ty|ong|ow|ere|ion|s|ate|ic|lt|text|ete|et|ull|fe|red)$/;
+  /(?:e[dn]|ing|le|al|ct|id|nt|ive|ry|ly|ss|ous|ure|ty|ong|ow|ere|ion|s|ate|ic|lt|text|ete|[rs]et|ull|fe|red)$/;
 const END_OF_SETTING = /[ \t]{0,40}(?:$|[\r\n]|\\[rn]| #)/y;
 const START_OF_SETTING = /(?<=(?:^|\n|\\n)[-+]?[ \t]{0,40}(?:- |\d{1,6}[→\t:] *)?[\w.]{0,80})/y;
 
@@ -51,7 +53,7 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   const end = value.start + text.length;
   const isVariable = syntax === 'tight' && isVariableName(name);
   if (TYPE_OR_KEYWORD.test(text) || PIECE_OF_CODE.test(text)) return true;
-  if (syntax === 'data') return false;
+  if (syntax === 'data') return MEMBER.test(text) && source[nameStart - 1] === '[';
   if (syntax === 'field' && /^[a-z]{5,}$/.test(text) && !NAMES_A_SECRET.test(text)) {
     return !matchAt(END_OF_SETTING, source, end);
   }
@@ -114,7 +116,7 @@ function isPlainPassword({ source, name, value }: Assignment): boolean {
   if (value.quoted) return isVariableName(name);
   if (DESCRIBES.test(value.text)) return false;
   const endsSentence = matchAt(END_OF_SENTENCE, source, value.start + value.text.length) !== null;
-  return endsSentence && /pass/i.test(name) && source.endsWith(' is ', value.start);
+  return endsSentence && matchAt(TELLS_A_PASSWORD, source, value.start) !== null;
 }
 
 export function isSecret(assignment: Assignment): boolean {

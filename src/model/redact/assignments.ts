@@ -16,6 +16,27 @@ const after = (before: string) => String.raw`(?<=${before}[\w.:/@-]{1,80})`;
 /** What may stand between a name and its value. The first row that matches decides. */
 const SEPARATORS: [example: string, Syntax, pattern: string][] = [
   ['${NAME:-value}', 'data', String.raw`:[-=]${after(String.raw`\$\{`)}`],
+  ['${name:value}', 'data', String.raw`:(?![?+\s\d])${after(String.raw`\$\{`)}`],
+  [
+    '{Name:value Next:',
+    'data',
+    String.raw`:(?=[^\s:"']{1,200}(?: [A-Z]\w{0,40}:|\}))(?<=[{ ][A-Z]\w{1,60}:)`,
+  ],
+  [
+    '[name] => value',
+    'data',
+    String.raw`\](?<=\[[\w-]{1,60}\])(?: => |=(?![=\s])(?<= -[fFd] \S{1,100}))`,
+  ],
+  ['["name"]=> string(5) "value"', 'code', String.raw`"\]=>(?:${NEW_LINE})?string\(\d{1,5}\) `],
+  ['1) "name"⏎2) "value"', 'code', String.raw`"${NEW_LINE}\d{0,4}[02468]\) `],
+  [':name "value"', 'code', String.raw` (?=")(?<=[\s{]:[\w-]{1,60} )`],
+  [
+    'put(NAME, "value")',
+    'code',
+    String.raw`, (?=")(?<=(?:put|set\w{0,12})\([\w.]{0,40}[A-Z_]{4,40}, )`,
+  ],
+  ['env("NAME", default="value")', 'code', String.raw`${QUOTE}, (?:default|fallback) ?[=:] ?`],
+  ['name⏎?? "value"', 'code', String.raw`${CLOSE}${NEW_LINE}(?:\?\?|\|\|) `],
   ['name: Type = "value"', 'code', String.raw`(?:: ?[\w&[\]|?' ]{1,30}| string) = (?=${QUOTE})`],
   ['name == "value"', 'code', String.raw`${CLOSE}\)?${GAP}(?:[=!]==?|\|\||\?\?)${GAP}`],
   ['name[] = "value"', 'code', String.raw`\[\d{0,4}\] = (?=${QUOTE})`],
@@ -88,7 +109,7 @@ const ASSIGNMENT = new RegExp(
 );
 // Nearly every trigger fails here: a value needs a quote, a separator, or a digit or symbol in it.
 const MIGHT_ASSIGN = new RegExp(
-  String.raw`${REST_OF_NAME}(?:[^ \t.,;)\n]|${NEW_LINE}(?:[vV]alue|- )|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
+  String.raw`(?<=, |and )password |${REST_OF_NAME}(?:[^ \t.,;)\n]|, "|${NEW_LINE}(?:[vV]alue|- |\?\?|\|\|)|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
   'y',
 );
 const START_OF_NAME = /(?<=(?<!\\|%\w?)([\w-]{0,60}))/y;

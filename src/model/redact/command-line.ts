@@ -21,7 +21,7 @@ export interface Command {
 const MAX_LINE = 2000;
 const REST_OF_LINE = new RegExp(String.raw`(?:\\\r?\n|[^\n]){0,${MAX_LINE}}`, 'y');
 const PART =
-  /(\\\r?\n(?:[-+](?=\s))?)|(<<<|<<-?|\|\||&&|[|;&<>`()])|(?:'[^'\n]*'|"(?:[^"\\\n]|\\.)*"|\\"[^"\n]*\\"|\\.|[^\s'"`|;&<>()\\])+/g;
+  /(\\\r?\n(?:[-+](?=\s))?)|(<<<|<<-?|<\(|\|\||&&|[|;&<>`()])|(?:'[^'\n]*'|"(?:[^"\\\n]|\\.)*"|\\"[^"\n]*\\"|\\.|[^\s'"`|;&<>()\\])+/g;
 
 /** The line around an offset, with those that backslashes join to it. */
 export function lineAround(text: string, at: number): Word {
@@ -40,6 +40,12 @@ export function commandsIn(line: Word): Command[] {
   for (const { 0: text, 1: joint, 2: operator, index } of line.text.matchAll(PART)) {
     if (joint) continue;
     const word = { start: line.start + index, text };
+    if (operator === '<(') {
+      const source = { words: [] };
+      command.source = source;
+      commands.push((command = source));
+      continue;
+    }
     if (operator && /^[<>]/.test(operator)) {
       redirect = operator;
       continue;

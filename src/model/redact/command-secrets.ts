@@ -28,6 +28,7 @@ const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
   [String.raw`ldap(?:search|add|modify|delete|whoami)`, '-w', ' '],
   ['ssh-keygen', '-N', ' '],
   ['openssl', '-k', ' '],
+  ['codecov', '-t', ' '],
 ];
 
 const USER_OPTIONS = ['-u', '-U', '--user', '--proxy-user', '-a', '--auth'];
@@ -136,6 +137,11 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
     ignoreCase: true,
   },
   {
+    // A host or an address, a user and a password.
+    triggers: ['mysqli', 'mysql_', 'PDO(', 'getConnection('],
+    pattern: String.raw`(?:mysqli|mysqli?_connect|PDO|getConnection)\((?:[^\n,()]{1,200}, ?){2}(?=\\?["'])(${WORD})`,
+  },
+  {
     triggers: ['jdbc:oracle:'],
     pattern: String.raw`jdbc:oracle:\w{1,8}:\w{1,64}/([^\s@]{1,100})(?=@)`,
   },
@@ -157,6 +163,12 @@ const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
   {
     triggers: [' -p', ' -w', ' -k', ' -a', ' -t', ' -s'],
     pattern: String.raw` -(?:[pPwakKts] |p(?=[A-Z"']))(${WORD})`,
+    accept: looksLikePassword,
+  },
+  {
+    // What sed puts in a placeholder's place.
+    triggers: ['sed '],
+    pattern: String.raw`sed (?:-\S{1,20} |'' ){0,4}["']?s[/|#][^/|#\n]{1,200}[/|#]([^/|#\s]{8,200})(?=[/|#])`,
     accept: looksLikePassword,
   },
   {

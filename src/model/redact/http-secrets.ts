@@ -1,5 +1,6 @@
 import type { Finding } from './findings.js';
 import { matchAt, patternRule, type Rule } from './rule.js';
+import { looksIssued } from './stand-out.js';
 import { URL_PASSWORD } from './url-password.js';
 import { isGenerated, isLiteral, isRandomMixedCase } from './value-shapes.js';
 
@@ -68,6 +69,23 @@ export const HTTP_RULES: Rule[] = [
     pattern: String.raw`authorization${HEADER_SEPARATOR}(?:(?:${KNOWN_SCHEME}) +|[a-z][\w-]{1,20} (?=\S{12}))?([\w+/.~%|:-]{4,}[=(]*)`,
     ignoreCase: true,
     accept: (value) => isCredential(value) && !/^AWS4-|^[a-z_]+=$|\($/.test(value),
+  }),
+  patternRule({
+    // A link that signs its reader in.
+    kind: 'token',
+    triggers: [
+      'reset',
+      'magic',
+      'verif',
+      'confirm',
+      'invit',
+      'activat',
+      'login',
+      'token',
+      'webhook',
+    ],
+    pattern: String.raw`(?<=://\S{1,200})[a-z_-]{5,30}/([\w-]{20,})`,
+    accept: looksIssued,
   }),
   patternRule({
     // The proof in a Digest header.

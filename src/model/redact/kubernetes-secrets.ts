@@ -47,14 +47,14 @@ function readBlock(text: string, from: number, indent: number, findings: Finding
 }
 
 const PAIR =
-  /[-+\s,]{0,200}\\?["']?[\w.-]{1,200}\\?["']?[ \t]{0,40}[:=] ?(\\?["'])((?:(?!\1)[^\n])*)\1/y;
+  /[-+\s,]{0,200}\\?["']?[\w.-]{1,200}\\?["']?[ \t]{0,40}[:=] ?(?:(\\?["'])((?:(?!\1)[^\n])*)\1|([\w+/=]+)(?= ?[,}]))/y;
 
 function readObject(text: string, from: number, findings: Finding[]): number {
   let end = from;
   for (let pair = matchAt(PAIR, text, end); pair; pair = matchAt(PAIR, text, end)) {
-    const [whole, quote = '', value = ''] = pair;
+    const [whole, quote = '', quoted, bare = ''] = pair;
     end += whole.length;
-    hide(value, end - quote.length, findings);
+    hide(quoted ?? bare, end - quote.length, findings);
   }
   return end;
 }

@@ -31,6 +31,8 @@ const TRIGGERS = [
     'salt',
     'licen',
     'hmac',
+    'fernet',
+    'cipher',
     'sign(',
     'unseal',
     'add-mask',
@@ -38,21 +40,25 @@ const TRIGGERS = [
   ],
   ...['login', 'log in', 'sign in', 'signin', 'connect', 'add_user', 'adduser', 'createuser'],
 ];
-const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/uy;
+const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/iuy;
 const OF_A_PASSWORD = new RegExp(
-  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|sign|hmac|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
+  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|sign|hmac|fernet|cipher(?:iv)?|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
 );
 const OF_A_TOKEN =
   /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|unseal|add mask|erlang cookie)$|^salt$/;
 const BEFORE_A_KEY =
   /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
-const BEFORE_A_PUBLIC_KEY = /(?<=\b(?:public|publishable|cache|host|gpg|site) )/iy;
+const KEY_IN_A_SENTENCE = /(?<=[a-z] )key(?: is| -|:)? [a-f\d]{32}/iy;
+const BEFORE_A_PUBLIC_KEY =
+  /(?<=\b(?:public|publishable|cache|primary|idempotency|host|gpg|site) )/iy;
 
 function expectedAfter(name: string, text: string, start: number): Expected | undefined {
   const words = wordsOf(name);
   if (/^keys?$/.test(words)) {
     if (matchAt(BEFORE_A_PUBLIC_KEY, text, start)) return undefined;
-    return matchAt(BEFORE_A_KEY, text, start) ? 'token' : 'random';
+    const isSpokenOf =
+      matchAt(BEFORE_A_KEY, text, start) ?? matchAt(KEY_IN_A_SENTENCE, text, start);
+    return isSpokenOf ? 'token' : 'random';
   }
   // In capitals, these are a test's verdict and the shell's working directory.
   if (name === 'PASS' || name === 'PWD') return undefined;
@@ -60,6 +66,7 @@ function expectedAfter(name: string, text: string, start: number): Expected | un
   if (secrecy === 'password' || OF_A_PASSWORD.test(words) || /^пароль/i.test(name))
     return 'password';
   if (secrecy === 'token' || OF_A_TOKEN.test(words)) return 'token';
+  if (/^[A-Z\d_]+_KEY$/.test(name)) return secrecy && 'token';
   return secrecy && 'random';
 }
 
@@ -103,7 +110,7 @@ const LEADS_ON = /(?:[:=(,>[|\\]|[|>]-|\bis|\bare|\bbelow\.?|^["'*`\]]*)[*\s]*$/
 const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)${LINE_LEAD}`;
 const FILLER_LINE = String.raw`${NEW_LINE}(?:\x60{3}\w{0,12}|[-=─]{3,200})?(?=\r?\n|\\[rn])`;
 const LONE_VALUE = new RegExp(
-  String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*] |\d{1,2}[.)] |<\w{1,20}>)?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,
+  String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*>] |\d{1,2}[.)] |\d{1,3}\) |<\w{1,20}>|[\w-]{1,40}: )?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,
   'y',
 );
 const MAX_LISTED = 30;
@@ -115,9 +122,12 @@ function searchBelow({ text, expected, kind, findings }: Search, at: number, isN
     const line = matchAt(LONE_VALUE, text, end);
     const word = line?.[1];
     if (!line || word === undefined || word.endsWith(':')) return;
-    const isPlainPassword = isNext && count === 0 && expected === 'password' && isChosen(word);
+    const isAlone = !/: /.test(line[0]);
+    const isPlainPassword =
+      isNext && isAlone && count === 0 && expected === 'password' && isChosen(word);
     if (!isPlainPassword && !fits(word, expected, 0)) return;
     end += line[0].length;
+    if (isOtherwiseLabelled(text, end - word.length)) return;
     findings.push({ start: end - word.length, end, kind });
     end += matchAt(/[^\r\n\\]{0,80}/y, text, end)?.[0].length ?? 0;
   }
@@ -153,12 +163,12 @@ function kindAfter(name: string, expected: Expected): Kind {
 }
 
 const NAMED_AFTERWARDS =
-  /(?<=([^\s"'`*]{8,200})(["'`*]{0,2} (?:is|as) (?:the|my|your|its|our) (?:\w{1,20} ){0,2}))(?:(pass)|token|secret|key)/iy;
+  /(?<=([^\s"'`*]{8,200})(["'`*]{0,2} (?:is|as) (?:the|my|your|its|our) (?:\w{1,20} ){0,2}|", \w{1,30}: "[\w-]{0,40}|["'][,;)]{0,2} {1,9}(?:#|\/\/) (?:\w{1,20} )?))(?:(pass)|token|secret|key)/iy;
 
 /** "Use … as the password." */
 function findBeforeMention(text: string, at: number, findings: Finding[]): number {
   const [, word, link = '', isPassword] = matchAt(NAMED_AFTERWARDS, text, at) ?? [];
-  if (word !== undefined && fits(word, isPassword ? 'password' : 'random', 0)) {
+  if (word !== undefined && fits(word, isPassword ? 'password' : 'token', 0)) {
     const end = at - link.length;
     findings.push({ start: end - word.length, end, kind: isPassword ? 'password' : 'secret' });
   }

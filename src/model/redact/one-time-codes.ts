@@ -5,10 +5,10 @@ import { matchAt, patternRule, type Rule } from './rule.js';
 
 const PURPOSE =
   'one[- _]?time|verification|verify|security|confirmation|log[- ]?in|sign[- ]?in|auth(?:entication|enticator|orization)?|access|sms|mfa|2fa|two[- _]?factor|t?otp|token|device|user|pairing|activation|reset|digit|pin';
-const CODE_NAME = String.raw`(?:(?<=(?:${PURPOSE})[- _]?)code|(?<![a-z])(?:t?otp|mfa|2fa|sms|pin|passcode|authenticator)|(?<=[a-z]_?)otp|(?<=one[- ]time )password)(?![a-z])`;
+const CODE_NAME = String.raw`(?:(?<=(?:${PURPOSE})[- _]?)code|(?<![a-z])(?:t?otp|mfa|2fa|sms|pin|passcode|authenticator)|(?<=[a-z]_?)otp|(?<=one[- ]time )password)(?:_?(?:attempt|token|value))?(?![a-z])`;
 const CODE = String.raw`\d{3}[ -]\d{3}|\d{4,8}|(?=[A-Z\d-]{9})[A-Z\d]{4,5}-[A-Z\d]{4,5}`;
 const CODE_ENDS = String.raw`(?![\w%]|[.,:/-]\d| ?(?:ms|seconds|minutes|times|bytes)\b)`;
-const LINK = String.raw`(?: (?:for|from|of|on|to|in|I|we|you) [\w .@'-]{1,40}?)?(?: is| was| now)?(?:[ \t"'\x60*:=,>(\\]|\r?\n){1,12}`;
+const LINK = String.raw`(?: (?:for|from|of|on|to|in|I|we|you) [\w .@'-]{1,40}?)?(?: is| was| now| shows| says)?(?:[ \t"'\x60*:=,>(\\]|\r?\n){1,12}`;
 
 /** Tests use these, and no service issues them. */
 const STOCK_CODE = /^(?:(\d)\1+|0?1234(?:56?)?(?:78)?|654321|X+-X+)$/;
@@ -57,8 +57,14 @@ export const ONE_TIME_CODE_RULES: Rule[] = [
     // "Your code is …", "the code from my authenticator is …", "enter the code …"
     kind: 'password',
     triggers: ['code'],
-    pattern: String.raw`(?:(?<=(?:your|my|the|this|enter|use|new) (?:[a-z]{1,20} )?|(?:^|\n|[,.] )(?=code is))(?<!(?:error|exit|status|zip|postal|return|response|color|colour) )code)${LINK}(\d{3}[ -]\d{3}|\d{6}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|(?=[A-Z]*\d)[A-Z\d]{8,9})${CODE_ENDS}`,
+    pattern: String.raw`(?:(?<=(?:your|my|the|this|enter|use|new|current|with) (?:[a-z]{1,20} )?|(?:^|\n|[,.] )(?=code is))(?<!(?:error|exit|status|zip|postal|return|response|color|colour) )code)${LINK}(\d{3}[ -]\d{3}|\d{6,8}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|(?=[A-Z]*\d)[A-Z\d]{8,9})${CODE_ENDS}`,
     ignoreCase: true,
+    accept: isCode,
+  }),
+  patternRule({
+    kind: 'password',
+    triggers: ['--code', '"code"', 'texted ', 'sent me '],
+    pattern: String.raw`(?:--code[ =]|"code": ?"|texted (?:me )?|sent me )(\d{6})${CODE_ENDS}`,
     accept: isCode,
   }),
   { triggers: [' is your '], apply: findLeadingCode },
@@ -75,6 +81,13 @@ export const ONE_TIME_CODE_RULES: Rule[] = [
     kind: 'password',
     triggers: ['mnemonic', 'phrase', 'seed'],
     pattern: String.raw`(?:mnemonic|phrase|seed(?:[ _]words)?)${WORDS_LINK}((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b`,
+    ignoreCase: true,
+    accept: (words) => !SENTENCE_WORD.test(words),
+  }),
+  patternRule({
+    kind: 'password',
+    triggers: ['passphrase'],
+    pattern: String.raw`passphrase(?::| is) ((?:[a-z]{3,12} ){2,11}[a-z]{3,12})(?=\.?\r?(?:\n|$))`,
     ignoreCase: true,
     accept: (words) => !SENTENCE_WORD.test(words),
   }),

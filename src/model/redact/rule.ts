@@ -22,8 +22,9 @@ export interface PatternRule {
 /** The start of a word, also behind an escape, a percent code or a spelled-out colour code. */
 export const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u00\w\w|\\x\w\w|%[0-9A-Fa-f]{2}|\[[\d;]{0,20}[mK])`;
 
-/** What stands before a line's content: a patch's sign, a line number, an indent. */
-export const LINE_LEAD = String.raw`[-+]?[ \t]{0,80}(?:\d{1,6}[→\t][ \t]{0,80})?(?![ \t])`;
+const LOG_LABEL = String.raw`\d{4}-[\d:.TZ-]{14,26} |remote: |[\w.-]{1,40} {1,20}\| `;
+/** What stands before a line's content: a patch's sign, a log's label, a line number, an indent. */
+export const LINE_LEAD = String.raw`[-+]?(?:${LOG_LABEL})?[ \t]{0,80}(?:\d{1,6}[→\t][ \t]{0,80})?(?![ \t])`;
 
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;

@@ -50,7 +50,10 @@ const SECRECY: [RegExp, Secrecy | undefined][] = [
   [/\b(?:page|next|continuation|sync|public key) token$|^(?:old ?)?pwd$|\bpat$/, 'hint'],
   [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key|\bpsk|\bpepper)$/, 'password'],
   [/\b(?:db|database|user|admin|root|smtp|mail|email|ftp|auth|proxy) ?(?:pass|pw)$/, 'password'],
-  [/(?:sql|redis|mongo|postgres|pg|ssh|store|key|require) ?(?:pass|pw)$|masterauth/, 'password'],
+  [
+    /(?:sql|redis|mongo|postgres|pg|ssh|store|key|require) ?(?:pass|pw)$|masterauth|security credentials$/,
+    'password',
+  ],
   [/(?:token|sessid|credentials?|\bauth|\bpass|\bpw)$/, 'token'],
   [/(?:api|access|account|private|auth|master|license|subscription) ?key$/, 'token'],
   [

@@ -10,7 +10,7 @@ import { isLiteral } from './value-shapes.js';
 
 const SECRET_NOUN = 'secrets?|password|passwd|credentials?|kv|keyring|keychain|vault|pass';
 const SETTING_NOUN = 'env|vars?|variables?|config|(?:app)?settings|parameter|token|key|alias';
-const VERB = 'set|put|add|create|update|insert|store|write|patch|change|reset|encrypt';
+const VERB = 'set|put|add|create|update|insert|store|write|patch|change|reset|encrypt|import';
 const NOUN = `${SECRET_NOUN}|${SETTING_NOUN}`;
 const TRIGGERS = [
   ...['secret', 'pass', 'credential', 'kv ', 'vault', 'key'],
@@ -20,7 +20,7 @@ const TRIGGERS = [
 const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app)?)(?:${NOUN})[ :-]`, 'y');
 const HAS_VERB = new RegExp(String.raw`[ :-](?:${VERB})[ _-]`);
 const SAYS_SET = new RegExp(
-  String.raw` (?:[a-z]+[-:])?(?:(?:${NOUN})[ :-](?:versions? |generic )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
+  String.raw` (?:[a-z]+[-:])?(?:(?:${NOUN})[ :-](?:versions? |generic |tool )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
 );
 const OF_SECRETS = new RegExp(String.raw`\b(?:${SECRET_NOUN})\b`);
 const MARKED_SECRET =

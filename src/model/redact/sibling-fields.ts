@@ -15,10 +15,10 @@ const OPENS_A_RESOURCE = /" "[\w-]{1,80}" \{/y;
 const OPENS_A_BLOCK = /\\?["']?[ \t]?[:=]?[ \t]?\{|:[ \t]{0,9}(?=\r?\n)/y;
 const ENDS_THE_NAME = /\\?["'<]|[ \t]{0,9}(?:[,\r\n]|\\n|$)/y;
 const VALUE_FIELD =
-  /(?<![\w.-])(?:(?:parameter|string|secret|plaintext|default|current|initial)_?)?(?:value|default)\\?["']?[ \t]{0,20}[:=>][ \t]{0,20}(?=\S)/i;
+  /(?:(?<![\w./-])|(?<=<[\w-]{1,30}))(?:(?:parameter|string|secret|plaintext|default|current|initial)_?)?(?:value|default)\\?["']?[ \t]{0,20}[:=>][ \t]{0,20}(?=\S)/i;
 /** Outside of strings, these end a record or begin the next. */
 const BORDER = new RegExp(
-  String.raw`[{}]|/>|</\w+>\s*</|\n[-+ ]?[ \t]*- |\n@@|\n---|(?<![\w.-])(?:parameter)?${NAMING_FIELD}`,
+  String.raw`[{}]|/>|</[\w-]+>\s*</|\n[-+ ]?[ \t]*- |\n@@|\n---|(?<![\w./-])(?:parameter)?${NAMING_FIELD}`,
   'i',
 );
 const LEAD = new RegExp(`${LINE_LEAD}(?:- )?`, 'y');
@@ -35,7 +35,7 @@ function valueAfter(text: string, from: number, leastIndent: number): number | u
   const field = VALUE_FIELD.exec(text.slice(from, from + REACH));
   if (!field) return undefined;
   const between = text.slice(from, from + field.index);
-  if (BORDER.test(between)) return undefined;
+  if (BORDER.test(between.replace(/= "[^"\n]*"/g, '='))) return undefined;
   for (const { index } of between.matchAll(/\n(?![-+ ]?\r?\n)/g)) {
     if (indentAt(text, from + index + 1) < leastIndent) return undefined;
   }

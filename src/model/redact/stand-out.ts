@@ -37,7 +37,7 @@ export function standsOut(word: string): boolean {
 const HUMP = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 /** Humps of two letters or more, a few acronyms, and digits only at the end. */
 const CAMEL_CASE =
-  /^[_$]?(?:[a-z]{2,}|[A-Z]{2,6})?(?:[A-Z][a-z]+(?:[A-Z]{2,5}(?![a-z]))?)+\d{0,3}$/;
+  /^[_$]?(?:[a-z]{2,}|[A-Z]{2,6})?(?:[A-Z][a-z]+(?:[A-Z]{2,5}(?![a-z])|(?<=[a-z]{2})\d{1,3})?)+\d{0,3}$/;
 
 /** Case and digits change every two characters in random text, and less often in a name. */
 function humpLength(word: string): number {
@@ -45,7 +45,7 @@ function humpLength(word: string): number {
 }
 
 function isCamelCase(word: string): boolean {
-  return word.length <= 80 && humpLength(word) >= 2.6 && CAMEL_CASE.test(word);
+  return word.length <= 80 && humpLength(word) >= 2.5 && CAMEL_CASE.test(word);
 }
 
 /** Whether a word is random base62 or base64, which no name, path, digest or UUID is. */
@@ -53,6 +53,7 @@ export function looksRandom(word: string): boolean {
   if (word.length < 14 || !/^[\w+/=.~%-]+$/.test(word)) return false;
   if (ORDINARY.test(word) || LABELLED_DIGEST.test(word)) return false;
   const rest = withoutTerms(word.slice(0, 200));
+  if (/^[A-Za-z]+\.[A-Za-z+=.-]+$/.test(rest)) return false;
   if (isCamelCase(rest) || !/[a-z]\d*[A-Z].*[a-z]\d*[A-Z]/.test(rest)) return false;
   return isRandomMixedCase(rest) || (/\d[A-Za-z]/.test(rest) && humpLength(rest) <= 2.7);
 }
@@ -61,7 +62,7 @@ export function looksRandom(word: string): boolean {
 export function looksIssued(word: string): boolean {
   if (looksRandom(word)) return true;
   if (!isGenerated(word) || ORDINARY.test(word) || LABELLED_DIGEST.test(word)) return false;
-  if (DIGEST_OR_ID.test(word)) return word.length >= 20;
+  if (DIGEST_OR_ID.test(word)) return true;
   return /^[a-z\d]+$|^[A-Z\d]+$/.test(word) || hasDigitsWithin(word, 4);
 }
 

@@ -9,7 +9,7 @@ const WORD = /(?:[^\s"'`,;:=|<>()[\]{}│║]|:(?=\/\/)){8,}(?:={1,2}(?![\w"']))
 const LONE_WORD = /^\s*\S{6,}\s*$/;
 /** A path, an address, a number, a structure, or a word of success. */
 const ORDINARY_ANSWER =
-  /^(?:[~.]{0,2}\/[\w./-]*$|\w+:\/\/|[[{<]|v?[\d.]{1,5}\.[\d.]+$|[A-Za-z]+(?:ed|ing|ment|tion)[.!]?$|success)/i;
+  /^(?:[\w~.-]*\/[\w./-]*$|\d{9,}$|\w+:\/\/|[[{<]|v?[\d.]{1,5}\.[\d.]+$|[A-Za-z]+(?:ed|ing|ment|tion)[.!]?$|success)/i;
 
 /**
  * Hides what only the command gives away. One that has to do with secrets may print one with no

@@ -61,7 +61,7 @@ const SECRET_READS = new Map(
 const TAKE_ANY_WORDS =
   wordSet(`git ls stat test [ [[ rm mv cp touch chmod chown ln mkdir wc file find
   du cd echo printf source . export which type man tree grep egrep rg ag fd for`);
-const INSTALLS = /^(?:install|i|uninstall|remove|view|info|why|ls|doc|search|help|pr|issue|mod)$/;
+const INSTALLS = /^(?:install|i|uninstall|remove|why|doc|help|pr|issue|mod)$/;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/i;
 const SECRET =
   /\b(?:secrets?|tokens?|passwords?|passwd|passphrase|credentials?|creds|(?:api|gen|access)?keys?|keygen|genpsk|t?otp|connection (?:string|uri))\b/;
@@ -97,7 +97,7 @@ export function printsSecrets(segment: Segment, isCheck: boolean): boolean {
 
 const SETTINGS = /\b(?:env|environ|getenv|vars|variables?|config|(?:app)?settings|parameters?)\b/;
 const MAKES_SECRETS =
-  /\b(?:u?random|rand|bootstrap|login|reset|encrypt|pwd?|pass|requirepass|jwt|sign|mfa)\b/;
+  /\b(?:u?random|rand|bootstrap|reset|encrypt|pwd?|pass|requirepass|jwt|sign|mfa)\b/;
 const MAX_READ = 4000;
 
 /** Whether a command has to do with secrets or settings, so that it may print one bare. */
