@@ -5,11 +5,14 @@ export interface DotenvVariable {
   isCommentedOut: boolean;
 }
 
-const SETTING =
-  /^([ \t\uFEFF#]*)(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|: )[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|(.*))/gm;
+const NAME = String.raw`^([ \t\uFEFF#]*)(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|: )[ \t]*`;
+const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"|'([^']*)'|\x60([^\x60]*)\x60`;
+// A stray quote in a comment must not swallow the settings below it.
+const CLOSES_IN_COMMENT = String.raw`(?:(?<!^[ \t\uFEFF]*#.*)|(?="[^"\n]*"|'[^'\n]*'))`;
+const SETTING = new RegExp(`${NAME}(?:${CLOSES_IN_COMMENT}(?:${QUOTED})|(.*))`, 'gm');
 
 export function variablesInDotenv(text: string): DotenvVariable[] {
-  return Array.from(text.replaceAll('\r\n', '\n').matchAll(SETTING), (setting) => {
+  return Array.from(text.replace(/\r\n?/g, '\n').matchAll(SETTING), (setting) => {
     const [, before = '', name = '', double, single, backticked, bare] = setting;
     const values =
       double === undefined

@@ -18,7 +18,7 @@ const BASE62 = UPPER + UPPER.toLowerCase() + DIGITS;
 let state = 20_260_101;
 
 /** The same characters in every run, and different ones in every call. */
-function random(length: number, alphabet = BASE62): string {
+export function random(length: number, alphabet = BASE62): string {
   return Array.from({ length }, () => {
     state = (state * 48_271) % 2_147_483_647;
     return alphabet[state % alphabet.length];
@@ -75,6 +75,12 @@ export const BARE_SECRETS: MadeUpSecret[] = [
   bare('SendGrid', 'SG' + `.${random(22)}.${random(43)}`),
   bare('Twilio', 'S' + `K${random(32, HEX)}`),
   bare('Hugging Face', 'hf' + `_${random(34)}`),
+  bare('Artifactory', 'AKC' + `p${random(69)}`),
+  bare('NuGet', 'oy' + `2${random(43, HEX)}`),
+  bare('Contentful', 'CFP' + `AT-${random(43)}`),
+  bare('Bitbucket', 'AT' + `BB${random(32)}`),
+  bare('Zoho', `1000.${random(32, HEX)}.${random(32, HEX)}`),
+  bare('Airtable', `pat${random(14)}.${random(64, HEX)}`),
   bare('Groq', 'gsk' + `_${random(52)}`),
   bare('Vault', 'hvs' + `.${random(90)}`),
   bare('Docker', 'dckr' + `_pat_${random(27)}`),

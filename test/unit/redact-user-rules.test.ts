@@ -13,6 +13,9 @@ describe("the user's own rules", () => {
     [{ terms: ['blue bird'] }, 'blue\nbird', '[REDACTED:term]\n[REDACTED:term]'],
     [{ terms: ['abcd', 'cdef'] }, 'abcdef', '[REDACTED:term]'],
     [{ terms: ['redacted'] }, 'redacted [REDACTED:jwt]', '[REDACTED:term] [REDACTED:jwt]'],
+    [{ terms: ['ΟΔΟΣ', 'straße'] }, 'οδος STRASSE', '[REDACTED:term] [REDACTED:term]'],
+    [{ terms: ['cafe', 'b c'] }, '😀  café b \t c.', '😀  café [REDACTED:term].'],
+    [{ secrets: ['plum pudding'] }, btoa('plum pudding'), '[REDACTED:secret]'],
     [{ secrets: ['Zq7/x y'] }, 'Zq7/x y zq7/x y', '[REDACTED:secret] zq7/x y'],
     [{ secrets: ['Zq7/x"y'] }, 'Zq7%2Fx%22y Zq7/x\\"y', '[REDACTED:secret] [REDACTED:secret]'],
     [{ patterns: ['ID-\\d+'] }, '😀 é ID-42.', '😀 é [REDACTED:pattern].'],
@@ -24,6 +27,16 @@ describe("the user's own rules", () => {
     ],
   ])('%j on %j', async (options, text, expected) => {
     expect((await createRedactor(options))(text)).toBe(expected);
+  });
+
+  it('finds each of thousands of terms and values, and nothing else', async () => {
+    const numbered = (word: string) => Array.from({ length: 5000 }, (_, n) => `${word}-${n}x`);
+    const [terms, secrets] = [numbered('client'), numbered('value')];
+    const redact = await createRedactor({ terms, secrets });
+    expect(redact(terms.join(' '))).toBe(terms.map(() => '[REDACTED:term]').join(' '));
+    expect(redact(secrets.join(' '))).toBe(secrets.map(() => '[REDACTED:secret]').join(' '));
+    const others = [...numbered('clients'), ...numbered('Value'), 'client-5000x'].join(' ');
+    expect(redact(others)).toBe(others);
   });
 
   it('names a bad pattern by position and cause, never by its text', async () => {
@@ -42,7 +55,16 @@ describe('known secrets', () => {
     expect(secretsInEnvironment(env)).toEqual([first, 'k9%40Lmx2Qa', 'k9@Lmx2Qa']);
   });
 
+  it('takes a password in any script', () => {
+    expect(secretsInDotenv('DB_PASSWORD=сливовыйпудинг')).toEqual(['сливовыйпудинг']);
+  });
+
+  it('takes a random value under any other name', () => {
+    expect(secretsInDotenv(`LICENSE=${first}Zt7RwB4n`)).toEqual([`${first}Zt7RwB4n`]);
+  });
+
   it.each([
+    ['CLIENT_ID', 'Vq83kdLm2x' + 'Zt7RwB4n'],
     ['DB_PASSWORD', 'postgres'],
     ['DB_PASSWORD', 'password123'],
     ['DB_PASSWORD', 'a1b2'],
@@ -64,6 +86,9 @@ describe('known secrets', () => {
     `API_KEY=${first}\nDB_PASSWORD="${second}"\nPORT=3000\n`,
     `\uFEFFAPI_KEY=${first}\r\nDB_PASSWORD='${second}'\r\n`,
     `# keys\nexport API_KEY = ${first} # live\n\n  export DB_PASSWORD="${second}" # it's new`,
+    `API_KEY=${first}\rDB_PASSWORD="${second}"\r`,
+    `# Note: 'tis new\nAPI_KEY=${first}\nDB_PASSWORD='${second}'`,
+    `BANNER="two\nlines"\nAPI_KEY=${first}\nDB_PASSWORD='${second}'`,
     `EMPTY_TOKEN=\n# API_KEY=${first}\nDB_PASSWORD=${second}`,
   ])('reads the dotenv file %j', (text) => {
     expect(secretsInDotenv(text)).toEqual([first, second]);

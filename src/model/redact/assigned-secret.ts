@@ -55,7 +55,7 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   if (TYPE_OR_KEYWORD.test(text) || PIECE_OF_CODE.test(text)) return true;
   if (syntax === 'data') return MEMBER.test(text) && source[nameStart - 1] === '[';
   if (syntax === 'field' && /^[a-z]{5,}$/.test(text) && !NAMES_A_SECRET.test(text)) {
-    return !matchAt(END_OF_SETTING, source, end);
+    return !matchAt(END_OF_SETTING, source, end) && !source.startsWith('</', end);
   }
   const expression = matchAt(EXPRESSION, source, value.start)?.[0];
   if (expression !== undefined) return !isVariable || !/\d/.test(text) || expression.includes('.');

@@ -36,7 +36,7 @@ const SEPARATORS: [example: string, Syntax, pattern: string][] = [
     String.raw`, (?=")(?<=(?:put|set\w{0,12})\([\w.]{0,40}[A-Z_]{4,40}, )`,
   ],
   ['env("NAME", default="value")', 'code', String.raw`${QUOTE}, (?:default|fallback) ?[=:] ?`],
-  ['name⏎?? "value"', 'code', String.raw`${CLOSE}${NEW_LINE}(?:\?\?|\|\|) `],
+  ['name⏎= "value"', 'code', String.raw`${CLOSE}${NEW_LINE}(?:\?\?|\|\||=) `],
   ['name: Type = "value"', 'code', String.raw`(?:: ?[\w&[\]|?' ]{1,30}| string) = (?=${QUOTE})`],
   ['name == "value"', 'code', String.raw`${CLOSE}\)?${GAP}(?:[=!]==?|\|\||\?\?)${GAP}`],
   ['name[] = "value"', 'code', String.raw`\[\d{0,4}\] = (?=${QUOTE})`],
@@ -97,7 +97,7 @@ const SEPARATORS: [example: string, Syntax, pattern: string][] = [
   [
     'name "value"',
     'code',
-    String.raw`${after(String.raw`(?:(?:^|\n)[-+]?${GAP}|#define )`)}[ \t]{1,40}(?=["'][^\s"']{1,200}["'];?\r?(?:\n|$))`,
+    String.raw`${after(String.raw`(?:(?:^|\n)[-+]?${GAP}|#define )`)}[ \t]{1,40}(?=["'](?![a-z.]{4,40}/)[^\s"']{1,200}["'];?\r?(?:\n|$))`,
   ],
   ['name value', 'prose', String.raw`[ \t]{1,20}`],
 ];
@@ -109,7 +109,7 @@ const ASSIGNMENT = new RegExp(
 );
 // Nearly every trigger fails here: a value needs a quote, a separator, or a digit or symbol in it.
 const MIGHT_ASSIGN = new RegExp(
-  String.raw`(?<=, |and )password |${REST_OF_NAME}(?:[^ \t.,;)\n]|, "|${NEW_LINE}(?:[vV]alue|- |\?\?|\|\|)|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
+  String.raw`(?<=, |and )password |${REST_OF_NAME}(?:[^ \t.,;)\n]|, "|${NEW_LINE}(?:[vV]alue|- |= |\?\?|\|\|)|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
   'y',
 );
 const START_OF_NAME = /(?<=(?<!\\|%\w?)([\w-]{0,60}))/y;

@@ -8,15 +8,16 @@ import { isOtherwiseLabelled, looksLikePassword, looksRandom } from './stand-out
 // secrets in base64.
 
 const visitWords = runVisitor(/[\w+/!@#$%^&*-]/, 10);
-const STARTS_APART = /(?<=^|[\s"'`=(>,[|]|[^\s:/]:|\\[nt])/y;
+const STARTS_APART = /(?<=^|[\s"'`=(>,|]|[^\s:/]:|\\[nt])/y;
 const ENDS_APART = /={0,2}(?=$|[\s"'`,;)<\]|\\]|[.?](?:\s|$))/y;
 /** A line of a longer block, such as a certificate, or the end of one. */
 const IN_A_BLOCK = /(?<=[A-Za-z\d+/]{60}\W{0,12}(?:\n|\\n)\W{0,40})|[A-Za-z\d+/]{60}/y;
 const UNLIKE_A_NAME = /\d.*[A-Z]|[A-Z].*\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]/;
-const ALPHABET = /abcde|ABCDE|01234|12345/;
+/** An alphabet, or a word that runs into an acronym. */
+const DELIBERATE = /abcde|ABCDE|01234|12345|^[a-z]{4,}[A-Z]{2}/;
 
 function isRandomString(word: string): boolean {
-  if (!/^[A-Za-z\d]{14,59}$/.test(word) || ALPHABET.test(word)) return false;
+  if (!/^[A-Za-z\d]{14,59}$/.test(word) || DELIBERATE.test(word)) return false;
   return /\d[A-Za-z]/.test(word) && looksRandom(word);
 }
 

@@ -2,7 +2,12 @@ import { unescape } from 'node:querystring';
 import { variablesInDotenv } from '../dotenv.js';
 import { secrecyOf } from './secret-names.js';
 import { URL_PASSWORD } from './url-password.js';
-import { isGenerated, isPlaceholder, mixesLettersAndDigits } from './value-shapes.js';
+import {
+  isGenerated,
+  isPlaceholder,
+  isRandomMixedCase,
+  mixesLettersAndDigits,
+} from './value-shapes.js';
 
 const PASSWORD_IN_URL = new RegExp(URL_PASSWORD, 'g');
 const SHORTEST = 8;
@@ -16,15 +21,23 @@ function isDistinctive(value: string): boolean {
   if (value.includes('://')) return false;
   const isPassphrase = value.length >= 20 && value.split(/[ -]/).length >= 4;
   const hasSymbol = /[a-z]/i.test(value) && /[!@#$%^&*+=?~]/.test(value);
+  if (/[^\0-\x7f]/.test(value)) return true;
   return isPassphrase || hasSymbol || mixesLettersAndDigits(value) || isGenerated(value);
+}
+
+function isRandomSetting(name: string, value: string): boolean {
+  if (/(?:^|_)(?:IDS?|PUBLIC|PUBLISHABLE|SHA|HASH)(?:_|$)/i.test(name)) return false;
+  return /^[A-Za-z\d]{16,}$/.test(value) && /\d/.test(value) && isRandomMixedCase(value);
 }
 
 function secretsOf(name: string, value: string): string[] {
   const inUrls = Array.from(value.matchAll(PASSWORD_IN_URL), ([, password = '']) => password);
   const secrecy = secrecyOf(name);
+  // A name that says nothing, such as LICENSE, may hold one too. Ids and public keys are in code.
+  const isRandom = isRandomSetting(name, value);
   const isSecret = secrecy === 'hint' ? isGenerated(value) : secrecy !== undefined;
   const decoded = inUrls.map((password) => unescape(password));
-  return [...(isSecret ? [value] : []), ...inUrls, ...decoded].filter(isDistinctive);
+  return [...(isSecret || isRandom ? [value] : []), ...inUrls, ...decoded].filter(isDistinctive);
 }
 
 /** The secret values among environment variables, for `createRedactor`'s `secrets`. */

@@ -30,6 +30,7 @@ const TRIGGERS = [
     'auth',
     'salt',
     'licen',
+    'bearer',
     'hmac',
     'fernet',
     'cipher',
@@ -45,7 +46,7 @@ const OF_A_PASSWORD = new RegExp(
   String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|sign|hmac|fernet|cipher(?:iv)?|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
 );
 const OF_A_TOKEN =
-  /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|unseal|add mask|erlang cookie)$|^salt$/;
+  /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|bearer|unseal|add mask|erlang cookie)$|^salt$/;
 const BEFORE_A_KEY =
   /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
 const KEY_IN_A_SENTENCE = /(?<=[a-z] )key(?: is| -|:)? [a-f\d]{32}/iy;
@@ -106,11 +107,11 @@ function searchSentence({ text, expected, kind, findings }: Search, at: number, 
   }
 }
 
-const LEADS_ON = /(?:[:=(,>[|\\]|[|>]-|\bis|\bare|\bbelow\.?|^["'*`\]]*)[*\s]*$/;
+const LEADS_ON = /(?:[:=({,>[|\\]|"""|'''|[|>]-|\bis|\bare|\bbelow\.?|^["'*`\]]*)[*\s]*$/;
 const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)${LINE_LEAD}`;
 const FILLER_LINE = String.raw`${NEW_LINE}(?:\x60{3}\w{0,12}|[-=─]{3,200})?(?=\r?\n|\\[rn])`;
 const LONE_VALUE = new RegExp(
-  String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*>] |\d{1,2}[.)] |\d{1,3}\) |<\w{1,20}>|[\w-]{1,40}: )?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,
+  String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*>] |\d{1,2}[.)] |\d{1,3}\) |<\w{1,20}>|[\w-]{1,40}(?::| {1,20}=) )?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,
   'y',
 );
 const MAX_LISTED = 30;
@@ -122,7 +123,7 @@ function searchBelow({ text, expected, kind, findings }: Search, at: number, isN
     const line = matchAt(LONE_VALUE, text, end);
     const word = line?.[1];
     if (!line || word === undefined || word.endsWith(':')) return;
-    const isAlone = !/: /.test(line[0]);
+    const isAlone = !/[:=] /.test(line[0]);
     const isPlainPassword =
       isNext && isAlone && count === 0 && expected === 'password' && isChosen(word);
     if (!isPlainPassword && !fits(word, expected, 0)) return;

@@ -15,7 +15,7 @@ const OPENS_A_RESOURCE = /" "[\w-]{1,80}" \{/y;
 const OPENS_A_BLOCK = /\\?["']?[ \t]?[:=]?[ \t]?\{|:[ \t]{0,9}(?=\r?\n)/y;
 const ENDS_THE_NAME = /\\?["'<]|[ \t]{0,9}(?:[,\r\n]|\\n|$)/y;
 const VALUE_FIELD =
-  /(?:(?<![\w./-])|(?<=<[\w-]{1,30}))(?:(?:parameter|string|secret|plaintext|default|current|initial)_?)?(?:value|default)\\?["']?[ \t]{0,20}[:=>][ \t]{0,20}(?=\S)/i;
+  /(?:(?<![\w./-])|(?<=<[\w-]{1,30}))(?:(?:parameter|string|secret|plaintext|default|current|initial)_?)?(?:value|default)\\?["']?[ \t]{0,20}[:=>][ \t]{0,20}(?:[|>]-?\r?\n[-+]?[ \t]{1,80})?(?=\S)/i;
 /** Outside of strings, these end a record or begin the next. */
 const BORDER = new RegExp(
   String.raw`[{}]|/>|</[\w-]+>\s*</|\n[-+ ]?[ \t]*- |\n@@|\n---|(?<![\w./-])(?:parameter)?${NAMING_FIELD}`,

@@ -89,7 +89,7 @@ export function looksLikePassword(word: string): boolean {
 }
 
 const OTHERWISE_LABELLED =
-  /(?<=(?:(?:\b|_)(?:[iI][dD]s?)|Id|ID|[sS]ha\d{0,3}(?!["'],)|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[eE][tT]ag|[cC]ursor|[aA]ddress|[sS]ite_?[kK]ey|[pP]ub(?:lic)?[ _]?[kK]ey|PUBLIC_KEY|[uU]uid|base64|ssh-\w{1,10})s?)[\s"'`:=,(*\\]{1,6})/y;
+  /(?<=(?:(?:\b|_)(?:[iI][dD]s?)|Id|ID|[sS]ha\d{0,3}(?!["'],)|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[eE][tT]ag|[cC]ursor|[aA]ddress|[sS]ite_?[kK]ey|[pP]ub(?:lic)?[ _]?[kK]ey|PUBLIC_KEY|[uU]uid|base64|\bh1|md5|ssh-\w{1,10})s?)[\s"'`:=,(*+\\]{1,6})/y;
 
 /** Whether the word at an offset is the value of an id, a digest or a name. */
 export function isOtherwiseLabelled(text: string, at: number): boolean {

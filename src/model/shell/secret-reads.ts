@@ -25,6 +25,7 @@ const SECRET_READS = new Map(
     keyring: ALWAYS,
     'keepassxc-cli': ALWAYS,
     oathtool: ALWAYS,
+    ykman: ALWAYS,
     pwgen: ALWAYS,
     op: /\b(?:read|get|inject)\b/,
     vault: /\b(?:read|get|print|token|login|unwrap|init|write)\b/,

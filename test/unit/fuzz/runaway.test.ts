@@ -70,6 +70,26 @@ const WORDS = [
 const USUAL = [' ', '\n', 'a', 'a.', '-', '"'];
 const units = [...USUAL, ...fc.sample(textOf(WORDS, 3), { seed: SEED, numRuns: 4 * EFFORT })];
 
+/** Each of these sets one of the redactor's rules reading on, or reading back. */
+test.each([
+  'password:\n',
+  'a secret set b ',
+  'a secret put <<E\n',
+  '| key |\n',
+  'key,a\n',
+  ' stringData:\n ',
+  'name: password\n',
+  "insert into a (password) values ('",
+  'aB3dE5fG7h\n',
+  '"aB3d" + ',
+  'AbC',
+  'backup codes 12345678 ',
+  'secretGenerator:literals:',
+])('the redactor reads %j in one go', (unit) => {
+  const run = () => redactBuiltIn(unit.repeat(LENGTH / unit.length));
+  expect(() => runInNewContext('run()', { run }, { timeout: HANG_MS })).not.toThrow();
+});
+
 test.each(Object.entries(READERS))('%s is read in one go', async (_, read) => {
   for (const unit of units.filter(Boolean)) {
     const text = `x${unit.repeat(LENGTH / unit.length)}!`;
