@@ -1,14 +1,8 @@
 import type { Finding } from './findings.js';
 import { matchAt, patternRule, type Rule } from './rule.js';
+import { looksIssued } from './stand-out.js';
+import { URL_PASSWORD } from './url-password.js';
 import { isGenerated, isLiteral, isRandomMixedCase } from './value-shapes.js';
-
-const SLASHES = String.raw`:\\?/\\?/`;
-const USER = String.raw`[^\s:/?#"'<>[\\]{0,128}`;
-const PORT = String.raw`(?:\d{1,5}|\$\{?\w{1,40}\}?|\{\w{1,40}\})[/?#"',)\\]`;
-const CLEAR_HOST = String.raw`(?:[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|localhost|[\w-]{1,63}:\d{1,5})[/?:,;)]`;
-const PASSWORD_PART = String.raw`(?:(?!://)[^\s@"\x60]){0,200}`;
-// A password may hold @ and /, so it runs to the last @ before something that is clearly a host.
-export const URL_PASSWORD = String.raw`${SLASHES}${USER}:(?!${PORT})(${PASSWORD_PART}(?:@(?!${CLEAR_HOST})${PASSWORD_PART}){0,4})(?=@[\w[$%{</(])`;
 
 const HEADER_SEPARATOR = String.raw`(?:\\{0,3}["'\x60]\]?)?[ \t]{0,20}(?:=>|[:=,])[ \t]{0,20}\[?(?:\\{0,3}["'\x60])?`;
 const KNOWN_SCHEME = 'Bearer|Basic|Token|Bot|ApiKey|Negotiate|NTLM';
@@ -19,7 +13,7 @@ function isCredential(value: string): boolean {
 }
 
 const COOKIE_HEADER = new RegExp(
-  String.raw`cookie(?:${HEADER_SEPARATOR}|[ \t]["']?)(?=[\w.-]{1,80}=[^=>])`,
+  String.raw`(?:cookie(?:${HEADER_SEPARATOR}|[ \t]["']?)| -b (?<=curl [^\n]{0,400})["']?)(?=[\w.-]{1,80}=[^=>])`,
   'iy',
 );
 const COOKIE = /(?:; ?)?([\w.-]{1,80})=(?:"(?=\w))?([^\s;"'`\\]*)"?/y;
@@ -64,8 +58,8 @@ export const HTTP_RULES: Rule[] = [
   patternRule({
     // Names that mean a secret only in a query string.
     kind: 'token',
-    triggers: ['key=', 'code=', 'session=', 'sessionid=', 'jwt=', 'ticket='],
-    pattern: String.raw`(?<=[?&]|&amp;)(?:key|code|session(?:id)?|jwt|ticket)=([\w%+/.~=-]{16,})`,
+    triggers: ['key=', 'code=', 'session=', 'sessionid=', 'jwt=', 'ticket=', 'appid='],
+    pattern: String.raw`(?<=[?&]|&amp;)(?:key|code|session(?:id)?|jwt|ticket|appid)=([\w%+/.~=-]{16,})`,
     ignoreCase: true,
     accept: isGenerated,
   }),
@@ -77,6 +71,23 @@ export const HTTP_RULES: Rule[] = [
     accept: (value) => isCredential(value) && !/^AWS4-|^[a-z_]+=$|\($/.test(value),
   }),
   patternRule({
+    // A link that signs its reader in.
+    kind: 'token',
+    triggers: [
+      'reset',
+      'magic',
+      'verif',
+      'confirm',
+      'invit',
+      'activat',
+      'login',
+      'token',
+      'webhook',
+    ],
+    pattern: String.raw`(?<=://\S{1,200})[a-z_-]{5,30}/([\w-]{20,})`,
+    accept: looksIssued,
+  }),
+  patternRule({
     // The proof in a Digest header.
     kind: 'signature',
     triggers: ['response='],
@@ -85,9 +96,9 @@ export const HTTP_RULES: Rule[] = [
   patternRule({
     kind: 'token',
     triggers: ['bearer'],
-    pattern: String.raw`bearer(?: |%20)([\w+/.~|-]{11,}\w=*)`,
+    pattern: String.raw`bearer(?: |%20| ?\\?\r?\n[-+]?[ \t]{0,40}(?=\S{20}))([\w+/.~|-]{11,}\w=*)`,
     ignoreCase: true,
     accept: isCredential,
   }),
-  { triggers: ['cookie'], apply: findCookies },
+  { triggers: ['cookie', ' -b '], apply: findCookies },
 ];

@@ -10,11 +10,20 @@ const UNMISTAKABLE: Format[] = [
   ['Anthropic', 'sk-ant-', /[a-z]{2,10}\d\d-[\w-]{8,}/],
   ['Atlassian', 'ATATT3 ATCTT3', /[\w=-]{40,}/],
   ['AWS Bedrock', 'ABSKQmVkcm9ja bedrock-api-key-YmVk', /[\w+/=]{40,}/],
+  ['Clojars', 'CLOJARS_', /[a-z\d]{60}/],
+  ['Contentful', 'CFPAT-', /[\w-]{40,}/],
   ['Databricks', 'dapi', /[a-f\d]{32}(?:-\d)?/],
   ['DigitalOcean', 'dop_v1_ doo_v1_ dor_v1_', /[a-f\d]{40,}/],
   ['Docker', 'dckr_pat_ dckr_oat_', /[\w-]{20,}/],
   ['Docker Swarm', 'SWMTKN-1-', /[a-z\d-]{40,}/],
-  ['Doppler', 'dp.pt. dp.st. dp.ct. dp.sa.', /(?:[\w-]{1,35}\.)?[A-Za-z\d]{40,}/],
+  [
+    'Doppler',
+    'dp.pt. dp.st. dp.ct. dp.sa. dp.scim. dp.audit.',
+    /(?:[\w-]{1,35}\.)?[A-Za-z\d]{40,}/,
+  ],
+  ['Duffel, Shippo', 'duffel_live_ duffel_test_ shippo_live_ shippo_test_', /[\w=-]{40,}/],
+  ['Dynatrace', 'dt0c01. dt0s01. dt0s02. dt0s16.', /[A-Za-z\d]{8,24}\.[A-Za-z\d]{64}/],
+  ['Flutterwave', 'FLWSECK- FLWSECK_TEST-', /[a-h\d]{12,32}(?:-X)?/],
   ['GitHub', 'ghp_ gho_ ghu_ ghs_ ghr_', /[A-Za-z\d]{20,}/],
   ['GitHub', 'github_pat_', /[A-Za-z\d]{20}\w*/],
   ['GitLab', 'glpat- gldt- glrt- glptt- glcbt- gloas- glsoat-', /[\w-]{20,}(?:\.\w\w\.\w{9})?/],
@@ -22,6 +31,7 @@ const UNMISTAKABLE: Format[] = [
   ['Google', 'ya29.', /(?:[a-z]\.)?[\w-]{20,}/],
   ['Grafana', 'glsa_ glc_eyJ', /[\w+/=]{32,}/],
   ['Linear', 'lin_api_ lin_oauth_', /[A-Za-z\d]{32,}/],
+  ['MongoDB Atlas', 'mdb_sa_sk_', /[\w-]{40}/],
   ['Netlify, Notion, npm', 'nfp_ ntn_ npm_', /[A-Za-z\d]{36,}/],
   ['PlanetScale', 'pscale_tkn_ pscale_pw_ pscale_oauth_', /[\w=-]{32,}/],
   ['Postman', 'PMAK-', /[a-f\d-]{50,}/],
@@ -39,13 +49,26 @@ const UNMISTAKABLE: Format[] = [
 
 /** Formats that a chance stretch of base64 or the middle of a word could match. */
 const AT_WORD_START: Format[] = [
+  ['1Password', 'A3-', /[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}\b/],
+  ['Adobe', 'p8e-', /[\w-]{32}\b/],
   ['Alibaba', 'LTAI', /[A-Za-z\d]{16,20}\b/],
+  ['Artifactory', 'AKCp cmVmdGtu', /[A-Za-z\d]{56,}/],
   ['AWS', 'AKIA ASIA ABIA ACCA', /[A-Z\d]{16}(?![A-Z\d])/],
   ['AWS session', 'IQoJb3JpZ2lu FwoGZXIvYXdz FQoGZXIvYXdz', /[\w+/=%]{40,}/],
+  ['AWS AppSync', 'da2-', /[a-z\d]{26}\b/],
+  ['AWS marketplace', 'amzn.mws.', /[a-f\d-]{36}/],
+  ['Cloudflare origin', 'v1.0-', /[a-f\d]{24}-[a-f\d]{146}/],
+  ['EasyPost', 'EZAK EZTK', /[A-Za-z\d]{54}\b/],
+  ['Firecrawl', 'fc-', /[a-f\d]{32}\b/],
   ['Google', 'AIza', /[\w-]{30,}/],
   ['Hugging Face', 'hf_ api_org_', /[A-Za-z\d]{34}\b/],
   ['Mailgun', 'key-', /[a-f\d]{32}\b/],
-  ['New Relic', 'NRAK- NRII-', /[\w-]{27,}/],
+  ['Grafana', 'eyJrIjoi', /[A-Za-z\d]{60,}={0,2}/],
+  ['New Relic', 'NRAK- NRII- NRIQ- NRAA- NRRA-', /[\w-]{25,}/],
+  ['NuGet', 'oy2', /[a-z\d]{43}\b/],
+  ['Octopus', 'API-', /(?=[A-Z]*\d)[A-Z\d]{26,32}\b/],
+  ['Salesforce', '3MVG9 5Aep861', /[\w.+/=]{60,}/],
+  ['Zoho', '1000.', /[a-f\d]{32}\.[a-f\d]{32}/],
   ['Twilio', 'SK', /[a-f\d]{32}\b/],
 ];
 
@@ -53,6 +76,20 @@ const AT_WORD_START: Format[] = [
 const IF_GENERATED: Format[] = [
   ['OpenAI and its imitators', 'sk-', /[\w-]{20,}/],
   ['Model hosts', 'sk_ hf_ gsk_ xai- pplx- r8_ nvapi- csk- tvly- pcsk_ lsv2_', /[\w-]{30,}/],
+  ['Bitbucket', 'ATBB BBDC-', /[\w+/=-]{32,}/],
+  ['Cloudflare', 'cfk_ cfut_ cfat_', /\w{40,}/],
+  ['crates.io', 'cio', /(?=[a-z]{0,7}[A-Z\d])[A-Za-z\d]{32}\b/],
+  ['Dropbox', 'sl.', /[\w.-]{130,}/],
+  [
+    'Developer services',
+    'pnu_ rdme_ sgp_ slk_ odt_ ico- tfp_ fio-u- figp_ rootly_ tk-us-',
+    /[\w-]{32,}/,
+  ],
+  [
+    'Other services',
+    'aio_ jina_ ak_live_ ramp_sec_ rnd_ napi_ npg_ signkey- pat-na1- pat-eu1-',
+    /[\w-]{28,}/,
+  ],
   ['Brevo', 'xkeysib- xsmtpsib-', /[\w-]{60,}/],
   ['CI services', 'CCIPAT_ bkua_ pul- sqp_ squ_ sqa_', /\w{40,}/],
   ['Facebook', 'EAA', /(?<![+/]EAA)[A-Za-z\d]{90,}(?![+/=])/],
@@ -95,6 +132,13 @@ export const PROVIDER_TOKENS: PatternRule[] = [
     triggers: ['eyJ'],
     pattern: String.raw`eyJ[\w-]{8,}(?:={0,2}\.{1,2}[\w-]{2,}){0,4}`,
     accept: (token) => /\.ey|\..*\.|\.[\w-]{20}/.test(token),
+  },
+  {
+    // Providers that take the key in the path.
+    kind: 'token',
+    triggers: ['infura.io/', 'alchemy.com/', 'quiknode.pro/', 'hc-ping.com/'],
+    pattern: String.raw`(?:infura\.io|alchemy\.com|quiknode\.pro|hc-ping\.com)/(?:ws/)?(?:v\d/)?([\w-]{20,})`,
+    accept: isGenerated,
   },
   {
     // Slack, Discord, Teams and Zapier webhooks: the address is the credential.

@@ -1,18 +1,16 @@
 import type { Finding } from './findings.js';
 import { findBareKeyLines } from './private-keys.js';
 import { WORD_START } from './rule.js';
+import { runVisitor } from './runs.js';
 import { isRandomMixedCase } from './value-shapes.js';
 
 // Secrets with no prefix to trigger on. All of them hold a long run of these characters.
-const RUN_CHARACTER = /[\w+/.~:-]/;
-const SHORTEST_RUN = 36;
-const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(RUN_CHARACTER.test(String.fromCharCode(code))),
-);
+const visitRuns = runVisitor(/[\w+/.~:-]/, 36);
 // Room for what WORD_START and the formats look at around a run.
 const CONTEXT = 24;
 
 const FORMATS: [issuer: string, pattern: RegExp, mustLookRandom: boolean][] = [
+  ['Airtable', /pat[A-Za-z\d]{14}\.[a-f\d]{64}/, false],
   ['Azure AD', /[\w~.-]{3}[78]Q~[\w~.-]{31,34}/, true],
   ['Azure', /[A-Za-z\d]{52}JQQJ99[A-Za-z\d]{26,30}/, false],
   ['Discord', /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}/, true],
@@ -20,7 +18,7 @@ const FORMATS: [issuer: string, pattern: RegExp, mustLookRandom: boolean][] = [
   ['Telegram', /\d{8,10}:AA[\w-]{32,34}/, false],
   ['Terraform', /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/, false],
 ];
-const MARK_OF_A_FORMAT = /Q~|JQQJ99|\.[\w-]{6}\.[\w-]{27}|-us\d|\d:AA|\.atlasv1\./;
+const MARK_OF_A_FORMAT = /pat\w{14}\.|Q~|JQQJ99|\.[\w-]{6}\.[\w-]{27}|-us\d|\d:AA|\.atlasv1\./;
 
 // Forty characters of base64 that are no part of a longer value, a digest or an address.
 const AWS_SECRET = String.raw`(?:(?<=^|[^\w+/\\%-]|(?:^|\s|\\n)[-+])|(?<=[A-Za-z\d])${WORD_START})(?<!\w\.|(?:sha\d{1,3}|h1|base64)[:,=])[A-Za-z\d+/]{40}(?![\w+/=-]|\.\w)`;
@@ -54,23 +52,6 @@ function findInRun(text: string, start: number, end: number, findings: Finding[]
   return end;
 }
 
-function inRun(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  return code < 128 && IN_RUN[code] === 1;
-}
-
-/** Probes backwards from where the shortest run would end, so most characters are never read. */
 export function findUnprefixedTokens(text: string, findings: Finding[]): void {
-  let start = 0;
-  while (start + SHORTEST_RUN <= text.length) {
-    let end = start + SHORTEST_RUN;
-    let probe = end - 1;
-    while (probe >= start && inRun(text, probe)) probe--;
-    if (probe >= start) {
-      start = probe + 1;
-      continue;
-    }
-    while (end < text.length && inRun(text, end)) end++;
-    start = findInRun(text, start, end, findings);
-  }
+  visitRuns(text, (start, end) => findInRun(text, start, end, findings));
 }
