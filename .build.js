@@ -1,4 +1,5 @@
 // Bundles the program into the folder given, or dist/. Start-up time is why it is bundled at all.
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -21,13 +22,26 @@ const BUNDLED = [
   'zod',
 ];
 
+/** Caches are keyed on this, since two builds of one version may derive different things. */
+function buildId() {
+  const hash = createHash('sha256').update(JSON.stringify(manifest));
+  const source = join(root, 'src');
+  for (const name of readdirSync(source, { recursive: true }).sort()) {
+    if (/\.tsx?$/.test(name)) hash.update(readFileSync(join(source, name)));
+  }
+  return `${manifest.version}-${hash.digest('hex').slice(0, 12)}`;
+}
+
 const shared = {
   absWorkingDir: root,
   bundle: true,
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
-  define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+  define: {
+    PACKAGE_VERSION: JSON.stringify(manifest.version),
+    BUILD_ID: JSON.stringify(buildId()),
+  },
   mainFields: ['module', 'main'],
   metafile: true,
   logLevel: 'warning',

@@ -1,3 +1,4 @@
+import { BackstoryError } from '../git/errors.js';
 import { asObject, asString } from '../model/json.js';
 import type { SessionKey } from '../model/session-key.js';
 
@@ -27,6 +28,15 @@ export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | u
   if (!found) return undefined;
   const id = found.session && env[found.session];
   return { agent: found.agent, session: id ? { agent: found.agent, id } : undefined };
+}
+
+/** `action` completes "Only a person may". */
+export function requirePerson(action: string, agent = agentShell()): void {
+  if (!agent) return;
+  throw new BackstoryError(
+    `Only a person may ${action}, and this is an agent's shell (${agent.agent}).`,
+    'Ask the user to run this in their own terminal.',
+  );
 }
 
 /** The session behind a call to the MCP server. Codex sets no variables there, and says so in `_meta`. */

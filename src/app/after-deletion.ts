@@ -1,51 +1,91 @@
+/** Removes deleted sessions from the local files, each as the register says. */
 import { rmSync } from 'node:fs';
-import { ANSWERS_FOLDER, pruneAnswers } from '../assist/answers.js';
-import { listSetAside } from '../capture/set-aside.js';
+import { join } from 'node:path';
+import { pruneAnswers } from '../assist/answers.js';
+import { pruneStaged, stagingFolders } from '../capture/pull/staged-copies.js';
 import { listSpool } from '../capture/spool.js';
+import { backstoryHome } from '../config/environment.js';
 import { listIfPresent, removeUnfinishedFiles } from '../git/private-files.js';
 import { listRefs, retryOnRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { TreeView } from '../git/tree-view.js';
+import { hasPurge, type Deletions } from '../store/deletions.js';
+import { CLONE_FILES, HOME_FILES, namesWith } from '../store/local-files.js';
+import type { LocalFile, Pruned } from '../store/local-files.js';
 import { dropBuriedOriginals } from '../store/originals.js';
-import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
-import { PURGED, Tombstones } from '../store/tombstones.js';
+import { PURGED } from '../store/tombstones.js';
 import { pruneExports } from './export-logs.js';
-import { replyCache } from './reply-cache.js';
-import { SAVED_PAGE } from './report/saved-page.js';
+import { pruneWeekly } from './saved-weekly.js';
 
-const CACHES_WITH_TEXT = ['memory', 'drafts', 'recall', 'search'];
+type Pruner = (path: string, deletions: Deletions, repository: Repository) => Promise<void> | void;
+
+const IN_CLONE: Record<Pruned<typeof CLONE_FILES>, Pruner> = {
+  'spool/': async (_, deletions, { commonDir }) => {
+    for (const { slug, path } of deletions.isTrusted ? listSpool(commonDir) : []) {
+      if ((await deletions.of(slug)) === PURGED) rmSync(path, { force: true });
+    }
+  },
+  // A cleaned session may go on, and still needs its rules.
+  'session-rules/': bySlug((through) => through === PURGED),
+  'cache/sessions/': bySlug(() => true),
+  'answers/': (_, deletions, repository) => pruneAnswers(repository, deletions),
+  'weekly/': pruneWeekly,
+  'export-folders.json': (_, deletions, repository) => pruneExports(repository, deletions),
+  'staging-folders.json': async (_, deletions, repository) => {
+    for (const folder of await stagingFolders(repository)) await pruneStaged(folder, deletions);
+  },
+};
+
+const IN_HOME: Record<Pruned<typeof HOME_FILES>, Pruner> = {
+  'pulled/': pruneStaged,
+  'weekly/': pruneWeekly,
+};
 
 /** What plain `git fetch` keeps of a remote that holds the store as branches. */
 const FETCHED_BRANCHES = ['sessions/*/*', 'archive/*', 'meta/index', 'meta/memory'].map(
   (name) => `refs/remotes/*/backstory/${name}`,
 );
 
-/** Removes deleted sessions from all that this clone derived from the refs. Takes tombstones' trees. */
-export async function tidyAfterDeletion(repository: Repository, now: string, before?: string) {
-  const open = (tree?: string) => new Tombstones(new TreeView(repository.objects, tree));
-  const tombstones = open(now);
-  await dropBuriedOriginals(repository, tombstones);
-  for (const slug of listIfPresent(repository.privatePath('cache', DRAFT_CACHE_FOLDER))) {
-    const path = repository.privatePath('cache', DRAFT_CACHE_FOLDER, slug);
-    if (await tombstones.of(slug)) rmSync(path, { force: true });
+export async function tidyAfterDeletion(repository: Repository, deletions: Deletions) {
+  const isOwnPurge = hasPurge(deletions) && deletions.isTrusted;
+  const places: [string, Record<string, LocalFile>, Record<string, Pruner>][] = [
+    [repository.privatePath(), CLONE_FILES, IN_CLONE],
+    [backstoryHome(), HOME_FILES, IN_HOME],
+  ];
+  for (const [folder, files] of places) {
+    const names = namesWith(files, 'dropped');
+    if (isOwnPurge) names.push(...namesWith(files, 'dropped by a purge'));
+    for (const name of names) rmSync(join(folder, name), { recursive: true, force: true });
   }
-  rmSync(replyCache(repository).path, { force: true });
-  rmSync(repository.privatePath(SAVED_PAGE), { force: true });
-  await pruneExports(repository, tombstones);
-  rmSync(repository.privatePath('cache', 'assist'), { recursive: true, force: true });
-  await pruneAnswers(repository, tombstones);
-  if (![...(await tombstones.beyond(open(before))).values()].includes(PURGED)) return;
+  if (deletions.isTrusted) await dropBuriedOriginals(repository, deletions);
+  if (isOwnPurge) removeUnfinishedFiles(repository.privatePath('cache'));
+  if (hasPurge(deletions)) await dropFetchedBranches(repository);
 
-  for (const { slug, path } of listSpool(repository.commonDir)) {
-    if ((await tombstones.of(slug)) === PURGED) rmSync(path, { force: true });
+  // One folder that cannot be written must not shield the others.
+  const failures: unknown[] = [];
+  for (const [folder, , pruners] of places) {
+    for (const [name, prune] of Object.entries(pruners)) {
+      try {
+        await prune(join(folder, name), deletions, repository);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
   }
-  removeUnfinishedFiles(repository.privatePath('cache'));
-  for (const name of CACHES_WITH_TEXT)
-    rmSync(repository.privatePath('cache', name), { recursive: true, force: true });
-  rmSync(repository.privatePath(ANSWERS_FOLDER), { recursive: true, force: true });
-  // Whose these were cannot be told.
-  for (const { path } of listSetAside(repository)) rmSync(path, { force: true });
-  await retryOnRace(async () => {
+  if (failures.length > 0) throw failures[0];
+}
+
+/** For a folder that has a file for each session. */
+function bySlug(goes: (through: string) => boolean): Pruner {
+  return async (folder, deletions) => {
+    for (const slug of listIfPresent(folder)) {
+      const through = await deletions.of(slug);
+      if (through !== undefined && goes(through)) rmSync(join(folder, slug), { force: true });
+    }
+  };
+}
+
+function dropFetchedBranches(repository: Repository): Promise<void> {
+  return retryOnRace(async () => {
     const fetched = await listRefs(repository, ...FETCHED_BRANCHES);
     await updateRefs(
       repository,

@@ -66,8 +66,16 @@ export async function ask(
 
 /** Newest first. */
 export async function listAnswers(projects: readonly Backstory[]): Promise<SavedAnswer[]> {
-  for (const backstory of projects) await backstory.settle();
-  return projects.flatMap(({ repository }) => savedAnswers(repository));
+  const answers: SavedAnswer[] = [];
+  for (const backstory of projects) {
+    await backstory.settle();
+    const hides = await backstory.hidden();
+    for (const answer of savedAnswers(backstory.repository)) {
+      const hidden = hides ? await Promise.all(answer.sources.map(hides)) : [];
+      if (!hidden.includes(true)) answers.push(answer);
+    }
+  }
+  return answers;
 }
 
 export async function showAnswer(projects: readonly Backstory[], name: string) {

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
 import type { FlushOptions, FlushResult } from '../capture/flush.js';
 import type { ImportOptions, ImportResult } from '../capture/import.js';
 import { hasPendingEvents } from '../capture/spool.js';
@@ -6,10 +7,10 @@ import { logDirectory } from '../config/environment.js';
 import type { PullTarget } from '../config/pull.js';
 import { messageOf } from '../git/errors.js';
 import { Repository } from '../git/repository.js';
+import type { Hides } from '../memory/hidden.js';
 import type { TraceRecord } from '../review/agent-trace.js';
 import type { SearchHit } from '../search/hits.js';
 import type { Readiness, ReadinessOptions } from '../setup/readiness/readiness.js';
-import { CacheFile } from '../store/cache-file.js';
 import type { Catalog } from '../store/catalog.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
 import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
@@ -41,6 +42,8 @@ import type { WhyResult } from './why.js';
 export interface OpenOptions {
   /** Hears of what was skipped or is still waiting. Each is said once. */
   onWarning?: (warning: string) => void;
+  /** @internal Says that an agent is asking, whatever the environment does. */
+  agent?: AgentShell;
 }
 
 /** A repository's sessions. Every read first records the events that hooks have left waiting. */
@@ -59,6 +62,11 @@ export class Backstory extends SessionReader {
     const { commonDir } = this.repository;
     const name = basename(commonDir);
     return name.startsWith('.') ? basename(dirname(commonDir)) : name.replace(/\.git$/, '');
+  }
+
+  /** @internal Undefined when a person is asking. */
+  get agent(): AgentShell | undefined {
+    return this.options.agent ?? agentShell();
   }
 
   /** Moves waiting hook events into shadow branches. */
@@ -130,11 +138,13 @@ export class Backstory extends SessionReader {
 
   /** What sharing with a remote, a URL or a path would publish. */
   async planShare(target: string): Promise<SharePlan> {
+    this.requirePerson('share sessions');
     return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target);
   }
 
   /** Consents to pushing there. Call it only for a person who has agreed. */
   async share(target: string, options: ShareOptions = {}): Promise<ShareResult> {
+    this.requirePerson('share sessions');
     return (await this.caughtUp(import('./share.js'))).share(this.repository, target, options);
   }
 
@@ -144,12 +154,15 @@ export class Backstory extends SessionReader {
   }
 
   async setPrivate(name: string, isPrivate = true): Promise<PrivateResult> {
-    const { record } = await this.session(name);
-    return (await import('./private.js')).setPrivate(this.repository, record, isPrivate);
+    if (!isPrivate) this.requirePerson('let a private session be shared');
+    const { setPrivate } = await this.caughtUp(import('./private.js'));
+    return setPrivate(this.repository, await this.catalogOf(await this.settle()), name, isPrivate);
   }
 
   /** Fetches, merges and, where the user consented, pushes. */
   async sync(request: SyncRequest = {}): Promise<SyncReport> {
+    if (request.trust && !request.dryRun) this.requirePerson('trust a remote');
+    if (request.repair && !request.dryRun) this.requirePerson("replace a remote's refs");
     const report = await (await this.caughtUp(import('./sync.js'))).sync(this.repository, request);
     if (request.dryRun) return report;
     await this.maintain();
@@ -176,19 +189,23 @@ export class Backstory extends SessionReader {
   }
 
   async clean(options: CleanOptions): Promise<CleanResult> {
+    if (options.everyone && !options.dryRun) this.requirePerson("delete teammates' sessions");
     return (await import('./clean.js')).clean(this, options);
   }
 
   async sweep(options: SweepOptions = {}): Promise<SweepResult> {
+    if (options.everyone && !options.dryRun) this.requirePerson("delete teammates' sessions");
     return (await this.caughtUp(import('./sweep.js'))).sweep(this, options);
   }
 
   /** Finds what a purge would remove. */
   async planPurge(target: PurgeTarget, options: PlanPurgeOptions = {}): Promise<PurgePlan> {
+    if (!options.dryRun) this.requirePerson('purge');
     return (await import('./purge.js')).planPurge(this, target, options);
   }
 
   async purge(plan: PurgePlan, options: PurgeOptions = {}): Promise<PurgeResult> {
+    this.requirePerson('purge');
     return (await import('./purge.js')).purge(this, plan, options);
   }
 
@@ -228,6 +245,17 @@ export class Backstory extends SessionReader {
     this.repository.close();
   }
 
+  /** @internal For whatever publishes or destroys. */
+  requirePerson(action: string): void {
+    requirePerson(action, this.agent);
+  }
+
+  /** @internal Which sessions are kept from the agent that is asking, if any are. */
+  async hidden(): Promise<Hides | undefined> {
+    const { agent, repository } = this;
+    return agent && (await import('./hidden-from-agent.js')).hiddenFromAgent(repository, agent);
+  }
+
   /** @internal What is stored can still be read when nothing can be written. */
   async catchUp(options?: FlushOptions): Promise<void> {
     if (!hasPendingEvents(this.repository.commonDir)) return;
@@ -240,15 +268,13 @@ export class Backstory extends SessionReader {
   async settle(): Promise<Snapshot> {
     const snapshot = await currentSnapshot(this.repository);
     this.warn(...snapshot.warnings);
-    const tidied = new CacheFile<string>(this.repository, 'tidied', 'v1');
-    if (snapshot.tombstones && snapshot.tombstones !== tidied.read()) {
-      const { tidyAfterDeletion } = await import('./after-deletion.js');
-      try {
-        await tidyAfterDeletion(this.repository, snapshot.tombstones, tidied.read());
-        tidied.write(snapshot.tombstones);
-      } catch (error) {
+    if (snapshot.tombstones ?? snapshot.copies.some(({ tombstones }) => tombstones)) {
+      const { followDeletions } = await import('../store/deletions.js');
+      await followDeletions(this.repository, snapshot, async (deletions) => {
+        await (await import('./after-deletion.js')).tidyAfterDeletion(this.repository, deletions);
+      }).catch((error: unknown) => {
         this.warn(`Copies of deleted sessions could not be removed: ${messageOf(error)}`);
-      }
+      });
     }
     return snapshot;
   }
@@ -266,24 +292,24 @@ export class Backstory extends SessionReader {
   }
 
   /** @internal The sessions that are here, of which none needs fetching. */
-  async heldCatalog(): Promise<Catalog> {
+  async heldCatalog({ whole = false } = {}): Promise<Catalog> {
     const snapshot = await this.settle();
     const copies = snapshot.copies.map((copy) => ({ ...copy, index: undefined }));
-    return this.catalogOf({ ...snapshot, copies });
+    return this.catalogOf({ ...snapshot, copies }, whole ? undefined : await this.hidden());
   }
 
   protected async catalog(): Promise<Catalog> {
     await this.catchUp();
-    return this.catalogOf(await this.settle());
+    return this.catalogOf(await this.settle(), await this.hidden());
   }
 
-  private catalogOf(snapshot: Snapshot): Promise<Catalog> {
+  private catalogOf(snapshot: Snapshot, hides?: Hides): Promise<Catalog> {
     const fetchMissing = async (missing: MissingSession[]) => {
       const { fetchMissing } = await import('../sync/fetch-missing.js');
       this.warn(...(await fetchMissing(this.repository, missing)));
     };
     const onWarning = (warning: string) => this.warn(warning);
-    return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning });
+    return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning, hides });
   }
 
   private async remember(): Promise<void> {
@@ -301,7 +327,7 @@ export class Backstory extends SessionReader {
     try {
       const { exportLogs } = await import('./export-logs.js');
       // Only what is here: a flush must not start fetching.
-      const catalog = await this.heldCatalog();
+      const catalog = await this.heldCatalog({ whole: true });
       const records = await catalog.query({ limit: Infinity, accepts: () => true });
       await exportLogs(
         this,

@@ -1,4 +1,5 @@
 /** Keeps the global tier in a remote of the user's own, with the same sync as a project's. */
+import { requirePerson } from '../agents/shell.js';
 import { remoteNamed, remoteSetting } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
@@ -17,6 +18,7 @@ export async function setBackupRemote(
   cwd: string,
   asBranches = false,
 ): Promise<string> {
+  requirePerson('name a backup remote');
   const url = storableUrl(given, cwd);
   const repository = await createGlobalRepository();
   await forgetRemote(repository);
@@ -49,6 +51,7 @@ export async function syncBackup(
   direction: 'push' | 'pull',
   options: SyncOptions = {},
 ): Promise<SyncReport> {
+  if (direction === 'push') requirePerson('push the global learnings');
   const repository = await openGlobalRepository();
   const remote = repository && remoteNamed(await repository.config(), REMOTE);
   if (!repository || !remote?.endpoint) {

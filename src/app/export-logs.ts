@@ -12,9 +12,9 @@ import { asArray, asObject, parseJson } from '../model/json.js';
 import { escapeSessionId, sessionSlug } from '../model/session-key.js';
 import { summaryText } from '../model/summary/text.js';
 import { printable } from '../model/text.js';
+import type { Deletions } from '../store/deletions.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { sessionRef, toStoredJson } from '../store/layout.js';
-import type { Tombstones } from '../store/tombstones.js';
 import type { Session } from './session.js';
 
 export interface LogsExport {
@@ -52,14 +52,14 @@ export async function exportLogs(
 }
 
 /** Takes deleted sessions out of every folder that this clone has exported to. */
-export async function pruneExports(repository: Repository, tombstones: Tombstones): Promise<void> {
+export async function pruneExports(repository: Repository, deletions: Deletions): Promise<void> {
   for (const directory of exportFolders(repository)) {
     const index = asObject(parseJson(readIfPresent(join(directory, INDEX_FILE)) ?? ''));
     const rows = asArray(index.sessions).map(asObject);
     const kept: Row[] = [];
     for (const row of rows) {
       const id = String(row.id);
-      const through = await tombstones.of(sessionSlug({ agent: String(row.agent), id }));
+      const through = await deletions.of(sessionSlug({ agent: String(row.agent), id }));
       if (through === undefined || String(row.date) > through) kept.push(row);
       else rmSync(join(directory, escapeSessionId(id)), { recursive: true, force: true });
     }

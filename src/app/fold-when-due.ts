@@ -8,7 +8,7 @@ import { isWithin } from '../sync/state.js';
 const LOOK_EVERY_MS = 60 * 60_000;
 
 export async function foldWhenDue(repository: Repository, liveSessions: number): Promise<void> {
-  const lastLook = new CacheFile<number>(repository, 'folded-at', 'v1');
+  const lastLook = new CacheFile<number>(repository, 'folded-at');
   if (!isFoldDue(liveSessions) || isWithin(lastLook.read(), LOOK_EVERY_MS)) return;
   const { sweepLocally } = await import('../store/folding.js');
   await withWriteLock(repository, () => sweepLocally(repository, {}));

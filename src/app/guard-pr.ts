@@ -50,7 +50,12 @@ export async function guardPullRequest(
       message: 'There are uncommitted changes, which the pull request will not have.',
     });
   }
-  const evidence = await gatherEvidence(repository, await backstory.heldCatalog(), range, []);
+  const evidence = await gatherEvidence(
+    repository,
+    await backstory.heldCatalog({ whole: true }),
+    range,
+    [],
+  );
   for (const { rule, message, path } of judge(evidence).findings) {
     if (TEST_RULES.includes(rule))
       warnings.push({

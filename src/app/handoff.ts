@@ -12,6 +12,7 @@ import type { SyncOptions } from '../sync/round.js';
 import { nativeResumeOf, type AgentCommand } from './agent-commands.js';
 import type { Backstory } from './backstory.js';
 import { sessionsNamed } from './handoff-target.js';
+import { OwnSessions } from './own-sessions.js';
 import { sessionTrust } from './session-trust.js';
 import type { Session } from './session.js';
 import { syncEach } from './sync.js';
@@ -33,6 +34,7 @@ export interface Handoff extends HandoffFacts {
 }
 
 const EARLIER_SESSIONS = 5;
+const WITHHELD_TOPIC = 'Carry on an earlier session';
 
 /** All that another agent needs to carry on a session, or the latest session on a branch. */
 export async function handoff(
@@ -58,9 +60,12 @@ export async function handoff(
     tests: testsOf(summary, events),
     openWork: branch ? await memory.ledger.openLines(branch, { onlyHere: true }) : [],
   };
+  // The topic is stored with the next session, which may be shared although this one is not.
+  const { policy } = await OwnSessions.open(backstory.repository, memory.learnings.context.git);
+  const isWithheld = await policy.isBeforeAnyConsent(session.record);
   return {
     ...facts,
-    brief: briefOf(facts),
+    brief: briefOf(isWithheld ? { ...facts, intent: WITHHELD_TOPIC } : facts),
     trusted: await trusts(session.record),
     native: nativeResumeOf(session.record) ?? null,
     others: others.map(({ record: { id, agent, intent, end } }) => ({ id, agent, intent, end })),

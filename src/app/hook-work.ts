@@ -32,7 +32,7 @@ export async function buildRecallTable(workTree: string): Promise<RecallTable> {
 export async function openingSections(workTree: string, session: SessionKey): Promise<Section[]> {
   const sections: Section[] = [];
   const gather = async () => {
-    const backstory = await openBackstory(workTree);
+    const backstory = await openBackstory(workTree, { agent: { agent: session.agent, session } });
     const memory = await Memory.open(backstory);
     const { branch } = await readHead(workTree);
     sections.push({ title: 'Open work:', lines: await memory.ledger.openLines(branch) });

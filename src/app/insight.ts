@@ -4,8 +4,10 @@ import type { Entry } from '../insight/counting.js';
 import { digestOf, type Digest } from '../insight/digest.js';
 import { graphOf, type Graph } from '../insight/graph.js';
 import { parseSince } from '../model/since.js';
+import { PRIVATE_INTENT } from '../review/private-words.js';
 import type { Backstory } from './backstory.js';
 import { recordFilter, type SessionFilter } from './filters.js';
+import { privateSessionIds } from './own-sessions.js';
 import { queryProjects } from './projects.js';
 
 export const DEFAULT_PERIOD = '7 days';
@@ -13,9 +15,9 @@ export const DEFAULT_PERIOD = '7 days';
 /** What was worked on, by default in the last seven days. It reads only the indexes. */
 export async function digest(
   projects: readonly Backstory[],
-  options: SessionFilter & { compare?: boolean } = {},
+  options: SessionFilter & { compare?: boolean; hidesPrivate?: boolean } = {},
 ): Promise<Digest> {
-  const { compare, since = DEFAULT_PERIOD, ...filter } = options;
+  const { compare, hidesPrivate, since = DEFAULT_PERIOD, ...filter } = options;
   const to = filter.until ?? new Date();
   const from = typeof since === 'string' ? parseSince(since, to) : since;
   if (from > to)
@@ -24,7 +26,10 @@ export async function digest(
       'Give --since a date that has passed.',
     );
   const start = compare ? new Date(Math.max(0, 2 * from.getTime() - to.getTime())) : from;
-  const entries = await entriesOf(projects, { ...filter, since: start });
+  const hidden = hidesPrivate ? await privateSessionIds(projects, { since: start }) : undefined;
+  const entries = (await entriesOf(projects, { ...filter, since: start })).map((entry) =>
+    hidden?.has(entry.id) ? { ...entry, intent: PRIVATE_INTENT } : entry,
+  );
   const isCurrent = ({ date }: Entry) => date >= from.toISOString();
   return digestOf(
     entries.filter(isCurrent),
@@ -50,7 +55,10 @@ export function withProjectInPaths(entry: Entry): Entry {
   return { ...entry, files: entry.files.map((path) => `${entry.project}/${path}`) };
 }
 
-async function entriesOf(projects: readonly Backstory[], filter: SessionFilter): Promise<Entry[]> {
+export async function entriesOf(
+  projects: readonly Backstory[],
+  filter: SessionFilter,
+): Promise<Entry[]> {
   return (await queryProjects(projects, filter)).map(({ backstory, record }) => ({
     ...record,
     project: backstory.project,

@@ -14,11 +14,9 @@ const BEDROCK_ID = /^([a-z-]+\.)?anthropic\./;
 export function listedPrices(repository: Repository): (model: string) => Listing {
   const path = require.resolve('@pydantic/genai-prices');
   const { ino, size, ctimeMs } = statSync(path);
-  const file = new CacheFile<[string, Listing][]>(
-    repository,
-    'prices',
-    `v1 ${ino} ${size} ${ctimeMs}`,
-  );
+  const file = new CacheFile<[string, Listing][]>(repository, 'prices', {
+    source: `${ino} ${size} ${ctimeMs}`,
+  });
   const known = new Map(file.read());
   return (model) => {
     let listing = known.get(model);

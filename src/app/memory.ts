@@ -1,4 +1,4 @@
-import type { AgentShell } from '../agents/shell.js';
+import { loadConfig } from '../config/config.js';
 import { recallIsOff } from '../config/environment.js';
 import { BackstoryError } from '../git/errors.js';
 import { TreeView } from '../git/tree-view.js';
@@ -40,11 +40,11 @@ export class Memory {
   ) {}
 
   /** @internal `agent` says that an agent is asking, whatever the environment does. */
-  static async open(backstory: Backstory, agent?: AgentShell): Promise<Memory> {
+  static async open(backstory: Backstory, agent = backstory.agent, load = loadConfig) {
     const { repository } = backstory;
     const [snapshot, context] = await Promise.all([
       backstory.settle(),
-      MemoryContext.open(repository, agent),
+      MemoryContext.open(repository, agent, load),
     ]);
     const tombstones = new Tombstones(new TreeView(repository.objects, snapshot.tombstones));
     const sessionDrafts = async () => {
@@ -52,8 +52,9 @@ export class Memory {
       const index = await IndexTree.open(repository.objects, (await backstory.settle()).own.index);
       return draftsInSessions(repository, index, tombstones);
     };
-    const learnings = new Learnings(context, { sessionDrafts, tombstones });
-    const memory = new Memory(backstory, learnings, new Ledger(context), tombstones);
+    const hides = await backstory.hidden();
+    const learnings = new Learnings(context, { sessionDrafts, tombstones, hides });
+    const memory = new Memory(backstory, learnings, new Ledger(context, hides), tombstones);
     memory.ledger.onFeatureMerged = () => memory.sweep();
     return memory;
   }

@@ -93,17 +93,18 @@ export class OwnSessions {
   }
 }
 
-/** The ids of the sessions since then that are marked private, and of their forks. */
+/** The ids of private sessions and their forks. `orEarlier` adds those from before every consent. */
 export async function privateSessionIds(
   projects: readonly Backstory[],
-  since?: Date,
+  { since, orEarlier = false }: { since?: Date; orEarlier?: boolean } = {},
 ): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const backstory of projects) {
     const { repository } = backstory;
     const { policy } = await OwnSessions.open(repository, await repository.config());
     for (const record of await backstory.query({ since })) {
-      if (await policy.isPrivate(record)) ids.add(record.id);
+      const isEarlier = orEarlier && (await policy.isBeforeAnyConsent(record));
+      if (isEarlier || (await policy.isPrivate(record))) ids.add(record.id);
     }
   }
   return ids;

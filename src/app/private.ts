@@ -1,7 +1,8 @@
+import { storedOrWaiting } from '../capture/waiting-sessions.js';
 import { PRIVATE_SETTING, privateSessions, syncedRemotes } from '../config/remotes.js';
 import type { Repository } from '../git/repository.js';
 import { sessionSlug } from '../model/session-key.js';
-import type { SessionRecord } from '../store/index/record.js';
+import type { Catalog } from '../store/catalog.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { OwnSessions } from './own-sessions.js';
 
@@ -14,11 +15,14 @@ export interface PrivateResult {
 
 export async function setPrivate(
   repository: Repository,
-  record: SessionRecord,
+  catalog: Catalog,
+  given: string,
   isPrivate: boolean,
 ): Promise<PrivateResult> {
+  const name = given.trim();
+  const key = await storedOrWaiting(repository.commonDir, name, () => catalog.find(name));
   const config = await repository.config();
-  const slug = sessionSlug(record);
+  const slug = sessionSlug(key);
   if (isPrivate) await withhold(repository, [slug]);
   else if (privateSessions(config).has(slug)) {
     await repository.editConfig('--fixed-value', '--unset-all', PRIVATE_SETTING, slug);
@@ -26,12 +30,13 @@ export async function setPrivate(
 
   // A sync that is under way may be pushing it.
   const own = await withWriteLock(repository, () => OwnSessions.open(repository, config), 'sync');
+  const record = await catalog.recordOfSlug(slug);
   const pushedTo: string[] = [];
   for (const { name } of syncedRemotes(config)) {
     const tipsThere = await own.remoteTips(name);
-    if ((await tipsThere(record)).length > 0) pushedTo.push(name);
+    if (record && (await tipsThere(record)).length > 0) pushedTo.push(name);
   }
-  return { id: record.id, private: isPrivate, pushedTo };
+  return { id: key.id, private: isPrivate, pushedTo };
 }
 
 /** One value at a time, so that no other session is ever briefly unprotected. */

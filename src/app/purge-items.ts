@@ -1,4 +1,5 @@
 /** The part of a purge that concerns learnings and work. */
+import { loadConfigIfValid } from '../config/config.js';
 import type { Repository } from '../git/repository.js';
 import { itemNamed } from '../memory/context.js';
 import { openGlobalRepository } from '../memory/global-store.js';
@@ -11,6 +12,7 @@ import { readLocalRefs, type LocalRefs } from '../store/ref-set.js';
 import { PURGED } from '../store/tombstones.js';
 import { Backstory } from './backstory.js';
 import { bury } from './clean.js';
+import { Memory } from './memory.js';
 
 export interface NamedItem {
   id: string;
@@ -24,7 +26,7 @@ export function namesItem(name: string): boolean {
 
 /** In each tier that has it, or had it before a sweep. */
 export async function itemsNamed(backstory: Backstory, name: string): Promise<NamedItem[]> {
-  const { learnings } = await backstory.memory();
+  const learnings = await learningsOf(backstory);
   const { items } = await learnings.context.project.contents();
   const inProject = items.map(({ id }): NamedItem => ({ id, scope: 'project' }));
   const known = [...inProject, ...(await learnings.all()), ...(await learnings.removed())];
@@ -45,7 +47,7 @@ export async function itemsHolding(repository: Repository, refs: LocalRefs, text
 
 /** The learnings that cite these sessions. Their text may repeat what is being purged. */
 export async function derivedFrom(backstory: Backstory, sessions: readonly SessionKey[]) {
-  const learnings = await (await backstory.memory()).learnings.inTier('project');
+  const learnings = await (await learningsOf(backstory)).inTier('project');
   const isCited = (agent: string, id: string) =>
     sessions.some((each) => each.agent === agent && each.id === id);
   return learnings
@@ -61,4 +63,8 @@ export async function buryItems(backstory: Backstory, items: readonly NamedItem[
   await bury(backstory, graves('project'));
   const global = graves('global').length > 0 ? await openGlobalRepository() : undefined;
   if (global) await bury(new Backstory(global), graves('global'));
+}
+
+async function learningsOf(backstory: Backstory) {
+  return (await Memory.open(backstory, backstory.agent, loadConfigIfValid)).learnings;
 }

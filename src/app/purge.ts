@@ -1,10 +1,12 @@
+import { rmSync } from 'node:fs';
 import { ADAPTERS } from '../agents/registry.js';
+import { storedOrWaiting, waitingSessions } from '../capture/waiting-sessions.js';
 import { syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
 import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import type { Catalog } from '../store/catalog.js';
-import { findText } from '../store/find-text.js';
+import { findText, matcherFor } from '../store/find-text.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Holdings } from '../store/holdings.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -17,6 +19,7 @@ import { bury } from './clean.js';
 import { fetchedView } from './fetched-view.js';
 import { OwnSessions } from './own-sessions.js';
 import { withhold } from './private.js';
+import { filesHolding } from './purge-files.js';
 import { buryItems, derivedFrom, itemsHolding, itemsNamed, namesItem } from './purge-items.js';
 import type { NamedItem } from './purge-items.js';
 import { sessionsIn } from './session-reader.js';
@@ -44,6 +47,8 @@ export interface PurgePlan {
   sessions: NamedSession[];
   /** Learnings and work that are purged. */
   items: NamedItem[];
+  /** Local files that hold the text, such as a staged transcript. They are removed. */
+  files?: string[];
   /** Learnings that cite these sessions. They stay, unless they get a purge of their own. */
   derived: string[];
   /** Sessions that hold events copied from or into these. They become private, not purged. */
@@ -79,6 +84,8 @@ export async function planPurge(
   const all = await catalog.query({ limit: Infinity, accepts: () => true });
   const { keys, items } = await findTargets(backstory, catalog, held, target);
   const derived = await derivedFrom(backstory, keys);
+  const files = text === undefined ? undefined : await filesHolding(repository, text);
+  backstory.warn(...(files?.kept ?? []).map((path) => `${path} holds it too. Edit or remove it.`));
   const bySlug = new Map(all.map((record) => [sessionSlug(record), record]));
   const records = distinct(keys.map((key) => bySlug.get(sessionSlug(key))));
 
@@ -101,6 +108,7 @@ export async function planPurge(
   return {
     sessions: keys.map((key) => named(bySlug.get(sessionSlug(key)) ?? key)),
     items,
+    files: files?.removable ?? [],
     derived: derived.filter((id) => !items.some((item) => item.id === id)),
     // A search finds the forks that hold the text by itself.
     forks: text === undefined ? (await forksOf(catalog, records, all)).map(named) : [],
@@ -120,6 +128,7 @@ export async function purge(backstory: Backstory, plan: PurgePlan, options: Purg
   }
   // The sync below would otherwise publish the very events that are being purged.
   await withhold(repository, plan.forks.map(sessionSlug));
+  for (const path of plan.files ?? []) rmSync(path, { force: true });
   await buryItems(backstory, plan.items);
   await bury(
     backstory,
@@ -137,16 +146,23 @@ async function findTargets(
   target: PurgeTarget,
 ) {
   const { repository } = backstory;
+  const { commonDir } = repository;
   if ('matching' in target) {
     const text = target.matching.trim();
+    const holdsText = matcherFor(text);
+    const found = [
+      ...(await findText(repository, held, text)),
+      ...waitingSessions(commonDir, ({ payload }) => holdsText(JSON.stringify(payload))),
+    ];
     return {
-      keys: await findText(repository, held, text),
+      keys: [...new Map(found.map((key) => [sessionSlug(key), key])).values()],
       items: await itemsHolding(repository, held.refs, text),
     };
   }
   const name = target.session.trim();
   if (namesItem(name)) return { keys: [], items: await itemsNamed(backstory, name) };
-  return { keys: [await keyNamed(catalog, held.tombstones, name)], items: [] };
+  const findStored = () => keyNamed(catalog, held.tombstones, name);
+  return { keys: [await storedOrWaiting(commonDir, name, findStored)], items: [] };
 }
 
 /** A cleaned session is in no list, but its whole id still names its tombstone. */

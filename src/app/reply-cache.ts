@@ -26,7 +26,7 @@ interface Cached {
 }
 
 export function replyCache(repository: Repository) {
-  return new CacheFile<[slug: string, Cached][]>(repository, 'replies', 'v1');
+  return new CacheFile<[slug: string, Cached][]>(repository, 'replies');
 }
 
 /** Only sessions that changed since the last call are read. An unreadable one has no replies. */

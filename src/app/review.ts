@@ -9,6 +9,7 @@ import { isInForce, learningOf } from '../model/memory/learning.js';
 import { distinct } from '../model/groups.js';
 import { pullRequestInCi } from '../review/ci.js';
 import { gatherEvidence, type BranchSession } from '../review/evidence.js';
+import { withoutWordsOf } from '../review/private-words.js';
 import { resolveRange } from '../review/range.js';
 import { failsGate, judge, type Judgement } from '../review/report.js';
 import { RULES } from '../review/rules/index.js';
@@ -17,6 +18,7 @@ import type { SyncOptions } from '../sync/round.js';
 import { targetNamed } from '../sync/targets.js';
 import type { Backstory } from './backstory.js';
 import { fetchedView } from './fetched-view.js';
+import { privacyTest } from './hidden-from-agent.js';
 import { listedPrices } from './listed-prices.js';
 import { syncEach } from './sync.js';
 
@@ -30,6 +32,8 @@ export interface ReviewOptions extends Pick<SyncOptions, 'interactive' | 'onProg
   failOn?: string;
   /** With false, only what is here is read. */
   fetch?: boolean;
+  /** With false, private sessions still count, and none is quoted. That is the default for an agent. */
+  includePrivate?: boolean;
 }
 
 export interface Review extends Judgement {
@@ -45,7 +49,7 @@ export interface Review extends Judgement {
   problems: string[];
 }
 
-/** With the sessions that it judged, since those of a fork cannot be opened afterwards. */
+/** With the sessions that it may quote, since those of a fork cannot be opened afterwards. */
 export async function review(
   backstory: Backstory,
   options: ReviewOptions = {},
@@ -55,6 +59,7 @@ export async function review(
     options.failOn === undefined
       ? undefined
       : choice('level', levelName(options.failOn, 'never'), GATES);
+  if (options.includePrivate) backstory.requirePerson('have private sessions quoted');
   const git = await repository.config();
   const ci = pullRequestInCi();
   const range = await resolveRange(repository, git, options, ci);
@@ -76,7 +81,8 @@ export async function review(
   );
   const evidence = await gatherEvidence(repository, catalog, range, learnings);
 
-  const judgement = judge(evidence, settings.rules);
+  const hidden = await unquotable(backstory, evidence.sessions, options);
+  const judgement = withoutWordsOf(hidden, judge(evidence, settings.rules));
   // What could not be read may be the very session that would fail it.
   if (judgement.verdict === 'pass' && isUnreached) judgement.verdict = 'no-evidence';
   const failOn = asked ?? settings['fail-on'] ?? 'error';
@@ -94,7 +100,18 @@ export async function review(
       ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };
-  return { review: result, sessions: evidence.sessions };
+  return { review: result, sessions: evidence.sessions.filter((each) => !hidden.includes(each)) };
+}
+
+async function unquotable(
+  backstory: Backstory,
+  sessions: readonly BranchSession[],
+  { includePrivate }: ReviewOptions,
+): Promise<BranchSession[]> {
+  const hides =
+    includePrivate === false ? await privacyTest(backstory.repository) : await backstory.hidden();
+  const verdicts = hides ? await Promise.all(sessions.map(({ record }) => hides(record))) : [];
+  return sessions.filter((_, position) => verdicts[position]);
 }
 
 /** What comes from a trusted remote stays. Any other is read, and leaves no ref behind. */

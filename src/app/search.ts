@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Embeddings } from '../config/embeddings.js';
 import { UsageError } from '../git/errors.js';
 import { MemoryContext } from '../memory/context.js';
+import { withoutHidden } from '../memory/hidden.js';
 import { recallStamp } from '../memory/recall/stamp.js';
 import { learningOf, type Learning } from '../model/memory/learning.js';
 import { matchesPath } from '../model/memory/path-pattern.js';
@@ -40,7 +41,10 @@ export async function search(
   const { repository } = backstory;
   const { limit = DEFAULT_LIMIT } = options;
   if (!(limit >= 1)) throw new UsageError(`The limit must be 1 or more, not ${limit}.`);
-  const admits = admission(options, await recordFilter(options, repository));
+  const isWanted = admission(options, await recordFilter(options, repository));
+  const hides = await backstory.hidden();
+  const admits: Admits = async (subject) =>
+    (await isWanted(subject)) && !(subject.kind === 'session' && (await hides?.(subject.record)));
   // Taken before reading, so that a change meanwhile leaves the cache out of date, and never wrong.
   const stamp = recallStamp(repository);
   const [snapshot, context] = await Promise.all([
@@ -54,7 +58,8 @@ export async function search(
   const folder = repository.privatePath('cache', 'search');
   return withSearchIndex(folder, async (index) => {
     await catchUpSessions(index, repository, snapshot, options.onProgress);
-    await catchUpLearnings(index, stamp, () => searchable(context));
+    const readLearnings = async () => withoutHidden(await searchable(context), hides);
+    await catchUpLearnings(index, hides ? `${stamp} for an agent` : stamp, readLearnings);
     const query = queryOf(index, words);
     let ranked = await rank(index, query, limit, admits);
     if (embeddings) {

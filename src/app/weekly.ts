@@ -1,12 +1,11 @@
-import { join } from 'node:path';
-import { backstoryHome } from '../config/environment.js';
-import { writePrivateFile } from '../git/private-files.js';
 import type { Digest } from '../insight/digest.js';
+import { itemSlug } from '../model/memory/item-id.js';
+import { sessionSlug } from '../model/session-key.js';
 import type { Backstory } from './backstory.js';
 import { cost, type Cost } from './cost.js';
 import { drift, type Drift } from './drift.js';
 import type { SessionFilter } from './filters.js';
-import { DEFAULT_PERIOD, digest } from './insight.js';
+import { DEFAULT_PERIOD, digest, entriesOf } from './insight.js';
 
 export interface Weekly {
   digest: Digest;
@@ -27,10 +26,8 @@ export async function weekly(
   };
 }
 
-/** With no project it is saved in the user's home. Returns its path. */
-export function saveWeekly(project: Backstory | undefined, day: string, markdown: string): string {
-  const folder = project?.repository.privatePath('weekly') ?? join(backstoryHome(), 'weekly');
-  const path = join(folder, `${day}.md`);
-  writePrivateFile(path, markdown);
-  return path;
+/** The slugs of all that a report may quote. */
+export async function sourcesOf(projects: readonly Backstory[], { digest, drift }: Weekly) {
+  const records = await entriesOf(projects, { since: new Date(digest.from) });
+  return [...records.map(sessionSlug), ...drift.learnings.map(({ id }) => itemSlug(id))];
 }

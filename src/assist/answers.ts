@@ -7,9 +7,9 @@ import { timeSchema } from '../model/events.js';
 import { parseJson } from '../model/json.js';
 import { sessionSlug } from '../model/session-key.js';
 import { compareText } from '../model/text.js';
-import type { Tombstones } from '../store/tombstones.js';
+import type { Deletions } from '../store/deletions.js';
 
-export const ANSWERS_FOLDER = 'answers';
+const ANSWERS_FOLDER = 'answers';
 
 const sourceSchema = z.object({
   id: z.string(),
@@ -55,10 +55,10 @@ export function savedAnswers(repository: Repository): SavedAnswer[] {
 }
 
 /** An answer quotes its sources, so it goes when one of them does. */
-export async function pruneAnswers(repository: Repository, tombstones: Tombstones): Promise<void> {
+export async function pruneAnswers(repository: Repository, deletions: Deletions): Promise<void> {
   for (const { id, sources } of savedAnswers(repository)) {
     for (const source of sources) {
-      if (source.date <= ((await tombstones.of(sessionSlug(source))) ?? ''))
+      if (source.date <= ((await deletions.of(sessionSlug(source))) ?? ''))
         rmSync(pathOf(repository, id), { force: true });
     }
   }

@@ -35,7 +35,7 @@ export class Runner {
   async run<Result>(task: Task<Result>, data: unknown): Promise<Result> {
     const prompt = this.promptFor(task, data);
     const name = `assist/${shortHash(`${this.via}\n${prompt}`, KEY_LENGTH)}`;
-    const cache = this.repository && new CacheFile<unknown>(this.repository, name, 'v1');
+    const cache = this.repository && new CacheFile<unknown>(this.repository, name);
     const cached = task.schema.safeParse(cache?.read());
     if (cached.success) return cached.data;
 

@@ -57,8 +57,10 @@ export class EventMaker {
   /** What the agent asks to have purged is a secret, also in the prompt and reply around that. */
   learnSecrets(observations: readonly Observation[]): void {
     for (const seen of observations) {
-      if (seen.kind !== 'command' || !seen.command.includes('--matching')) continue;
-      const texts = textsToPurge(parseCommand(seen.command));
+      const refused = seen.kind === 'refusal' ? seen.detail : undefined;
+      const command = seen.kind === 'command' ? seen.command : refused;
+      if (!command?.includes('--matching')) continue;
+      const texts = textsToPurge(parseCommand(command));
       const secrets = texts.filter(({ length }) => length >= SHORTEST_SECRET);
       this.options.fingerprinted.add(fingerprintsOf(secrets));
     }

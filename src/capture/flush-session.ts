@@ -171,7 +171,7 @@ function transcriptOf(headers: SpoolHeader[], selection: Selection): Transcript 
   const { openPrompt, entries } = selection;
   const leftForLater = openPrompt && !entries.includes(openPrompt) && readSpoolRecord(openPrompt);
   const upTo =
-    leftForLater && 'header' in leftForLater ? leftForLater.header.transcriptSize : undefined;
+    leftForLater && !('problem' in leftForLater) ? leftForLater.header.transcriptSize : undefined;
   return { id, path, upTo };
 }
 

@@ -134,7 +134,9 @@ export class Workspace {
     return {
       config: { ...config, capture: noted.isSummary ? 'summary' : config.capture } satisfies Config,
       redact: asksForMore ? await createRedactor({ terms, patterns, secrets }) : redact,
-      fingerprinted: new FingerprintedSecrets(noted.fingerprints.filter((each) => !known.has(each))),
+      fingerprinted: new FingerprintedSecrets(
+        noted.fingerprints.filter((each) => !known.has(each)),
+      ),
     };
   }
 

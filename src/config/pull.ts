@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { unlessMissing } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
-import { loadConfig, PROJECT_FILES } from './config.js';
+import { loadConfig, PROJECT_FILES, type Config } from './config.js';
 import { backstoryHome } from './environment.js';
 
 export const PULL_KINDS = ['docker', 'sbx', 'dir'] as const;
@@ -20,9 +20,13 @@ export interface PullSettings {
   warnings: string[];
 }
 
-/** Whoever can commit a file must not choose where we read or write outside the checkout. */
 export async function pullSettings(repository: Repository): Promise<PullSettings> {
   const config = await loadConfig(repository.workTree, await repository.config());
+  return pullSettingsOf(repository, config);
+}
+
+/** Whoever can commit a file must not choose where we read or write outside the checkout. */
+export function pullSettingsOf(repository: Repository, config: Config): PullSettings {
   const warnings = [...config.warnings];
   const pathFrom = (place: string, given: string): string[] => {
     const path = resolve(repository.directory, given.replace(/^~(?=\/|$)/, homedir()));

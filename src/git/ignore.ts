@@ -98,7 +98,7 @@ export class FormerIgnoreChecker {
   }
 
   matchesPattern(path: string): Promise<boolean> {
-    for (let folder = path; folder !== posix.dirname(folder); ) {
+    for (let folder = path; folder !== posix.dirname(folder);) {
       folder = posix.dirname(folder);
       const file = posix.join(folder, '.gitignore');
       const text = this.unwritten.get(file);

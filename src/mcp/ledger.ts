@@ -30,7 +30,8 @@ export const workAdd = tool(
     },
   },
   async (input, { memory }) => ({
-    heading: 'Added. A commit whose subject starts with a job\'s id and ":" closes that job.',
+    heading:
+      'Added. The team sees it once the user runs "backstory work accept". A commit whose subject starts with a job\'s id and ":" closes that job.',
     items: [workItem(await memory.ledger.add(input))],
   }),
 );
@@ -61,7 +62,7 @@ async function trustedWork({ memory }: Call, { all = false } = {}): Promise<Work
   const { context } = memory.learnings;
   const work = await memory.ledger.list({ all });
   const { items } = await context.project.contents();
-  const trusted = new Set(items.filter((item) => context.trusts(item)).map((item) => item.id));
+  const trusted = new Set(items.filter((item) => context.mayTell(item)).map((item) => item.id));
   return work.filter((item) => trusted.has(item.id));
 }
 

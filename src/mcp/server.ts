@@ -30,11 +30,12 @@ export async function serve(options: OpenOptions & { directory: string; version:
   );
   // Nothing is kept between calls, so each sees the refs and the settings as they are now.
   const withCall: WithCall = async (work, meta) => {
-    const backstory = await openBackstory(options.directory, options);
+    const agent = { agent: 'mcp', session: callingSession(meta) };
+    const backstory = await openBackstory(options.directory, { ...options, agent });
     let memory: Memory | undefined;
     try {
       await backstory.catchUp();
-      memory = await Memory.open(backstory, { agent: 'mcp', session: callingSession(meta) });
+      memory = await Memory.open(backstory);
       // A sweep removes learnings, which no call here may do.
       memory.ledger.onFeatureMerged = undefined;
       const trustsSession = await sessionTrust(backstory, memory.learnings.context);

@@ -1,10 +1,11 @@
-import { agentShell, type AgentShell } from '../agents/shell.js';
+import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
 import { redactorFor } from '../capture/redaction.js';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
 import { identityOf } from '../model/identity.js';
+import type { Evidence } from '../model/memory/fields.js';
 import type { Scope } from '../model/memory/learning.js';
 import type { Item } from '../model/memory/log.js';
 import type { Redact } from '../model/redact/redactor.js';
@@ -31,9 +32,9 @@ export class MemoryContext {
     this.project = new MemoryStore(repository, this.user);
   }
 
-  static async open(repository: Repository, agent = agentShell()): Promise<MemoryContext> {
+  static async open(repository: Repository, agent = agentShell(), load = loadConfig) {
     const git = await repository.config();
-    return new MemoryContext(repository, git, await loadConfig(repository.workTree, git), agent);
+    return new MemoryContext(repository, git, await load(repository.workTree, git), agent);
   }
 
   /** Undefined for a global tier that has never been used. */
@@ -58,12 +59,19 @@ export class MemoryContext {
     this.global?.repository.close();
   }
 
-  requirePerson(action: string): void {
-    if (!this.agent) return;
-    throw new BackstoryError(
-      `Only a person may ${action} a learning, and this is an agent's shell (${this.agent.agent}).`,
-      'Ask the user to run this in their own terminal.',
-    );
+  requirePerson(action: string, subject = 'a learning'): void {
+    requirePerson(`${action} ${subject}`, this.agent);
+  }
+
+  /** Where an agent that is asking is at work, as evidence, if it says. */
+  get currentSession(): Evidence[] | undefined {
+    const session = this.agent?.session;
+    return session && [{ agent: session.agent, session: session.id }];
+  }
+
+  /** An agent's proposal is told only to the agents of the person whose agent wrote it. */
+  mayTell(item: Item): boolean {
+    return item.isProposal ? item.vouchedBy.includes(identityOf(this.user)) : this.trusts(item);
   }
 
   /** With `memory.trust: mine`, only what this user wrote or accepted reaches their agent. */

@@ -9,6 +9,7 @@ import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { itemNamed, type MemoryContext } from './context.js';
 import { groupDrafts, type DraftGroup } from './draft-queue.js';
+import { withoutHidden, type Hides } from './hidden.js';
 import { fieldsFrom, type LearningInput } from './input.js';
 
 export interface AddOptions {
@@ -34,6 +35,7 @@ export interface LearningHistory {
 export interface LearningSources {
   sessionDrafts: () => Promise<SessionDraftItem[]>;
   tombstones: Tombstones;
+  hides?: Hides;
 }
 
 const LIST = 'backstory learn list';
@@ -51,6 +53,10 @@ export class Learnings {
   }
 
   async all(): Promise<(Learning & { authors?: string[] })[]> {
+    return withoutHidden(await this.withHidden(), this.sources.hides);
+  }
+
+  private async withHidden(): Promise<(Learning & { authors?: string[] })[]> {
     const { items, removed } = await this.context.project.contents();
     const drafts = new Map((await this.sources.sessionDrafts()).map((draft) => [draft.id, draft]));
     // A verdict on a draft is stored without its words, which stay with the session.
@@ -91,12 +97,11 @@ export class Learnings {
     // An agent must not be able to change, or revive, what a person has judged.
     if (existing && agent) return { learning: existing, isNew: false };
 
-    const inSession = agent?.session && [{ agent: agent.session.agent, session: agent.session.id }];
     const source: Fields = agent
       ? {
           status: 'draft',
           origin: options.quoted ? 'correction' : 'agent',
-          evidence: options.evidence ?? inSession,
+          evidence: options.evidence ?? this.context.currentSession,
         }
       : { status: 'active', origin: 'person' };
     const isStanding = existing?.status === 'active';
@@ -130,7 +135,7 @@ export class Learnings {
     const current = await this.find(name, options.scope);
     const { id } = current;
     const set: Fields = {
-      ...(await this.carried(current)),
+      ...(await this.carried(current, { isAccepted: true })),
       ...(await fieldsFrom(this.context, input, { current })),
       status: 'active',
     };
@@ -239,7 +244,7 @@ export class Learnings {
 
   /** Gives the id for some words: theirs, unless that was purged or has been edited into other words. */
   async placer(scope: Scope, known?: readonly Learning[]) {
-    const learnings = known ?? (await this.all()).filter((each) => each.scope === scope);
+    const learnings = known ?? (await this.withHidden()).filter((each) => each.scope === scope);
     const byWords = new Map(
       learnings.toReversed().map((each) => [comparableText(each.text), each]),
     );
@@ -254,11 +259,16 @@ export class Learnings {
     };
   }
 
-  /** A draft on a session's branch brings its content along when it first enters the memory. */
-  private async carried(learning: Learning & { authors?: string[] }): Promise<Fields> {
-    const isStored = (await this.inTier(learning.scope)).some(({ id }) => id === learning.id);
+  /**
+   * A draft on a session's branch brings its content along when it first enters the memory. So does
+   * an agent's when it is accepted, since the operations before that never leave this clone.
+   */
+  private async carried(learning: Learning & { authors?: string[] }, { isAccepted = false } = {}) {
+    const { items } = await (await this.context.store(learning.scope)).contents();
+    const stored = items.find(({ id }) => id === learning.id);
+    const isThere = stored?.text && !(isAccepted && stored.isProposal);
     const { authors, ...content } = learning;
-    return isStored ? {} : { ...contentOf(content), status: learning.status };
+    return isThere ? {} : { ...contentOf(content), status: learning.status };
   }
 
   private async apply(scope: Scope, changes: readonly ItemChange[]): Promise<Learning> {

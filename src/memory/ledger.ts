@@ -22,6 +22,7 @@ import {
 import { compareText, oneLine } from '../model/text.js';
 import type { ItemChange } from '../store/memory/store.js';
 import { itemNamed, type MemoryContext } from './context.js';
+import { withoutHidden, type Hides } from './hidden.js';
 import { checkedText } from './input.js';
 import { findClosings } from './work-done.js';
 
@@ -53,10 +54,13 @@ export class Ledger {
   /** Runs once a merged feature has been closed. */
   onFeatureMerged: (() => Promise<unknown>) | undefined;
 
-  constructor(private readonly context: MemoryContext) {}
+  constructor(
+    private readonly context: MemoryContext,
+    private readonly hides?: Hides,
+  ) {}
 
   async add(input: WorkInput): Promise<WorkItem> {
-    const { user, project } = this.context;
+    const { user, project, agent } = this.context;
     const parent =
       input.parent === undefined
         ? undefined
@@ -82,6 +86,7 @@ export class Ledger {
       parent: parent?.id,
       type,
       branch: branch && redact(checkedBranch(branch)),
+      ...(agent && { origin: 'agent', evidence: this.context.currentSession }),
     };
     await project.change([{ id, action: 'add', set }]);
     return itemNamed(await this.items(), id, '');
@@ -114,21 +119,33 @@ export class Ledger {
     return detail(itemNamed(all, id, 'backstory sync'));
   }
 
-  /** It notes the branch, and never makes or switches one. */
+  /** Lets what an agent added be shared and told to teammates' agents, with what holds it. */
+  async accept(names: readonly string[]): Promise<WorkItem[]> {
+    this.context.requirePerson('accept', 'work');
+    const items = await this.items();
+    const named = names.map((name) => itemNamed(items, name, 'backstory work list'));
+    const holders = named.flatMap((item) => this.ancestorsOf(item, items));
+    const all = distinct([...holders.filter(({ accepted }) => !accepted).reverse(), ...named]);
+    await this.context.project.change(all.map(acceptanceOf));
+    return all.map((item) => ({ ...item, accepted: true }));
+  }
+
+  /** It notes the branch, and never makes or switches one. By a person, it also accepts the work. */
   async start(name: string, branch?: string): Promise<WorkDetail> {
     const item = await this.show(name);
     if (item.status === 'closed')
       throw new UsageError(`${item.id} is closed.`, `First: backstory work reopen ${item.id}`);
-    const ancestors = this.ancestorsOf(item, await this.items()).filter(
-      ({ status }) => status === 'open',
-    );
+    const holders = this.ancestorsOf(item, await this.items());
+    const ancestors = holders.filter(({ status }) => status === 'open');
+    const proposed = this.context.agent ? [] : [item, ...holders].filter((each) => !each.accepted);
+    const redact = await this.context.redact();
     const current = await this.workingBranch();
     const changes = [item, ...ancestors].map((each): ItemChange => {
       const chosen = (each === item ? branch : undefined) ?? each.branch ?? current;
-      const set = each.parent === null && chosen ? { branch: checkedBranch(chosen) } : {};
+      const set = each.parent === null && chosen ? { branch: redact(checkedBranch(chosen)) } : {};
       return { id: each.id, action: 'start', set: { ...set, status: 'started' } };
     });
-    return this.apply(item.id, changes);
+    return this.apply(item.id, [...proposed.map(acceptanceOf), ...changes]);
   }
 
   /** What it holds is closed with it. */
@@ -174,7 +191,7 @@ export class Ledger {
   /** For an agent that starts: first what is under way, and on this branch. */
   async openLines(branch: string | undefined, { onlyHere = false } = {}): Promise<string[]> {
     const { items } = await this.context.project.contents();
-    const trusted = new Set(items.filter((item) => this.context.trusts(item)).map(({ id }) => id));
+    const trusted = new Set(items.filter((item) => this.context.mayTell(item)).map(({ id }) => id));
     const open = (await this.list()).filter(
       ({ id, status }) => status !== 'closed' && trusted.has(id),
     );
@@ -195,7 +212,7 @@ export class Ledger {
   }
 
   private async items(): Promise<WorkItem[]> {
-    const { items } = await this.context.project.contents();
+    const items = await withoutHidden((await this.context.project.contents()).items, this.hides);
     return distinct(items.map(workOf)).sort((a, b) =>
       compareText(a.createdAt + a.id, b.createdAt + b.id),
     );
@@ -215,7 +232,7 @@ export class Ledger {
     const items: (WorkItem | undefined)[] = [];
     for (const note of wanted.slice(0, limit)) {
       const item = reduce(await this.context.project.history(note.id));
-      items.push(item && workOf(item));
+      items.push(...(await withoutHidden(distinct([item]), this.hides)).map(workOf));
     }
     return distinct(items).sort((a, b) => compareText(a.createdAt, b.createdAt));
   }
@@ -240,6 +257,13 @@ export class Ledger {
     await this.context.project.change(changes);
     return this.show(id);
   }
+}
+
+/** It repeats the whole item, since the agent's own operations never leave this clone. */
+function acceptanceOf(item: WorkItem): ItemChange {
+  const { id, kind, status, text, author, parent, branch, type } = item;
+  const set = item.accepted ? {} : { kind, status, text, author, parent, branch, type };
+  return { id, action: 'accept', set };
 }
 
 function closingsOf(

@@ -25,5 +25,5 @@ export function saveUsage(repository: Repository, usage: Usage): void {
 }
 
 function usageFile(repository: Repository): CacheFile<{ at: number; usage: Usage }> {
-  return new CacheFile(repository, USAGE_CACHE, '1');
+  return new CacheFile(repository, USAGE_CACHE);
 }

@@ -2,7 +2,8 @@
 import type { Segment } from './shell/segment.js';
 
 const PROGRAM = /^(?:git-)?backstory(?:@.*)?$|\/(?:git-)?backstory\.cjs$|bin\/(?:git-)?backstory$/;
-const STORE = /(?:refs|\.git|~)\/\.?backstory|\bbackstory(?:-remotes)?\/(?:sessions|meta|archive)\b/;
+const STORE =
+  /(?:refs|\.git|~)\/\.?backstory|\bbackstory(?:-remotes)?\/(?:sessions|meta|archive)\b/;
 const LIBRARY = /['"]git-backstory['"]/;
 /** These take a folder that may well be called "backstory". */
 const NAMES_FOLDER = ['cd', 'pushd', 'ls', 'mkdir'];

@@ -3,11 +3,12 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'libsql';
+import { BUILD } from '../config/build.js';
 import { BackstoryError, messageOf } from '../git/errors.js';
+import { listIfPresent } from '../git/private-files.js';
 import { SearchIndex } from './search-index.js';
 
-/** Raise the number when the tables, the passages or the way that terms are made change. */
-const FILE = 'index-1.db';
+const FILE = `index-${BUILD}.db`;
 const COMMIT_WAIT_MS = 10_000;
 
 /** Runs `work` in one transaction, with the cache to itself. It may be run more than once. */
@@ -19,6 +20,7 @@ export async function withSearchIndex<Result>(
   for (const isSuspect of [false, true]) {
     try {
       if (isSuspect) for (const each of [path, `${path}-journal`]) rmSync(each, { force: true });
+      removeOtherBuilds(folder);
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       return await inTransaction(path, work);
     } catch (error) {
@@ -27,6 +29,13 @@ export async function withSearchIndex<Result>(
   }
   // The repository is read-only, or its disk is full.
   return inTransaction(':memory:', work);
+}
+
+function removeOtherBuilds(folder: string): void {
+  for (const name of listIfPresent(folder)) {
+    const isOther = name.startsWith('index-') && !name.startsWith(FILE);
+    if (isOther) rmSync(join(folder, name), { force: true });
+  }
 }
 
 async function inTransaction<Result>(path: string, work: (index: SearchIndex) => Promise<Result>) {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { writePrivateFile } from '../git/private-files.js';
+import { BUILD } from '../config/build.js';
+import { writeIfPossible } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { shortHash } from '../model/hash.js';
 
@@ -7,16 +8,19 @@ const CHECKSUM_LENGTH = 16;
 
 /**
  * A value that can always be derived again from the refs. A checksum stands in for validation:
- * a file that is damaged, or was written for another `shape`, reads as absent.
+ * a file that is damaged, or was written by another build, reads as absent.
  */
 export class CacheFile<Value> {
   readonly path: string;
+  private readonly shape: string;
 
+  /** One with a `format` outlives upgrades. `source` names whatever else it is derived from. */
   constructor(
     repository: Repository,
     name: string,
-    private readonly shape: string,
+    key: { format?: string; source?: string } = {},
   ) {
+    this.shape = key.format ?? `${BUILD} ${key.source ?? ''}`;
     this.path = repository.privatePath('cache', name);
   }
 
@@ -33,11 +37,7 @@ export class CacheFile<Value> {
 
   write(value: Value): void {
     const json = Buffer.from(JSON.stringify(value));
-    try {
-      writePrivateFile(this.path, Buffer.concat([this.checksum(json), json]));
-    } catch {
-      // A read-only or full disk only makes the next run slower.
-    }
+    writeIfPossible(this.path, Buffer.concat([this.checksum(json), json]));
   }
 
   private checksum(json: Buffer): Buffer {

@@ -25,6 +25,8 @@ export interface CatalogParts {
   corrections: IndexChanges;
   tombstones: Tombstones;
   supply: SessionSupply;
+  /** Private sessions that the reader, an agent, must not see. */
+  hides?: (record: SessionRecord) => Promise<boolean>;
 }
 
 export interface RecordFilter {
@@ -47,8 +49,10 @@ export class Catalog {
   private readonly index: IndexUnion;
   private readonly corrections: IndexChanges;
   private readonly tombstones: Tombstones;
+  private readonly hides: CatalogParts['hides'];
 
-  constructor({ indexes, corrections, tombstones, supply }: CatalogParts) {
+  constructor({ indexes, corrections, tombstones, supply, hides }: CatalogParts) {
+    this.hides = hides;
     this.index = new IndexUnion(indexes);
     this.corrections = corrections;
     this.tombstones = tombstones;
@@ -87,6 +91,12 @@ export class Catalog {
         'Give more of the id.',
       );
     }
+    if (record && (await this.hides?.(record))) {
+      throw new BackstoryError(
+        `Session ${record.id} is private, so an agent may read it only from a private session.`,
+        'The user can read it in their own terminal.',
+      );
+    }
     if (record) return record;
     throw new BackstoryError(
       `No session's id starts with "${name}".`,
@@ -95,6 +105,11 @@ export class Catalog {
   }
 
   async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
+    const record = await this.lookUp(slug);
+    return record && (await this.hides?.(record)) ? undefined : record;
+  }
+
+  private async lookUp(slug: string): Promise<SessionRecord | undefined> {
     if (this.corrections.has(slug)) return this.corrections.get(slug);
     const through = (await this.tombstones.of(slug)) ?? '';
     return furthest((await this.index.recordsOfSlug(slug)).filter(({ date }) => date > through));
@@ -102,9 +117,7 @@ export class Catalog {
 
   private async named(name: string): Promise<SessionRecord[]> {
     const slugs = distinct([...(await this.index.slugs()), ...this.corrections.keys()]).sort();
-    return distinct(
-      await Promise.all(slugsNamed(name, slugs).map((slug) => this.recordOfSlug(slug))),
-    );
+    return distinct(await Promise.all(slugsNamed(name, slugs).map((slug) => this.lookUp(slug))));
   }
 
   private async *candidates({ file, limit, since = '', until }: RecordFilter) {
@@ -132,6 +145,7 @@ export class Catalog {
       if (record.date < since || record.date > until || !accepts(record)) continue;
       // A remote's index may still describe what was deleted here.
       if (record.date <= ((await this.tombstones.of(sessionSlug(record))) ?? '')) continue;
+      if (await this.hides?.(record)) continue;
       if (!file || record.files.some(file.accepts) || (await this.touchesUnlisted(record, file))) {
         matches.push(record);
       }

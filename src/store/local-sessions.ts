@@ -4,7 +4,7 @@ import { TreeView } from '../git/tree-view.js';
 import { distinct, mapInGroups } from '../model/groups.js';
 import { sessionSlug } from '../model/session-key.js';
 import { archivedTips, monthOf, openArchives, type Archive } from './archive.js';
-import { Catalog, type SessionSupply } from './catalog.js';
+import { Catalog, type CatalogParts, type SessionSupply } from './catalog.js';
 import type { SessionRecord } from './index/record.js';
 import { IndexTree } from './index/tree.js';
 import { archiveName, sessionName } from './layout.js';
@@ -22,7 +22,7 @@ export interface MissingSession {
   tips: string[];
 }
 
-export interface CatalogOptions {
+export interface CatalogOptions extends Pick<CatalogParts, 'hides'> {
   fetchMissing: (missing: MissingSession[]) => Promise<void>;
   onWarning: (warning: string) => void;
 }
@@ -60,7 +60,8 @@ export class LocalSessions implements SessionSupply {
     const tombstones = new Tombstones(new TreeView(objects, snapshot.tombstones));
     const supply = new LocalSessions(repository, sources, tombstones, options);
     const indexes = sources.map(({ tree }) => tree);
-    return new Catalog({ indexes, corrections: snapshot.unwritten, tombstones, supply });
+    const { hides } = options;
+    return new Catalog({ indexes, corrections: snapshot.unwritten, tombstones, supply, hides });
   }
 
   async prepare(records: readonly SessionRecord[]): Promise<void> {

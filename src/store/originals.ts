@@ -108,7 +108,10 @@ export async function listOriginals(repository: Repository): Promise<StoredOrigi
 }
 
 /** An original cannot be cut at a time, so any tombstone takes all of it. */
-export function dropBuriedOriginals(repository: Repository, tombstones: Tombstones): Promise<void> {
+export function dropBuriedOriginals(
+  repository: Repository,
+  tombstones: Pick<Tombstones, 'of'>,
+): Promise<void> {
   return retryOnRace(async () => {
     const buried = [];
     for (const [ref, from] of await listRefs(repository, RAW_NAMESPACE)) {

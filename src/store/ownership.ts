@@ -17,9 +17,11 @@ export function noteRecordedHere(repository: Repository, slugs: readonly string[
 
 /** Tells this user's work from teammates', given its author and the name that was noted for it. */
 export function ownershipTest(repository: Repository, user: string) {
+  // Without an address the name is a login, such as "root", which teammates may have too.
+  const hasAddress = identityOf(user) !== user.toLowerCase();
   let recordedHere: Set<string> | undefined;
   return (author: string, name: string): boolean => {
-    if (identityOf(author) === identityOf(user)) return true;
+    if (hasAddress && identityOf(author) === identityOf(user)) return true;
     recordedHere ??= new Set(readIfPresent(repository.privatePath(LIST))?.split('\n'));
     return recordedHere.has(name);
   };

@@ -30,9 +30,6 @@ type CachedState = Omit<DraftState, 'known'> & {
   cursors: Record<string, FileCursor>;
 };
 
-/** Raise the number when a tally changes in a way that an empty one does not show. */
-const CACHE_SHAPE = `1 ${JSON.stringify([emptyTally(), emptyDrafter()])}`;
-
 export interface PreparedTurns {
   chain: CommitChain;
   summary: Summary;
@@ -154,7 +151,7 @@ function isNews(event: SessionEvent): boolean {
 }
 
 function cacheOf(repository: Repository, key: SessionKey): CacheFile<CachedState> {
-  return new CacheFile(repository, `${DRAFT_CACHE_FOLDER}/${sessionSlug(key)}`, CACHE_SHAPE);
+  return new CacheFile(repository, `${DRAFT_CACHE_FOLDER}/${sessionSlug(key)}`);
 }
 
 async function readState(

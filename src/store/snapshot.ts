@@ -9,6 +9,7 @@ import type { RefSet } from './ref-set.js';
 export interface Source {
   namespace: string;
   index: string | undefined;
+  tombstones: string | undefined;
   archives: [month: string, tip: string][];
   liveSessions: number;
 }
@@ -31,7 +32,7 @@ const REF_DEPTH = 2;
 
 /** The store, with its index and tombstones in step. Costs a few `stat`s when no ref has moved. */
 export async function currentSnapshot(repository: Repository): Promise<Snapshot> {
-  const cache = new CacheFile<LastCheck>(repository, 'snapshot', 'v1');
+  const cache = new CacheFile<LastCheck>(repository, 'snapshot');
   const stamp = refStamp(repository, {
     [NAMESPACE]: REF_DEPTH,
     [REMOTES_NAMESPACE]: REF_DEPTH + 1,
@@ -51,6 +52,6 @@ export async function currentSnapshot(repository: Repository): Promise<Snapshot>
   return { ...found, unwritten };
 }
 
-export function sourceOf({ namespace, index, archives, sessions }: RefSet): Source {
-  return { namespace, index, archives: [...archives], liveSessions: sessions.size };
+export function sourceOf({ namespace, index, tombstones, archives, sessions }: RefSet): Source {
+  return { namespace, index, tombstones, archives: [...archives], liveSessions: sessions.size };
 }

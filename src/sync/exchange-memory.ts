@@ -1,7 +1,8 @@
 import { authorOf } from '../config/config.js';
 import { privateSessions } from '../config/remotes.js';
 import type { Evidence } from '../model/memory/fields.js';
-import { isRemoved, operationsOf, type ItemLog, type Operation } from '../model/memory/log.js';
+import { accepts, isRemoved, operationsOf, proposes } from '../model/memory/log.js';
+import type { ItemLog, Operation } from '../model/memory/log.js';
 import { sessionSlug } from '../model/session-key.js';
 import { MEMORY, NAMESPACE } from '../store/layout.js';
 import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
@@ -11,6 +12,8 @@ import { ownershipTest } from '../store/ownership.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { PURGED } from '../store/tombstones.js';
 import type { Sides } from './session-versions.js';
+
+type NamedOperation = Operation & { name: string };
 
 const RESTART = "rewriting the memory's history after a purge";
 
@@ -65,11 +68,9 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
   const user = authorOf(round.connection.git);
   const isOwn = ownershipTest(round.repository, user);
   const local = new MemoryStore(round.repository, user);
-  const mayGo = async (operation: Operation & { name: string }) => {
+  const mayGo = async (operation: NamedOperation, acceptedAt: string) => {
     if (!round.options.isBackup && !isOwn(operation.by, operation.name)) return false;
-    const verdicts = (operation.set.evidence ?? []).map((each) =>
-      mayCite(sides, each, operation.at),
-    );
+    const verdicts = (operation.set.evidence ?? []).map((each) => mayCite(sides, each, acceptedAt));
     return (await Promise.all(verdicts)).every(Boolean);
   };
 
@@ -82,9 +83,11 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
       !removedThere.includes(name) &&
       isOwn(stored.removal?.by ?? '', name);
     const log = stored.removal?.operations.some(isUnsent) ? await local.history(stored.id) : stored;
-    const operations = operationsOf(log);
-    const allowed = await Promise.all(operations.map(mayGo));
     const isKnown = there.files.size > 0 || there.removal !== undefined;
+    const all = operationsOf(log);
+    const operations = round.options.isBackup ? all : withoutProposal(all, isKnown);
+    const acceptedAt = all.findLast(accepts)?.at ?? '';
+    const allowed = await Promise.all(operations.map((each) => mayGo(each, acceptedAt)));
     // The first operation holds the text, and later ones would tell of it.
     if (!isKnown && !allowed[0]) continue;
     const names = new Set(
@@ -96,14 +99,35 @@ async function shareable(sides: Sides, logs: readonly ItemLog[], remote: MemoryT
   return shared;
 }
 
+/**
+ * What an agent wrote stays here until a person accepts it. The acceptance repeats the item as the
+ * person saw or reworded it, so all before that stays too. The first release's acceptances did not.
+ */
+function withoutProposal(operations: readonly NamedOperation[], isOnRemote: boolean) {
+  const accepted = operations.findIndex(accepts);
+  if (!operations.some(proposes)) return operations;
+  if (accepted < 0) return isOnRemote ? operations.filter((each) => !proposes(each)) : [];
+  const isWhole = operations[accepted]?.set.author !== undefined;
+  return isWhole ? operations.slice(accepted).filter((each) => !proposes(each)) : operations;
+}
+
 /** A learning that was drawn from a session is as private as that, unless accepted after consent. */
-async function mayCite({ round, store, held, policy }: Sides, evidence: Evidence, at: string) {
+async function mayCite(sides: Sides, evidence: Evidence, acceptedAt: string): Promise<boolean> {
+  const { round, store, held, policy } = sides;
   const { consent } = round.connection.remote;
   const slug = sessionSlug({ agent: evidence.agent, id: evidence.session });
   if (!consent || privateSessions(round.connection.git).has(slug)) return false;
-  if ((await held.tombstones.of(slug)) === PURGED) return false;
-  if (round.theirs().sessions.has(slug) || (await store.recordOf(slug))) return true;
+  const cleaned = await held.tombstones.of(slug);
+  if (cleaned === PURGED) return false;
+  // A remote gets a tombstone only for what it had.
+  if (await store.tombstones.of(slug)) return true;
+  const isThere = round.theirs().sessions.has(slug) || (await store.recordOf(slug)) !== undefined;
+  if (isThere && !cleaned) return true;
+
   const record = await policy.recordOf(slug);
   const reason = record && (await policy.whyWithheld(record, consent));
-  return reason === undefined || (reason === 'before-consent' && at >= consent.since);
+  if (reason === 'private' || reason === 'not-yours') return false;
+  // Of a session that is gone, nobody can say any more that it was not withheld.
+  const isShared = record !== undefined && !cleaned && reason === undefined;
+  return isShared || acceptedAt >= consent.since;
 }

@@ -1,8 +1,8 @@
 import { authorOf } from '../config/config.js';
-import { privateSessions, type Consent } from '../config/remotes.js';
+import { privateSessions, syncedRemotes, type Consent } from '../config/remotes.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
+import { isSlug, sessionSlug } from '../model/session-key.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Reconciled } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -20,7 +20,7 @@ export class SharingPolicy {
 
   constructor(
     private readonly repository: Repository,
-    git: GitConfig,
+    private readonly git: GitConfig,
     private readonly store: Reconciled,
   ) {
     this.isOwn = ownSessionTest(repository, authorOf(git));
@@ -35,9 +35,23 @@ export class SharingPolicy {
     return isEarlier ? 'before-consent' : undefined;
   }
 
-  /** A fork holds its parent's words, so it is as private as its parent. */
-  async isPrivate(record: SessionRecord): Promise<boolean> {
+  /** False while the user shares nowhere, since no session is then withheld more than another. */
+  async isBeforeAnyConsent(record: SessionRecord): Promise<boolean> {
+    const consents = distinct(syncedRemotes(this.git).map(({ consent }) => consent));
+    const reasons = await Promise.all(consents.map((each) => this.whyWithheld(record, each)));
+    return reasons.length > 0 && reasons.every((reason) => reason === 'before-consent');
+  }
+
+  /** A fork or a continuation holds its parent's words, so it is as private as its parent. */
+  async isPrivate(record: SessionRecord, asked = new Set<string>()): Promise<boolean> {
+    if (this.privateSlugs.size === 0) return false;
     if (this.privateSlugs.has(sessionSlug(record))) return true;
+    asked.add(sessionSlug(record));
+    for (const slug of (record.continues ?? []).map((name) => name.replace('/', '.'))) {
+      if (this.privateSlugs.has(slug)) return true;
+      const parent = isSlug(slug) && !asked.has(slug) && (await this.recordOf(slug));
+      if (parent && (await this.isPrivate(parent, asked))) return true;
+    }
     this.privateRecords ??= Promise.all(
       [...this.privateSlugs].map((slug) => this.recordOf(slug)),
     ).then(distinct);

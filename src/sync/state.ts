@@ -52,5 +52,5 @@ export function isWithin(time: number | undefined, spanMs: number): boolean {
 }
 
 function fileOf(repository: Repository, remote: string): CacheFile<SyncState> {
-  return new CacheFile(repository, `sync/${escapeSessionId(remote)}`, 'v1');
+  return new CacheFile(repository, `sync/${escapeSessionId(remote)}`, { format: 'v1' });
 }

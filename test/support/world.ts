@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, inject, onTestFinished } from 'vitest';
+import { unregisteredFiles } from './local-files.js';
 
 export const dist = () => inject('dist');
 
@@ -26,7 +27,9 @@ export class World {
     }
     onTestFinished(async () => {
       await this.settle();
+      const unregistered = unregisteredFiles(this.root);
       fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+      expect(unregistered, 'files that src/store/local-files.ts lacks').toEqual([]);
     });
   }
 

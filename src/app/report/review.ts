@@ -1,24 +1,20 @@
 import type { Backstory } from '../backstory.js';
-import { privateSessionIds } from '../own-sessions.js';
 import { review, type ReviewOptions } from '../review.js';
 import type { ReviewReport } from './data.js';
 import { SessionList } from './session-list.js';
 
-/** A review with its sessions' timelines, apart from those of private ones. */
+/** A review with its sessions' timelines. Private ones are left out, unless they are asked for. */
 export async function reviewReport(
   backstory: Backstory,
   options: ReviewOptions,
 ): Promise<ReviewReport> {
   await backstory.catchUp();
-  const { review: result, sessions } = await review(backstory, options);
+  const includePrivate = options.includePrivate ?? false;
+  const { review: result, sessions } = await review(backstory, { ...options, includePrivate });
   const { project } = backstory;
-  const earliest = Math.min(Date.now(), ...sessions.map(({ record }) => Date.parse(record.date)));
-  const hidden = await privateSessionIds([backstory], new Date(earliest));
   const list = new SessionList();
-  for (const { record, events } of sessions) {
-    if (hidden.has(record.id)) list.leftOut.private++;
-    else list.add({ ...record, project }, null, events);
-  }
+  for (const { record, events } of sessions) list.add({ ...record, project }, null, events);
+  list.leftOut.private = result.sessions.length - sessions.length;
   return {
     kind: 'review',
     projects: [project],

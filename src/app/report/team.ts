@@ -1,3 +1,4 @@
+import { requirePerson } from '../../agents/shell.js';
 import { failedRunsIn, type FailedRun } from '../../insight/failures.js';
 import type { WorkItem } from '../../model/memory/work.js';
 import { parseSince } from '../../model/since.js';
@@ -38,6 +39,7 @@ export async function report(
   const earlier = since && new Date(Math.max(0, 2 * since.getTime() - to.getTime()));
   const withEarlier = await queryProjects(projects, { ...filter, since: earlier });
   const found = withEarlier.filter(({ record }) => record.date >= (since?.toISOString() ?? ''));
+  if (includePrivate) requirePerson('have private sessions quoted');
   const hidden = includePrivate ? new Set<string>() : await privateSessionIds(projects);
   const shown = found.filter(({ record }) => !hidden.has(record.id));
   const entryOf = ({ backstory, record }: ProjectSession) => {

@@ -10,12 +10,14 @@ import { openSandbox } from './engines.js';
 import { PROVENANCE_FORMAT, type Provenance, type StagedCheckout } from './provenance.js';
 import type { Sandbox } from './sandbox.js';
 import { stageCheckout } from './stage-checkout.js';
+import { rememberStagingFolder } from './staged-copies.js';
 import { StagingFolder } from './staging-folder.js';
 
 /** Copies a sandbox's work to a new folder. It throws only if the sandbox cannot be reached. */
 export async function stage(repository: Repository, target: PullTarget, stagingDir: string) {
   const sandbox = await openSandbox(target, repository);
   const time = new Date();
+  rememberStagingFolder(repository, stagingDir);
   const staging = new StagingFolder(stagingDir, target, time);
 
   const transcripts: Provenance['transcripts'] = [];

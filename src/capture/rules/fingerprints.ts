@@ -2,19 +2,11 @@
  * A secret that one process knows must be redacted by another, and must not be copied to disk on
  * the way. So a hook notes its length and two checksums, which are enough to find it in a text.
  */
+import { checksum } from '../../model/checksum.js';
 import { spellingsOf } from '../../model/redact/user-rules.js';
 
 const BASE = 0x9e3779b1;
 const REDACTED = '[REDACTED:secret]';
-
-/** FNV-1a. Node's own hashes take longer to load than a hook has. */
-export function checksum(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let position = 0; position < text.length; position++) {
-    hash = Math.imul(hash ^ text.charCodeAt(position), 0x01000193);
-  }
-  return (hash >>> 0).toString(36);
-}
 
 /** A polynomial, so that the next window's follows from this one's. */
 function rollingHash(text: string): number {

@@ -9,10 +9,11 @@ import { configState, inUserGitFolder, readConfigFiles, withHome } from '../../g
 import { locateCheckout, type CheckoutLocation } from '../../git/locate.js';
 import { changeMark, listIfPresent, readIfPresent } from '../../git/private-files.js';
 import { writeIfPossible } from '../../git/private-files.js';
+import { checksum } from '../../model/checksum.js';
 import { asObject, parseJson } from '../../model/json.js';
 import { secretsInEnvironment } from '../../model/redact/known-secrets.js';
 import { escapeSessionId } from '../../model/session-key.js';
-import { checksum, fingerprintsOf } from './fingerprints.js';
+import { fingerprintsOf } from './fingerprints.js';
 import { findRuleFiles, isIgnoreFile, readRuleFile, secretsInFiles } from './rule-files.js';
 import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
 

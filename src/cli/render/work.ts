@@ -35,6 +35,7 @@ export function workLines(item: WorkItem, all: readonly WorkItem[], colours: Col
 export function workLine(item: WorkItem, colours: Colours): string {
   const { id, kind, status, text, type, branch, commit } = item;
   const notes = [
+    !item.accepted && 'added by an agent, not accepted',
     type,
     kind === 'feature' && branch && `on ${branch}`,
     status === 'closed' && commit?.slice(0, 7),

@@ -1,3 +1,4 @@
+import { readConfigFiles } from '../../git/config-files.js';
 import { isInForce } from '../../model/memory/learning.js';
 import type { Learnings } from '../learnings.js';
 import { readUsage } from '../usage.js';
@@ -8,6 +9,7 @@ import type { RecallTable } from './table.js';
 /** Builds and saves the table that hooks read. Only what a person made active gets into it. */
 export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   const { context } = learnings;
+  await readConfigFiles(context.repository);
   // Taken before reading, so that a change meanwhile leaves the table out of date, and never wrong.
   const stamp = recallStamp(context.repository);
   const [project, global] = [await learnings.inTier('project'), await learnings.inTier('global')];

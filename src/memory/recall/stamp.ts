@@ -1,20 +1,15 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { backstoryHome, globalMemoryPath } from '../../config/environment.js';
-import { listIfPresent, unlessMissing } from '../../git/private-files.js';
+import { BUILD } from '../../config/build.js';
+import { globalMemoryPath, PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
+import { configState, type Place } from '../../git/config-files.js';
+import { changeMark, listIfPresent, unlessMissing } from '../../git/private-files.js';
+import { checksum } from '../../model/checksum.js';
 import { escapeSessionId } from '../../model/session-key.js';
 import { MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from '../../store/layout.js';
 
-export interface Place {
-  commonDir: string;
-  workTree: string | undefined;
-}
-
 export const RECALL_FOLDER = 'recall';
 export const USAGE_CACHE = 'learning-usage';
-/** Raise this when the table's rows, or the way that terms are made, change. */
-const TABLE_VERSION = 2;
 
 /** One for each checkout, since each has its own `.backstory.yml`. */
 export function tablePath({ commonDir, workTree = 'bare' }: Place): string {
@@ -22,23 +17,17 @@ export function tablePath({ commonDir, workTree = 'bare' }: Place): string {
 }
 
 /** Changes whenever the memory or the settings may have. It starts no git, which a hook has no time for. */
-export function recallStamp({ commonDir, workTree = commonDir }: Place): string {
+export function recallStamp(place: Place): string {
+  const { commonDir, workTree = commonDir } = place;
   const stores = [commonDir, globalMemoryPath()];
   const files = [
     ...stores.flatMap((store) => [...looseRefs(store, MEMORY), ...refTables(store)]),
     ...looseRefs(commonDir, TOMBSTONES),
     join(commonDir, 'backstory', 'cache', USAGE_CACHE),
-    join(commonDir, 'config'),
-    join(homedir(), '.gitconfig'),
-    join(backstoryHome(), 'config.yml'),
-    join(workTree, '.backstory.yml'),
-    join(workTree, '.backstory.yaml'),
+    userSettingsFile(),
+    ...PROJECT_FILES.map((name) => join(workTree, name)),
   ];
-  const marks = files.map((path) => {
-    const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
-    return stats ? `${stats.ino}:${stats.ctimeMs}:${stats.size}` : '-';
-  });
-  return `${TABLE_VERSION} ${marks.join(' ')}`;
+  return [BUILD, checksum(configState(place)), ...files.map(changeMark)].join(' ');
 }
 
 /** False only where there is certainly none, which spares asking git. */

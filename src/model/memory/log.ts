@@ -38,7 +38,9 @@ export interface Item extends Fields {
   id: string;
   createdAt: string;
   updatedAt: string;
-  /** When it last became active. */
+  /** An agent wrote it, and no person has accepted it. */
+  isProposal?: boolean;
+  /** When it last became active, or was accepted. */
   acceptedAt?: string;
   /** Who wrote or accepted it as it reads now, by `identityOf`. */
   vouchedBy: string[];
@@ -80,20 +82,33 @@ export function reduce(log: ItemLog): Item | undefined {
   if (!first) return undefined;
   const item: Item = { id: log.id, createdAt: first.at, updatedAt: first.at, vouchedBy: [] };
   let contentClock = 0;
-  for (const { clock, at, by, set } of operations) {
+  for (const operation of operations) {
+    const { clock, at, by, set } = operation;
     const changes = (field: keyof Fields) =>
       field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
     if (CONTENT.some(changes)) {
       item.vouchedBy = [identityOf(by)];
       contentClock = clock;
-    } else if (set.status === 'active' && (clock > contentClock || 'text' in set)) {
+    } else if (accepts(operation) && (clock > contentClock || 'text' in set)) {
       // With the same clock, whoever accepted it had not seen the change.
       item.vouchedBy.push(identityOf(by));
     }
-    if (set.status === 'active' && item.status !== 'active') item.acceptedAt = at;
+    if (accepts(operation) && item.status !== 'active') item.acceptedAt = at;
     Object.assign(item, set, { updatedAt: at > item.updatedAt ? at : item.updatedAt });
   }
+  if (!item.acceptedAt && operations.some(proposes)) item.isProposal = true;
   return item;
+}
+
+/** Only a person does this. Work has no active status, so there the action tells. */
+export function accepts({ action, set }: Operation): boolean {
+  return set.status === 'active' || action === 'accept';
+}
+
+/** An agent's own words. A correction is added only by an agent that quotes one. */
+export function proposes({ action, set }: Operation): boolean {
+  const isAgents = set.origin === 'agent' || (set.origin === 'correction' && action === 'add');
+  return isAgents && set.status !== 'active';
 }
 
 /** Commutative, associative and idempotent: operations and removals only ever add up. */

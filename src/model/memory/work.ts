@@ -15,6 +15,8 @@ export interface WorkItem {
   type: string | null;
   /** The commit that closed it last. */
   commit: string | null;
+  /** False for what an agent added, until a person starts or accepts it. It stays in its clone. */
+  accepted: boolean;
   createdAt: string;
   updatedAt: string;
 }
@@ -28,7 +30,18 @@ export function workOf(item: Item): WorkItem | undefined {
   const { id, text = '', author = 'unknown', createdAt, updatedAt } = item;
   const { parent = null, branch = null, type = null, commit = null } = item;
   const status = WORK_STATUSES.find((each) => each === item.status) ?? 'open';
-  return { id, kind, status, text, author, parent, branch, type, commit, createdAt, updatedAt };
+  const place = { parent, branch, type, commit };
+  return {
+    id,
+    kind,
+    status,
+    text,
+    author,
+    ...place,
+    accepted: !item.isProposal,
+    createdAt,
+    updatedAt,
+  };
 }
 
 /** Only a feature holds jobs and only a job holds tasks, so no data from elsewhere can form a cycle. */

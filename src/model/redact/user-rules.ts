@@ -16,12 +16,15 @@ function distinctLines(secret: string): string[] {
   return lines.filter((line) => line.length >= 16 && !line.startsWith('-----'));
 }
 
+/** Every text that counts as this secret. */
+export function spellingsOf(secret: string): string[] {
+  const value = secret.trim();
+  if (value === '') return [];
+  return value.includes('\n') ? [...spellings(value), ...distinctLines(value)] : spellings(value);
+}
+
 export function secretFinders(secrets: readonly string[]): Finder[] {
-  const literals = new Set<string>();
-  for (const secret of new Set(secrets.map((value) => value.trim()).filter(Boolean))) {
-    for (const spelling of spellings(secret)) literals.add(spelling);
-    if (secret.includes('\n')) for (const line of distinctLines(secret)) literals.add(line);
-  }
+  const literals = new Set(secrets.flatMap(spellingsOf));
   return literals.size > 0 ? [literalFinder('secret', literals)] : [];
 }
 

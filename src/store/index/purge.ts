@@ -1,12 +1,18 @@
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import type { Repository } from '../../git/repository.js';
+import { distinct } from '../../model/groups.js';
+import { shortHash } from '../../model/hash.js';
+import type { Holdings } from '../holdings.js';
 import { slugOfHashed } from '../id-tree.js';
 import { FORMAT_FILE, NAMESPACE, TOOL_AUTHOR } from '../layout.js';
 import type { RefSet } from '../ref-set.js';
-import { PURGED, tombstonePath } from '../tombstones.js';
+import { unlessUnreadable } from '../stored-json.js';
+import { PURGED, tombstonePath, Tombstones } from '../tombstones.js';
 import { APPLIED_TOMBSTONES, ARCHIVE_LISTS, idPath } from './paths.js';
 import { IndexTree } from './tree.js';
 import { fileChanges } from './update.js';
+
+const REMOTE_PURGES = 'remotes/purges';
 
 /**
  * The index's history holds every record that it ever had. So one that does not list a purge is
@@ -32,6 +38,25 @@ export async function purgedIndex(repository: Repository, set: RefSet, purged: r
     changes.push(await fileChanges(index, new Map([[slug, undefined]])));
   }
   return changes.length > 0 ? restartIndex(repository, index, changes.flat()) : index.tip;
+}
+
+/**
+ * A remote that is only read deletes nothing of ours. But our index has described its sessions, so
+ * its purges start our history again too. Returns the tip that the ref should have.
+ */
+export async function afterRemotePurges(repository: Repository, tip: string, held: Holdings) {
+  const { objects } = repository;
+  const purged: string[] = [];
+  for (const { namespace, tombstones } of held.refs.copies) {
+    const theirs = await unlessUnreadable(Tombstones.open(objects, tombstones, namespace));
+    const beyond = [...((await theirs?.beyond(held.tombstones)) ?? [])];
+    purged.push(...beyond.flatMap(([hashed, through]) => (through === PURGED ? hashed : [])));
+  }
+  if (purged.length === 0) return tip;
+  const index = await IndexTree.open(objects, tip);
+  const content = `${shortHash(distinct(purged).sort().join(), 32)}\n`;
+  if ((await index.tree.text(REMOTE_PURGES)) === content) return tip;
+  return restartIndex(repository, index, [{ path: REMOTE_PURGES, content }]);
 }
 
 /** A commit with no parent, whose tree is that of `index` with these changes. */

@@ -15,6 +15,7 @@ import { readLocalRefs, type LocalRefs } from '../ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
 import { Tombstones } from '../tombstones.js';
 import { deriveRecords } from './derive.js';
+import { afterRemotePurges } from './purge.js';
 import { IndexTree } from './tree.js';
 import { extendIndex, type IndexChanges } from './update.js';
 
@@ -67,7 +68,7 @@ async function mendIndex(
   orWarn: (what: string) => (error: unknown) => undefined,
 ): Promise<Reconciled> {
   const { objects } = repository;
-  const cache = new CacheFile<Agreement>(repository, 'indexed-refs', 'v2');
+  const cache = new CacheFile<Agreement>(repository, 'indexed-refs');
   const held = await Holdings.open(objects, refs);
   const warnings: string[] = [];
   const opened = await unlessUnreadable(IndexTree.open(objects, indexTip), (error) => {
@@ -82,7 +83,8 @@ async function mendIndex(
   warnings.push(...[...held.unreadable, ...held.refsAt(unreadable)].map(skipNotice));
 
   const write = async () => {
-    const tip = await extendIndex(repository, index, records);
+    const extended = await extendIndex(repository, index, records);
+    const tip = extended && (await afterRemotePurges(repository, extended, held));
     await updateRefs(repository, [{ ref: INDEX_REF, from: index.tip, to: tip }]);
     return IndexTree.open(objects, tip);
   };

@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { OBJECT_ID } from '../../git/object-reader.js';
 import { timeSchema } from '../../model/events.js';
+import { sessionsContinuedIn } from '../../model/handoff-frame.js';
 import { AGENT_NAME } from '../../model/session-key.js';
 import { RISKS, SESSION_TYPES, type Summary } from '../../model/summary/schema.js';
 
 /** A session that changed more is found through its events, and not by path. */
 const MAX_INDEXED_FILES = 1000;
+const MAX_CONTINUED = 20;
 const INDEXED_AREAS = 3;
 const MAX_INDEXED_DEPTH = 64;
 
@@ -33,6 +35,8 @@ export const recordSchema = z.object({
   commits: z.optional(z.int()),
   errors: z.optional(z.int()),
   corrections: z.optional(z.int()),
+  /** The sessions that `resume` handed to it, each as `<agent>/<id>`. */
+  continues: z.optional(z.array(z.string())),
   /** The commit of its shadow branch that this record describes. */
   tip: z.string().check(z.regex(OBJECT_ID)),
 });
@@ -47,6 +51,7 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     .filter((path) => path.split('/').length <= MAX_INDEXED_DEPTH)
     .slice(0, MAX_INDEXED_FILES);
   const moreFiles = changes.files.length + (summary.omitted?.files ?? 0) - files.length;
+  const continues = summary.prompts.flatMap(sessionsContinuedIn).slice(0, MAX_CONTINUED);
   return {
     id: session.id,
     date: session.start,
@@ -66,6 +71,7 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     commits: summary.commits.length + (summary.omitted?.commits ?? 0),
     errors: summary.activity.errors.length + (summary.omitted?.errors ?? 0),
     corrections: summary.activity.corrections,
+    continues: continues.length > 0 ? continues : undefined,
     tip,
   };
 }

@@ -25,11 +25,7 @@ export async function draftsInSessions(
   index: IndexTree,
   tombstones: Tombstones,
 ): Promise<SessionDraftItem[]> {
-  const cache = new CacheFile<{ state: string; drafts: SessionDraftItem[] }>(
-    repository,
-    'drafts',
-    'v1',
-  );
+  const cache = new CacheFile<{ state: string; drafts: SessionDraftItem[] }>(repository, 'drafts');
   const state = `${index.tip ?? ''} ${tombstones.tree.oid ?? ''}`;
   const cached = cache.read();
   if (cached?.state === state) return cached.drafts;

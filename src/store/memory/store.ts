@@ -36,11 +36,7 @@ export class MemoryStore {
   /** Reads only the items that changed since the last time. */
   async contents(): Promise<MemoryContents> {
     const memory = await this.current();
-    const cache = new CacheFile<MemoryContents & { tree?: string }>(
-      this.repository,
-      'memory',
-      'v1',
-    );
+    const cache = new CacheFile<MemoryContents & { tree?: string }>(this.repository, 'memory');
     const cached = cache.read();
     if (cached && cached.tree === memory.tree.oid) return cached;
 

@@ -34,7 +34,8 @@ export class DigestCommand extends EnrichableCommand {
     const { output, compare } = this;
     const format = this.json ? 'json' : (this.format ?? formatOfFile(output));
     const projects = await this.projects();
-    const report = await digest(projects, { ...this.filter, compare });
+    const isForOthers = format === 'markdown' || (output !== undefined && format !== 'json');
+    const report = await digest(projects, { ...this.filter, compare, hidesPrivate: isForOthers });
     const enrichment = await this.enrichment(projects, digestRequest(report));
     const result = { ...report, enrichment };
 

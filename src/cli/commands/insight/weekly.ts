@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { requirePerson } from '../../../agents/shell.js';
 import { CATEGORY } from '../../command.js';
 import { EnrichableCommand } from '../../enrichable-command.js';
 import { localTime } from '../../render/values.js';
@@ -15,12 +16,14 @@ export class WeeklyCommand extends EnrichableCommand {
   slack = Option.Boolean('--slack', false, { description: 'Also post it to Slack' });
 
   protected async run(): Promise<void> {
-    const { saveWeekly, weekly } = await import('../../../app/weekly.js');
+    const { sourcesOf, weekly } = await import('../../../app/weekly.js');
+    const { saveWeekly } = await import('../../../app/saved-weekly.js');
     const { privateSessionIds } = await import('../../../app/own-sessions.js');
     const { postToSlack, requireWebhook } = await import('../../../app/slack.js');
     const { digestRequest } = await import('../../../insight/digest.js');
     const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');
     const { weeklyLines, weeklyMarkdown, weeklyPost } = await import('../../render/weekly.js');
+    if (this.slack) requirePerson('post to Slack');
     const webhook = this.slack ? requireWebhook() : undefined;
     const projects = await this.projects();
     const report = await weekly(projects, this.filter);
@@ -28,9 +31,11 @@ export class WeeklyCommand extends EnrichableCommand {
 
     const markdown = [...weeklyMarkdown(report), ...enrichmentMarkdown(enrichment), ''].join('\n');
     const day = localTime(report.digest.to).slice(0, 10);
-    const saved = saveWeekly(this.global ? undefined : projects[0], day, markdown);
+    const home = this.global ? undefined : projects[0]?.repository;
+    const saved = saveWeekly(home, { day, markdown, sources: await sourcesOf(projects, report) });
     if (webhook) {
-      const privateIds = await privateSessionIds(projects, new Date(report.digest.from));
+      const since = new Date(report.digest.from);
+      const privateIds = await privateSessionIds(projects, { since, orEarlier: true });
       const { title, sections } = weeklyPost(report, privateIds);
       await postToSlack(webhook, title, sections);
     }

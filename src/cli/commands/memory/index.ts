@@ -35,6 +35,7 @@ export const MEMORY_COMMANDS: readonly AnyCommand[] = [
   work.WorkAddCommand,
   work.WorkListCommand,
   work.WorkShowCommand,
+  work.WorkAcceptCommand,
   work.WorkStartCommand,
   work.WorkCloseCommand,
   work.WorkReopenCommand,

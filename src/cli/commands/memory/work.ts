@@ -24,6 +24,12 @@ function howToClose({ id, kind, branch }: WorkItem): string[] {
   ];
 }
 
+function howToAccept({ id, accepted }: WorkItem): string[] {
+  return accepted
+    ? []
+    : [`It stays in this clone until a person runs: backstory work accept ${id}`];
+}
+
 export class WorkAddCommand extends MemoryCommand {
   static override paths = [['work', 'add']];
   static override usage = BackstoryCommand.Usage({
@@ -54,7 +60,11 @@ export class WorkAddCommand extends MemoryCommand {
     const item = await (
       await this.memory()
     ).ledger.add({ ...input, parent: this.parent, branch: this.branch });
-    this.report(item, () => [`Added ${item.id}: ${oneLine(item.text, 80)}`, ...howToClose(item)]);
+    this.report(item, () => [
+      `Added ${item.id}: ${oneLine(item.text, 80)}`,
+      ...howToClose(item),
+      ...howToAccept(item),
+    ]);
   }
 }
 
@@ -102,6 +112,25 @@ export class WorkShowCommand extends MemoryCommand {
       '',
       ...columns(facts),
     ]);
+  }
+}
+
+export class WorkAcceptCommand extends MemoryCommand {
+  static override paths = [['work', 'accept']];
+  static override usage = BackstoryCommand.Usage({
+    category: CATEGORY.work,
+    description: 'Let work that an agent added be shared with the team',
+    details: `
+      What holds it is accepted with it. "work start" by a person does the same.
+      With memory.trust set to mine, this is also how you vouch for a teammate's work.`,
+    examples: [['A feature and one of its jobs', 'backstory work accept F81d0 J3f9a']],
+  });
+
+  ids = Option.Rest({ name: 'id', required: 1 });
+
+  protected async run(): Promise<void> {
+    const items = await (await this.memory()).ledger.accept(this.ids);
+    this.report(items, () => items.map(({ id, text }) => `Accepted ${id}: ${oneLine(text, 200)}`));
   }
 }
 

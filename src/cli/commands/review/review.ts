@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { Option } from 'clipanion';
 import type { Review } from '../../../app/review.js';
+import { PRIVATE_INTENT } from '../../../review/private-words.js';
 import { BackstoryCommand, CATEGORY, formatOption } from '../../command.js';
 import { formatOfFile } from '../../flag-values.js';
 import { Output, withoutWorkflowCommands } from '../../output.js';
@@ -42,20 +43,29 @@ export class ReviewCommand extends BackstoryCommand {
     description: 'Fetch the index first; --no-fetch leaves that out',
   });
 
+  includePrivate = Option.Boolean('--include-private', false, {
+    description: 'Also quote private sessions in Markdown, HTML, SARIF and GitHub output',
+  });
+
   protected override readonly moreFormats = MORE_FORMATS;
 
   protected async run(): Promise<number> {
     const { base, head, remotes, failOn, fetch } = this;
-    const options = { base, head, remotes, failOn, fetch, ...this.network };
     const backstory = await this.backstory();
     const file = this.output === '-' ? undefined : this.output;
     const format = this.json ? 'json' : (this.format ?? formatOfFile(file));
+    const isForOthers = MORE_FORMATS.includes(format) || this.markdownFile !== undefined;
+    const includePrivate = isForOthers ? this.includePrivate : undefined;
+    const options = { base, head, remotes, failOn, fetch, includePrivate, ...this.network };
     const page =
       format === 'html'
         ? await (await import('../../../app/report/review.js')).reviewReport(backstory, options)
         : undefined;
     const review = page?.review ?? (await backstory.review(options));
     this.warn(...review.problems);
+    if (isForOthers && review.sessions.some(({ intent }) => intent === PRIVATE_INTENT)) {
+      this.warn('Private sessions count, and are not quoted. See --include-private.');
+    }
     if (this.markdownFile !== undefined) {
       const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
       this.writeFile(this.markdownFile, reviewMarkdown(review));

@@ -61,17 +61,21 @@ export class PurgeCommand extends BackstoryCommand {
   }
 }
 
-function isEmpty({ sessions, items }: PurgePlan): boolean {
-  return sessions.length + items.length === 0;
+function isEmpty({ sessions, items, files = [] }: PurgePlan): boolean {
+  return sessions.length + items.length + files.length === 0;
 }
 
-function amountOf({ sessions, items }: PurgePlan): string {
-  const amounts = [counted(sessions.length, 'session'), counted(items.length, 'memory item')];
+function amountOf({ sessions, items, files = [] }: PurgePlan): string {
+  const amounts = [
+    counted(sessions.length, 'session'),
+    counted(items.length, 'memory item'),
+    counted(files.length, 'local file'),
+  ];
   return amounts.filter((amount) => !amount.startsWith('0')).join(' and ');
 }
 
 function planLines(plan: PurgePlan): string[] {
-  const { sessions, items, derived, forks } = plan;
+  const { sessions, items, files = [], derived, forks } = plan;
   if (isEmpty(plan)) return ['No session holds that text, nor does the memory.'];
   const forkLines = [
     'These forks hold copies of its events. They become private, and need a purge of their own:',
@@ -80,6 +84,7 @@ function planLines(plan: PurgePlan): string[] {
     'To be purged:',
     ...rows(sessions),
     ...indented(items.map(({ id, scope }) => `${id}  in the ${scope} memory`)),
+    ...indented(files.map((path) => oneLine(path))),
     ...(derived.length > 0
       ? [`These learnings were drawn from it, and need a purge of their own: ${derived.join(' ')}`]
       : []),

@@ -1,0 +1,40 @@
+/** Sessions whose events wait in the spool, as they do while the settings have a mistake. */
+import { distinct } from '../model/groups.js';
+import { sessionSlug, type SessionKey } from '../model/session-key.js';
+import { readSpoolRecord, type SpoolRecord } from './spool-record.js';
+import { listSpool } from './spool.js';
+
+export function waitingSessions(
+  commonDir: string,
+  accepts: (record: SpoolRecord) => boolean,
+): SessionKey[] {
+  const found = new Map<string, SessionKey>();
+  for (const entry of listSpool(commonDir)) {
+    const record = found.has(entry.slug) ? undefined : readSpoolRecord(entry);
+    if (!record || 'problem' in record || !accepts(record)) continue;
+    found.set(entry.slug, { agent: record.header.agent, id: record.header.id });
+  }
+  return [...found.values()];
+}
+
+/** The session with this id or start of one. A whole id wins, and then a stored session. */
+export async function storedOrWaiting(
+  commonDir: string,
+  name: string,
+  findStored: () => Promise<SessionKey>,
+): Promise<SessionKey> {
+  const namesOf = ({ agent, id }: SessionKey) => [id, `${agent}/${id}`];
+  const waiting = waitingSessions(
+    commonDir,
+    ({ header }) => name !== '' && namesOf(header).some((each) => each.startsWith(name)),
+  );
+  const exact = waiting.find((key) => namesOf(key).includes(name));
+  return findStored().then(
+    (stored) => (exact && sessionSlug(exact) !== sessionSlug(stored) ? exact : stored),
+    (error: unknown) => {
+      const [only, another] = exact ? [exact] : distinct(waiting);
+      if (only && !another) return only;
+      throw error;
+    },
+  );
+}

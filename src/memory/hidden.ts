@@ -1,0 +1,24 @@
+import type { Fields } from '../model/memory/fields.js';
+import type { SessionKey } from '../model/session-key.js';
+
+/** Whether a session is kept from the agent that is asking. */
+export type Hides = (session: SessionKey) => Promise<boolean>;
+
+type Sourced = Pick<Fields, 'evidence'> & { acceptedAt?: string | null };
+
+/** What came from a hidden session is hidden with it, until a person has accepted it. */
+export async function withoutHidden<Item extends Sourced>(
+  items: readonly Item[],
+  hides: Hides | undefined,
+): Promise<Item[]> {
+  if (!hides) return [...items];
+  const verdicts = items.map(async ({ acceptedAt, evidence = [] }) => {
+    const cited = acceptedAt ? [] : evidence;
+    const each = await Promise.all(
+      cited.map(({ agent, session }) => hides({ agent, id: session })),
+    );
+    return each.includes(true);
+  });
+  const isHidden = await Promise.all(verdicts);
+  return items.filter((_, position) => !isHidden[position]);
+}

@@ -1,0 +1,40 @@
+import { oneLine } from '../model/text.js';
+import type { BranchSession } from './evidence.js';
+import type { Finding, Judgement } from './report.js';
+import { quoted } from './rules/rule.js';
+
+export const PRIVATE_INTENT = 'A private session';
+
+/** The same verdict and findings, with no word of these sessions. */
+export function withoutWordsOf(hidden: readonly BranchSession[], judgement: Judgement): Judgement {
+  const ids = new Set(hidden.map(({ record }) => record.id));
+  const events = hidden.flatMap((session) => session.events);
+  const commands = events.flatMap((event) => (event.kind === 'command' ? event : []));
+  const texts = [
+    ...events.flatMap((event) => ('text' in event ? event.text : [])),
+    ...commands.flatMap(({ command, error = '' }) => [command, error]),
+  ].map((text) => oneLine(text));
+
+  // A finding about one session may quote another, as when a claim is held against an earlier run.
+  const unquoted = (finding: Finding): Finding => {
+    const { session, quote, message } = finding;
+    const words = quote?.replace(/…$/, '');
+    const isTheirs =
+      ids.has(session ?? '') || (words && texts.some((text) => text.includes(words)));
+    const run = commands
+      .map(({ command }) => `: ${quoted(command)}`)
+      .find((ending) => message.endsWith(ending));
+    return {
+      ...finding,
+      quote: isTheirs ? null : quote,
+      message: run && !finding.learning ? `${message.slice(0, -run.length)}.` : message,
+    };
+  };
+  return {
+    ...judgement,
+    sessions: judgement.sessions.map((session) =>
+      ids.has(session.id) ? { ...session, intent: PRIVATE_INTENT } : session,
+    ),
+    findings: judgement.findings.map(unquoted),
+  };
+}
