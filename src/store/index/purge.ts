@@ -54,7 +54,11 @@ export async function afterRemotePurges(repository: Repository, tip: string, hel
   }
   if (purged.length === 0) return tip;
   const index = await IndexTree.open(objects, tip);
-  const content = `${shortHash(distinct(purged).sort().join(), 32)}\n`;
+  // A record stays until the sync has dropped the session's ref, or for good if it is ours too.
+  const slugs = await Promise.all(purged.map((hashed) => slugOfHashed(index.tree, hashed)));
+  const gone = distinct(purged.filter((_, position) => slugs[position] === undefined));
+  if (gone.length === 0) return tip;
+  const content = `${shortHash(gone.sort().join(), 32)}\n`;
   if ((await index.tree.text(REMOTE_PURGES)) === content) return tip;
   return restartIndex(repository, index, [{ path: REMOTE_PURGES, content }]);
 }
