@@ -10,6 +10,7 @@ export interface Place {
 }
 
 const LOCATING_VARIABLE = /^(?:GIT_CONFIG|XDG_CONFIG_HOME$)/;
+const LEADS_FURTHER = /\[include|worktreeconfig/i;
 const INCLUDE = /^include(?:if\..*)?\.path$/s;
 
 /** In a list that all checkouts share, one file a line. */
@@ -43,6 +44,20 @@ export function configState(place: Place): string {
     ...[...usualFiles(place), ...listedFiles(place)].map(changeMark),
     ...variables.sort().map((name) => `${name}=${process.env[name] ?? ''}`),
   ].join(' ');
+}
+
+/** False only when no setting can have one of these words in its name, which spares asking git. */
+export function mayHaveSetting(place: Place, words: RegExp): boolean {
+  const { GIT_CONFIG_COUNT, GIT_CONFIG_PARAMETERS } = process.env;
+  if (GIT_CONFIG_COUNT ?? GIT_CONFIG_PARAMETERS) return true;
+  return [...usualFiles(place), ...listedFiles(place)].some((path) => {
+    try {
+      const text = readIfPresent(path) ?? '';
+      return words.test(text) || LEADS_FURTHER.test(text);
+    } catch {
+      return true;
+    }
+  });
 }
 
 /** Asks git for its settings, and notes the files that they came from or may come from. */

@@ -68,7 +68,7 @@ export const CLONE_FILES = {
 /** In `BACKSTORY_HOME`. */
 export const HOME_FILES = {
   'config.yml': file('stable', 'kept', 'Your settings'),
-  repositories: file('stable', 'kept', 'The paths that `--global` looks at'),
+  'repositories/': file('stable', 'kept', 'The paths that `--global` looks at'),
   'memory.git/': file('stable', 'kept', 'Your global learnings, which `purge` removes by their id'),
   'pulled/': file('stable', 'pruned', 'What `pull` staged, unredacted'),
   'weekly/': file('stable', 'pruned', 'What `weekly --global` saved'),

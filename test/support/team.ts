@@ -94,3 +94,12 @@ export function reachableText(repo) {
 export function filesHolding(repo, text) {
   return repo.exec('grep', ['-rlF', '--', text, '.git']).stdout.split('\n').filter(Boolean);
 }
+
+/** The same directory, as an agent's shell has it. Not every agent names its session. */
+export const inAgent = (repo, session) =>
+  repo.withEnv({ CLAUDECODE: '1', ...(session && { CLAUDE_CODE_SESSION_ID: session }) });
+
+/** A turn that is still going on, so that no hook has started a flush. */
+export function openTurn(repo, id, prompt, options) {
+  return new ClaudeSession(repo, id, { transcript: false, ...options }).prompt(prompt);
+}

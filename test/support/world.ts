@@ -29,7 +29,7 @@ export class World {
       await this.settle();
       const unregistered = unregisteredFiles(this.root);
       fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
-      expect(unregistered, 'files that src/store/local-files.ts lacks').toEqual([]);
+      expect(unregistered.join(' '), 'files that src/store/local-files.ts lacks').toBe('');
     });
   }
 

@@ -5,7 +5,8 @@
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { BUILD } from '../../config/build.js';
 import { PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
-import { configState, inUserGitFolder, readConfigFiles, withHome } from '../../git/config-files.js';
+import { configState, inUserGitFolder, mayHaveSetting } from '../../git/config-files.js';
+import { readConfigFiles, withHome } from '../../git/config-files.js';
 import { locateCheckout, type CheckoutLocation } from '../../git/locate.js';
 import { changeMark, listIfPresent, readIfPresent } from '../../git/private-files.js';
 import { writeIfPossible } from '../../git/private-files.js';
@@ -78,7 +79,7 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
 
   const [git, known] = last
     ? [last.rules.git, last.found]
-    : await Promise.all([privacySettingsInGit(checkout), findRuleFiles(workTree)]);
+    : await Promise.all([privacySettingsInGit(checkout, isStart), findRuleFiles(workTree)]);
   const near = directories.flatMap((directory) => foldersDownTo(workTree, directory));
   const found = withNewRuleFiles(workTree, known, near);
   const settings = [userSettingsFile(), ...PROJECT_FILES.map((name) => join(workTree, name))];
@@ -103,7 +104,9 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
   return rules;
 }
 
-async function privacySettingsInGit(checkout: CheckoutLocation) {
+/** A start always asks, since only git knows where its system-wide file lies. */
+async function privacySettingsInGit(checkout: CheckoutLocation, isStart: boolean) {
+  if (!isStart && !mayHaveSetting(checkout, /capture|redact|excludesfile/i)) return [];
   return (await readConfigFiles(checkout)).filter(([name]) => GIT_SETTING.test(name));
 }
 

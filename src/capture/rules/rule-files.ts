@@ -26,8 +26,10 @@ function isRuleFile(path: string): boolean {
   return name === IGNORE_FILE || (DOTENV_NAME.test(name) && isSecretFile(name));
 }
 
-/** Git knows every depth, but enters neither ignored folders nor submodules. The walk does. */
+/** The walk is short, and enters ignored folders and submodules. In a larger tree, git adds the rest. */
 export async function findRuleFiles(workTree: string): Promise<RuleFiles> {
+  const walked = withNewRuleFiles(workTree, { files: [], folders: [] });
+  if (walked.folders.length < SHALLOWEST_FOLDERS) return walked;
   const { tryGit } = await import('../../git/run.js');
   const globs = [IGNORE_FILE, ...DOTENV_GLOBS];
   const args = [
@@ -36,7 +38,8 @@ export async function findRuleFiles(workTree: string): Promise<RuleFiles> {
     ...['--', ...globs.map((glob) => `:(glob)**/${glob}`)],
   ];
   const { stdout } = await tryGit(workTree, args, { deadlineMs: LISTING_DEADLINE_MS });
-  return withNewRuleFiles(workTree, { files: stdout.split('\0').filter(isRuleFile), folders: [] });
+  const listed = stdout.split('\0').filter(isRuleFile);
+  return { ...walked, files: [...new Set([...walked.files, ...listed])] };
 }
 
 /** Looks again into those of the shallowest folders that have changed, and into the folders `near`. */

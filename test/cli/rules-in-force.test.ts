@@ -1,0 +1,214 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ClaudeSession } from '../support/claude-session.js';
+import { hooksOf, learn } from '../support/memory.js';
+import { onRelease } from '../support/released.js';
+import { filesHolding, openTurn } from '../support/team.js';
+import { World } from '../support/world.js';
+
+const SECRET = 'q7Zk29xLmPw4Rt8vYb3N';
+const REFUSED = `could not log in as app/${SECRET}`;
+const TERMS = 'redact:\n  terms: [Redwing]\n';
+
+/** Those of the words that are in some object, once all is flushed. */
+function stored(repo, ...words) {
+  repo.run('flush');
+  const objects = repo.everyObject();
+  return words.filter((word) => objects.includes(word));
+}
+
+const remove = (repo, path) => rmSync(join(repo.path, path), { recursive: true });
+const outputsOf = (repo, id) => repo.events(id).flatMap(({ output }) => output ?? []);
+
+describe('a rule that is gone by the flush still holds', () => {
+  test.each([true, false])('settings, with a transcript: %s', (transcript) => {
+    const repo = new World().repo();
+    repo.write({ '.backstory.yml': `capture: summary\n${TERMS}  patterns: ['CUST-\\d+']\n` });
+    openTurn(repo, 's1', 'Fix Redwing for CUST-12 today', { transcript })
+      .write('a.js', 'PATCH-BODY\n')
+      .bash('make', 'SOME-OUTPUT');
+    remove(repo, '.backstory.yml');
+    const words = ['Redwing', 'CUST-12', 'PATCH-BODY', 'SOME-OUTPUT', 'today'];
+    expect(stored(repo, ...words)).toEqual(['today']);
+  });
+
+  test("the user's own settings and git config, which the flushing process does not read", () => {
+    const repo = new World().repo();
+    const home = repo.at(repo.world.folder('other-home'));
+    home.write({
+      '.backstory/config.yml': TERMS,
+      '.config/git/config': '[include]\npath = more\n',
+      '.config/git/more': '[backstory]\nredactTerm = Bluebird\n',
+      '.config/git/ignore': '*.csv\n',
+    });
+    const session = openTurn(repo.withEnv({ HOME: home.path }), 's1', 'Redwing, Bluebird, Robin');
+    home.write({ '.config/git/more': '[backstory]\nredactTerm = Magpie\n' });
+    session.write('list.csv', 'IGNORED-ROW\n').bash('echo Magpie');
+    const words = ['Redwing', 'Bluebird', 'Magpie', 'IGNORED-ROW', 'Robin'];
+    expect(stored(repo, ...words)).toEqual(['Robin']);
+  });
+
+  test.each([
+    ['.gitignore', 'customers/'],
+    ['a/b/.gitignore', '/customers'],
+    ['.git/info/exclude', '*.csv'],
+  ])('the ignore rules in %s', (file, rule) => {
+    const repo = new World().repo();
+    repo.write({ [file]: `${rule}\n` });
+    openTurn(repo, 's1', 'Export them')
+      .write('a/b/customers/list.csv', 'IGNORED-ROW\n')
+      .bash('echo SHELL-ROW > a/b/customers/more.csv')
+      .write('a/b/export.js', 'PATCH-BODY\n');
+    remove(repo, file);
+    expect(stored(repo, 'IGNORED-ROW', 'SHELL-ROW', 'PATCH-BODY')).toEqual(['PATCH-BODY']);
+  });
+
+  test('a file that git tracks despite a rule keeps its patch', () => {
+    const repo = new World().repo();
+    repo.commit('Add', { 'gen/kept.js': '' });
+    repo.write({ '.gitignore': 'gen/\n' });
+    openTurn(repo, 's1', 'Edit it').write('gen/kept.js', 'PATCH-BODY\n');
+    expect(stored(repo, 'PATCH-BODY')).toEqual(['PATCH-BODY']);
+  });
+
+  test("the agent's variables, which are never copied to disk", () => {
+    const repo = new World().repo();
+    const unprinted = 'Hn4vB8sWq2Yc6Lr0Tz5K';
+    const agent = repo.withEnv({ DB_PASSWORD: SECRET, API_TOKEN: unprinted });
+    openTurn(agent, 's1', 'Deploy it').bash('./deploy.sh', `${REFUSED} or ${btoa(SECRET)}`);
+    expect(filesHolding(repo, unprinted)).toEqual([]);
+    expect(outputsOf(repo, 's1')).toEqual([
+      'could not log in as app/[REDACTED:secret] or [REDACTED:secret]=',
+    ]);
+    expect([...filesHolding(repo, unprinted), ...filesHolding(repo, SECRET)]).toEqual([]);
+  });
+
+  test.each(['apps/api/.env', 'local/.env.production', 'new/today/.env'])('%s', (path) => {
+    const repo = new World().repo();
+    repo.commit('Apps', { '.gitignore': '.env\nlocal/\n', 'apps/api/a.js': '' });
+    const session = openTurn(repo, 's1', 'Start it');
+    repo.write({ [path]: `DB_PASSWORD=${SECRET}\n` });
+    session.bash('npm start', REFUSED);
+    remove(repo, path);
+    expect(stored(repo, SECRET, 'could not log in')).toEqual(['could not log in']);
+  });
+
+  test('a .env file deep in a large tree, for a hook and for an import', () => {
+    const repo = new World().repo();
+    const packages = Array.from({ length: 150 }, (_, number) => [`packages/p${number}/a.js`, '']);
+    repo.commit('Packages', { '.gitignore': '.env\n', ...Object.fromEntries(packages) });
+    repo.write({ 'packages/p99/deep/.env': `DB_PASSWORD=${SECRET}\n` });
+    openTurn(repo, 'past', 'Start it', { hooks: false, transcript: true }).bash('make', REFUSED);
+    repo.run('import');
+    openTurn(repo, 'live', 'Start it').bash('make', REFUSED);
+    remove(repo, 'packages/p99/deep');
+    expect(stored(repo, SECRET, 'could not log in')).toEqual(['could not log in']);
+  });
+
+  test.each(['its own', 'another'])('those of a removed worktree, %s', (whose) => {
+    const repo = new World().repo();
+    const worktree = repo.at(join(repo.world.root, 'feature'));
+    repo.git('worktree', 'add', '-q', '-b', 'feature', worktree.path);
+    worktree.write({ '.env': `DB_PASSWORD=${SECRET}\n`, '.backstory.yml': TERMS });
+    const session = openTurn(whose === 'another' ? repo : worktree, 's1', 'Start it');
+    session.bash(whose === 'another' ? 'cd ../feature && make' : 'make', `Redwing ${REFUSED}`);
+    repo.git('worktree', 'remove', '--force', worktree.path);
+    expect(stored(repo, SECRET, 'Redwing', 'could not log in')).toEqual(['could not log in']);
+  });
+
+  test('for the command that took it away, after a flush within the turn', () => {
+    const repo = new World().repo();
+    repo.write({ '.backstory.yml': 'capture: summary\n' });
+    const session = openTurn(repo, 's1', 'Tidy up');
+    repo.run('flush');
+    remove(repo, '.backstory.yml');
+    session.bash('make && git stash -u', 'SOME-OUTPUT');
+    expect(stored(repo, 'SOME-OUTPUT', 'git stash')).toEqual(['git stash']);
+  });
+
+  test('for what the agent repeats in later turns, and for an import of the same session', async () => {
+    const repo = new World().repo();
+    repo.write({ '.env': `DB_PASSWORD=${SECRET}\n`, '.backstory.yml': TERMS });
+    const session = new ClaudeSession(repo, 's1').prompt('Start Redwing').reply(REFUSED);
+    await repo.world.settle();
+    remove(repo, '.env');
+    remove(repo, '.backstory.yml');
+    session.prompt('Go on').reply(`Redwing still says: ${REFUSED}`);
+    await repo.world.settle();
+    Object.assign(session, { hooks: false }).prompt('Again').reply(`Once more: ${REFUSED}`);
+    repo.run('import');
+    expect(stored(repo, SECRET, 'Redwing', 'still says', 'Once more')).toEqual([
+      'still says',
+      'Once more',
+    ]);
+  });
+});
+
+test('a rule that comes before the flush holds too, and a laxer one from the next turn on', async () => {
+  const repo = new World().repo();
+  const session = openTurn(repo, 's1', 'Fix Redwing').write('a.js', 'FIRST-PATCH\n');
+  repo.write({ '.backstory.yml': `capture: summary\n${TERMS}` });
+  session.reply('Done.');
+  await repo.world.settle();
+  remove(repo, '.backstory.yml');
+  session.prompt('More').write('a.js', 'SECOND-PATCH\n');
+  expect(stored(repo, 'Redwing', 'FIRST-PATCH', 'SECOND-PATCH')).toEqual(['SECOND-PATCH']);
+});
+
+describe('settings that had a mistake at the time', () => {
+  const BROKEN = 'redact:\n  terms: [Redwing\n';
+  const turnUnder = (settings) => {
+    const repo = new World().repo();
+    repo.write({ '.backstory.yml': settings });
+    openTurn(repo, 's1', 'Fix Redwing today').write('redwing.js', 'PATCH\n').bash('make', 'x', 2);
+    return repo;
+  };
+
+  test('count as they were corrected', () => {
+    const repo = turnUnder(BROKEN);
+    repo.write({ '.backstory.yml': TERMS });
+    expect(stored(repo, 'Redwing', 'today')).toEqual(['today']);
+  });
+
+  test('withhold all content if they are gone, and say so', () => {
+    const repo = turnUnder(BROKEN);
+    remove(repo, '.backstory.yml');
+    expect(repo.try('flush').stderr).toContain('s1 are stored without their content');
+    expect(repo.events('s1').filter(({ kind }) => kind !== 'head')).toMatchObject([
+      { kind: 'prompt', text: '[withheld]' },
+      { kind: 'edit', path: '[withheld]', withheld: 'config', added: 1 },
+      { kind: 'command', command: '[withheld]', exit: 2 },
+    ]);
+    expect(repo.everyObject()).not.toMatch(/redwing|PATCH/i);
+  });
+
+  test('withhold nothing if the mistake had no bearing on privacy', () => {
+    const repo = turnUnder('memory:\n  budget: lots\n');
+    remove(repo, '.backstory.yml');
+    expect(stored(repo, 'Fix Redwing today', 'PATCH')).toHaveLength(2);
+  });
+});
+
+test("events that the first release left waiting go by today's rules, unless the branch changed", (context) => {
+  const repo = new World().repo();
+  openTurn(onRelease(repo, context), 'moved', 'Words on main');
+  repo.git('checkout', '-qb', 'other');
+  openTurn(onRelease(repo, context), 'stayed', 'Words on other');
+  expect(stored(repo, 'Words on main', 'Words on other')).toEqual(['Words on other']);
+});
+
+test.each([
+  ['.config/git/config', {}],
+  ['included', {}],
+  ['elsewhere', { GIT_CONFIG_GLOBAL: 'elsewhere' }],
+])("memory.trust in git's %s takes effect at the next hook", (file, variables) => {
+  const world = new World();
+  const env = Object.entries(variables).map(([name, path]) => [name, join(world.home, path)]);
+  const repo = world.repo().withEnv(Object.fromEntries(env));
+  repo.at(world.home).write({ '.gitconfig': '[include]\npath = ~/included\n', '.config/git/x': '' });
+  learn(repo.withEnv({ GIT_AUTHOR_EMAIL: 'other@example.com' }), 'Use pnpm', '--kind', 'rule');
+  expect(hooksOf(repo).subagent('first')).toContain('Use pnpm');
+  writeFileSync(join(world.home, file), '[backstory "memory"]\ntrust = mine\n');
+  expect(hooksOf(repo).subagent('second')).toBe('');
+});
