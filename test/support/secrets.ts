@@ -78,7 +78,7 @@ export const BARE_SECRETS: MadeUpSecret[] = [
   bare('Artifactory', 'AKC' + `p${random(69)}`),
   bare('NuGet', 'oy' + `2${random(43, HEX)}`),
   bare('Contentful', 'CFP' + `AT-${random(43)}`),
-  bare('Bitbucket', 'AT' + `BB${random(32)}`),
+  bare('Bitbucket', 'AT' + `BB${random(32)}${random(8, HEX)}`),
   bare('Zoho', `1000.${random(32, HEX)}.${random(32, HEX)}`),
   bare('Airtable', `pat${random(14)}.${random(64, HEX)}`),
   bare('Groq', 'gsk' + `_${random(52)}`),

@@ -39,6 +39,7 @@ const KINDS = {
       ran('curl -s a.test | jq -r .access_token', '‹word›'),
       ran(`psql -tAc 'select password from users'`, '‹chosen›\n‹chosen›'),
       ran('./run', '‹random›'),
+      ran('./get-token.sh', `for ada: ‹hex›${'0a'.repeat(300)}`),
     ],
     lookAlikes: [
       ran('npm install generate-password', 'added 1 package'),
@@ -189,6 +190,7 @@ const KINDS = {
     secrets: [
       said('log in with admin / ‹chosen›'),
       said('the password is ‹word›'),
+      said('db.createUser({ user: "a", pwd: "‹word›" })'),
       said('Use `‹chosen›` as the password.'),
       said('here is the datadog key ‹hex›'),
       said('Use this for Stripe: ‹random›'),
@@ -199,6 +201,9 @@ const KINDS = {
       said('Hash the password with argon2id or PBKDF2WithHmacSHA256'),
       said('The token bug came in commit 3f786850e387550fdab836ed7e6dc881de23001b'),
       said('Password reset is in #2453'),
+      said('auth   auth-7d9f8b6c5d-x2k4p   1/1   Running'),
+      wrote('"db:password": "tsx scripts/pw.ts",\nrpassword = "7.3"'),
+      wrote(`'password' => 'required|min:8',\n"password": "Passwort",`),
       wrote(`a.test/auth v1.0.0 h1:+${random(42)}=`),
       wrote('import (\n\tjwttoken "a.test/jwt/v3/token"\n)'),
       wrote('class JWKSNoMatchingKey extends JSONSchema4AllOfSchema {}'),

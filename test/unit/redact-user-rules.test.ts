@@ -15,6 +15,11 @@ describe("the user's own rules", () => {
     [{ terms: ['redacted'] }, 'redacted [REDACTED:jwt]', '[REDACTED:term] [REDACTED:jwt]'],
     [{ terms: ['ΟΔΟΣ', 'straße'] }, 'οδος STRASSE', '[REDACTED:term] [REDACTED:term]'],
     [{ terms: ['cafe', 'b c'] }, '😀  café b \t c.', '😀  café [REDACTED:term].'],
+    [
+      { secrets: ['9f86d081884c7d659a2feaa0'] },
+      '9f86d081884c\n7d659a2feaa0',
+      '[REDACTED:secret]\n[REDACTED:secret]',
+    ],
     [{ secrets: ['plum pudding'] }, btoa('plum pudding'), '[REDACTED:secret]'],
     [{ secrets: ['Zq7/x y'] }, 'Zq7/x y zq7/x y', '[REDACTED:secret] zq7/x y'],
     [{ secrets: ['Zq7/x"y'] }, 'Zq7%2Fx%22y Zq7/x\\"y', '[REDACTED:secret] [REDACTED:secret]'],

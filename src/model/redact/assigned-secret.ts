@@ -2,7 +2,7 @@ import type { Value } from './assigned-value.js';
 import type { Kind } from './findings.js';
 import { matchAt } from './rule.js';
 import { isVariableName, type Secrecy, wordsOf } from './secret-names.js';
-import { looksLikePassword, standsOut } from './stand-out.js';
+import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
 import { isGenerated, isPlaceholder, isWordy, mixesLettersAndDigits } from './value-shapes.js';
 
 /**
@@ -87,21 +87,29 @@ function isLabel({ name, value }: Assignment): boolean {
   return /^[A-Z].* |[:.?] ?$/.test(value.text) && NAMES_A_SECRET.test(words);
 }
 
-const VERSION =
-  /^(?:[~^=v]|[<>]=? ?)?\d+\.(?:\d+|x)\.(?:\d+|x)(?![\d.])|^[~^]\d|^(?:latest$|workspace:|npm:|catalog:)/;
+/** What stands under a secret's name in a manifest, a form or a translation. */
+const ABOUT_A_SECRET = [
+  /^[=v]?\d+\.[\dx]+\.[\dx]+(?![\d.])|^(?:[~^]|[<>~=]=? ?)\d+(?:\.|$)|^\d\d?\.\d\d?$/, // a version
+  /^(?:latest$|(?:workspace|npm|catalog|github|link):)/, // where a package comes from
+  /^(?:node|tsx|ts-node|bun|npm|npx|pnpm|yarn|bash|sh|python3?) \S/, // a script
+  /^(?:required|nullable|sometimes|confirmed)\||^hashed$|^(?:current|new)-password$/, // a field's rule
+  /^(?:Passwort|Kennwort|Mot de passe|Contraseña|Senha|Wachtwoord|Пароль|パスワード|비밀번호)$/,
+];
 const RESOURCE_NAME =
-  /^[a-z][a-z\d.-]*[-.](?:secrets?|auth|tls|certs?|creds|credentials?|config|password|key|token)$/;
+  /^[a-z][a-z\d.-]*[-.](?:secrets?|auth|tls|certs?|creds|credentials?|config|password|key|token)(?:-v?\d{1,4})?$/;
+
+/** These are passwords that people do make up of words, such as `my-jwt-secret`. */
+const OF_AN_APPLICATION = /^(?:jwt|client|session|app|api|cookie|signing|webhook|shared)/;
 
 /** Whether a value names a thing, as a package's version or a Kubernetes Secret's name does. */
 function isReference({ name, value }: Assignment): boolean {
-  if (VERSION.test(value.text)) return true;
+  if (ABOUT_A_SECRET.some((pattern) => pattern.test(value.text))) return true;
   return (
     /^(?:secret|secretKey|[a-z]\w+Secret)$/.test(name) &&
-    !SIGNS.test(name) &&
+    !OF_AN_APPLICATION.test(name) &&
     RESOURCE_NAME.test(value.text)
   );
 }
-const SIGNS = /^(?:jwt|client|session|app|api|cookie|signing|webhook|shared)/;
 
 /** Random characters of the whole keyboard, as WordPress and Django make them. */
 function isLineNoise(text: string): boolean {
@@ -129,7 +137,7 @@ export function isSecret(assignment: Assignment): boolean {
     if (TYPE_OR_KEYWORD.test(text)) return false;
     if (secrecy === 'password')
       return standsOut(text) || isGenerated(text) || isPlainPassword(assignment);
-    return secrecy === 'token' && isGenerated(text);
+    return secrecy === 'token' && looksIssued(text);
   }
   if (value.quoted ? isLabel(assignment) : isCode(assignment)) return false;
   if (/^(?:pass|pw)$/i.test(name) && !value.quoted && /^[a-z]{6,}$/.test(text))

@@ -1,7 +1,7 @@
 import { ASSIGNMENT_RULE } from './assignments.js';
 import { findBareStrings } from './bare-strings.js';
 import { COMMAND_RULES } from './command-secrets.js';
-import type { Finding } from './findings.js';
+import type { Finder, Finding } from './findings.js';
 import { HTTP_RULES } from './http-secrets.js';
 import { KUBERNETES_RULES } from './kubernetes-secrets.js';
 import { literalFinder } from './literals.js';
@@ -45,11 +45,14 @@ function findRepeats(text: string, findings: readonly Finding[]): Finding[] {
   return distinctive.size > 0 ? literalFinder('secret', distinctive)(text) : [];
 }
 
-export function findBuiltIn(text: string): Finding[] {
-  const findings = findAsWritten(text);
+/** Values that are already known to be secret are also found where they are wrapped or encoded. */
+export function findBuiltIn(text: string, findKnown: readonly Finder[] = []): Finding[] {
+  const find: Finder = (part) =>
+    findAsWritten(part).concat(...findKnown.map((known) => known(part)));
+  const findings = find(text);
   return findings.concat(
     findRepeats(text, findings),
-    findWrapped(text, findAsWritten),
-    findBareStrings(text, findAsWritten),
+    findWrapped(text, find),
+    findBareStrings(text, find),
   );
 }

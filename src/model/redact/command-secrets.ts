@@ -161,8 +161,8 @@ function findGoDsnPassword(text: string, at: number, findings: Finding[]): numbe
 /** In these places any program may take a secret, or something else. */
 const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
   {
-    triggers: [' -p', ' -w', ' -k', ' -a', ' -t', ' -s'],
-    pattern: String.raw` -(?:[pPwakKts] |p(?=[A-Z"']))(${WORD})`,
+    triggers: [' -p', ' -w', ' -k', ' -a'],
+    pattern: String.raw`(?<!mkdir) -(?:[pPwakK] |p(?=[A-Z"']))(${WORD})`,
     accept: looksLikePassword,
   },
   {

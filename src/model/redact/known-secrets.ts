@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { variablesInDotenv } from '../dotenv.js';
-import { secrecyOf } from './secret-names.js';
+import { NAME_TRIGGERS, secrecyOf } from './secret-names.js';
 import { URL_PASSWORD } from './url-password.js';
 import {
   isGenerated,
@@ -10,6 +10,7 @@ import {
 } from './value-shapes.js';
 
 const PASSWORD_IN_URL = new RegExp(URL_PASSWORD, 'g');
+const MAY_NAME_A_SECRET = new RegExp(`${NAME_TRIGGERS.join('|')}|pw|pat`, 'i');
 const SHORTEST = 8;
 // Stock values such as "password123" or "test-key-1" also stand in code and prose.
 const STOCK_VALUE =
@@ -31,8 +32,10 @@ function isRandomSetting(name: string, value: string): boolean {
 }
 
 function secretsOf(name: string, value: string): string[] {
-  const inUrls = Array.from(value.matchAll(PASSWORD_IN_URL), ([, password = '']) => password);
-  const secrecy = secrecyOf(name);
+  if (value.length < SHORTEST) return [];
+  const urls = value.includes('@') ? value.matchAll(PASSWORD_IN_URL) : [];
+  const inUrls = Array.from(urls, ([, password = '']) => password);
+  const secrecy = MAY_NAME_A_SECRET.test(name) ? secrecyOf(name) : undefined;
   // A name that says nothing, such as LICENSE, may hold one too. Ids and public keys are in code.
   const isRandom = isRandomSetting(name, value);
   const isSecret = secrecy === 'hint' ? isGenerated(value) : secrecy !== undefined;

@@ -1,6 +1,6 @@
 import type { Finding, Kind } from './findings.js';
+import { type Expected, expectedAfter, MENTION_TRIGGERS } from './mentions.js';
 import { LINE_LEAD, matchAt, type Rule } from './rule.js';
-import { secrecyOf, wordsOf } from './secret-names.js';
 import {
   isOtherwiseLabelled,
   looksIssued,
@@ -13,64 +13,7 @@ import { isLiteral } from './value-shapes.js';
 // No list of syntaxes is complete. So whatever follows the mention of a secret, in the same
 // sentence or on the line that it leads to, is hidden if it looks like one.
 
-/** What the mention leads one to expect. After a mere "key", only a random string counts. */
-type Expected = 'password' | 'token' | 'random';
-
-const FOREIGN_WORDS = ['passwort', 'kennwort', 'contrase', 'senha', 'wachtwoord', 'пароль'];
-const TRIGGERS = [
-  ...FOREIGN_WORDS,
-  ...[
-    'pass',
-    'pwd',
-    ' pw',
-    'secret',
-    'token',
-    'key',
-    'cred',
-    'auth',
-    'salt',
-    'licen',
-    'bearer',
-    'hmac',
-    'fernet',
-    'cipher',
-    'sign(',
-    'unseal',
-    'add-mask',
-    'cookie',
-  ],
-  ...['login', 'log in', 'sign in', 'signin', 'connect', 'add_user', 'adduser', 'createuser'],
-];
 const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/iuy;
-const OF_A_PASSWORD = new RegExp(
-  String.raw`(?:pass(?:word|phrase)s|\b(?:pass|passe|pw|creds|credentials?|secrets|log ?in|sign ?in|auth|authenticate|connect|get connection|sign|hmac|fernet|cipher(?:iv)?|add ?user|create ?user))$|^(?:${FOREIGN_WORDS.slice(0, -1).join('|')})`,
-);
-const OF_A_TOKEN =
-  /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|bearer|unseal|add mask|erlang cookie)$|^salt$/;
-const BEFORE_A_KEY =
-  /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
-const KEY_IN_A_SENTENCE = /(?<=[a-z] )key(?: is| -|:)? [a-f\d]{32}/iy;
-const BEFORE_A_PUBLIC_KEY =
-  /(?<=\b(?:public|publishable|cache|primary|idempotency|host|gpg|site) )/iy;
-
-function expectedAfter(name: string, text: string, start: number): Expected | undefined {
-  const words = wordsOf(name);
-  if (/^keys?$/.test(words)) {
-    if (matchAt(BEFORE_A_PUBLIC_KEY, text, start)) return undefined;
-    const isSpokenOf =
-      matchAt(BEFORE_A_KEY, text, start) ?? matchAt(KEY_IN_A_SENTENCE, text, start);
-    return isSpokenOf ? 'token' : 'random';
-  }
-  // In capitals, these are a test's verdict and the shell's working directory.
-  if (name === 'PASS' || name === 'PWD') return undefined;
-  const secrecy = secrecyOf(name);
-  if (secrecy === 'password' || OF_A_PASSWORD.test(words) || /^пароль/i.test(name))
-    return 'password';
-  if (secrecy === 'token' || OF_A_TOKEN.test(words)) return 'token';
-  if (/^[A-Z\d_]+_KEY$/.test(name)) return secrecy && 'token';
-  return secrecy && 'random';
-}
-
 const REACH = 120;
 const WORD = /(?:[^\s"'`,;:=|<>()[\]{}\\│║，：\0]|:(?=\/\/))+(?:={1,2}(?![\w"'$=]))?/g;
 const REST_OF_SENTENCE = new RegExp(
@@ -177,6 +120,6 @@ function findBeforeMention(text: string, at: number, findings: Finding[]): numbe
 }
 
 export const NEARBY_RULES: Rule[] = [
-  { triggers: TRIGGERS, apply: findNearby },
+  { triggers: MENTION_TRIGGERS, apply: findNearby },
   { triggers: ['password', 'passphrase', 'token', 'secret', 'key'], apply: findBeforeMention },
 ];

@@ -42,6 +42,14 @@ function findRecoveryCodes(text: string, at: number, findings: Finding[]): numbe
   return end;
 }
 
+const LEADING_CODE = /(?<=\b(\d{4,8})) is your [\w -]{0,40}(?:code|otp|pin|password)\b/iy;
+
+function findLeadingCode(text: string, at: number, findings: Finding[]): number {
+  const code = matchAt(LEADING_CODE, text, at)?.[1];
+  if (code !== undefined) findings.push({ start: at - code.length, end: at, kind: 'password' });
+  return at;
+}
+
 const SENTENCE_WORD = /\b(?:the|and|for|with|from|are|not|was|your|has|its|which|is|of|to|in|a)\b/;
 const WORDS_LINK = String.raw`(?: is| are)?(?:[ \t"'\x60*:=(]|\r?\n){1,12}`;
 
@@ -100,11 +108,3 @@ export const ONE_TIME_CODE_RULES: Rule[] = [
     accept: (groups) => /[^aeiouy -]{4}|q[^u]|[jvxz][^aeiouy -]/.test(groups),
   }),
 ];
-
-const LEADING_CODE = /(?<=\b(\d{4,8})) is your [\w -]{0,40}(?:code|otp|pin|password)\b/iy;
-
-function findLeadingCode(text: string, at: number, findings: Finding[]): number {
-  const code = matchAt(LEADING_CODE, text, at)?.[1];
-  if (code !== undefined) findings.push({ start: at - code.length, end: at, kind: 'password' });
-  return at;
-}

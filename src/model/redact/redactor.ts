@@ -42,13 +42,13 @@ export const redactBuiltIn: Redact = redactWith(findBuiltIn);
 
 /** The built-in rules plus the user's own. Throws a `BackstoryError` for a bad pattern. */
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redact> {
+  const known = secretFinders(options.secrets ?? []);
   const own = [
-    ...secretFinders(options.secrets ?? []),
     ...termFinders(options.terms ?? []),
     ...(await patternFinders(options.patterns ?? [], options.patternNames)),
   ];
   return redactWith((text) => {
-    let findings = findBuiltIn(text);
+    let findings = findBuiltIn(text, known);
     for (const find of own) {
       const more = find(text);
       if (more.length > 0) findings = findings.concat(more);

@@ -47,7 +47,7 @@ const SECRECY: [RegExp, Secrecy | undefined][] = [
     'hint',
   ],
   [/\b(?:public|pub|publishable|cache|primary|foreign|idempotency|gpg|host) key/, undefined],
-  [/\b(?:page|next|continuation|sync|public key) token$|^(?:old ?)?pwd$|\bpat$/, 'hint'],
+  [/\b(?:page|next|continuation|sync|public key) token$|^old ?pwd$|\bpat$/, 'hint'],
   [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key|\bpsk|\bpepper)$/, 'password'],
   [/\b(?:db|database|user|admin|root|smtp|mail|email|ftp|auth|proxy) ?(?:pass|pw)$/, 'password'],
   [
@@ -66,6 +66,8 @@ const SECRECY: [RegExp, Secrecy | undefined][] = [
 ];
 
 export function secrecyOf(name: string): Secrecy | undefined {
+  // The shell's working directory, or a password of ODBC.
+  if (name === 'PWD') return 'hint';
   const words = wordsOf(name).replace(NEUTRAL_ENDING, '');
   if (isVariableName(name) && / (?:pass|pw)$/.test(words)) return 'password';
   return SECRECY.find(([pattern]) => pattern.test(words))?.[1];

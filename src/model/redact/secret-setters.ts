@@ -8,7 +8,7 @@ import { isLiteral } from './value-shapes.js';
 // A command whose words say that it stores a secret or a setting, whatever the tool:
 // `secret put`, `create secret`, `config:set`, `put-parameter`, `add-generic-password`.
 
-const SECRET_NOUN = 'secrets?|password|passwd|credentials?|kv|keyring|keychain|vault|pass';
+const SECRET_NOUN = 'secrets?|password|passwd|credentials?|kv|keyring|keychain|vault|(?:go)?pass';
 const SETTING_NOUN = 'env|vars?|variables?|config|(?:app)?settings|parameter|token|key|alias';
 const VERB = 'set|put|add|create|update|insert|store|write|patch|change|reset|encrypt|import';
 const NOUN = `${SECRET_NOUN}|${SETTING_NOUN}`;
@@ -17,7 +17,7 @@ const TRIGGERS = [
   ...['env', 'var', 'config', 'setting', 'param', 'token', 'alias'],
 ];
 
-const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app)?)(?:${NOUN})[ :-]`, 'y');
+const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app|go)?)(?:${NOUN})[ :-]`, 'y');
 const HAS_VERB = new RegExp(String.raw`[ :-](?:${VERB})[ _-]`);
 const SAYS_SET = new RegExp(
   String.raw` (?:[a-z]+[-:])?(?:(?:${NOUN})[ :-](?:versions? |generic |tool )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
@@ -35,8 +35,11 @@ const PAIR =
   /^(?:--(?:from-literal|set|settings|secrets?|env-vars)=)?\\?["']?([A-Za-z_][\w.:/-]*)=/;
 const IS_A_NAME = /^[a-z][a-z\d]*(?:[-_./][a-z\d]+)+$|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const OPTION_OF_OTHER_PAIRS = /^--(?:from-(?:env-)?file|labels?|tags?)$/;
+const PAIR_OF_AN_ID = /(?:version|sha|commit|revision|tag|id)=$/i;
 const STAGE = /^(?:production|preview|development|staging)$/;
 const NO_WORD: Word = { start: 0, text: '' };
+/** Commands such as `tr` and `base64` between a value and the one that stores it. */
+const MAX_FILTERS = 2;
 const MAX_HEREDOC = 20_000;
 
 /** The index of the word that completes the subcommand, and that subcommand. */
@@ -69,7 +72,7 @@ function looksSecret({ text }: Word): boolean {
 }
 
 /** What `echo`, a here-string or a heredoc hands to a command. */
-function inputOf(command: Command, text: string, lineEnd: number): Word[] {
+function inputOf(command: Command, text: string, lineEnd: number, filters = 0): Word[] {
   const input = command.input ? [unquoted(command.input)] : [];
   const echo = command.words.findIndex((word) => /^[-+@]?(?:echo|printf)$/.test(word.text));
   const printed = echo < 0 ? [] : command.words.slice(echo + 1).map((word) => unquoted(word));
@@ -81,7 +84,8 @@ function inputOf(command: Command, text: string, lineEnd: number): Word[] {
       input.push({ start: lineEnd + index, text: line });
     }
   }
-  return command.source ? [...input, ...inputOf(command.source, text, lineEnd)] : input;
+  if (!command.source || filters > MAX_FILTERS) return input;
+  return [...input, ...inputOf(command.source, text, lineEnd, filters + 1)];
 }
 
 /** What the words around a value say about it. */
@@ -120,6 +124,7 @@ function valuesAmong(words: readonly Word[], setting: Setting): Word[] {
     if (option !== undefined) return ifSecret(unquoted(word, option.length), setting.isNamed);
     const pair = PAIR.exec(word.text)?.[0];
     if (pair !== undefined) {
+      if (!setting.storesSecrets && PAIR_OF_AN_ID.test(pair)) return [];
       const isSure = setting.storesSecrets && !OPTION_OF_OTHER_PAIRS.test(previous);
       return ifSecret(unquoted(word, pair.length), isSure);
     }
@@ -159,7 +164,7 @@ function findSetValues(text: string, at: number, findings: Finding[]): number {
   let end = line.start + line.text.length;
   for (const { start, text: value } of valuesIn(line, text)) {
     end = Math.max(end, start + value.length);
-    if (value.length < 4 || !isLiteral(value) || /^@|^fileb?:/.test(value)) continue;
+    if (value.length < 4 || !isLiteral(value) || /^@|^fileb?:|^value$/.test(value)) continue;
     findings.push({ start, end: start + value.length, kind: 'secret' });
   }
   return end;

@@ -15,6 +15,7 @@ const TECHNICAL_TERM =
   /oauth\d|base(?:16|32|58|64)|sha-?\d+|md5|utf-?\d+|argon2|pbkdf2|pkcs#?\d+|x\.?509|(?:ed|x)25519|secp\d+[kr]1|(?:aes|rsa|rfc|iso|[hrep]s)[-_]?\d{3,5}|u?int\d+|float\d+|ipv\d|k8s|i18n|e2e|2fa|auth0|ec2|log4j|b64|win32|(?:x86_|amd|arm)64|(?<![a-z\d])(?:s3|v\d+)(?![a-z\d])/gi;
 
 const ORDINARY_SHAPES = [
+  /^[a-z][a-z\d-]*-[a-z\d]{8,10}-[b-df-hj-np-tv-z\d]{5}$/, // a pod
   /^[A-Za-z]+-\d+$|^\d+-?[a-z]+$/, // a ticket, an amount
   /^[v^~]?\d+\.\d|@[v^~]?\d+\.\d|^\d{4}-\d\d-\d\d|^\d\d?:\d\d/, // a version, a time
   /^#\d+$|^[A-Za-z_]+\$\d$|^[A-Za-z_$]+\d?(?:\.[A-Za-z_$]+\d?)+$/, // an issue, a bundler's name, a member
@@ -35,9 +36,9 @@ export function standsOut(word: string): boolean {
 }
 
 const HUMP = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-/** Humps of two letters or more, a few acronyms, and digits only at the end. */
+/** Humps of two letters or more, with a few acronyms and numbers between them. */
 const CAMEL_CASE =
-  /^[_$]?(?:[a-z]{2,}|[A-Z]{2,6})?(?:[A-Z][a-z]+(?:[A-Z]{2,5}(?![a-z])|(?<=[a-z]{2})\d{1,3})?)+\d{0,3}$/;
+  /^[_$]?(?:[a-z]{2,}\d{0,3}|[A-Z]{2,6})?(?:[A-Z][a-z]+(?:[A-Z]{2,5}(?![a-z])|(?<=[a-z]{2})\d{1,3})?)+\d{0,3}$/;
 
 /** Case and digits change every two characters in random text, and less often in a name. */
 function humpLength(word: string): number {
@@ -83,9 +84,14 @@ export function looksLikePassword(word: string): boolean {
   if (/^[a-z\d]+(?:[-_.][a-z\d]+)+$|^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(word)) {
     return /[a-z][0134][a-z]{2}/.test(rest) && !/[a-f\d]{6}/.test(rest);
   }
-  if (hasDigitsWithin(rest, 2) || /^[A-Z][A-Za-z-]{3,}\d{2,}[a-z]{0,2}$/.test(rest)) return true;
+  if (hasDigitsWithin(rest, 2) || /^[A-Z][a-z][A-Za-z_-]{2,}\d{2,}[a-z]{0,2}$/.test(rest))
+    return true;
   if (isCamelCase(rest)) return false;
-  return /[a-z]/.test(rest) && /[A-Z]/.test(rest) && (/[a-z]\d[a-z]/.test(rest) || !isWordy(rest));
+  return (
+    /[a-z]/.test(rest) &&
+    /[A-Z]/.test(rest) &&
+    (/[a-z]\d[a-z]|[A-Z][0134][a-z]{2}/.test(rest) || !isWordy(rest))
+  );
 }
 
 const OTHERWISE_LABELLED =

@@ -25,6 +25,7 @@ const LAYOUTS: [border: RegExp, cell: RegExp][] = [
 const ENDS_A_HEADING = /[\w-]{1,60}["*`]{0,2}(?: {2}| ?[|│┃║]|\t|[,;]["\w]|\r?\n)/y;
 const HEADINGS = /^[-+]?[\w \t|│┃║,;"*`()/.#-]+$/;
 const RULER = /^[-+=:| \t\u2500-\u257f]{3,}$/;
+const A_REMARK = /^(?:required|optional|string|default|[a-z]+ed|[A-Z][a-z]+)$/;
 const MAX_LINE = 1000;
 
 function cellsOf(line: string, offset: number, cell: RegExp): Cell[] {
@@ -49,7 +50,6 @@ function hideCell(name: string, secrecy: Secrecy, cell: Cell, isSure: boolean): 
   if (!(isSecret || isChosenToken) || !isLiteral(text)) return [];
   return [{ start, end: start + text.length, kind: kindOf(name, secrecy) }];
 }
-const A_REMARK = /^(?:required|optional|string|default|[a-z]+ed|[A-Z][a-z]+)$/;
 
 /** A column of "secret" or "token" may also list their names, so those must look issued. */
 function secrecyOfColumn(heading: string): Secrecy | undefined {

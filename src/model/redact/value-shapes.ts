@@ -37,14 +37,15 @@ const REFERENCES = [
   /^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^__\w+__$/, // a variable's name
   /^(?:op|vault|arn|env|file|https?):[\w/]/, // where the secret is kept
 ];
+// Hooks run these on every call, and Unicode's classes take milliseconds to compile.
 const STAND_INS = [
   /^<[^<>]*>|^<[a-z -]+$|^\[[a-z _-]*\]$/,
-  /^[^\p{L}\p{N}]*$|^[\w-]{0,16}(?:\*{3}|\.{3}|…)|^(?:[a-z]+[-_])*x{3,}(?:[-_]x+)*$/u,
+  /^[^a-z\d\xc0-\u1fff\u3040-\ud7ff]*$|^[\w-]{0,16}(?:\*{3}|\.{3}|…)|^(?:[a-z]+[-_])*x{3,}(?:[-_]x+)*$/,
   /^(?:your|insert|replace)[-_ ]|^your[a-z]+$|[-_ ]here$/,
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|empty|redacted|placeholder|todo)$/,
 ];
 const REFERENCE = new RegExp(REFERENCES.map((pattern) => pattern.source).join('|'));
-const STAND_IN = new RegExp(STAND_INS.map((pattern) => pattern.source).join('|'), 'iu');
+const STAND_IN = new RegExp(STAND_INS.map((pattern) => pattern.source).join('|'), 'i');
 
 const ROOTED_PATH = /^(?:~|\.{0,2})\/[\w.@ /-]*$|^[A-Za-z]:[\\/]/;
 const FILE_OF_SECRETS = /^[\w./-]{1,200}\.(?:json|ya?ml|toml|txt|pem|key|p12|pfx|jks)$/;

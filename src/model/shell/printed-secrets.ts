@@ -5,7 +5,7 @@ import { touchesSecrets } from './secret-reads.js';
 import type { Segment } from './segment.js';
 
 const HIDDEN = '[REDACTED:secret]';
-const WORD = /(?:[^\s"'`,;:=|<>()[\]{}│║]|:(?=\/\/)){8,}(?:={1,2}(?![\w"']))?/g;
+const WORD = /(?:[^\s"'`,;:=|<>()[\]{}│║…]|:(?=\/\/)){8,}(?:={1,2}(?![\w"']))?/g;
 const LONE_WORD = /^\s*\S{6,}\s*$/;
 /** A path, an address, a number, a structure, or a word of success. */
 const ORDINARY_ANSWER =
@@ -22,7 +22,8 @@ export function hidePrintedSecrets(
 ): string {
   const isSuspect = (segment: Segment) =>
     touchesSecrets(segment) && checkKinds(segment, rules).length === 0;
-  if (!segments.some(isSuspect)) return looksRandom(output.trim()) ? HIDDEN : output;
+  if (!segments.some(isSuspect))
+    return looksRandom(output.trim().replace(/…$/, '')) ? HIDDEN : output;
   const text = plainText(output);
   if (LONE_WORD.test(text) && !ORDINARY_ANSWER.test(text.trim())) return HIDDEN;
   return text.replace(WORD, (word) =>

@@ -61,7 +61,7 @@ const SECRET_READS = new Map(
 /** Their arguments are names, patterns or messages, which may be about anything. */
 const TAKE_ANY_WORDS =
   wordSet(`git ls stat test [ [[ rm mv cp touch chmod chown ln mkdir wc file find
-  du cd echo printf source . export which type man tree grep egrep rg ag fd for`);
+  du cd pwd echo printf source . export which type man tree grep egrep rg ag fd for`);
 const INSTALLS = /^(?:install|i|uninstall|remove|why|doc|help|pr|issue|mod)$/;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/i;
 const SECRET =

@@ -75,6 +75,7 @@ test.each([
   'password:\n',
   'a secret set b ',
   'a secret put <<E\n',
+  'a secret put <<E | ',
   '| key |\n',
   'key,a\n',
   ' stringData:\n ',
