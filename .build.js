@@ -89,6 +89,10 @@ await build({
   entryPoints: ['src/hook/entry.ts'],
   outfile: join(outdir, 'backstory.cjs'),
   banner: { js: '#!/usr/bin/env node' },
+  // Every hook parses all of it.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
 });
 
 /** A bundle for src/hook/load-bundle.ts: one function, in ASCII. */

@@ -10,9 +10,6 @@ import type { PastSession } from './past-sessions.js';
 import { redactorFor } from './redaction.js';
 import type { Workspace } from './workspace.js';
 
-/** Each is looked for in every text. */
-const MAX_LEARNED_SECRETS = 500;
-
 export async function checkOriginalsAllowed(workspace: Workspace): Promise<void> {
   const { config } = await workspace.policy(workspace.repository.workTree);
   if (config.capture === 'full') return;
@@ -62,7 +59,7 @@ function originalsOf({ adapter, transcripts }: PastSession): Original[] {
 /** Returns the records' size, and gathers the secrets of the `.env` files that they show. */
 function survey(records: Iterable<JsonObject>, secrets: Set<string>): number {
   const learn = (_: string, value: unknown) => {
-    if (typeof value === 'string' && secrets.size < MAX_LEARNED_SECRETS) {
+    if (typeof value === 'string') {
       for (const secret of secretsInVariables(value)) secrets.add(secret);
     }
     return value;

@@ -12,8 +12,8 @@ import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from '
 import type { Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
 import { EventMaker } from './event-maker.js';
-import { knownSecrets } from './redaction.js';
 import { FingerprintedSecrets, fingerprintsOf } from './rules/fingerprints.js';
+import { knownSecrets } from './rules/secret-values.js';
 import type { SessionRules } from './rules/session-rules.js';
 
 /** Today's rules in one checkout. */

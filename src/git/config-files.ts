@@ -1,4 +1,5 @@
 /** Which files git reads its settings from, so that a hook can see a change without starting git. */
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { locateCheckout } from './locate.js';
@@ -19,6 +20,8 @@ function listPath({ commonDir }: Place): string {
 }
 
 function listedFiles(place: Place): string[] {
+  // Most clones have no list, and an exception is dear in a hook.
+  if (!existsSync(listPath(place))) return [];
   return (readIfPresent(listPath(place)) ?? '').split('\n').filter((path) => path !== '');
 }
 

@@ -28,7 +28,12 @@ test('the manual lists the register', () => {
   const rows = manual.match(/^\| `.*/gm).map((row) => row.split(/\s*\|\s*/).slice(1, -1));
   const register = [...Object.entries(CLONE_FILES), ...Object.entries(HOME_FILES)];
   expect(rows).toEqual(
-    register.map(([name, { holds, version, deletion }]) => [`\`${name}\``, holds, version, deletion]),
+    register.map(([name, { holds, version, deletion }]) => [
+      `\`${name}\``,
+      holds,
+      version,
+      deletion,
+    ]),
   );
 });
 

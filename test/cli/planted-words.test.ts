@@ -15,7 +15,9 @@ const ACTIONS = [
 ];
 const READINGS = ['list', 'search work', 'export', 'learn list', 'work list', 'digest', 'review'];
 const FOR_OTHERS = [
-  ...['markdown', 'html', 'sarif', 'github'].map((format) => `review --no-fetch --format ${format}`),
+  ...['markdown', 'html', 'sarif', 'github'].map(
+    (format) => `review --no-fetch --format ${format}`,
+  ),
   ...['report -o -', 'digest --format markdown'],
 ];
 
@@ -162,7 +164,9 @@ class History {
     const candidates = [...this.sessions, ...this.items].filter((each) => !each.isPurged);
     const victim = candidates[pick % candidates.length];
     if (!victim) return;
-    const { text } = this.words.find(({ session, item }) => (item ?? session) === victim);
+    const { text } = this.words.find(
+      ({ session, item, isRuledOut }) => (item ?? session) === victim && !isRuledOut,
+    );
     const isByText = pick % 2 === 0 && !victim.isCleaned;
     this.dev.run('purge', ...(isByText ? ['--matching', text] : [victim.id]), '--yes');
     victim.isPurged = true;

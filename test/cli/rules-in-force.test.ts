@@ -206,7 +206,9 @@ test.each([
   const world = new World();
   const env = Object.entries(variables).map(([name, path]) => [name, join(world.home, path)]);
   const repo = world.repo().withEnv(Object.fromEntries(env));
-  repo.at(world.home).write({ '.gitconfig': '[include]\npath = ~/included\n', '.config/git/x': '' });
+  repo
+    .at(world.home)
+    .write({ '.gitconfig': '[include]\npath = ~/included\n', '.config/git/x': '' });
   learn(repo.withEnv({ GIT_AUTHOR_EMAIL: 'other@example.com' }), 'Use pnpm', '--kind', 'rule');
   expect(hooksOf(repo).subagent('first')).toContain('Use pnpm');
   writeFileSync(join(world.home, file), '[backstory "memory"]\ntrust = mine\n');

@@ -202,10 +202,11 @@ test('private and purge work with broken settings, also on events that still wai
   const item = learn(ann, 'Initech pays late');
   ann.run('sync');
   ann.write({ '.backstory.yml': '<<<<<<< HEAD\ncapture: full\n=======\n>>>>>>> x\n' });
-  openTurn(ann, 'secret-plan', 'Confidential words');
-  openTurn(ann, 'waiting', 'Again hunter2zz');
-  openTurn(ann, 'by-id', 'Unwanted words');
-  openTurn(ann, 'harmless', 'Harmless words');
+  const agent = ann.withEnv({ BACKSTORY_RECALL: '0' });
+  openTurn(agent, 'secret-plan', 'Confidential words');
+  openTurn(agent, 'waiting', 'Again hunter2zz');
+  openTurn(agent, 'by-id', 'Unwanted words');
+  openTurn(agent, 'harmless', 'Harmless words');
 
   expect(ann.json('private', 'secret')).toMatchObject({ id: 'secret-plan', private: true });
   const { sessions } = ann.json('purge', '--matching', 'hunter2zz', '--yes');

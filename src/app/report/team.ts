@@ -135,7 +135,9 @@ async function shownDrift(
 async function workOf(projects: readonly Backstory[]): Promise<WorkItem[]> {
   const items: WorkItem[] = [];
   for (const backstory of projects) items.push(...(await (await backstory.memory()).ledger.list()));
+  // What an agent added may come from a private session, and is not the team's work yet.
   return items
+    .filter(({ accepted }) => accepted)
     .slice(0, MOST_ITEMS)
     .map((item) => ({ ...item, text: oneLine(item.text, ITEM_LENGTH) }));
 }

@@ -2,6 +2,7 @@
  * The privacy rules that are in force as a hook fires. Its event is stored later, maybe by another
  * process, after a checkout or once the worktree is gone. So they go into the spool with it.
  */
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { BUILD } from '../../config/build.js';
 import { PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
@@ -12,10 +13,8 @@ import { changeMark, listIfPresent, readIfPresent } from '../../git/private-file
 import { writeIfPossible } from '../../git/private-files.js';
 import { checksum } from '../../model/checksum.js';
 import { asObject, parseJson } from '../../model/json.js';
-import { secretsInEnvironment } from '../../model/redact/known-secrets.js';
 import { escapeSessionId } from '../../model/session-key.js';
-import { fingerprintsOf } from './fingerprints.js';
-import { findRuleFiles, isIgnoreFile, readRuleFile, secretsInFiles } from './rule-files.js';
+import { findRuleFiles, isIgnoreFile, readRuleFile } from './rule-files.js';
 import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
 
 export interface CheckoutRules {
@@ -64,7 +63,18 @@ export async function noteRules(occasion: Occasion): Promise<RulesNote> {
   for (const checkout of [occasion.checkout, ...otherCheckoutsNamed(occasion)]) {
     checkouts.push(await rulesOf(checkout, occasion));
   }
-  return { checkouts, fingerprints: fingerprintsOf(secretsInEnvironment(process.env)) };
+  return { checkouts, fingerprints: await fingerprintsOfVariables(occasion.checkout) };
+}
+
+/** Telling secrets from other variables takes a tenth of a hook's time, so the answer is kept. */
+async function fingerprintsOfVariables({ commonDir }: CheckoutLocation): Promise<string[]> {
+  const path = join(commonDir, 'backstory', 'cache', 'rules', 'variables');
+  const stamp = `${BUILD} ${checksum(JSON.stringify(process.env))}`;
+  const [savedStamp, ...saved] = readIfPresent(path)?.split('\n') ?? [];
+  if (savedStamp === stamp) return saved;
+  const fingerprints = (await import('./secret-values.js')).fingerprintsInEnvironment();
+  writeIfPossible(path, [stamp, ...fingerprints].join('\n'));
+  return fingerprints;
 }
 
 async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occasion) {
@@ -88,7 +98,7 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
     .map(changeMark)
     .join(' ');
 
-  const read = (): CheckoutRules => ({
+  const read = async (): Promise<CheckoutRules> => ({
     workTree,
     git,
     settings: textsOf(settings, readIfPresent),
@@ -96,9 +106,9 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
       readRuleFile(join(workTree, file)),
     ),
     excludes: textsOf(excludes, readRuleFile),
-    fingerprints: fingerprintsOf(secretsInFiles(workTree, found)),
+    fingerprints: (await import('./secret-values.js')).fingerprintsInFiles(workTree, found),
   });
-  const rules = last?.marks === marks ? last.rules : read();
+  const rules = last?.marks === marks ? last.rules : await read();
   const text = JSON.stringify({ survey: last?.survey ?? survey(), found, marks, rules });
   if (text !== savedText) writeIfPossible(path, text);
   return rules;
@@ -135,10 +145,10 @@ function foldersDownTo(workTree: string, directory: string): string[] {
 /** An agent that has started in one worktree may well work in another. */
 function otherCheckoutsNamed({ checkout, text }: Occasion): CheckoutLocation[] {
   const { commonDir, workTree } = checkout;
+  if (!existsSync(join(commonDir, 'worktrees'))) return [];
   const linked = listIfPresent(join(commonDir, 'worktrees')).flatMap(
     (name) => readIfPresent(join(commonDir, 'worktrees', name, 'gitdir'))?.trim() ?? [],
   );
-  if (linked.length === 0) return [];
   // The session's own path may hold the name of the main checkout.
   const rest = text.replaceAll(`${workTree}/`, '/').replaceAll(`${workTree}"`, '"');
   const words = new Set(rest.split(/[\s/\\"';&|()]+/));

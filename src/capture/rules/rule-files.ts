@@ -2,15 +2,13 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { changeMark } from '../../git/private-files.js';
-import { secretsInDotenv } from '../../model/redact/known-secrets.js';
-import { isSecretFile } from '../../model/redact/secret-files.js';
 
-export const IGNORE_FILE = '.gitignore';
+const IGNORE_FILE = '.gitignore';
 const DOTENV_GLOBS = ['.env*', '*.env', '.flaskenv', '.dev.vars*'];
 const DOTENV_NAME = /^\.(?:env|flaskenv$|dev\.vars)|\.env$/;
 const MAX_FILE_BYTES = 1024 * 1024;
 /** A hook looks at each of these on every call. */
-const SHALLOWEST_FOLDERS = 100;
+const SHALLOWEST_FOLDERS = 50;
 const NEVER_ENTERED = ['.git', 'node_modules'];
 const LISTING_DEADLINE_MS = 5000;
 
@@ -23,7 +21,7 @@ export interface RuleFiles {
 
 function isRuleFile(path: string): boolean {
   const name = posix.basename(path);
-  return name === IGNORE_FILE || (DOTENV_NAME.test(name) && isSecretFile(name));
+  return name === IGNORE_FILE || DOTENV_NAME.test(name);
 }
 
 /** The walk is short, and enters ignored folders and submodules. In a larger tree, git adds the rest. */
@@ -73,12 +71,6 @@ export function withNewRuleFiles(
 
 export function isIgnoreFile(path: string): boolean {
   return posix.basename(path) === IGNORE_FILE;
-}
-
-export function secretsInFiles(workTree: string, { files }: RuleFiles): string[] {
-  return files
-    .filter((path) => !isIgnoreFile(path))
-    .flatMap((path) => secretsInDotenv(readRuleFile(join(workTree, path)) ?? ''));
 }
 
 /** What we may not read, neither git nor the agent could. */
