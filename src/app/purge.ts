@@ -4,6 +4,7 @@ import { storedOrWaiting, waitingSessions } from '../capture/waiting-sessions.js
 import { syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
+import { sessionName } from '../insight/handoff/brief.js';
 import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import type { Catalog } from '../store/catalog.js';
 import { findText, matcherFor } from '../store/find-text.js';
@@ -51,7 +52,7 @@ export interface PurgePlan {
   files?: string[];
   /** Learnings that cite these sessions. They stay, unless they get a purge of their own. */
   derived: string[];
-  /** Sessions that hold events copied from or into these. They become private, not purged. */
+  /** Sessions that hold events copied from or into these, or carry them on. They become private, not purged. */
   forks: NamedSession[];
   /** Remotes that have them, and that this clone has no consent to change. */
   outOfReach: string[];
@@ -181,6 +182,7 @@ async function keyNamed(catalog: Catalog, tombstones: Tombstones, name: string) 
 async function forksOf(catalog: Catalog, purged: SessionRecord[], all: SessionRecord[]) {
   const forks: SessionRecord[] = [];
   for (const record of purged) {
+    forks.push(...all.filter(({ continues }) => continues?.includes(sessionName(record))));
     const related = [record, ...all.filter((other) => mayBeForks(record, other))];
     if (related.length === 1) continue;
     const [session, ...others] = sessionsIn(catalog, related);
@@ -189,7 +191,7 @@ async function forksOf(catalog: Catalog, purged: SessionRecord[], all: SessionRe
       if (sharesEvents(events, await other.events().catch(asAbsent))) forks.push(other.record);
     }
   }
-  return forks;
+  return distinct(forks);
 }
 
 /** Being offline must not stand in the way of a purge. */

@@ -1,8 +1,9 @@
-/** FNV-1a. Node's own hashes take longer to load than a hook has. */
+const PRIME = 3_971_248_247n;
+
+/**
+ * The text as one number, modulo a prime. A hook has time neither to load Node's hashes nor for a
+ * long loop, which would start V8's optimiser.
+ */
 export function checksum(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let position = 0; position < text.length; position++) {
-    hash = Math.imul(hash ^ text.charCodeAt(position), 0x01000193);
-  }
-  return (hash >>> 0).toString(36);
+  return (BigInt(`0x1${Buffer.from(text).toString('hex')}`) % PRIME).toString(36);
 }

@@ -151,6 +151,7 @@ describe('a session that carries on', () => {
     imported(ann, 'third', ann.json('resume', 'second').brief, '2026-01-07T10:00Z');
     ann.run('private', 'first');
     expect(published(team, ann, 'Zurich', 'third')).toEqual([]);
+    expect(ann.json('purge', 'first', '--dry-run').forks).toMatchObject([{ id: 'second' }]);
   });
 
   test('one from before consent does not take its topic along', () => {
