@@ -12,7 +12,6 @@ const BUNDLED = [
   'clipanion',
   'diff',
   'picocolors',
-  'picomatch',
   'smol-toml',
   'stemmer',
   '@clack/prompts',

@@ -1,12 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
+import { gitUrl, globalPackages, npm, project, tarball, useInstalled } from '../support/package.js';
 import { World } from '../support/world.js';
 
-const project = join(import.meta.dirname, '..', '..');
 const { version, devDependencies } = await import('../../package.json');
 
 const BOT = `
@@ -22,58 +20,57 @@ console.log(records.length, summary.session.id, missing instanceof BackstoryErro
 backstory.close();
 `;
 
-/** npm alone keeps the caller's environment, which says where packages come from. */
-function npm(cwd, ...args) {
-  const flags = ['--prefer-offline', '--no-audit', '--no-fund'];
-  execFileSync('npm', [...args, ...flags], { cwd, stdio: 'pipe' });
-}
+const SLOW = { timeout: 600_000 };
 
-/** Packing builds, so it is done in a copy of the files that a clone would have. */
-function copyOfProject(world) {
-  const copy = world.repo('project', { commit: false });
-  const listing = copy.git('--work-tree', project, 'ls-files', '-z', '-o', '--exclude-standard');
-  for (const path of listing.split('\0').filter(Boolean)) {
-    cpSync(join(project, path), join(copy.path, path));
-  }
-  return copy;
-}
-
-function tarball(world) {
-  const copy = copyOfProject(world);
-  const packed = world.folder('packed');
-  symlinkSync(join(project, 'node_modules'), join(copy.path, 'node_modules'));
-  npm(copy.path, 'pack', '--pack-destination', packed);
-  return join(packed, readdirSync(packed)[0]);
-}
-
-function gitUrl(world) {
-  const copy = copyOfProject(world);
-  copy.commit('Copy the project');
-  return `git+${pathToFileURL(copy.path)}`;
-}
-
-test.each([
-  ['npm pack', tarball],
-  ['a git URL', gitUrl],
-])('the package works when installed from %s', { timeout: 600_000 }, async (_, source) => {
-  const world = new World();
-  const bot = world.repo('bot');
-  bot.write({ 'package.json': '{ "type": "module" }', 'bot.ts': BOT });
-  npm(bot.path, 'install', source(world), `@types/node@${devDependencies['@types/node']}`);
+/** With the source gone, so that nothing can lean on it. */
+async function recordWithInstalled(world) {
   rmSync(join(world.root, 'project'), { recursive: true });
-  for (const name of ['backstory', 'git-backstory']) {
-    rmSync(join(world.bin, name));
-    symlinkSync(join(bot.path, 'node_modules', '.bin', name), join(world.bin, name));
-  }
-
+  useInstalled(world);
   const repo = world.repo();
   expect(repo.run('--version')).toContain(version);
-  // A pattern of the user's own loads a dependency that is not bundled.
+  // A pattern of the user's own, and a search, load dependencies that are not bundled.
   repo.write({ '.backstory.yml': "redact:\n  patterns: ['ACME-\\d+']\n" });
   new ClaudeSession(repo, 'abcd1234').turn('Fix the total for ACME-42');
   await world.settle();
   expect(repo.run('list')).toContain('Fix the total for [REDACTED');
   expect(repo.git('backstory', 'list')).toBe(repo.run('list').trimEnd());
+  expect(repo.json('search', 'total')).toHaveLength(1);
+  return repo;
+}
+
+/** The one that comes with Node 20. */
+function npm10(world) {
+  const place = world.repo('npm10');
+  npm(place, ['install', '--prefix', place.path, 'npm@10']);
+  return join(place.path, 'node_modules', '.bin', 'npm');
+}
+
+function installGlobally(world, source, program = 'npm') {
+  const elsewhere = world.repo('elsewhere');
+  npm(elsewhere, ['install', '--global', source], program);
+  expect(globalPackages(world)).toEqual(['git-backstory']);
+  const installed = join(world.root, 'prefix', 'lib', 'node_modules', 'git-backstory');
+  expect(lstatSync(installed).isDirectory()).toBe(true);
+  // It fails if a dependency is missing.
+  npm(elsewhere, ['ls', '--global', '--all'], program);
+}
+
+test('the command installs from a git URL with npm 10', SLOW, async () => {
+  const world = new World();
+  installGlobally(world, gitUrl(world), npm10(world));
+  await recordWithInstalled(world);
+});
+
+test.each([
+  ['the packed file', tarball],
+  ['a git URL', gitUrl],
+])('the command and the library install from %s', SLOW, async (_, sourceIn) => {
+  const world = new World();
+  const [bot, source] = [world.repo('bot'), sourceIn(world)];
+  installGlobally(world, source);
+  bot.write({ 'package.json': '{ "type": "module" }', 'bot.ts': BOT });
+  npm(bot, ['install', source, `@types/node@${devDependencies['@types/node']}`]);
+  const repo = await recordWithInstalled(world);
 
   const tsc = join(project, 'node_modules', 'typescript', 'bin', 'tsc');
   const flags = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
