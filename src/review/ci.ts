@@ -14,6 +14,7 @@ export interface PullRequest {
 export function pullRequestInCi(env: NodeJS.ProcessEnv = process.env): PullRequest {
   if (env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME ?? env.CI_MERGE_REQUEST_DIFF_BASE_SHA)
     return inGitLab(env);
+  if (env.GITLAB_CI) return inGitLabBranchPipeline(env);
   return (env.GITHUB_ACTIONS ?? env.GITHUB_BASE_REF) ? inGitHub(env) : {};
 }
 
@@ -30,6 +31,14 @@ function inGitHub(env: NodeJS.ProcessEnv): PullRequest {
     headBranch: asString(head.ref) ?? asString(env.GITHUB_HEAD_REF),
     headSha: asString(head.sha),
     forkUrl: headUrl === baseUrl ? undefined : headUrl,
+  };
+}
+
+/** It is not told where a merge request goes, so our job asks GitLab and passes `--base`. */
+function inGitLabBranchPipeline(env: NodeJS.ProcessEnv): PullRequest {
+  return {
+    baseBranch: asString(env.CI_DEFAULT_BRANCH),
+    headBranch: asString(env.CI_COMMIT_BRANCH),
   };
 }
 

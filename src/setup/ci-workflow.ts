@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { BackstoryError, UsageError } from '../git/errors.js';
-import { COMMENT_MARK } from '../review/formats/markdown.js';
+import { readIfPresent } from '../git/private-files.js';
+import type { Repository } from '../git/repository.js';
+import { tryGit } from '../git/run.js';
+import { githubWorkflow } from './ci/github.js';
+import { gitlabJob, gitlabNextStep } from './ci/gitlab.js';
+import { pinSource, sourceText, type InstallSource } from './ci/install-source.js';
+import { asWritten, isAsWritten, isOurs, marked, sourceOf } from './ci/marks.js';
 import { actionOf, type FileReport } from './report.js';
 import { applyChange, readUserFile } from './user-files.js';
-
-declare const PACKAGE_VERSION: string;
 
 export interface WorkflowOptions {
   /** Keep one comment on the pull request up to date. */
   comment?: boolean;
+  /** A git URL with a commit, or a tarball. By default, the source that the workflow has. */
+  installFrom?: string;
   dryRun?: boolean;
 }
 
@@ -16,11 +22,9 @@ export interface WorkflowReport {
   path: string;
   action: FileReport['action'];
   nextStep: string;
+  /** The pinned source. Null when none is known, and the job installs nothing. */
+  installsFrom: string | null;
 }
-
-const MARK = '# Written by "backstory init --ci". Remove this line to keep your own changes.';
-/** Run outside the checkout, so that no file of the pull request has a say in what is installed. */
-const INSTALL = `npm install --global --ignore-scripts git-backstory@${PACKAGE_VERSION}`;
 
 const SYSTEMS = {
   github: {
@@ -28,117 +32,83 @@ const SYSTEMS = {
     text: githubWorkflow,
     nextStep: () => 'Commit it.',
   },
-  gitlab: {
-    path: '.gitlab/backstory.yml',
-    text: gitlabJob,
-    nextStep: (comment: boolean) =>
-      'Add "- local: .gitlab/backstory.yml" under "include:" in .gitlab-ci.yml, and commit both.' +
-      (comment
-        ? ' The comment needs a masked variable BACKSTORY_GITLAB_TOKEN with the api scope.'
-        : ''),
-  },
+  gitlab: { path: '.gitlab/backstory.yml', text: gitlabJob, nextStep: gitlabNextStep },
 };
 
+/** Outside a comment, a package manager is given our package's bare name, with or without a version. */
+const REGISTRY_INSTALL =
+  /^[^#\n]*\b(?:npm|npx|pnpm|pnpx|yarn|bun|bunx)\b[^#\n]*[\s'"=]git-backstory(?:@(?!\S*[:/])|[\s'");]|$)/m;
+
 /** A file that the user has made their own is left alone. */
-export function writeWorkflow(
-  workTree: string,
+export async function writeWorkflow(
+  repository: Repository,
   system: string,
-  options: WorkflowOptions,
-): WorkflowReport {
+  { comment = false, installFrom, dryRun }: WorkflowOptions,
+): Promise<{ workflow: WorkflowReport; warnings: string[] }> {
   const name = system.trim().toLowerCase();
   if (name !== 'github' && name !== 'gitlab')
     throw new UsageError(`There is no CI system "${system}".`, 'Choose from: github, gitlab.');
   const { path, text, nextStep } = SYSTEMS[name];
-  const comment = options.comment ?? false;
-  const [before, after] = [readUserFile(join(workTree, path), path), `${MARK}\n${text(comment)}`];
-  if (before !== undefined && !before.includes(MARK)) {
+  const workTree = repository.requireWorkTree();
+  const before = readUserFile(join(workTree, path), path);
+  if (before !== undefined && !isOurs(before)) {
     throw new BackstoryError(
       `${path} exists, and is not Backstory's.`,
       'Remove or rename it first. Nothing was changed.',
     );
   }
-  if (!options.dryRun) applyChange({ path: join(workTree, path), before, after });
-  return {
+  const source =
+    installFrom === undefined
+      ? sourceOf(before ?? '')
+      : await pinSource(installFrom, { cwd: repository.cwd, workTree });
+  const fresh = marked(text(source, comment, workTree), source);
+  const after = before !== undefined && asWritten(before) === fresh ? before : fresh;
+  if (!dryRun) applyChange({ path: join(workTree, path), before, after });
+  const workflow = {
     path,
     action: actionOf({ path, before, after }),
-    nextStep: nextStep(comment),
+    nextStep: nextStep(comment, workTree),
+    installsFrom: source ? sourceText(source) : null,
   };
+  const noSource = `The job installs and reviews nothing, and passes, since no source for Backstory is known. ${nameSource(name)}`;
+  return { workflow, warnings: source ? await obstaclesTo(source, workTree) : [noSource] };
 }
 
 /** Returns the paths of those that were still as written. */
 export function removeWorkflows(workTree: string, dryRun: boolean): string[] {
-  return Object.values(SYSTEMS).flatMap(({ path, text }) => {
+  return Object.values(SYSTEMS).flatMap(({ path }) => {
     const before = readUserFile(join(workTree, path), path);
-    if (![true, false].some((comment) => before === `${MARK}\n${text(comment)}`)) return [];
+    if (before === undefined || !isAsWritten(before)) return [];
     if (!dryRun) applyChange({ path: join(workTree, path), before, after: undefined });
     return path;
   });
 }
 
-function githubWorkflow(comment: boolean): string {
-  const commentStep = `      - name: Comment
-        # A fork's token may not write.
-        if: \${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
-        env:
-          GH_TOKEN: \${{ github.token }}
-          PULL_REQUEST: \${{ github.event.pull_request.number }}
-        run: |
-          test -s "$RUNNER_TEMP/review.md" || exit 0
-          api="repos/$GITHUB_REPOSITORY/issues"
-          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("${COMMENT_MARK}"))) | .id'
-          id=$(gh api --paginate "$api/$PULL_REQUEST/comments" --jq "$ours" | tail -n 1)
-          if [ -n "$id" ]; then
-            gh api --silent --method PATCH "$api/comments/$id" --field "body=@$RUNNER_TEMP/review.md"
-          else
-            gh api --silent "$api/$PULL_REQUEST/comments" --field "body=@$RUNNER_TEMP/review.md"
-          fi
-`;
-  return `name: Backstory
-on: pull_request
-permissions:
-  contents: read
-${comment ? '  pull-requests: write\n' : ''}concurrency:
-  group: backstory-\${{ github.event.pull_request.number }}
-  cancel-in-progress: true
-jobs:
-  review:
-    runs-on: ubuntu-latest
-    timeout-minutes: 10
-    steps:
-      # It keeps its token, with which the sessions are fetched. None of the branch's code is run.
-      - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
-      - name: Install
-        working-directory: \${{ runner.temp }}
-        run: ${INSTALL}
-      - name: Review
-        run: backstory review --format github${comment ? ' --markdown-file "$RUNNER_TEMP/review.md"' : ''}
-${comment ? commentStep : ''}`;
+/** The checkout's workflows that still ask a registry for our name, as the first release's did. */
+export function workflowsInstallingFromRegistry(workTree: string) {
+  return Object.entries(SYSTEMS).flatMap(([name, { path }]) => {
+    const text = readIfPresent(join(workTree, path)) ?? '';
+    if (!REGISTRY_INSTALL.test(text)) return [];
+    return {
+      path,
+      message: `${path} installs a package from npm that is not Backstory's. Whoever takes that name runs code in your CI.`,
+      fix: `${isOurs(text) ? '' : 'Remove the file. '}${nameSource(name)}`,
+    };
+  });
 }
 
-function gitlabJob(comment: boolean): string {
-  const commentStep = `  after_script:
-    - |
-      test -s /tmp/review.md && test -n "$BACKSTORY_GITLAB_TOKEN" || exit 0
-      api="$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
-      call() { curl --silent --show-error --fail --header "PRIVATE-TOKEN: $BACKSTORY_GITLAB_TOKEN" "$@"; }
-      ours='JSON.parse(fs.readFileSync(0)).find((note) => note.body.startsWith("${COMMENT_MARK}"))?.id ?? ""'
-      id=$(call "$api?per_page=100&sort=asc" | node --print "$ours")
-      if [ -n "$id" ]; then set -- --request PUT "$api/$id"; else set -- "$api"; fi
-      call --output /dev/null --data-urlencode body@/tmp/review.md "$@"
-`;
-  return `backstory-review:
-  image: node:22
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-  needs: []
-  interruptible: true
-  variables:
-    GIT_DEPTH: 0
-  before_script: []
-  script:
-    - (cd /tmp && ${INSTALL})
-    - backstory review${comment ? ' --markdown-file /tmp/review.md' : ''}
-${comment ? commentStep : ''}`;
+function nameSource(system: string): string {
+  return `Run: backstory init --ci ${system} --install-from <git URL#commit, or tarball>`;
+}
+
+/** Why a runner may be unable to get it. */
+async function obstaclesTo({ kind, place }: InstallSource, workTree: string): Promise<string[]> {
+  if (kind === 'file') {
+    const listed = await tryGit(workTree, ['ls-files', '--', `:(literal)${place}`]);
+    const add = `The job needs ${place}, which git does not track. Run: git add --force '${place}'`;
+    return listed.stdout === '' ? [add] : [];
+  }
+  if (place.startsWith('file:')) return [`Only a runner that has ${place} can install from it.`];
+  const needsKey = !/^(?:https?|git):/.test(place);
+  return needsKey ? [`The runner needs an SSH key for ${place}. An https URL needs none.`] : [];
 }

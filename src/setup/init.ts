@@ -8,7 +8,11 @@ import type { Repository } from '../git/repository.js';
 import { agentsNamed, detectAgents } from './agents-in-use.js';
 import { checkedConfig } from './checked-config.js';
 import { checkoutOf } from './checkout.js';
-import { writeWorkflow, type WorkflowReport } from './ci-workflow.js';
+import {
+  workflowsInstallingFromRegistry,
+  writeWorkflow,
+  type WorkflowReport,
+} from './ci-workflow.js';
 import { fetchWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
@@ -29,6 +33,8 @@ export interface InitOptions {
   /** Write a review workflow for github or gitlab, which with `comment` keeps one comment current. */
   ci?: string;
   comment?: boolean;
+  /** Where that workflow gets Backstory: a git URL with a commit, or a tarball's path or URL. */
+  installFrom?: string;
   /** Let plain `git fetch` bring the default remote's sessions. */
   fetchWithGit?: boolean;
   dryRun?: boolean;
@@ -88,12 +94,17 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   });
   warnings.push(...(config?.warnings ?? []));
 
+  const ci =
+    options.ci === undefined ? undefined : await writeWorkflow(repository, options.ci, options);
+  warnings.push(...(ci?.warnings ?? []));
+  for (const { path, message, fix } of workflowsInstallingFromRegistry(checkout.workTree)) {
+    if (path !== ci?.workflow.path) warnings.push(`${message} ${fix}`);
+  }
+
   const fetchesWithGit = options.fetchWithGit ? await fetchWithGit(repository, dryRun) : undefined;
   const remotes = syncedRemotes(await repository.config());
   const sharedWith = remotes.filter(({ consent }) => consent).map(({ name }) => name);
 
-  const workflow =
-    options.ci === undefined ? undefined : writeWorkflow(checkout.workTree, options.ci, options);
   const noted = options.instructions ? addUsageNote(checkout.workTree, { dryRun }) : [];
 
   const note = new InitNote(repository);
@@ -129,7 +140,7 @@ export async function init(repository: Repository, options: InitOptions = {}): P
     dryRun,
     scope,
     instructions: noted.map(({ path }) => path),
-    workflow,
+    workflow: ci?.workflow,
     fetchesWithGit,
     sharedWith,
     chosenBy,

@@ -1,7 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-export const INSTALL_STEP = 'Install it with: npm install --global git-backstory';
+export const INSTALL_STEP =
+  'In a clone of Backstory, run: npm install --global "./$(npm pack --silent)"';
 
 const PACKAGE_PROGRAMS = join('node_modules', '.bin');
 

@@ -17,7 +17,7 @@ export class UnreadableRef extends BackstoryError {
         ? `${ref} was written in a newer format.`
         : `${ref} does not hold valid Backstory data.`,
       reason === 'newer'
-        ? 'Upgrade git-backstory.'
+        ? 'Upgrade Backstory.'
         : `Look at it with: git show ${ref}. Remove it with: git update-ref -d ${ref}`,
     );
   }

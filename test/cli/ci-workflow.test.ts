@@ -5,10 +5,13 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Team } from '../support/team.js';
 import { Clock, WorkingAgent } from '../support/working-agent.js';
+import { packBuild } from '../support/package.js';
 import { skipUnlessRequired } from '../support/skip.js';
 import { dist, World } from '../support/world.js';
 
 const WORKFLOW = '.github/workflows/backstory.yml';
+const JOB = '.gitlab/backstory.yml';
+const SOURCE = `--install-from=git+https://example.com/backstory.git#${'a1'.repeat(20)}`;
 
 /** A checkout of a pull request whose one session left the tests failing. */
 function pullRequest(...initFlags) {
@@ -35,19 +38,30 @@ function standIn({ world }, name, script = '') {
   writeFileSync(join(world.bin, name), text, { mode: 0o755 });
 }
 
-test.for([[], ['--comment']])('actionlint accepts the workflow %s', (flags, context) => {
+test.for([
+  [],
+  [SOURCE],
+  [SOURCE, '--comment'],
+  ['--install-from=tools/backstory 1.tgz'],
+  [`--install-from=https://example.com/b.tgz?job=a&b=[1]#sha256=${'0'.repeat(64)}`],
+])('actionlint and shellcheck accept the workflows %s', (flags, context) => {
   const tools = process.env.BACKSTORY_TEST_ACTIONLINT;
   if (!tools)
     skipUnlessRequired(context, 'set BACKSTORY_TEST_ACTIONLINT to a folder that has actionlint');
   const repo = new World().repo();
-  repo.run('init', '--ci', 'github', ...flags);
-  const linted = repo.withEnv({ PATH: `${tools}:${repo.world.env.PATH}` }).exec('actionlint', []);
-  expect(linted).toEqual({ status: 0, stdout: '', stderr: '' });
+  packBuild(repo, 'tools/backstory 1.tgz');
+  for (const system of ['github', 'gitlab']) repo.run('init', '--ci', system, ...flags);
+  const linter = repo.withEnv({ PATH: `${tools}:${repo.world.env.PATH}` });
+  const clean = { status: 0, stdout: '', stderr: '' };
+  expect(linter.exec('actionlint', [])).toEqual(clean);
+  const { script, after_script = [] } = parse(repo.read(JOB))['backstory-review'];
+  const shell = ['set -e', ...script, ...after_script].join('\n');
+  expect(linter.exec('shellcheck', ['--shell=sh', '-'], shell)).toEqual(clean);
 });
 
 test("a workflow may only read unless it comments, and the user's own is left alone", () => {
   const repo = new World().repo();
-  repo.run('init', '--ci', 'github');
+  repo.run('init', '--ci', 'github', SOURCE);
   expect(parse(repo.read(WORKFLOW)).permissions).toEqual({ contents: 'read' });
   repo.run('uninstall');
   expect(repo.git('status', '--porcelain')).toBe('');
@@ -57,20 +71,18 @@ test("a workflow may only read unless it comments, and the user's own is left al
 });
 
 test("GitHub's steps review the branch, and keep one comment", () => {
-  const checkout = pullRequest('--ci', 'github', '--comment');
+  const checkout = pullRequest('--ci', 'github', '--comment', SOURCE);
   const temp = checkout.world.folder('temp');
   const ci = checkout.withEnv({
     ...{ GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main', GITHUB_HEAD_REF: 'coupons' },
     ...{ GITHUB_REPOSITORY: 'shop/shop', PULL_REQUEST: '7', RUNNER_TEMP: temp },
   });
-  standIn(ci, 'npm');
   standIn(ci, 'gh', 'case "$*" in *--paginate*) echo "$EARLIER_COMMENT";; esac');
-  const [install, review, comment] = parse(ci.read(WORKFLOW)).jobs.review.steps.flatMap(
+  const [, review, comment] = parse(ci.read(WORKFLOW)).jobs.review.steps.flatMap(
     ({ run }) => run ?? [],
   );
   const run = (script, env) => ci.withEnv(env).exec('bash', ['-e', '-o', 'pipefail', '-c', script]);
 
-  expect(run(install).status).toBe(0);
   expect(run(review)).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/^::error .*tests-failing/),
@@ -83,28 +95,91 @@ test("GitHub's steps review the branch, and keep one comment", () => {
   expect(ci.read('../temp/review.md')).toContain('tests-failing');
 });
 
-test("GitLab's job does the same", () => {
-  const checkout = pullRequest('--ci', 'gitlab', '--comment');
+/** The job's steps after installing, with a stand-in for GitLab's API. */
+function onGitLab(checkout, env, api) {
   const ci = checkout.withEnv({
-    ...{ CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main', CI_MERGE_REQUEST_IID: '7' },
-    ...{ CI_API_V4_URL: 'api', CI_MERGE_REQUEST_PROJECT_ID: '1', BACKSTORY_GITLAB_TOKEN: 'x' },
+    ...{ GITLAB_CI: 'true', CI_DEFAULT_BRANCH: 'main', CI_API_V4_URL: 'api', CI_JOB_TOKEN: 'job' },
+    ...env,
   });
-  standIn(ci, 'npm');
-  standIn(
+  const notes = '[{"id": 1, "body": "Nice"}, {"id": 42, "body": "<!-- backstory-review -->"}]';
+  standIn(ci, 'curl', `case "$*" in */notes*) echo '${notes}';; *) ${api};; esac`);
+  const job = parse(ci.read(JOB).replaceAll('/tmp', ci.world.folder('tmp')))['backstory-review'];
+  const run = (lines) => ci.exec('bash', ['-e', '-o', 'pipefail', '-c', lines.join('\n')]);
+  return { review: () => run(job.script.slice(1)), comment: () => run(job.after_script) };
+}
+
+const FAILS = { status: 1, stdout: expect.stringContaining('tests-failing') };
+
+test("GitLab's job does the same in a merge request's pipeline", () => {
+  const ci = pullRequest('--ci', 'gitlab', '--comment', SOURCE);
+  const job = onGitLab(
     ci,
-    'curl',
-    `echo '[{"id": 1, "body": "Nice"}, {"id": 42, "body": "<!-- backstory-review -->"}]'`,
+    {
+      ...{ CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main', CI_MERGE_REQUEST_IID: '7' },
+      ...{ CI_MERGE_REQUEST_PROJECT_ID: '1', BACKSTORY_GITLAB_TOKEN: 'x' },
+    },
+    'exit 22',
   );
-  const job = parse(ci.read('.gitlab/backstory.yml').replaceAll('/tmp', ci.world.folder('tmp')))[
-    'backstory-review'
-  ];
-  const run = (lines) => ci.exec('bash', ['-e', '-c', lines.join('\n')]);
-  expect(run(job.script)).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('tests-failing'),
-  });
-  expect(run(job.after_script).status).toBe(0);
+  expect(job.review()).toMatchObject(FAILS);
+  expect(job.comment().status).toBe(0);
   expect(ci.read('../calls')).toContain('--request PUT api/projects/1/merge_requests/7/notes/42');
+});
+
+test("in a branch's pipeline it finds the merge request and its target, or takes the default branch", () => {
+  const ci = pullRequest('--ci', 'gitlab', '--comment', SOURCE);
+  const branch = { CI_COMMIT_BRANCH: 'coupons' };
+  const open = { ...branch, CI_OPEN_MERGE_REQUESTS: 'acme/web/shop!7,acme/web/shop!9' };
+  ci.git('update-ref', 'refs/remotes/origin/develop', 'origin/main');
+  // Nothing but the variable says which branch is the default.
+  ci.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  const onDevelop = { CI_DEFAULT_BRANCH: 'develop' };
+
+  const alone = onGitLab(ci, { ...branch, ...onDevelop, BACKSTORY_GITLAB_TOKEN: 'x' }, 'exit 22');
+  expect([alone.review(), alone.comment()]).toMatchObject([FAILS, { status: 0 }]);
+  expect(ci.exists('../calls')).toBe(false);
+
+  const untold = onGitLab(ci, { ...open, ...onDevelop }, 'exit 22').review();
+  expect(untold).toMatchObject(FAILS);
+  expect(untold.stdout).toContain('the base is the default branch');
+
+  const target = `echo '{"target_branch": "develop"}'`;
+  const told = onGitLab(ci, { ...open, BACKSTORY_GITLAB_TOKEN: 'x' }, target);
+  expect([told.review(), told.comment()]).toMatchObject([FAILS, { status: 0 }]);
+  const request = 'api/projects/acme%2Fweb%2Fshop/merge_requests/7';
+  expect(ci.read('../calls')).toContain(`JOB-TOKEN: job ${request}\n`);
+  expect(ci.read('../calls')).toContain(`--request PUT ${request}/notes/42`);
+});
+
+test("GitLab's job cannot make a pipeline, hold up a stage or cancel a job", () => {
+  const repo = new World().repo();
+  const written = () => {
+    const { nextStep } = repo.json('init', '--ci', 'gitlab', SOURCE).workflow;
+    const { 'backstory-review': job, ...others } = parse(repo.read(JOB));
+    // `workflow`, `stages`, `default` and `variables` would be merged into the project's own.
+    expect(others).toEqual({});
+    expect(job).toMatchObject({
+      stage: '.post',
+      interruptible: true,
+      inherit: { default: ['tags'] },
+    });
+    return { job, nextStep };
+  };
+  const [, override] = /"(backstory-review: .*?)"/.exec(written().nextStep);
+  expect(parse(override)['backstory-review']).toEqual({
+    stage: 'test',
+    rules: [{ if: '$CI_MERGE_REQUEST_IID' }],
+  });
+
+  repo.write({ '.gitlab-ci.yml': 'stages: [verify]\ncheck: { stage: verify, script: make }\n' });
+  expect(written()).toMatchObject({
+    job: { needs: [] },
+    nextStep: expect.not.stringContaining('stage'),
+  });
+
+  repo.write({ '.gitlab-ci.yml': 'workflow:\n  auto_cancel:\n    on_job_failure: all\n' });
+  const { job } = written();
+  expect([job.needs, job.dependencies]).toEqual([undefined, []]);
+  expect(job.rules.map(({ when }) => when)).toEqual(['always', 'always', 'always']);
 });
 
 test('the SARIF fits the schema of version 2.1.0', () => {

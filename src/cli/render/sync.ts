@@ -7,7 +7,7 @@ const REFS_NAMED = 10;
 
 const WHY_SKIPPED = {
   invalid: 'holds no valid Backstory data. To replace it with ours: backstory sync --repair',
-  newer: 'is in a newer format. Upgrade git-backstory.',
+  newer: 'is in a newer format. Upgrade Backstory.',
 };
 
 export function syncLines({ remotes, paused }: SyncReport): string[] {

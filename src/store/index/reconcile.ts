@@ -71,7 +71,7 @@ async function mendIndex(
   const held = await Holdings.open(objects, refs);
   const warnings: string[] = [];
   const opened = await unlessUnreadable(IndexTree.open(objects, indexTip), (error) => {
-    const remedy = error.reason === 'newer' ? 'Upgrade git-backstory.' : 'Run: backstory reindex';
+    const remedy = error.reason === 'newer' ? 'Upgrade Backstory.' : 'Run: backstory reindex';
     warnings.push(`${error.message} ${remedy}`);
   });
   const index = opened ?? IndexTree.empty(objects);

@@ -28,6 +28,10 @@ export class InitCommand extends BackstoryCommand {
     examples: [
       ['For everyone who has backstory, once you commit the settings', 'backstory init'],
       ['For this clone alone, subdirectories included', 'backstory init --local'],
+      [
+        'With a review of each pull request',
+        'backstory init --ci github --install-from tools/backstory.tgz',
+      ],
     ],
   });
 
@@ -40,6 +44,9 @@ export class InitCommand extends BackstoryCommand {
   comment = Option.Boolean('--comment', false, {
     description: 'With --ci, keep one comment up to date',
   });
+  installFrom = Option.String('--install-from', {
+    description: 'With --ci, a git URL#commit or a tarball to install',
+  });
   fetchWithGit = Option.Boolean('--fetch-with-git', false, {
     description: "Let plain git fetch bring teammates' sessions",
   });
@@ -47,14 +54,17 @@ export class InitCommand extends BackstoryCommand {
 
   protected async run(): Promise<void> {
     const { init } = await import('../../../setup/init.js');
-    const { agents, local, instructions, ci, comment, fetchWithGit, dryRun } = this;
+    const { agents, local, instructions, ci, comment, installFrom, fetchWithGit, dryRun } = this;
     if (comment && ci === undefined) throw new UsageError('--comment needs --ci.');
+    if (installFrom !== undefined && ci === undefined)
+      throw new UsageError('--install-from needs --ci.');
     const result = await init(await this.repository(), {
       agents,
       local,
       instructions,
       ci,
       comment,
+      installFrom,
       fetchWithGit,
       dryRun,
     });
@@ -82,12 +92,13 @@ function resultLines(result: InitResult): string[] {
     );
   }
   if (result.workflow) {
-    const { path, action, nextStep } = result.workflow;
+    const { path, action, nextStep, installsFrom } = result.workflow;
     lines.push(
       action === 'unchanged'
         ? `${path} is up to date.`
         : `${dryRun ? 'Would write' : 'Wrote'} ${path}. ${nextStep}`,
     );
+    if (installsFrom) lines.push(`Its job installs Backstory from ${installsFrom}`);
   }
   if (result.fetchesWithGit) {
     lines.push(
