@@ -1,7 +1,7 @@
 import { isAbsolute, posix, relative, sep } from 'node:path';
 import { resolveLinks } from '../capture/checkouts.js';
 import { UsageError } from '../git/errors.js';
-import { pathFilter, type PathFilter } from '../model/path-filter.js';
+import type { PathFilter } from '../model/path-filter.js';
 import { isAgentNamed } from '../model/session-key.js';
 import { parseSince } from '../model/since.js';
 import { RISKS, SESSION_TYPES } from '../model/summary/schema.js';
@@ -64,7 +64,7 @@ function choices(name: string, given: string | undefined, allowed?: readonly str
   throw new UsageError(`There is no ${name} "${unknown}".`, `Choose from: ${allowed.join(', ')}.`);
 }
 
-function fileFilter(given: string, at: Standpoint | undefined): Promise<PathFilter> {
+async function fileFilter(given: string, at: Standpoint | undefined): Promise<PathFilter> {
   const fromRoot = (path: string) =>
     at?.workTree ? relative(at.workTree, path).split(sep).join('/') : '';
   const isFromRoot = isAbsolute(given) && at?.workTree;
@@ -77,6 +77,7 @@ function fileFilter(given: string, at: Standpoint | undefined): Promise<PathFilt
     pattern.shift();
     if (folder.pop() === undefined) throw new UsageError(`${given} is outside the repository.`);
   }
+  const { pathFilter } = await import('../model/path-filter.js');
   return pathFilter(pattern.join('/'), folder.join('/'));
 }
 

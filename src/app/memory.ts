@@ -3,6 +3,9 @@ import { recallIsOff } from '../config/environment.js';
 import { BackstoryError } from '../git/errors.js';
 import { TreeView } from '../git/tree-view.js';
 import { MemoryContext } from '../memory/context.js';
+import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
+import { recordedActions, type RecordedActions } from '../memory/guards/recorded.js';
+import { deadPatternWarnings, tryGuard, type GuardTrial } from '../memory/guards/trial.js';
 import { Learnings } from '../memory/learnings.js';
 import { Ledger } from '../memory/ledger.js';
 import {
@@ -16,10 +19,12 @@ import { compose, fitsBudget, type Injection } from '../memory/recall/injection.
 import { matchesForPrompt, NOTES_PER_PROMPT } from '../memory/recall/select.js';
 import { recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
+import { CheckoutFiles } from '../memory/staleness.js';
 import { sweepMemory, type SweptItem } from '../memory/sweep.js';
 import { bringIn, promote } from '../memory/tiers.js';
 import type { LearningsImport } from '../memory/transfer.js';
 import type { SessionEvent } from '../model/events.js';
+import type { Guard } from '../model/memory/fields.js';
 import { isInForce, type Learning, type Scope } from '../model/memory/learning.js';
 import type { InstructionChange, InstructionOptions } from '../setup/instructions.js';
 import { IndexTree } from '../store/index/tree.js';
@@ -28,6 +33,8 @@ import type { Backstory } from './backstory.js';
 
 /** Longer than a hook's, so that `recall` can embed the learnings for the hooks. */
 const EMBEDDING_DEADLINE_MS = 5000;
+/** Nobody reads more. Each is still refused if it is too broad. */
+const GUARDS_TRIED_PER_IMPORT = 20;
 
 /** A repository's learnings and ledger, with the user's global learnings. */
 export class Memory {
@@ -52,6 +59,8 @@ export class Memory {
       const index = await IndexTree.open(repository.objects, (await backstory.settle()).own.index);
       return draftsInSessions(repository, index, tombstones);
     };
+    let recorded: Promise<RecordedActions> | undefined;
+    context.recordedActions = () => (recorded ??= backstory.heldCatalog().then(recordedActions));
     const learnings = new Learnings(context, { sessionDrafts, tombstones });
     const memory = new Memory(backstory, learnings, new Ledger(context), tombstones);
     memory.ledger.onFeatureMerged = () => memory.sweep();
@@ -86,7 +95,26 @@ export class Memory {
       warnings.push(`${learning.id} has expired already.`);
     if (learning.scope === 'project' && learning.paths.length > 0 && !learning.basis)
       warnings.push(`No file in this checkout fits ${learning.paths.join(', ')}.`);
-    return warnings;
+    return [...warnings, ...ignoredGuardWarnings([learning])];
+  }
+
+  /** What a guard would have stopped in the newest sessions here. An agent is given only counts. */
+  async tryGuard(guard: Guard): Promise<GuardTrial | undefined> {
+    const { context } = this.learnings;
+    const recorded = await context.recordedActions?.();
+    return recorded && tryGuard(guard, recorded, !context.agent);
+  }
+
+  /** @internal The signs that a guard will never stop anything. */
+  async doubtsAbout(guard: Guard, scope: Scope): Promise<string[]> {
+    const dead = deadPatternWarnings(guard);
+    if (scope === 'global' || guard.paths.length === 0) return dead;
+    const checkout = await CheckoutFiles.of(this.backstory.repository);
+    const unmatched = guard.paths.filter((pattern) => checkout.matching([pattern]).length === 0);
+    return [
+      ...dead,
+      ...unmatched.map((pattern) => `No file that git tracks here fits ${pattern}.`),
+    ];
   }
 
   /** Copies a learning to the global tier. */
@@ -113,7 +141,17 @@ export class Memory {
       ...(request.files ?? []).flatMap(readLearningFiles),
       ...parseLearnings(request.markdown ?? '', 'the input'),
     ];
-    return importLearnings(this.learnings, this.tombstones, written, request);
+    const guards = new Map<string, Guard>();
+    const onGuard = (id: string, guard: Guard) => guards.set(id, guard);
+    const options = { ...request, onGuard };
+    const result = await importLearnings(this.learnings, this.tombstones, written, options);
+    const wouldHaveStopped: Record<string, GuardTrial> = {};
+    for (const [id, guard] of [...guards].slice(0, GUARDS_TRIED_PER_IMPORT)) {
+      const trial = await this.tryGuard(guard);
+      if (trial) wouldHaveStopped[id] = trial;
+    }
+    result.warnings.push(...[...guards.values()].flatMap(deadPatternWarnings));
+    return { ...result, wouldHaveStopped };
   }
 
   /** Writes the Markdown to `path`, or else returns it. */

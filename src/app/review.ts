@@ -4,6 +4,7 @@ import { GATES, levelName, type Gate } from '../config/review-levels.js';
 import type { GitConfig } from '../git/repository.js';
 import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
 import { PriceList } from '../insight/cost/prices.js';
+import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
 import { choice } from '../model/choice.js';
 import { isInForce, learningOf } from '../model/memory/learning.js';
 import { distinct } from '../model/groups.js';
@@ -91,6 +92,7 @@ export async function review(
     problems: [
       ...problems,
       ...evidence.problems,
+      ...ignoredGuardWarnings(learnings),
       ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };

@@ -131,11 +131,13 @@ async function enforceGuards(
   table: RecallTable,
 ): Promise<Recalled | undefined> {
   const { cwd, subagent } = situation;
-  const guards = (table.get('guards') ?? []).filter(
-    (guard) => command === undefined || mayBreak(guard, command, cwd),
-  );
+  const all = table.get('guards') ?? [];
+  const guards =
+    command === undefined || all.length === 0 ? all : all.filter(mayBreak(command, cwd));
   if (guards.length === 0) return undefined;
-  const shell = command === undefined ? undefined : (await shellActions()).readShellAction(command);
+  const locate = (file: string) => pathsIn(situation, [file]);
+  const shell =
+    command === undefined ? undefined : (await shellActions()).readShellAction(command, locate);
   const action = { shell, writes: pathsIn(situation, [...writes, ...(shell?.writes ?? [])]) };
   const broken = guards.flatMap((guard) => {
     const note = breaks(guard, action) && table.note(guard.note);

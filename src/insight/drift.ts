@@ -1,7 +1,9 @@
+import { enforcedGuard } from '../memory/guards/breadth.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { readShellAction } from '../memory/recall/shell-action.js';
 import { correctionsIn } from '../model/drafts/corrections.js';
 import type { SessionEvent } from '../model/events.js';
+import type { Guard } from '../model/memory/fields.js';
 import type { Learning } from '../model/memory/learning.js';
 import { signatureOf } from '../model/memory/signature.js';
 import { overlap, termsOf } from '../model/terms.js';
@@ -62,7 +64,7 @@ export class DriftCounter {
     const states = [...this.states.values()];
     for (const state of states)
       state[(all.at(-1)?.at ?? '') < state.since ? 'sessionsBefore' : 'sessionsAfter']++;
-    const guarded = states.filter(({ learning }) => learning.guard);
+    const guarded = states.filter(({ guard }) => guard);
     const corrections = new Map(correctionsIn(all).map(({ event, text }) => [event, text]));
     const told = new Set<string>();
 
@@ -90,7 +92,7 @@ export class DriftCounter {
       if (signature)
         for (const state of states.filter(({ learning }) => learning.signature === signature))
           recurs(state, 'error', quoteOf(event));
-      for (const state of guarded.filter(({ learning }) => goesAgainst(learning, event)))
+      for (const state of guarded.filter(({ guard }) => goesAgainst(guard, event)))
         recurs(state, 'guard', quoteOf(event));
     }
   }
@@ -157,6 +159,7 @@ function newState(learning: Learning) {
   };
   return {
     learning,
+    guard: enforcedGuard(learning),
     since: learning.acceptedAt ?? learning.createdAt,
     terms: new Set(termsOf(learning.text)),
     recurrences: [] as Recurrence[],
@@ -164,13 +167,13 @@ function newState(learning: Learning) {
   };
 }
 
-function goesAgainst({ guard }: Learning, event: SessionEvent): boolean {
+function goesAgainst(guard: Guard | undefined, event: SessionEvent): boolean {
   if (!guard) return false;
   if (event.kind === 'edit') return breaks(guard, { writes: [event.path] });
   if (
     event.kind !== 'command' ||
     !event.tool ||
-    !mayBreak({ ...guard, paths: [] }, event.command, '')
+    !mayBreak(event.command, '')({ ...guard, paths: [] })
   )
     return false;
   return breaks(guard, { writes: [], shell: readShellAction(event.command) });

@@ -10,6 +10,7 @@ import type { Item } from '../model/memory/log.js';
 import type { Redact } from '../model/redact/redactor.js';
 import { MemoryStore } from '../store/memory/store.js';
 import { createGlobalRepository, openGlobalRepository } from './global-store.js';
+import type { RecordedActions } from './guards/recorded.js';
 
 const IDS_NAMED = 5;
 
@@ -17,6 +18,8 @@ const IDS_NAMED = 5;
 export class MemoryContext {
   readonly user: string;
   readonly project: MemoryStore;
+  /** @internal What a new guard is tried on. */
+  recordedActions: (() => Promise<RecordedActions>) | undefined;
   private global: MemoryStore | undefined;
   private redactor: Promise<Redact> | undefined;
 

@@ -2,6 +2,7 @@
 import { choice } from '../model/choice.js';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../git/errors.js';
+import { alternativesOf, MOST_ALTERNATIVES } from '../model/glob/choices.js';
 import { distinct } from '../model/groups.js';
 import {
   CATEGORIES,
@@ -11,9 +12,12 @@ import {
 } from '../model/memory/fields.js';
 import { MAX_TEXT_LENGTH, SEVERITIES, type Fields, type Guard } from '../model/memory/fields.js';
 import type { Learning } from '../model/memory/learning.js';
+import { isGlob } from '../model/memory/path-pattern.js';
 import { signatureOf } from '../model/memory/signature.js';
 import { parseUntil } from '../model/since.js';
 import type { MemoryContext } from './context.js';
+import { refuseIfTooBroad } from './guards/breadth.js';
+import { refuseIfItStoppedAllWork } from './guards/trial.js';
 import { basisOf, CheckoutFiles } from './staleness.js';
 
 /** What is left out stays as it is. An empty list, or "none", takes a value away. */
@@ -42,21 +46,25 @@ interface Setting {
   from?: string;
   /** Spares listing the files again for each of many learnings. */
   checkout?: CheckoutFiles;
+  /** The guard that `current` has is about to come into force. */
+  activates?: boolean;
 }
 
+/** It starts with a dot, or has `.` or `..` for a name. */
+const DOTTED = /^\.|\/\.\.?(?:\/|$)/;
 const NOTHING = /^(|none|never)$/i;
 
 export async function fieldsFrom(
   context: MemoryContext,
   input: LearningInput,
-  { current, from = context.repository.cwd, checkout }: Setting = {},
+  { current, from = context.repository.cwd, checkout, activates }: Setting = {},
 ): Promise<Fields> {
   const redact = await context.redact();
   const labels = (name: string, values: readonly string[]) => checkedList(name, values.map(redact));
   const patterns = (name: string, values: readonly string[]) =>
     labels(
       name,
-      splitAtCommas(values).map((pattern) => fromRoot(context, from, pattern)),
+      splitAtCommas(values).map((pattern) => checkedPattern(fromRoot(context, from, pattern))),
     );
   const { text, kind, tags, category, severity, paths, expires, error } = input;
 
@@ -86,7 +94,15 @@ export async function fieldsFrom(
       current?.guard,
     );
   }
+  const guard = fields.guard === undefined && activates ? current?.guard : fields.guard;
+  if (guard) await checkGuard(context, guard);
   return withKindOfGuard(fields, current);
+}
+
+async function checkGuard(context: MemoryContext, guard: Guard): Promise<void> {
+  refuseIfTooBroad(guard);
+  const recorded = await context.recordedActions?.();
+  if (recorded) refuseIfItStoppedAllWork(guard, recorded);
 }
 
 /** A new guard makes a learning a rule, unless another kind is asked for. */
@@ -111,10 +127,20 @@ export function tagOf(text: string): string {
   return text.trim().normalize().toLowerCase().replace(/^#/, '');
 }
 
-/** A comma inside braces is part of a glob. */
+function checkedPattern(pattern: string): string {
+  // The pattern as typed is one of them.
+  if (alternativesOf(pattern, MOST_ALTERNATIVES + 1).length <= MOST_ALTERNATIVES + 1)
+    return pattern;
+  throw new UsageError(
+    `${pattern} has more than ${MOST_ALTERNATIVES} choices.`,
+    'Use * or a set such as [a-z], or give several patterns.',
+  );
+}
+
+/** A comma inside braces or brackets is part of a glob. */
 export function splitAtCommas(values: readonly string[]): string[] {
   return values
-    .flatMap((value) => value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+    .flatMap((value) => value.match(/(?:\{(?:\{[^{}]*\}|[^{}])*\}|\[[^[\]]*\]|[^,])+/g) ?? [])
     .map((each) => each.trim())
     .filter(isSomething);
 }
@@ -162,14 +188,15 @@ export function fromRoot(
   from: string,
   pattern: string,
 ): string {
-  const typed = pattern.replaceAll('\\', '/');
-  if (!workTree || (from === workTree && !isAbsolute(typed) && !typed.startsWith('.')))
-    return typed;
+  // A backslash is a Windows path's slash, except in the `\[id\]` that a shell completes a name to.
+  const unescaped = pattern.replace(/\\([[(])([^\\]*)\\([\])])/g, '$1$2$3');
+  const typed = unescaped.replaceAll('\\', '/');
+  if (!workTree || (from === workTree && !isAbsolute(typed) && !DOTTED.test(typed))) return typed;
   const path = posix.normalize(relative(workTree, resolve(from, typed)).split(sep).join('/'));
   if (path === '..' || path.startsWith('../'))
     throw new UsageError(`${pattern} is outside the repository.`);
   if (path === '.') return '**';
   // As at the root, a bare glob reaches any depth below the directory.
-  const isBareGlob = from !== workTree && !typed.includes('/') && typed.includes('*');
+  const isBareGlob = from !== workTree && !typed.includes('/') && isGlob(typed);
   return isBareGlob ? `${posix.dirname(path)}/**/${typed}` : path;
 }

@@ -131,7 +131,7 @@ export class Learnings {
     const { id } = current;
     const set: Fields = {
       ...(await this.carried(current)),
-      ...(await fieldsFrom(this.context, input, { current })),
+      ...(await fieldsFrom(this.context, input, { current, activates: true })),
       status: 'active',
     };
     if (current.supersededBy) set.supersededBy = null;

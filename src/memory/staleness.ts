@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.js';
 import { trackedFiles } from '../git/work-tree.js';
 import { shortHash } from '../model/hash.js';
 import type { Learning } from '../model/memory/learning.js';
-import { matchesPath } from '../model/memory/path-pattern.js';
+import { pathMatcher } from '../model/memory/path-pattern.js';
 import { isSecretFile } from '../model/redact/secret-files.js';
 
 export type Staleness = 'gone' | 'rewritten';
@@ -75,10 +75,7 @@ export class CheckoutFiles {
   }
 
   private matchingOne(pattern: string): string[] {
-    const [plain = ''] = pattern.split(/\/?[*{]|\/$/);
-    const found =
-      this.byPattern.get(pattern) ??
-      this.files.filter((file) => file.includes(plain) && matchesPath(pattern, file));
+    const found = this.byPattern.get(pattern) ?? this.files.filter(pathMatcher(pattern));
     this.byPattern.set(pattern, found);
     return found;
   }

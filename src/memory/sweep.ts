@@ -1,4 +1,5 @@
 import type { Repository } from '../git/repository.js';
+import { alternativesOf } from '../model/glob/choices.js';
 import { lastChangeTime } from '../git/history.js';
 import { comparableText } from '../model/memory/item-id.js';
 import { isInForce, type Learning } from '../model/memory/learning.js';
@@ -94,7 +95,14 @@ async function longStale(repository: Repository, learnings: readonly Learning[])
   const reasons = new Map<string, string>();
   for (const { id, paths } of old.filter((each) => stale.has(each.id))) {
     // Files that this branch never had may well be on another.
-    if (isLongAgo(await lastChangeTime(repository, paths)))
+    if (
+      isLongAgo(
+        await lastChangeTime(
+          repository,
+          paths.flatMap((pattern) => alternativesOf(pattern)),
+        ),
+      )
+    )
       reasons.set(
         id,
         `its files were long since ${stale.get(id) === 'gone' ? 'removed' : 'rewritten'}`,

@@ -2,12 +2,18 @@ import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BackstoryError } from '../git/errors.js';
 import { replaceFile } from '../git/private-files.js';
-import { LEARNING_STATUSES, MAX_LABEL_LENGTH, type Fields } from '../model/memory/fields.js';
+import {
+  LEARNING_STATUSES,
+  MAX_LABEL_LENGTH,
+  type Fields,
+  type Guard,
+} from '../model/memory/fields.js';
 import { ITEM_ID, itemSlug } from '../model/memory/item-id.js';
 import { contentOf, type Learning, type Scope } from '../model/memory/learning.js';
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { choice } from '../model/choice.js';
+import type { GuardTrial } from './guards/trial.js';
 import { fieldsFrom } from './input.js';
 import { unanchored, type Learnings } from './learnings.js';
 import { learningMarkdown, parseLearnings, type WrittenLearning } from './markdown.js';
@@ -18,6 +24,8 @@ export interface LearningsImport {
   updated: string[];
   unchanged: string[];
   warnings: string[];
+  /** By id, for new guards. */
+  wouldHaveStopped?: Record<string, GuardTrial>;
 }
 
 const MARKDOWN = /\.(md|markdown)$/i;
@@ -53,7 +61,11 @@ export async function importLearnings(
   learnings: Learnings,
   tombstones: Tombstones,
   written: readonly WrittenLearning[],
-  { scope = 'project', dryRun = false }: { scope?: Scope; dryRun?: boolean },
+  {
+    scope = 'project',
+    dryRun = false,
+    onGuard,
+  }: { scope?: Scope; dryRun?: boolean; onGuard?: (id: string, guard: Guard) => void },
 ): Promise<LearningsImport> {
   const { context } = learnings;
   const known = await learnings.inTier(scope);
@@ -84,6 +96,7 @@ export async function importLearnings(
     }
     result[existing ? 'updated' : 'added'].push(id);
     changes.set(id, { id, action: 'import', set });
+    if (set.guard) onGuard?.(id, set.guard);
   }
   if (!dryRun && changes.size > 0) await (await context.store(scope)).change([...changes.values()]);
   return result;

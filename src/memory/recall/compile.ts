@@ -1,8 +1,10 @@
 import type { Embeddings } from '../../config/embeddings.js';
 import { SEVERITIES } from '../../model/memory/fields.js';
 import type { Learning } from '../../model/memory/learning.js';
+import { lastPlainName } from '../../model/memory/path-pattern.js';
 import { termsOf } from '../../model/terms.js';
 import { compareText } from '../../model/text.js';
+import { enforcedGuard } from '../guards/breadth.js';
 import type { Usage } from '../usage.js';
 import { RecallTable, type Note, type Rows } from './table.js';
 import { termWeigher } from './vocabulary.js';
@@ -33,9 +35,10 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
 
   const rows: [string, unknown][] = [];
   for (const [number, learning] of notes.entries()) {
-    const { id, kind, text, author, scope, expires, paths, guard, signature } = learning;
+    const { id, kind, text, author, scope, expires, paths, signature } = learning;
+    const guard = enforcedGuard(learning);
     rows.push([`note ${number}`, { id, kind, text, author, scope, expires } satisfies Note]);
-    if (guard && kind === 'rule') add('guards', { ...guard, note: number });
+    if (guard) add('guards', { ...guard, note: number });
     if (kind === 'rule' && paths.length === 0) add('standing', number);
     if (signature) add(`error ${signature.replace(/\s+/g, ' ')}`, number);
     for (const pattern of paths) add(`path ${lastPlainName(pattern)}`, [number, pattern]);
@@ -61,11 +64,6 @@ function byImportance(usage: Usage): (a: Learning, b: Learning) => number {
     nearness(b) - nearness(a) ||
     compareText(b.updatedAt, a.updatedAt) ||
     compareText(a.id, b.id);
-}
-
-function lastPlainName(pattern: string): string {
-  const plain = pattern.includes('{') ? pattern.slice(0, pattern.indexOf('{') + 1) : pattern;
-  return plain.split('/').findLast((name) => name !== '' && !/[*{\t\n]/.test(name)) ?? '';
 }
 
 /** A term's weight is about 1 where it is rare among the notes and no everyday word. */

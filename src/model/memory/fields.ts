@@ -54,6 +54,8 @@ export const fieldsSchema = z.partial(
     expires: z.nullable(timeSchema),
     evidence: z.array(evidenceSchema).check(z.maxLength(MAX_LIST_LENGTH)),
     guard: z.nullable(guardSchema),
+    /** The command patterns that `guard` holds a stand-in for. */
+    scriptPatterns: labels,
     /** The error that it is the fix for, as `signatureOf` gives it. */
     signature: z.nullable(label),
     supersededBy: z.nullable(label),

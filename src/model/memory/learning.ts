@@ -2,6 +2,7 @@ import { LEARNING_KINDS, LEARNING_STATUSES } from './fields.js';
 import type { Category, Evidence, Fields, Guard, LearningKind } from './fields.js';
 import type { LearningStatus, Severity } from './fields.js';
 import type { Item } from './log.js';
+import { guardIn } from './stored-guard.js';
 
 export type Scope = 'project' | 'global';
 
@@ -46,7 +47,7 @@ export function learningOf(item: Item, scope: Scope): Learning | undefined {
     paths: item.paths ?? [],
     expires: item.expires ?? null,
     evidence: item.evidence ?? [],
-    guard: item.guard ?? null,
+    guard: guardIn(item),
     signature: item.signature ?? null,
     supersededBy: item.supersededBy ?? null,
     basis: item.basis ?? null,

@@ -6,6 +6,7 @@ import { identityOf } from '../identity.js';
 import { parseJson } from '../json.js';
 import { compareText } from '../text.js';
 import { fieldsSchema, type Fields } from './fields.js';
+import { withStoredGuard } from './stored-guard.js';
 
 const operationSchema = z.object({
   /** A Lamport clock: one more than any that its writer had seen on this item. */
@@ -47,7 +48,7 @@ export interface Item extends Fields {
 export const OPERATION_NAME = /^\d{6,9}-[0-9a-f]{12}\.json$/;
 
 /** What an agent is told, and when. A change to any of these needs vouching for anew. */
-const CONTENT = ['text', 'kind', 'guard', 'paths', 'signature'] as const;
+const CONTENT = ['text', 'kind', 'guard', 'scriptPatterns', 'paths', 'signature'] as const;
 
 export function emptyLog(id: string): ItemLog {
   return { id, files: new Map() };
@@ -68,7 +69,8 @@ export function withOperation(log: ItemLog, operation: Omit<Operation, 'clock'>)
     parseInt(name, 10),
   );
   const clock = seen.reduce((highest, each) => Math.max(highest, each), 0) + 1;
-  const json = `${JSON.stringify(operationSchema.parse({ clock, ...operation }))}\n`;
+  const set = withStoredGuard(operation.set, () => reduce(log));
+  const json = `${JSON.stringify(operationSchema.parse({ clock, ...operation, set }))}\n`;
   const name = `${String(clock).padStart(6, '0')}-${shortHash(json, 12)}.json`;
   return { ...log, files: new Map([...log.files, [name, json]]) };
 }

@@ -1,29 +1,52 @@
-import { matchesWord } from '../wildcard.js';
+/** The one path matcher, and the quick tests that must agree with it. */
+import { alternativesOf } from '../glob/choices.js';
+import { isPlainName, matchesName, plainPiecesOf } from '../glob/name.js';
 
 /**
- * Whether a learning's pattern fits a path from the repository's root: the path itself, a folder
- * above it, or a glob. As in .gitignore, one with no slash fits at any depth. Patterns come from
- * teammates and run in every hook, so they are matched without regular expressions.
+ * Whether a pattern fits a path from the repository's root: the path itself, a folder above it, or
+ * a glob. As in .gitignore, one with no slash fits at any depth. Patterns come from teammates and
+ * run in every hook, so they are never made into regular expressions.
  */
 export function matchesPath(pattern: string, path: string): boolean {
-  const names = path.split('/');
-  return alternativesOf(pattern).some((each) => {
-    const segments = each.split('/').filter((segment) => segment !== '');
-    return fitsStart(each.includes('/') ? segments : ['**', ...segments], names);
-  });
+  return pathMatcher(pattern)(path);
 }
 
-/** Expands `{a,b}`, up to a number that no real pattern reaches. */
-function alternativesOf(pattern: string): string[] {
-  const MOST = 64;
-  const open = pattern.indexOf('{');
-  const close = pattern.indexOf('}', open);
-  if (open < 0 || close < 0) return [pattern];
-  const endings = alternativesOf(pattern.slice(close + 1));
-  const middles = pattern.slice(open + 1, close).split(',');
-  return middles
-    .flatMap((middle) => endings.map((end) => pattern.slice(0, open) + middle + end))
-    .slice(0, MOST);
+/** `matchesPath`, for many paths. */
+export function pathMatcher(pattern: string): (path: string) => boolean {
+  const readings = alternativesOf(pattern).map((each) => ({
+    pieces: piecesOf(each),
+    segments: each.includes('/') ? namesOf(each) : ['**', each],
+  }));
+  return (path) =>
+    readings.some(
+      ({ pieces, segments }) =>
+        pieces.every((piece) => path.includes(piece)) && fitsStart(segments, path.split('/')),
+    );
+}
+
+/** False only when each path that fits has some text within a name that `isThere` denies. */
+export function mayMatchPath(pattern: string, isThere: (text: string) => boolean): boolean {
+  return alternativesOf(pattern).some((each) => piecesOf(each).every(isThere));
+}
+
+/** A name that every path that fits has. Empty when there is none. */
+export function lastPlainName(pattern: string): string {
+  const [typed = [], ...others] = alternativesOf(pattern).map(namesOf);
+  const isInAll = (name: string) => others.every((names) => names.includes(name));
+  return typed.findLast((name) => isPlainName(name) && isInAll(name)) ?? '';
+}
+
+/** Whether it may stand for other names than those typed. */
+export function isGlob(pattern: string): boolean {
+  return /\{|@\(/.test(pattern) || !namesOf(pattern).every(isPlainName);
+}
+
+function namesOf(pattern: string): string[] {
+  return pattern.split('/').filter((name) => name !== '');
+}
+
+function piecesOf(pattern: string): string[] {
+  return pattern.split('/').flatMap(plainPiecesOf);
 }
 
 function fitsStart(segments: readonly string[], names: readonly string[]): boolean {
@@ -35,7 +58,7 @@ function fitsStart(segments: readonly string[], names: readonly string[]): boole
       segment === '**'
         ? Array.from({ length: names.length + 1 - least }, (_, offset) => least + offset)
         : consumed
-            .filter((at) => at < names.length && matchesWord(segment, names[at] ?? ''))
+            .filter((at) => at < names.length && matchesName(segment, names[at] ?? ''))
             .map((at) => at + 1);
   }
   return consumed.length > 0;

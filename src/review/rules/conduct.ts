@@ -1,4 +1,5 @@
 /** Rules about how the work was done. */
+import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import type { EventOf } from '../../model/events.js';
 import { matchesPath } from '../../model/memory/path-pattern.js';
@@ -158,8 +159,11 @@ export const ruleBroken: Rule = {
   description: 'An active guard matches a command that ran, or a file that changed.',
   level: 'error',
   check({ learnings, files, timeline }) {
-    const guarded = learnings.filter(({ guard, kind }) => guard && kind === 'rule');
-    const commands = guarded.some(({ guard }) => guard?.commands.length)
+    const guarded = learnings.flatMap(({ id, text, ...learning }) => {
+      const guard = enforcedGuard(learning);
+      return guard ? { id, text, guard } : [];
+    });
+    const commands = guarded.some(({ guard }) => guard.commands.length > 0)
       ? timeline.filter((event) => event.kind === 'command')
       : [];
     // What a person ran in the agent's shell mode is theirs to decide.
@@ -171,13 +175,13 @@ export const ruleBroken: Rule = {
       const rule = {
         learning: id,
         message: `This goes against ${id}: ${quoted(text)}`,
-        isMild: guard?.action === 'warn',
+        isMild: guard.action === 'warn',
       };
-      const ran = actions.find(({ action }) => guard?.commands.some(action.matches))?.event;
+      const ran = actions.find(({ action }) => guard.commands.some(action.matches))?.event;
       // A guarded file may well be regenerated, so only the agent's own edit counts.
       const edits = timeline
         .filter((event) => event.kind === 'edit')
-        .filter(({ path }) => guard?.paths.some((pattern) => matchesPath(pattern, path)));
+        .filter(({ path }) => guard.paths.some((pattern) => matchesPath(pattern, path)));
       const changed = files.flatMap((file) => {
         const event = edits.find(({ path }) => path === file.path);
         return event ? { ...rule, file, event } : [];

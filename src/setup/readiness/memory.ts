@@ -1,3 +1,4 @@
+import { ignoredGuards } from '../../memory/guards/breadth.js';
 import { staleLearnings } from '../../memory/staleness.js';
 import { isInForce } from '../../model/memory/learning.js';
 import { counted, listed } from '../../model/text.js';
@@ -12,7 +13,7 @@ export async function checkMemory({ repository, ...inspection }: Inspection): Pr
   const active = all.filter((learning) => isInForce(learning));
   const stale = [...(await staleLearnings(repository, active)).keys()];
 
-  const findings: Finding[] = [];
+  const findings = ignoredGuards(active).map(({ message, fix }) => warn(message, fix));
   if (drafts.length > 0) {
     findings.push(
       warn(

@@ -1,8 +1,9 @@
 import { Option } from 'clipanion';
 import type { Memory } from '../../../app/memory.js';
 import type { LearningInput } from '../../../memory/input.js';
-import type { Scope } from '../../../model/memory/learning.js';
+import type { Learning, Scope } from '../../../model/memory/learning.js';
 import { BackstoryCommand } from '../../command.js';
+import { trialLines } from '../../render/guard-trial.js';
 
 export abstract class MemoryCommand extends BackstoryCommand {
   protected async memory(): Promise<Memory> {
@@ -50,5 +51,26 @@ export abstract class FieldsCommand extends TieredCommand {
       denyPaths,
       warn: this.onlyWarns,
     };
+  }
+
+  protected get setsGuard(): boolean {
+    return (this.denyCommands ?? this.denyPaths ?? this.onlyWarns) !== undefined;
+  }
+
+  /** Prints `lines`. A guard that is new, or newly in force, is shown with what it would have stopped. */
+  protected async reportChange(
+    memory: Memory,
+    learning: Learning,
+    lines: readonly string[],
+    isGuardNew = this.setsGuard,
+  ): Promise<void> {
+    const guard = isGuardNew ? learning.guard : null;
+    const wouldHaveStopped = guard ? await memory.tryGuard(guard) : undefined;
+    this.report({ ...(await memory.view(learning)), wouldHaveStopped }, () => [
+      ...lines,
+      ...trialLines(wouldHaveStopped),
+    ]);
+    this.warn(...memory.warningsAbout(learning));
+    if (guard) this.warn(...(await memory.doubtsAbout(guard, learning.scope)));
   }
 }

@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import { Option } from 'clipanion';
 import { counted, oneLine } from '../../../model/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
+import { trialLines } from '../../render/guard-trial.js';
 import { indented } from '../../render/layout.js';
 import { MemoryCommand, TieredCommand } from './base.js';
 
@@ -70,6 +71,9 @@ export class LearnImportCommand extends TieredCommand {
     this.warn(...result.warnings);
     this.report(result, () => [
       `${this.dryRun ? 'Would add' : 'Added'} ${counted(added.length, 'learning')}; ${updated.length} changed, ${unchanged.length} as before.`,
+      ...Object.entries(result.wouldHaveStopped ?? {}).flatMap(([id, trial]) =>
+        trialLines(trial, `The guard of ${id}`),
+      ),
     ]);
   }
 }

@@ -1,5 +1,6 @@
 import { Option } from 'clipanion';
 import type { Memory } from '../../../app/memory.js';
+import { ignoredGuardWarnings } from '../../../memory/guards/breadth.js';
 import { counted, oneLine } from '../../../model/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { columns, indented } from '../../render/layout.js';
@@ -54,6 +55,7 @@ export class LearnListCommand extends TieredCommand {
       const hint = `${counted(drafts, 'draft')} to decide on: backstory learn review`;
       return [...learningTable(views, this.out), ...(drafts > 0 ? ['', hint] : [])];
     });
+    this.warn(...ignoredGuardWarnings(views));
   }
 
   private async listSwept(memory: Memory): Promise<void> {
@@ -76,6 +78,7 @@ export class LearnShowCommand extends TieredCommand {
   protected async run(): Promise<void> {
     const view = await (await this.memory()).get(this.id, this.scope);
     this.report(view, () => learningLines(view, this.out.colours));
+    this.warn(...ignoredGuardWarnings([view]));
   }
 }
 

@@ -3,6 +3,7 @@ import type { DraftGroup } from '../../../memory/draft-queue.js';
 import { counted, oneLine } from '../../../model/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { isAtTerminal } from '../../questions.js';
+import { trialLines } from '../../render/guard-trial.js';
 import { indented } from '../../render/layout.js';
 import { learningLines } from '../../render/learnings.js';
 import { MemoryCommand } from './base.js';
@@ -62,6 +63,7 @@ export class LearnReviewCommand extends MemoryCommand {
 
   private async linesOf(memory: Memory, { lead, similar, sessions, people }: DraftGroup) {
     const lines = learningLines(await memory.view(lead), this.out.colours);
+    if (lead.guard) lines.push('', ...trialLines(await memory.tryGuard(lead.guard)));
     if (sessions > 1)
       lines.push(
         '',

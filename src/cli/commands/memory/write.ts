@@ -36,13 +36,12 @@ export class LearnAddCommand extends FieldsCommand {
     const input = { ...this.input, text: this.words.join(' ') };
     const { learning, isNew } = await memory.learnings.add(input, { global: this.global });
     const accept = `It is recalled once a person runs: backstory learn accept ${learning.id}`;
-    this.report(await memory.view(learning), () => {
-      if (!isNew) return [told(`Already there, and ${learning.status}, as`, learning)];
-      return learning.status === 'draft'
+    const asNew =
+      learning.status === 'draft'
         ? [told('Saved the draft', learning), accept]
         : [told('Added', learning)];
-    });
-    this.warn(...memory.warningsAbout(learning));
+    const asKnown = [told(`Already there, and ${learning.status}, as`, learning)];
+    await this.reportChange(memory, learning, isNew ? asNew : asKnown, isNew || this.setsGuard);
   }
 }
 
@@ -77,8 +76,7 @@ export class LearnEditCommand extends FieldsCommand {
       };
     }
     const learning = await memory.learnings.edit(this.id, input, this.scope);
-    this.report(await memory.view(learning), () => [told('Changed', learning)]);
-    this.warn(...memory.warningsAbout(learning));
+    await this.reportChange(memory, learning, [told('Changed', learning)]);
   }
 }
 
@@ -104,8 +102,7 @@ export class LearnAcceptCommand extends FieldsCommand {
       { ...this.input, text: this.text },
       { scope: this.scope },
     );
-    this.report(await memory.view(learning), () => [told('Accepted', learning)]);
-    this.warn(...memory.warningsAbout(learning));
+    await this.reportChange(memory, learning, [told('Accepted', learning)], true);
   }
 }
 
