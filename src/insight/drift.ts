@@ -1,9 +1,9 @@
 import { enforcedGuard } from '../memory/guards/breadth.js';
+import { cluesOf } from '../memory/guards/clues.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { readShellAction } from '../memory/recall/shell-action.js';
 import { correctionsIn } from '../model/drafts/corrections.js';
 import type { SessionEvent } from '../model/events.js';
-import type { Guard } from '../model/memory/fields.js';
 import type { Learning } from '../model/memory/learning.js';
 import { signatureOf } from '../model/memory/signature.js';
 import { overlap, termsOf } from '../model/terms.js';
@@ -150,6 +150,7 @@ export function byUrgency(a: LearningDrift, b: LearningDrift): number {
 type State = ReturnType<typeof newState>;
 
 function newState(learning: Learning) {
+  const guard = enforcedGuard(learning);
   const counts = {
     injected: 0,
     injectedAtStart: 0,
@@ -159,7 +160,7 @@ function newState(learning: Learning) {
   };
   return {
     learning,
-    guard: enforcedGuard(learning),
+    guard: guard && { ...guard, clues: cluesOf({ commands: guard.commands }) },
     since: learning.acceptedAt ?? learning.createdAt,
     terms: new Set(termsOf(learning.text)),
     recurrences: [] as Recurrence[],
@@ -167,15 +168,10 @@ function newState(learning: Learning) {
   };
 }
 
-function goesAgainst(guard: Guard | undefined, event: SessionEvent): boolean {
+function goesAgainst(guard: State['guard'], event: SessionEvent): boolean {
   if (!guard) return false;
   if (event.kind === 'edit') return breaks(guard, { writes: [event.path] });
-  if (
-    event.kind !== 'command' ||
-    !event.tool ||
-    !mayBreak(event.command, '')({ ...guard, paths: [] })
-  )
-    return false;
+  if (event.kind !== 'command' || !event.tool || !mayBreak(event.command, '')(guard)) return false;
   return breaks(guard, { writes: [], shell: readShellAction(event.command) });
 }
 

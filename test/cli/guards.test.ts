@@ -99,6 +99,27 @@ test('a new guard is shown with what it would have stopped, and to an agent only
   ]);
 });
 
+test('the trial reads only the newest sessions', () => {
+  const repo = new World().repo();
+  for (let day = 0; day < 205; day++) {
+    const session = new ClaudeSession(repo, `s${day}`, {
+      hooks: false,
+      start: Date.UTC(2026, 0, day),
+    });
+    session
+      .prompt('Work')
+      .bash(day < 6 ? 'make old' : 'make new')
+      .reply('Done.');
+  }
+  repo.run('import');
+  expect(
+    repo.json('learn', 'add', 'No', '--deny-command', 'make old').wouldHaveStopped,
+  ).toMatchObject({
+    sessions: 200,
+    commands: { stopped: 1, recorded: 200 },
+  });
+});
+
 test('a guard that can stop nothing is pointed out', () => {
   const repo = new World().repo();
   const warnings = (...flags) => repo.try('learn', 'add', `No ${flags[1]}`, ...flags).stderr;

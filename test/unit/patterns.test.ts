@@ -3,9 +3,15 @@ import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { enforcedGuard } from '../../src/memory/guards/breadth.js';
+import { cluesOf } from '../../src/memory/guards/clues.js';
 import { breaks, mayBreak } from '../../src/memory/recall/guards.js';
 import { readShellAction } from '../../src/memory/recall/shell-action.js';
-import { lastPlainName, matchesPath, mayMatchPath } from '../../src/model/memory/path-pattern.js';
+import {
+  lastPlainName,
+  matchesPath,
+  pathMatcher,
+  piecesInMatches,
+} from '../../src/model/memory/path-pattern.js';
 import { pathFilter } from '../../src/model/path-filter.js';
 
 /** What the hook decides in a checkout at /repo, and what its quick test says. */
@@ -16,7 +22,7 @@ function verdicts(guard, command, cwd = '/repo') {
   };
   const shell = readShellAction(command, locate);
   const stops = breaks(guard, { shell, writes: shell.writes.flatMap(locate) });
-  return { stops, may: mayBreak(command, cwd)(guard) };
+  return { stops, may: mayBreak(command, cwd)({ clues: cluesOf(guard) }) };
 }
 
 function denies(pattern, command, cwd = '/repo') {
@@ -212,7 +218,9 @@ test('no quick test of a path says no where the matcher says yes', () => {
       expect(`${file}/`.startsWith(filter.base && `${filter.base}/`)).toBe(true);
     if (!matchesPath(pattern, file)) return false;
     expect(['', ...file.split('/')]).toContain(lastPlainName(pattern));
-    expect(mayMatchPath(pattern, (piece) => file.includes(piece))).toBe(true);
+    const isThere = (pieces) => pieces.every((piece) => file.includes(piece));
+    expect(piecesInMatches(pattern).some(isThere)).toBe(true);
+    expect(pathMatcher(pattern)(file)).toBe(true);
     return true;
   });
 });

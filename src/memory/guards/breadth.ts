@@ -6,6 +6,7 @@ import { pathMatcher } from '../../model/memory/path-pattern.js';
 import { oneLine } from '../../model/text.js';
 import { mayBreak } from '../recall/guards.js';
 import { readShellAction, type ShellAction } from '../recall/shell-action.js';
+import { cluesOf } from './clues.js';
 
 /** No program, flag, folder or ending is in many of these, so no pattern that names one stops many. */
 const ORDINARY_COMMANDS = [
@@ -58,7 +59,7 @@ let parsed: ShellAction[] | undefined;
 const mayBreakAny = mayBreak(ORDINARY_COMMANDS.join(' ; '), '');
 
 function stopsMostCommands(pattern: string): boolean {
-  if (!mayBreakAny({ commands: [pattern], paths: [] })) return false;
+  if (!mayBreakAny({ clues: cluesOf({ commands: [pattern] }) })) return false;
   parsed ??= ORDINARY_COMMANDS.map((command) => readShellAction(command));
   return parsed.filter(({ matches }) => matches(pattern)).length >= NEARLY_ALL * parsed.length;
 }

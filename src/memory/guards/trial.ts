@@ -8,6 +8,7 @@ import { parseCommand } from '../../model/shell/parse.js';
 import { oneLine } from '../../model/text.js';
 import { mayBreak } from '../recall/guards.js';
 import { readShellAction } from '../recall/shell-action.js';
+import { cluesOf } from './clues.js';
 import type { RecordedActions } from './recorded.js';
 
 export interface TrialCount {
@@ -86,9 +87,10 @@ export function deadPatternWarnings({ commands }: Guard): string[] {
 }
 
 function commandTest({ commands }: Guard): Test {
+  const clues = cluesOf({ commands });
   return (command) =>
-    commands.length > 0 &&
-    mayBreak(command, '')({ commands, paths: [] }) &&
+    clues.length > 0 &&
+    mayBreak(command, '')({ clues }) &&
     commands.some(readShellAction(command).matches);
 }
 

@@ -5,6 +5,7 @@ import { lastPlainName } from '../../model/memory/path-pattern.js';
 import { termsOf } from '../../model/terms.js';
 import { compareText } from '../../model/text.js';
 import { enforcedGuard } from '../guards/breadth.js';
+import { cluesOf } from '../guards/clues.js';
 import type { Usage } from '../usage.js';
 import { RecallTable, type Note, type Rows } from './table.js';
 import { termWeigher } from './vocabulary.js';
@@ -38,7 +39,7 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
     const { id, kind, text, author, scope, expires, paths, signature } = learning;
     const guard = enforcedGuard(learning);
     rows.push([`note ${number}`, { id, kind, text, author, scope, expires } satisfies Note]);
-    if (guard) add('guards', { ...guard, note: number });
+    if (guard) add('guards', { ...guard, note: number, clues: cluesOf(guard) });
     if (kind === 'rule' && paths.length === 0) add('standing', number);
     if (signature) add(`error ${signature.replace(/\s+/g, ' ')}`, number);
     for (const pattern of paths) add(`path ${lastPlainName(pattern)}`, [number, pattern]);

@@ -14,7 +14,7 @@ export interface Place {
 export const RECALL_FOLDER = 'recall';
 export const USAGE_CACHE = 'learning-usage';
 /** Raise this when the table's rows, or the way that terms are made, change. */
-const TABLE_VERSION = 2;
+const TABLE_VERSION = 3;
 
 /** One for each checkout, since each has its own `.backstory.yml`. */
 export function tablePath({ commonDir, workTree = 'bare' }: Place): string {

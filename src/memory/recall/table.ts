@@ -8,6 +8,7 @@ import type { Embeddings } from '../../config/embeddings.js';
 import { writePrivateFile } from '../../git/private-files.js';
 import type { Guard, LearningKind } from '../../model/memory/fields.js';
 import type { Scope } from '../../model/memory/learning.js';
+import type { Clues } from './guards.js';
 
 export interface Note {
   id: string;
@@ -28,7 +29,7 @@ export interface Rows {
     hasPaths: boolean;
     embeddings?: Embeddings;
   };
-  guards: (Guard & { note: number })[];
+  guards: (Guard & { note: number; clues: Clues })[];
   /** Rules that hold everywhere. */
   standing: number[];
   [note: `note ${number}`]: Note;

@@ -8,14 +8,15 @@ import { isPlainName, matchesName, plainPiecesOf } from '../glob/name.js';
  * run in every hook, so they are never made into regular expressions.
  */
 export function matchesPath(pattern: string, path: string): boolean {
-  return pathMatcher(pattern)(path);
+  const names = path.split('/');
+  return alternativesOf(pattern).some((each) => fitsStart(segmentsOf(each), names));
 }
 
 /** `matchesPath`, for many paths. */
 export function pathMatcher(pattern: string): (path: string) => boolean {
   const readings = alternativesOf(pattern).map((each) => ({
     pieces: piecesOf(each),
-    segments: each.includes('/') ? namesOf(each) : ['**', each],
+    segments: segmentsOf(each),
   }));
   return (path) =>
     readings.some(
@@ -24,9 +25,9 @@ export function pathMatcher(pattern: string): (path: string) => boolean {
     );
 }
 
-/** False only when each path that fits has some text within a name that `isThere` denies. */
-export function mayMatchPath(pattern: string, isThere: (text: string) => boolean): boolean {
-  return alternativesOf(pattern).some((each) => piecesOf(each).every(isThere));
+/** A path that fits has every piece of text of one of these lists. */
+export function piecesInMatches(pattern: string): string[][] {
+  return alternativesOf(pattern).map(piecesOf);
 }
 
 /** A name that every path that fits has. Empty when there is none. */
@@ -41,12 +42,19 @@ export function isGlob(pattern: string): boolean {
   return /\{|@\(/.test(pattern) || !namesOf(pattern).every(isPlainName);
 }
 
+function segmentsOf(pattern: string): string[] {
+  return pattern.includes('/') ? namesOf(pattern) : ['**', pattern];
+}
+
 function namesOf(pattern: string): string[] {
   return pattern.split('/').filter((name) => name !== '');
 }
 
 function piecesOf(pattern: string): string[] {
-  return pattern.split('/').flatMap(plainPiecesOf);
+  return pattern
+    .split('/')
+    .flatMap(plainPiecesOf)
+    .filter((piece) => piece !== '');
 }
 
 function fitsStart(segments: readonly string[], names: readonly string[]): boolean {
