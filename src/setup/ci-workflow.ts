@@ -70,7 +70,7 @@ export async function writeWorkflow(
     nextStep: nextStep(comment, workTree),
     installsFrom: source ? sourceText(source) : null,
   };
-  const noSource = `The job installs and reviews nothing, and passes, since no source for Backstory is known. ${nameSource(name)}`;
+  const noSource = `The job installs and reviews nothing, and passes, since no source for Backstory is known. ${nameSource(name, comment)}`;
   return { workflow, warnings: source ? await obstaclesTo(source, workTree) : [noSource] };
 }
 
@@ -92,13 +92,13 @@ export function workflowsInstallingFromRegistry(workTree: string) {
     return {
       path,
       message: `${path} installs a package from npm that is not Backstory's. Whoever takes that name runs code in your CI.`,
-      fix: `${isOurs(text) ? '' : 'Remove the file. '}${nameSource(name)}`,
+      fix: `${isOurs(text) ? '' : 'Remove the file. '}${nameSource(name, text.includes('--markdown-file'))}`,
     };
   });
 }
 
-function nameSource(system: string): string {
-  return `Run: backstory init --ci ${system} --install-from <git URL#commit, or tarball>`;
+function nameSource(system: string, comment: boolean): string {
+  return `Run: backstory init --ci ${system}${comment ? ' --comment' : ''} --install-from <git URL#commit, or tarball>`;
 }
 
 /** Why a runner may be unable to get it. */

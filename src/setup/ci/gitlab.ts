@@ -76,10 +76,10 @@ ${scripts.map(item).join('')}${source && comment ? `  after_script:\n${item(COMM
 export function gitlabNextStep(comment: boolean, workTree: string): string {
   const include = `Add "- local: .gitlab/backstory.yml" under "include:" in ${PIPELINE_FILE}, and commit both.`;
   const alone =
-    ` There is no ${PIPELINE_FILE} here, and the job only joins pipelines that have other jobs.` +
-    ' If the project has none, also add "backstory-review: { stage: test, rules: [if: $CI_MERGE_REQUEST_IID] }".' +
-    ' If it uses Auto DevOps, which a new file turns off, include "- template: Auto-DevOps.gitlab-ci.yml" instead.';
-  const token = ' The comment needs a masked variable BACKSTORY_GITLAB_TOKEN with the api scope.';
+    `\nThere is no ${PIPELINE_FILE} here, and the job only joins pipelines that have other jobs.` +
+    '\nIf the project has none, also add "backstory-review: { stage: test, rules: [if: $CI_MERGE_REQUEST_IID] }".' +
+    '\nIf it uses Auto DevOps, which a new file turns off, also include "- template: Auto-DevOps.gitlab-ci.yml".';
+  const token = '\nThe comment needs a masked variable BACKSTORY_GITLAB_TOKEN with the api scope.';
   return include + (pipelineOf(workTree) === undefined ? alone : '') + (comment ? token : '');
 }
 
