@@ -139,7 +139,8 @@ async function enforceGuards(
   const shell =
     command === undefined ? undefined : (await shellActions()).readShellAction(command, locate);
   const action = { shell, writes: pathsIn(situation, [...writes, ...(shell?.writes ?? [])]) };
-  const broken = guards.flatMap((guard) => {
+  const likely = shell ? guards : guards.filter(mayBreak(action.writes.join(' '), ''));
+  const broken = likely.flatMap((guard) => {
     const note = breaks(guard, action) && table.note(guard.note);
     return note ? { ...note, isDenial: guard.action === 'deny' } : [];
   });

@@ -221,6 +221,7 @@ test('no quick test of a path says no where the matcher says yes', () => {
     const isThere = (pieces) => pieces.every((piece) => file.includes(piece));
     expect(piecesInMatches(pattern).some(isThere)).toBe(true);
     expect(pathMatcher(pattern)(file)).toBe(true);
+    expect(mayBreak(file, '')({ clues: cluesOf({ paths: [pattern] }) })).toBe(true);
     return true;
   });
 });
