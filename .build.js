@@ -13,7 +13,6 @@ const BUNDLED = [
   'clipanion',
   'diff',
   'picocolors',
-  'picomatch',
   'smol-toml',
   'stemmer',
   '@clack/prompts',

@@ -1,3 +1,5 @@
+import { enforcedGuard } from '../memory/guards/breadth.js';
+import { cluesOf } from '../memory/guards/clues.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { readShellAction } from '../memory/recall/shell-action.js';
 import { correctionsIn } from '../model/drafts/corrections.js';
@@ -62,7 +64,7 @@ export class DriftCounter {
     const states = [...this.states.values()];
     for (const state of states)
       state[(all.at(-1)?.at ?? '') < state.since ? 'sessionsBefore' : 'sessionsAfter']++;
-    const guarded = states.filter(({ learning }) => learning.guard);
+    const guarded = states.filter(({ guard }) => guard);
     const corrections = new Map(correctionsIn(all).map(({ event, text }) => [event, text]));
     const told = new Set<string>();
 
@@ -90,7 +92,7 @@ export class DriftCounter {
       if (signature)
         for (const state of states.filter(({ learning }) => learning.signature === signature))
           recurs(state, 'error', quoteOf(event));
-      for (const state of guarded.filter(({ learning }) => goesAgainst(learning, event)))
+      for (const state of guarded.filter(({ guard }) => goesAgainst(guard, event)))
         recurs(state, 'guard', quoteOf(event));
     }
   }
@@ -148,6 +150,7 @@ export function byUrgency(a: LearningDrift, b: LearningDrift): number {
 type State = ReturnType<typeof newState>;
 
 function newState(learning: Learning) {
+  const guard = enforcedGuard(learning);
   const counts = {
     injected: 0,
     injectedAtStart: 0,
@@ -157,6 +160,7 @@ function newState(learning: Learning) {
   };
   return {
     learning,
+    guard: guard && { ...guard, clues: cluesOf({ commands: guard.commands }) },
     since: learning.acceptedAt ?? learning.createdAt,
     terms: new Set(termsOf(learning.text)),
     recurrences: [] as Recurrence[],
@@ -164,15 +168,10 @@ function newState(learning: Learning) {
   };
 }
 
-function goesAgainst({ guard }: Learning, event: SessionEvent): boolean {
+function goesAgainst(guard: State['guard'], event: SessionEvent): boolean {
   if (!guard) return false;
   if (event.kind === 'edit') return breaks(guard, { writes: [event.path] });
-  if (
-    event.kind !== 'command' ||
-    !event.tool ||
-    !mayBreak({ ...guard, paths: [] }, event.command, '')
-  )
-    return false;
+  if (event.kind !== 'command' || !event.tool || !mayBreak(event.command, '')(guard)) return false;
   return breaks(guard, { writes: [], shell: readShellAction(event.command) });
 }
 

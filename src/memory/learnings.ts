@@ -136,7 +136,7 @@ export class Learnings {
     const { id } = current;
     const set: Fields = {
       ...(await this.carried(current, { isAccepted: true })),
-      ...(await fieldsFrom(this.context, input, { current })),
+      ...(await fieldsFrom(this.context, input, { current, activates: true })),
       status: 'active',
     };
     if (current.supersededBy) set.supersededBy = null;

@@ -137,8 +137,9 @@ test('a lesson stays in the clone when the model read a private session', () => 
     return { lessons: [{ text, sessions: ['S1'] }] };
   });
   const { repo } = withCli(ann, replies);
-  expect(repo.json('learn', 'distill').drafts).toHaveLength(1);
-  repo.run('learn', 'distill', 'menu');
+  const drafts = [[], ['menu']].flatMap((ids) => repo.json('learn', 'distill', ...ids).drafts);
+  expect(drafts).toHaveLength(2);
+  for (const { id } of drafts) ann.run('learn', 'accept', id);
   ann.run('sync');
   const published = team.remote.everyObject();
   expect(published).toContain('Menus are seasonal');

@@ -17,7 +17,7 @@ export function unregisteredFiles(root) {
     const place = PLACES.find(({ folder }) => folder.test(path));
     // A write that was killed leaves its file under a temporary name.
     const name = place?.folder.exec(path)[1].replace(/\.\d+\.tmp$/, '');
-    const fits = (known) => (known.endsWith('/') ? name.startsWith(known) : name === known);
+    const fits = (known) => (known.endsWith('/') ? `${name}/`.startsWith(known) : name === known);
     return place && !place.names.some(fits);
   });
 }

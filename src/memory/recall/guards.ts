@@ -8,20 +8,35 @@ export interface Action {
   shell?: ShellAction;
 }
 
-export function breaks(guard: Guard, { writes, shell }: Action): boolean {
+/** A command that breaks a guard has every piece of text of one of these lists, once it is `folded`. */
+export type Clues = string[][];
+
+/** In `$'\x6epm'`, a word is not spelled as it is run. */
+const ESCAPED_LETTER = /\\[0-7xuUc]/;
+
+export function breaks(guard: Omit<Guard, 'action'>, { writes, shell }: Action): boolean {
   if (guard.commands.some((pattern) => shell?.matches(pattern))) return true;
   return guard.paths.some((pattern) => writes.some((path) => matchesPath(pattern, path)));
 }
 
-/** False only when no guard can match, which spares loading the shell parser for most commands. */
-export function mayBreak({ commands, paths }: Guard, command: string, cwd: string): boolean {
-  const text = `${command} ${cwd}`.toLowerCase().replace(/['"\\]/g, '');
-  const holds = (pieces: string[]) => pieces.every((piece) => text.includes(piece.toLowerCase()));
-  const wordsOf = (pattern: string) =>
-    pattern
-      .split(/[\s*]+/)
-      .filter((word) => !/^-[^-]/.test(word))
-      .map((word) => word.slice(word.lastIndexOf('/') + 1));
-  const namesOf = (pattern: string) => pattern.replace(/\{.*\}/, '*').split(/[/*]+/);
-  return commands.map(wordsOf).some(holds) || paths.map(namesOf).some(holds);
+/**
+ * Gives a test that is false only for a guard that the command cannot break, which spares loading
+ * the shell parser for most commands.
+ */
+export function mayBreak(command: string, cwd: string): (guard: { clues?: Clues }) => boolean {
+  if (command.includes("$'") && ESCAPED_LETTER.test(command)) return () => true;
+  const written = folded(`${command} ${cwd}`);
+  // The one program whose usual name is no part of its other name.
+  const text = written.includes('PY.TEST') ? `${written} PYTEST` : written;
+  // While the settings are broken, an earlier release's table may be in use, and that has no clues.
+  return ({ clues = [[]] }) =>
+    clues.some((pieces) => pieces.every((piece) => text.includes(piece)));
+}
+
+/** Without letter case, and without what a shell takes out of a word. */
+export function folded(text: string): string {
+  return text
+    .toLowerCase()
+    .toUpperCase()
+    .replace(/['"\\$\n]/g, '');
 }
