@@ -11,7 +11,7 @@ import type { Checkouts, Located } from './checkouts.js';
 import { commandEvents } from './command-events.js';
 import type { CommitFinder } from './commit-finder.js';
 import { editEvent } from './edit-event.js';
-import { fingerprintsOf, type FingerprintedSecrets } from './rules/fingerprints.js';
+import { secretFingerprints, type FingerprintSearch } from './rules/fingerprints.js';
 import { LIMITS, Scrubber } from './scrubber.js';
 import { withheldWhole } from './withheld-whole.js';
 
@@ -25,8 +25,8 @@ export interface CaptureContext {
 
 interface MakerOptions extends Omit<CaptureContext, 'scrub'> {
   redact: Redact;
-  /** Secrets whose values this process does not have. */
-  fingerprinted: FingerprintedSecrets;
+  /** Those that `redact` finds although today's rules lack their values. */
+  unseenSecrets: FingerprintSearch;
   /** The rules for events up to this time are not known. */
   unknownThrough: string | undefined;
 }
@@ -39,19 +39,10 @@ type Spoken = EventOf<'prompt' | 'plan' | 'reply'>;
 export class EventMaker {
   private readonly context: CaptureContext;
 
-  constructor(private readonly options: MakerOptions) {
-    const { config, checkouts, commits, isIgnored } = options;
-    const scrub = new Scrubber((text) => this.redact(text), checkouts);
+  constructor(readonly options: MakerOptions) {
+    const { config, checkouts, commits, isIgnored, redact } = options;
+    const scrub = new Scrubber(redact, checkouts);
     this.context = { config, checkouts, commits, isIgnored, scrub };
-  }
-
-  /** Of the secrets that it redacts beyond those of today's rules. */
-  get fingerprints(): string[] {
-    return this.options.fingerprinted.fingerprints;
-  }
-
-  redact(text: string): string {
-    return this.options.redact(this.options.fingerprinted.redact(text));
   }
 
   /** What the agent asks to have purged is a secret, also in the prompt and reply around that. */
@@ -62,7 +53,7 @@ export class EventMaker {
       if (!command?.includes('--matching')) continue;
       const texts = textsToPurge(parseCommand(command));
       const secrets = texts.filter(({ length }) => length >= SHORTEST_SECRET);
-      this.options.fingerprinted.add(fingerprintsOf(secrets));
+      this.options.unseenSecrets.add(secretFingerprints(secrets));
     }
   }
 

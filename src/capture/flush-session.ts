@@ -10,7 +10,8 @@ import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
-import { isUnknownNow, lastingRules, NotedRules, saveLastingRules } from './rules/session-rules.js';
+import { NotedRules } from './rules/noted-rules.js';
+import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
 import { setAside } from './set-aside.js';
 import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
@@ -88,7 +89,7 @@ export async function flushSession(
   const isOver = selection.entries.at(-1)?.phase === 'stop';
   saveLastingRules(repository, key, {
     ...rules,
-    fingerprints: distinct([...rules.fingerprints, ...maker.fingerprints]),
+    secrets: distinct([...rules.secrets, ...maker.options.unseenSecrets.fingerprints]),
     openTurn: isOver ? undefined : rules.openTurn,
   });
   for (const { path } of headers.keys()) rmSync(path, { force: true });
@@ -105,7 +106,7 @@ async function setAsideRedacted(workspace: Workspace, record: BadRecord): Promis
   if (record.header?.rules !== undefined) notes.add(record.header);
   const rules = await notes.resolve(undefined, []);
   const maker = await workspace.eventMaker(repository.workTree, [], rules);
-  setAside(repository, record, (text) => (isUnknownNow(rules) ? WITHHELD : maker.redact(text)));
+  setAside(repository, record, isUnknownNow(rules) ? () => WITHHELD : maker.options.redact);
 }
 
 /** Until it has been written to since the last hook fired, or that is too long ago. */

@@ -2,10 +2,27 @@ import * as z from 'zod/mini';
 import { readIfPresent } from '../git/private-files.js';
 import { MEMORY_TRIGGERS } from '../model/events.js';
 import { isObject, parseJson, type JsonObject } from '../model/json.js';
-import { noteSchema } from './rules/session-rules.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 
 const optionalText = z.optional(z.string());
+
+const list = z.array(z.string());
+const texts = z.record(z.string(), z.string());
+
+const checkoutRulesSchema = z.object({
+  settings: texts,
+  git: z.object({
+    isSummary: z.boolean(),
+    terms: list,
+    patterns: list,
+    excludesFile: optionalText,
+  }),
+  ignores: texts,
+  exclude: z.string(),
+  secrets: list,
+});
+
+const noteSchema = z.object({ checkouts: z.array(checkoutRulesSchema), secrets: list });
 
 const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
   agent: z.string(),

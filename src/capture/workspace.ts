@@ -4,7 +4,9 @@ import { FormerIgnoreChecker, IgnoreChecker, type IgnoreRules } from '../git/ign
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
 import { identityOf } from '../model/identity.js';
+import type { Finder } from '../model/redact/findings.js';
 import { createRedactor, type Redact } from '../model/redact/redactor.js';
+import { inFoldedText } from '../model/redact/terms.js';
 import type { SessionKey } from '../model/session-key.js';
 import { SessionBases } from '../store/session-bases.js';
 import { SessionDraft } from '../store/session-draft.js';
@@ -12,7 +14,7 @@ import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from '
 import type { Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
 import { EventMaker } from './event-maker.js';
-import { FingerprintedSecrets, fingerprintsOf } from './rules/fingerprints.js';
+import { FingerprintSearch, secretFingerprints, termFingerprints } from './rules/fingerprints.js';
 import { knownSecrets } from './rules/secret-values.js';
 import type { SessionRules } from './rules/session-rules.js';
 
@@ -123,20 +125,27 @@ export class Workspace {
 
   /** Today's rules, with whatever the noted ones ask for beyond them. */
   private async strictest(workTree: string | undefined, noted: SessionRules | undefined) {
-    const { config, secrets, redact } = await this.policy(workTree);
-    if (!noted) return { config, redact, fingerprinted: new FingerprintedSecrets([]) };
-    const terms = distinct([...config.redact.terms, ...noted.terms]);
-    const patterns = distinct([...config.redact.patterns, ...noted.patterns]);
-    const asksForMore =
-      terms.length > new Set(config.redact.terms).size ||
-      patterns.length > new Set(config.redact.patterns).size;
-    const known = new Set(fingerprintsOf(secrets));
+    const { config, secrets } = await this.policy(workTree);
+    const { terms, patterns } = config.redact;
+    const beyond = (wanted: readonly string[] = [], fingerprintToday: () => string[]) => {
+      const known = new Set(wanted.length > 0 ? fingerprintToday() : []);
+      return wanted.filter((each) => !known.has(each));
+    };
+    const goneSecrets = beyond(noted?.secrets, () => secretFingerprints(secrets));
+    const goneTerms = beyond(noted?.terms, () => termFingerprints(terms));
+    const unseenSecrets = new FingerprintSearch('secret', goneSecrets);
+    const unseenTerms = new FingerprintSearch('term', goneTerms);
+    const finders: Finder[] = [(text) => unseenSecrets.find(text)];
+    if (goneTerms.length > 0) finders.push(inFoldedText((text) => unseenTerms.find(text)));
+
+    const allPatterns = distinct([...patterns, ...(noted?.patterns ?? [])]);
     return {
-      config: { ...config, capture: noted.isSummary ? 'summary' : config.capture } satisfies Config,
-      redact: asksForMore ? await createRedactor({ terms, patterns, secrets }) : redact,
-      fingerprinted: new FingerprintedSecrets(
-        noted.fingerprints.filter((each) => !known.has(each)),
-      ),
+      config: {
+        ...config,
+        capture: noted?.isSummary ? 'summary' : config.capture,
+      } satisfies Config,
+      redact: await createRedactor({ terms, patterns: allPatterns, secrets, finders }),
+      unseenSecrets,
     };
   }
 

@@ -32,7 +32,7 @@ function file<const Kind extends Deletion>(
 /** In `backstory/` in the git directory. A name that ends in `/` is a folder. */
 export const CLONE_FILES = {
   'spool/': file('stable', 'pruned', 'Hook payloads that are not yet in a ref, unredacted'),
-  'session-rules/': file('stable', 'pruned', 'The terms and fingerprints that a session redacts'),
+  'session-rules/': file('stable', 'pruned', 'The patterns and fingerprints that a session redacts'),
   'rejected/': file('stable', 'dropped by a purge', 'The last 100 unusable payloads, redacted'),
   'answers/': file('stable', 'pruned', 'What `ask` answered'),
   'weekly/': file('stable', 'pruned', 'What `weekly` saved'),

@@ -1,12 +1,13 @@
 /**
- * A secret that one process knows must be redacted by another, and must not be copied to disk on
- * the way. So a hook notes its length and two checksums, which are enough to find it in a text.
+ * A secret or term that one process knows must be redacted by another, and must not be copied to
+ * disk on the way. So a hook notes its length and two checksums, which are enough to find it in a text.
  */
 import { checksum } from '../../model/checksum.js';
+import type { Finding, Kind } from '../../model/redact/findings.js';
+import { foldTerms } from '../../model/redact/terms.js';
 import { spellingsOf } from '../../model/redact/user-rules.js';
 
 const BASE = 0x9e3779b1;
-const REDACTED = '[REDACTED:secret]';
 
 /** A polynomial, so that the next window's follows from this one's. */
 function rollingHash(text: string): number {
@@ -21,16 +22,23 @@ function fingerprint(text: string): string {
   return `${text.length} ${rollingHash(text)} ${checksum(text)}`;
 }
 
-export function fingerprintsOf(secrets: readonly string[]): string[] {
+export function termFingerprints(terms: readonly string[]): string[] {
+  return [...foldTerms(terms)].map(fingerprint);
+}
+
+export function secretFingerprints(secrets: readonly string[]): string[] {
   return [...new Set(secrets.flatMap(spellingsOf).map(fingerprint))];
 }
 
-/** Redacts the values that have these fingerprints. */
-export class FingerprintedSecrets {
+/** Finds the texts that have these fingerprints. */
+export class FingerprintSearch {
   private readonly all = new Set<string>();
   private readonly hashesByLength = new Map<number, Set<number>>();
 
-  constructor(fingerprints: Iterable<string>) {
+  constructor(
+    private readonly kind: Kind,
+    fingerprints: Iterable<string>,
+  ) {
     this.add(fingerprints);
   }
 
@@ -46,17 +54,11 @@ export class FingerprintedSecrets {
     }
   }
 
-  redact(text: string): string {
-    const places = [...this.hashesByLength].flatMap(([length, hashes]) =>
-      this.startsOf(text, length, hashes).map((start) => ({ start, end: start + length })),
+  find(text: string): Finding[] {
+    const { kind } = this;
+    return [...this.hashesByLength].flatMap(([length, hashes]) =>
+      this.startsOf(text, length, hashes).map((start) => ({ start, end: start + length, kind })),
     );
-    let result = '';
-    let copied = 0;
-    for (const { start, end } of places.sort((a, b) => a.start - b.start)) {
-      if (start >= copied) result += text.slice(copied, start) + REDACTED;
-      copied = Math.max(copied, end);
-    }
-    return result + text.slice(copied);
   }
 
   private startsOf(text: string, length: number, hashes: ReadonlySet<number>): number[] {

@@ -18,24 +18,23 @@ import { findRuleFiles, isIgnoreFile, readRuleFile } from './rule-files.js';
 import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
 
 export interface CheckoutRules {
-  workTree: string;
   /** The text of each settings file, by its whole path. */
   settings: Record<string, string>;
-  /** What git's config says of privacy. */
-  git: [name: string, value: string][];
+  /** What git's config says. The terms are fingerprints. */
+  git: { isSummary: boolean; terms: string[]; patterns: string[]; excludesFile?: string };
   /** The text of each `.gitignore`, by its path in the checkout. */
   ignores: Record<string, string>;
-  /** The text of `core.excludesFile` and of `info/exclude`, by their whole paths. */
-  excludes: Record<string, string>;
-  /** Of the secrets in its `.env` files. */
-  fingerprints: string[];
+  /** The text of `core.excludesFile` and then of `info/exclude`. */
+  exclude: string;
+  /** Fingerprints of the secrets in its `.env` files. */
+  secrets: string[];
 }
 
 export interface RulesNote {
   /** The session's own checkout, and any other of the repository's that the event names. */
   checkouts: CheckoutRules[];
-  /** Of the agent's secret variables. */
-  fingerprints: string[];
+  /** Fingerprints of the agent's secret variables. */
+  secrets: string[];
 }
 
 /** What the last hook found in a checkout, which spares the next one all but some `stat`s. */
@@ -44,7 +43,8 @@ interface Watch {
   survey: string;
   found: RuleFiles;
   marks: string;
-  rules: CheckoutRules;
+  /** The settings may hold secret terms, so they are read each time. */
+  rules: Omit<CheckoutRules, 'settings'>;
 }
 
 export interface Occasion {
@@ -56,14 +56,12 @@ export interface Occasion {
   isStart: boolean;
 }
 
-const GIT_SETTING = /^(?:backstory\.(?:capture|redactterm|redactpattern)|core\.excludesfile)$/;
-
 export async function noteRules(occasion: Occasion): Promise<RulesNote> {
   const checkouts: CheckoutRules[] = [];
   for (const checkout of [occasion.checkout, ...otherCheckoutsNamed(occasion)]) {
-    checkouts.push(await rulesOf(checkout, occasion));
+    checkouts.push({ ...(await rulesOf(checkout, occasion)), settings: settingsOf(checkout) });
   }
-  return { checkouts, fingerprints: await fingerprintsOfVariables(occasion.checkout) };
+  return { checkouts, secrets: await fingerprintsOfVariables(occasion.checkout) };
 }
 
 /** Telling secrets from other variables takes a tenth of a hook's time, so the answer is kept. */
@@ -92,21 +90,17 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
     : await Promise.all([privacySettingsInGit(checkout, isStart), findRuleFiles(workTree)]);
   const near = directories.flatMap((directory) => foldersDownTo(workTree, directory));
   const found = withNewRuleFiles(workTree, known, near);
-  const settings = [userSettingsFile(), ...PROJECT_FILES.map((name) => join(workTree, name))];
   const excludes = excludeFiles(checkout, git);
-  const marks = [...settings, ...excludes, ...found.files.map((file) => `${workTree}/${file}`)]
-    .map(changeMark)
-    .join(' ');
+  const watched = [...excludes, ...found.files.map((file) => `${workTree}/${file}`)];
+  const marks = watched.map(changeMark).join(' ');
 
-  const read = async (): Promise<CheckoutRules> => ({
-    workTree,
+  const read = async (): Promise<Watch['rules']> => ({
     git,
-    settings: textsOf(settings, readIfPresent),
     ignores: textsOf(found.files.filter(isIgnoreFile), (file) =>
       readRuleFile(join(workTree, file)),
     ),
-    excludes: textsOf(excludes, readRuleFile),
-    fingerprints: (await import('./secret-values.js')).fingerprintsInFiles(workTree, found),
+    exclude: excludes.map((file) => readRuleFile(file) ?? '').join('\n'),
+    secrets: (await import('./secret-values.js')).fingerprintsInFiles(workTree, found),
   });
   const rules = last?.marks === marks ? last.rules : await read();
   const text = JSON.stringify({ survey: last?.survey ?? survey(), found, marks, rules });
@@ -114,15 +108,29 @@ async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occ
   return rules;
 }
 
+function settingsOf({ workTree }: CheckoutLocation): CheckoutRules['settings'] {
+  const paths = [userSettingsFile(), ...PROJECT_FILES.map((name) => join(workTree, name))];
+  return textsOf(paths.filter(existsSync), readIfPresent);
+}
+
 /** A start always asks, since only git knows where its system-wide file lies. */
 async function privacySettingsInGit(checkout: CheckoutLocation, isStart: boolean) {
-  if (!isStart && !mayHaveSetting(checkout, /capture|redact|excludesfile/i)) return [];
-  return (await readConfigFiles(checkout)).filter(([name]) => GIT_SETTING.test(name));
+  const mayMatter = isStart || mayHaveSetting(checkout, /capture|redact|excludesfile/i);
+  const settings = mayMatter ? await readConfigFiles(checkout) : [];
+  const valuesOf = (wanted: string) =>
+    settings.filter(([name]) => name === wanted).map(([, value]) => value);
+  const { termFingerprints } = await import('./fingerprints.js');
+  return {
+    isSummary: (valuesOf('backstory.capture').at(-1) ?? 'full').trim().toLowerCase() !== 'full',
+    terms: termFingerprints(valuesOf('backstory.redactterm')),
+    patterns: valuesOf('backstory.redactpattern'),
+    excludesFile: valuesOf('core.excludesfile').at(-1),
+  };
 }
 
 /** In the order in which git applies them. */
 function excludeFiles({ workTree, commonDir }: CheckoutLocation, git: CheckoutRules['git']) {
-  const [, given] = git.findLast(([name]) => name === 'core.excludesfile') ?? [];
+  const given = git.excludesFile;
   const own = given === undefined ? inUserGitFolder('ignore') : resolve(workTree, withHome(given));
   return [own, join(commonDir, 'info', 'exclude')];
 }

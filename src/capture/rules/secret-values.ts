@@ -2,7 +2,7 @@
 import { join, posix } from 'node:path';
 import { secretsInDotenv, secretsInEnvironment } from '../../model/redact/known-secrets.js';
 import { isSecretFile } from '../../model/redact/secret-files.js';
-import { fingerprintsOf } from './fingerprints.js';
+import { secretFingerprints } from './fingerprints.js';
 import { findRuleFiles, readRuleFile, type RuleFiles } from './rule-files.js';
 
 /** Those of this process's environment, and of the checkout's `.env` files. */
@@ -12,11 +12,11 @@ export async function knownSecrets(workTree: string | undefined): Promise<string
 }
 
 export function fingerprintsInFiles(workTree: string, found: RuleFiles): string[] {
-  return fingerprintsOf(secretsInFiles(workTree, found));
+  return secretFingerprints(secretsInFiles(workTree, found));
 }
 
 export function fingerprintsInEnvironment(): string[] {
-  return fingerprintsOf(secretsInEnvironment(process.env));
+  return secretFingerprints(secretsInEnvironment(process.env));
 }
 
 function secretsInFiles(workTree: string, { files }: RuleFiles): string[] {

@@ -16,6 +16,8 @@ export interface RedactorOptions {
   patternNames?: readonly string[];
   /** Exact secret values. */
   secrets?: readonly string[];
+  /** For what the caller cannot spell out. */
+  finders?: readonly Finder[];
 }
 
 // A replacement can uncover a secret that was glued to it, so changed text is read again.
@@ -44,6 +46,7 @@ export const redactBuiltIn: Redact = redactWith(findBuiltIn);
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redact> {
   const known = secretFinders(options.secrets ?? []);
   const own = [
+    ...(options.finders ?? []),
     ...termFinders(options.terms ?? []),
     ...(await patternFinders(options.patterns ?? [], options.patternNames)),
   ];

@@ -26,12 +26,18 @@ function originalOffsets(text: string): number[] {
   return offsets;
 }
 
-export function termFinders(terms: readonly string[]): Finder[] {
-  const folded = new Set(terms.map((term) => fold(term.trim().normalize('NFC'))).filter(Boolean));
-  if (folded.size === 0) return [];
-  const find = literalFinder('term', folded);
+export function foldTerms(terms: readonly string[]): Set<string> {
+  return new Set(terms.map((term) => fold(term.trim().normalize('NFC'))).filter(Boolean));
+}
 
-  const findInText: Finder = (text) => {
+export function termFinders(terms: readonly string[]): Finder[] {
+  const folded = foldTerms(terms);
+  return folded.size > 0 ? [inFoldedText(literalFinder('term', folded))] : [];
+}
+
+/** `find` looks for folded terms. */
+export function inFoldedText(find: Finder): Finder {
+  return (text) => {
     const findings = find(fold(text));
     if (findings.length === 0) return findings;
     const offsets = originalOffsets(text);
@@ -43,5 +49,4 @@ export function termFinders(terms: readonly string[]): Finder[] {
       }))
       .filter(({ start, end }) => start >= 0 && end >= 0);
   };
-  return [findInText];
 }
