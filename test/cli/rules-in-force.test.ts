@@ -7,8 +7,8 @@ import { onRelease } from '../support/released.js';
 import { filesHolding, openTurn } from '../support/team.js';
 import { World } from '../support/world.js';
 
-const SECRET = 'q7Zk29xLmPw4Rt8vYb3N';
-const REFUSED = `could not log in as app/${SECRET}`;
+const SECRET = 'tulip4garden9xy';
+const REFUSED = `no luck with ${SECRET}`;
 const TERMS = 'redact:\n  terms: [Redwing]\n';
 
 /** Those of the words that are in some object, once all is flushed. */
@@ -20,6 +20,12 @@ function stored(repo, ...words) {
 
 const remove = (repo, path) => rmSync(join(repo.path, path), { recursive: true });
 const outputsOf = (repo, id) => repo.events(id).flatMap(({ output }) => output ?? []);
+
+test('with no rule, nothing gives these words away', () => {
+  const repo = new World().repo();
+  openTurn(repo, 's1', 'Fix Redwing').bash('make', REFUSED);
+  expect(stored(repo, 'Redwing', SECRET)).toEqual(['Redwing', SECRET]);
+});
 
 describe('a rule that is gone by the flush still holds', () => {
   test.each([true, false])('settings, with a transcript: %s', (transcript) => {
@@ -79,7 +85,7 @@ describe('a rule that is gone by the flush still holds', () => {
     openTurn(agent, 's1', 'Deploy it').bash('./deploy.sh', `${REFUSED} or ${btoa(SECRET)}`);
     expect(filesHolding(repo, unprinted)).toEqual([]);
     expect(outputsOf(repo, 's1')).toEqual([
-      'could not log in as app/[REDACTED:secret] or [REDACTED:secret]=',
+      'no luck with [REDACTED:secret] or [REDACTED:secret]',
     ]);
     expect([...filesHolding(repo, unprinted), ...filesHolding(repo, SECRET)]).toEqual([]);
   });
@@ -91,7 +97,7 @@ describe('a rule that is gone by the flush still holds', () => {
     repo.write({ [path]: `DB_PASSWORD=${SECRET}\n` });
     session.bash('npm start', REFUSED);
     remove(repo, path);
-    expect(stored(repo, SECRET, 'could not log in')).toEqual(['could not log in']);
+    expect(stored(repo, SECRET, 'no luck')).toEqual(['no luck']);
   });
 
   test('a .env file deep in a large tree, for a hook and for an import', () => {
@@ -103,7 +109,7 @@ describe('a rule that is gone by the flush still holds', () => {
     repo.run('import');
     openTurn(repo, 'live', 'Start it').bash('make', REFUSED);
     remove(repo, 'packages/p99/deep');
-    expect(stored(repo, SECRET, 'could not log in')).toEqual(['could not log in']);
+    expect(stored(repo, SECRET, 'no luck')).toEqual(['no luck']);
   });
 
   test.each(['its own', 'another'])('those of a removed worktree, %s', (whose) => {
@@ -114,7 +120,7 @@ describe('a rule that is gone by the flush still holds', () => {
     const session = openTurn(whose === 'another' ? repo : worktree, 's1', 'Start it');
     session.bash(whose === 'another' ? 'cd ../feature && make' : 'make', `Redwing ${REFUSED}`);
     repo.git('worktree', 'remove', '--force', worktree.path);
-    expect(stored(repo, SECRET, 'Redwing', 'could not log in')).toEqual(['could not log in']);
+    expect(stored(repo, SECRET, 'Redwing', 'no luck')).toEqual(['no luck']);
   });
 
   test('for the command that took it away, after a flush within the turn', () => {

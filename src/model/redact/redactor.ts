@@ -44,9 +44,8 @@ export const redactBuiltIn: Redact = redactWith(findBuiltIn);
 
 /** The built-in rules plus the user's own. Throws a `BackstoryError` for a bad pattern. */
 export async function createRedactor(options: RedactorOptions = {}): Promise<Redact> {
-  const known = secretFinders(options.secrets ?? []);
+  const known = [...secretFinders(options.secrets ?? []), ...(options.finders ?? [])];
   const own = [
-    ...(options.finders ?? []),
     ...termFinders(options.terms ?? []),
     ...(await patternFinders(options.patterns ?? [], options.patternNames)),
   ];
