@@ -1,4 +1,5 @@
 import { fetchesInBackground, syncedRemotes, type Remote } from '../config/remotes.js';
+import { keepPushHookIfPossible } from '../setup/push-hook/install.js';
 import { isWithin, readSyncState, writeSyncState } from '../sync/state.js';
 import type { Backstory } from './backstory.js';
 import { syncEach } from './sync.js';
@@ -15,6 +16,7 @@ const PUSH_EVERY_MS = MINUTE_MS;
 /** The work that hooks start and do not wait for. What goes wrong is shown by `status`. */
 export async function workInBackground(backstory: Backstory, occasion: Occasion): Promise<void> {
   const { repository } = backstory;
+  await keepPushHookIfPossible(repository);
   await backstory.catchUp({ finishedOnly: occasion !== 'push' });
   const git = await repository.config();
   const fetchOnly = occasion === 'start';

@@ -68,6 +68,7 @@ export class Backstory extends SessionReader {
     this.warn(...result.warnings);
     this.warn(...result.problems.map((problem) => `Some events are still waiting. ${problem}`));
     if (result.recorded.length > 0) await this.refreshLogDirectory();
+    if (result.recorded.length > 0) await this.tidyObjects();
     return result;
   }
 
@@ -129,8 +130,8 @@ export class Backstory extends SessionReader {
   }
 
   /** What sharing with a remote, a URL or a path would publish. */
-  async planShare(target: string): Promise<SharePlan> {
-    return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target);
+  async planShare(target: string, options: ShareOptions = {}): Promise<SharePlan> {
+    return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target, options);
   }
 
   /** Consents to pushing there. Call it only for a person who has agreed. */
@@ -257,6 +258,7 @@ export class Backstory extends SessionReader {
   async afterImport({ imported, updated }: ImportResult): Promise<void> {
     await this.remember();
     if (imported + updated > 0) await this.refreshLogDirectory();
+    if (imported + updated > 0) await this.tidyObjects();
   }
 
   /** @internal Settles, and folds this clone's own sessions if that is due. */
@@ -284,6 +286,10 @@ export class Backstory extends SessionReader {
     };
     const onWarning = (warning: string) => this.warn(warning);
     return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning });
+  }
+
+  private async tidyObjects(): Promise<void> {
+    await (await import('../sync/tidy-objects.js')).tidyObjects(this.repository);
   }
 
   private async remember(): Promise<void> {

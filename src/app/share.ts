@@ -1,13 +1,15 @@
 import { loadConfig } from '../config/config.js';
-import { CONSENT_SETTINGS, endpointOf } from '../config/remotes.js';
+import { CONSENT_SETTINGS, consentFor, endpointOf } from '../config/remotes.js';
 import { remoteSetting, syncedRemotes } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { sessionSlug } from '../model/session-key.js';
-import { installPrePushHook, removePrePushHook, type HookSetup } from '../setup/pre-push-hook.js';
+import { installPushHook, removePushHook, type HookSetup } from '../setup/push-hook/install.js';
 import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';
+import { urlsLeftBehind } from '../sync/former-copies.js';
 import { refuseCredentials, targetNamed } from '../sync/targets.js';
+import { moveHost, oldUrlOf, type Move } from './move-host.js';
 import { OwnSessions } from './own-sessions.js';
 
 /** What sharing with a remote would publish. Nothing has changed yet. */
@@ -17,6 +19,8 @@ export interface SharePlan {
   capture: 'full' | 'summary';
   /** Earlier sessions of this user that are neither private nor shared there already. */
   existing: number;
+  /** The URL whose sessions and memory would be published too. */
+  moveFrom?: string;
 }
 
 export interface ShareOptions {
@@ -24,29 +28,49 @@ export interface ShareOptions {
   existing?: boolean;
   /** For a host that takes only branches. */
   asBranches?: boolean;
+  /** The team's old host, by URL or name. All that it held is published too, whoever wrote it. */
+  moveFrom?: string;
+  /** Git may ask for the old host's password. */
+  interactive?: boolean;
 }
 
 export interface ShareResult extends SharePlan {
   sharesExisting: boolean;
   namespace: string;
   hook: HookSetup;
+  moved?: Move;
+  /** URLs that this remote had. What came from them stays in this clone. */
+  formerUrls?: string[];
 }
 
 const THE_BEGINNING = new Date(0).toISOString();
 
-export async function planShare(repository: Repository, target: string): Promise<SharePlan> {
-  const { git, remote, url } = await resolveTarget(repository, target);
+export async function planShare(
+  repository: Repository,
+  target: string,
+  options: ShareOptions = {},
+): Promise<SharePlan> {
+  const { git, remote, url, from, earlier } = await resolveTarget(repository, target, options);
   const own = await OwnSessions.open(repository, git);
-  const consent = remote.consent ?? { since: '~', except: [], asBranches: false };
+  const consent = earlier ?? { since: '~', except: [], asBranches: false };
   const { beforeConsent } = await own.standing({ ...remote, consent });
   const { capture } = await loadConfig(repository.workTree, git);
-  return { remote: remote.name, url, capture, existing: beforeConsent.length };
+  return { remote: remote.name, url, capture, existing: beforeConsent.length, moveFrom: from };
 }
 
-/** Records the user's consent in this clone's git config, and installs the pre-push hook. */
+/** Records the user's consent in this clone's git config, and makes `git push` carry the sessions. */
 export async function share(repository: Repository, target: string, options: ShareOptions) {
-  const plan = await planShare(repository, target);
-  const { git, remote, url, newUrl } = await resolveTarget(repository, target);
+  const { git, remote, url, newUrl, from, earlier } = await resolveTarget(
+    repository,
+    target,
+    options,
+  );
+  const { interactive } = options;
+  const moved =
+    from === undefined
+      ? undefined
+      : await moveHost(repository, from, { name: remote.name, url }, { interactive });
+  const plan = await planShare(repository, target, options);
   const now = new Date().toISOString();
   const records = await (await OwnSessions.open(repository, git)).records();
   const fromNow = {
@@ -55,7 +79,7 @@ export async function share(repository: Repository, target: string, options: Sha
   };
   const { since, except } = options.existing
     ? { since: THE_BEGINNING, except: [] }
-    : (remote.consent ?? fromNow);
+    : (earlier ?? fromNow);
   const asBranches = options.asBranches === true || remote.consent?.asBranches === true;
 
   const set = (setting: Parameters<typeof remoteSetting>[1], ...values: string[]) =>
@@ -67,12 +91,15 @@ export async function share(repository: Repository, target: string, options: Sha
   await set('shareSince', since);
   await set('shareAsBranches', ...(asBranches ? ['true'] : []));
   await set('shareUrl', url);
+  const left = urlsLeftBehind(await repository.config(), remote.name, url);
 
   return {
     ...plan,
     sharesExisting: since === THE_BEGINNING,
     namespace: asBranches ? BRANCH_NAMESPACE : NAMESPACE,
-    hook: installPrePushHook(repository, git),
+    hook: await installPushHook(repository, git),
+    moved,
+    formerUrls: left.length > 0 ? left : undefined,
   } satisfies ShareResult;
 }
 
@@ -86,11 +113,11 @@ export async function stopSharing(repository: Repository, target?: string) {
     for (const setting of CONSENT_SETTINGS)
       await repository.setConfig(remoteSetting(name, setting));
   }
-  if (names.length === shared.length) removePrePushHook(repository);
+  if (names.length === shared.length) await removePushHook(repository);
   return names;
 }
 
-async function resolveTarget(repository: Repository, target: string) {
+async function resolveTarget(repository: Repository, target: string, { moveFrom }: ShareOptions) {
   const git = await repository.config();
   const { remote, newUrl } = targetNamed(repository, git, target);
   const url = newUrl ?? endpointOf(git, remote.name, 'push')?.url;
@@ -101,5 +128,9 @@ async function resolveTarget(repository: Repository, target: string) {
     );
   }
   if (newUrl !== undefined) refuseCredentials(newUrl);
-  return { git, remote, newUrl, url: withoutCredentials(url) };
+  const shown = withoutCredentials(url);
+  const from = moveFrom === undefined ? undefined : oldUrlOf(repository, git, moveFrom, shown);
+  // What was withheld from this repository, or from the team's old one, stays withheld, and no more.
+  const earlier = remote.consent ?? consentFor(git, from ?? shown);
+  return { git, remote, newUrl, url: shown, from, earlier };
 }

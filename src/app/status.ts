@@ -6,6 +6,7 @@ import { isInForce, type Learning, type Scope } from '../model/memory/learning.j
 import { sessionsInTranscripts } from '../setup/transcripts.js';
 import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
 import { RAW_NAMESPACE } from '../store/originals.js';
+import { urlsLeftBehind } from '../sync/former-copies.js';
 import { readSyncState } from '../sync/state.js';
 import { OwnSessions } from './own-sessions.js';
 
@@ -21,6 +22,8 @@ export interface RemoteStatus {
   beforeConsent: number;
   refused: { ref: string; reason: string }[];
   problem?: string;
+  /** URLs that it had. What came from them stays in this clone. */
+  formerUrls?: string[];
 }
 
 export interface Status {
@@ -51,9 +54,11 @@ export async function status(
   const remotes = syncedRemotes(git).map(async (remote): Promise<RemoteStatus> => {
     const { syncedAt, refusals, problem } = readSyncState(repository, remote.name);
     const { shared, unshared, beforeConsent } = await own.standing(remote);
+    const url = remote.endpoint ? withoutCredentials(remote.endpoint.url) : null;
+    const left = url === null ? [] : urlsLeftBehind(git, remote.name, url);
     return {
       name: remote.name,
-      url: remote.endpoint ? withoutCredentials(remote.endpoint.url) : null,
+      url,
       sharing: remote.consent !== undefined,
       trusted: remote.trusted,
       lastSync: syncedAt === undefined ? null : new Date(syncedAt).toISOString(),
@@ -62,6 +67,7 @@ export async function status(
       beforeConsent: beforeConsent.length,
       refused: refusals.map(({ what, reason }) => ({ ref: what, reason })),
       problem: remote.lapsed ?? problem,
+      formerUrls: left.length > 0 ? left : undefined,
     };
   });
   return {

@@ -2,9 +2,11 @@ import { remoteSetting, syncedRemotes, type Remote } from '../config/remotes.js'
 import { BackstoryError } from '../git/errors.js';
 import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
+import { keepPushHookIfPossible } from '../setup/push-hook/install.js';
 import type { SyncOptions } from '../sync/round.js';
 import { syncWith, type SyncResult } from '../sync/sync.js';
 import { targetNamed } from '../sync/targets.js';
+import { tidyObjects } from '../sync/tidy-objects.js';
 
 export interface SyncRequest extends SyncOptions {
   /** A remote's name, a URL or a path. By default, the default remote and all that were named. */
@@ -22,6 +24,7 @@ export interface SyncReport {
 }
 
 export async function sync(repository: Repository, request: SyncRequest): Promise<SyncReport> {
+  if (!request.dryRun) await keepPushHookIfPossible(repository);
   const git = await repository.config();
   if (request.remote === undefined) {
     const remotes = syncedRemotes(git);
@@ -59,6 +62,7 @@ export async function syncEach(
   for (const remote of remotes) {
     if (remote.endpoint) results.push(await syncWith(repository, git, remote, options));
   }
+  if (!options.dryRun) await tidyObjects(repository);
   const paused = options.fetchOnly ? [] : remotes.flatMap(({ lapsed }) => lapsed ?? []);
   const isDone = ({ problem, refused }: SyncResult) => !problem && refused.length === 0;
   return { remotes: results, paused, ok: paused.length === 0 && results.every(isDone) };

@@ -1,5 +1,6 @@
 /** What this clone's git config says about remotes. None of it may come from a committed file. */
 import type { GitConfig } from '../git/repository.js';
+import { isSameRepository } from '../git/same-repository.js';
 import { withoutCredentials, type Endpoint } from '../git/transport.js';
 
 export interface Consent {
@@ -30,7 +31,8 @@ export const CONSENT_SETTINGS = [
   'shareExcept',
   'shareAsBranches',
 ] as const;
-type RemoteSetting = (typeof CONSENT_SETTINGS)[number] | 'url' | 'trusted' | 'fetchedFrom';
+type RemoteSetting =
+  (typeof CONSENT_SETTINGS)[number] | 'url' | 'trusted' | 'fetchedFrom' | 'movedTo';
 
 const DEFAULT_TIMEOUT_SECONDS = 20;
 
@@ -58,21 +60,31 @@ export function syncedRemotes(git: GitConfig): Remote[] {
     .filter(({ endpoint, lapsed }) => endpoint ?? lapsed);
 }
 
+/** The names under which copies lie whose remote was removed or renamed, or points elsewhere. */
+export function formerRemotes(git: GitConfig) {
+  return namesIn(git, /^backstory\.(.+)\.fetchedfrom$/)
+    .filter((name) => !endpointOf(git, name, 'fetch'))
+    .map((name) => ({
+      name,
+      url: valuesOf(git, name, 'fetchedFrom')?.at(-1) ?? '',
+      movedTo: valuesOf(git, name, 'movedTo')?.at(-1),
+    }));
+}
+
+/** The consent that was given for this repository, under any name or spelling, paused or not. */
+export function consentFor(git: GitConfig, url: string): Consent | undefined {
+  const name = namesIn(git, /^backstory\.(.+)\.shareurl$/).find((each) =>
+    isSameRepository(valuesOf(git, each, 'shareUrl')?.at(-1) ?? '', url),
+  );
+  return name === undefined ? undefined : storedConsent(git, name);
+}
+
 export function remoteNamed(git: GitConfig, name: string): Remote {
-  const ours = (setting: RemoteSetting) =>
-    git.get(remoteSetting(name, setting).replace(/\w+$/, lower));
+  const ours = (setting: RemoteSetting) => valuesOf(git, name, setting);
   const consentedUrl = ours('shareUrl')?.at(-1);
   const endpoint = endpointOf(git, name, consentedUrl === undefined ? 'fetch' : 'push');
   const lapsed = consentedUrl === undefined ? undefined : whyLapsed(name, consentedUrl, endpoint);
-  const since = ours('shareSince')?.at(-1);
-  const consent =
-    consentedUrl !== undefined && since !== undefined && !lapsed
-      ? {
-          since,
-          except: ours('shareExcept') ?? [],
-          asBranches: isOn(ours('shareAsBranches')) ?? false,
-        }
-      : undefined;
+  const consent = consentedUrl !== undefined && !lapsed ? storedConsent(git, name) : undefined;
   const trusted =
     consent !== undefined || (isOn(ours('trusted')) ?? name === defaultRemoteName(git));
   return { name, endpoint, trusted, consent, lapsed, fetchedFrom: ours('fetchedFrom')?.at(-1) };
@@ -106,6 +118,20 @@ export function timeoutMs(git: GitConfig): number {
   return 1000 * (seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS);
 }
 
+function valuesOf(git: GitConfig, name: string, setting: RemoteSetting) {
+  return git.get(remoteSetting(name, setting).replace(/\w+$/, lower));
+}
+
+function storedConsent(git: GitConfig, name: string): Consent | undefined {
+  const since = valuesOf(git, name, 'shareSince')?.at(-1);
+  if (since === undefined) return undefined;
+  return {
+    since,
+    except: valuesOf(git, name, 'shareExcept') ?? [],
+    asBranches: isOn(valuesOf(git, name, 'shareAsBranches')) ?? false,
+  };
+}
+
 function whyLapsed(name: string, consentedUrl: string, endpoint: Endpoint | undefined) {
   if (!endpoint) return `Sharing is paused: the remote ${name} no longer exists.`;
   if (withoutCredentials(endpoint.url) === consentedUrl) return undefined;
@@ -116,7 +142,7 @@ function namesIn(git: GitConfig, pattern: RegExp): string[] {
   return [...git.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []);
 }
 
-function isOn(values: readonly string[] | undefined): boolean | undefined {
+export function isOn(values: readonly string[] | undefined): boolean | undefined {
   const value = values?.at(-1);
   return value === undefined ? undefined : /^(true|yes|on|1)$/i.test(value);
 }

@@ -21,7 +21,12 @@ const INHERITED_LOCATIONS = new Set([
 ]);
 
 /** The user's hooks and file monitor are for the user's commands, not for our plumbing. */
-const QUIET_CONFIG = [`core.hooksPath=${devNull}`, 'core.fsmonitor=false'];
+const QUIET_CONFIG = [
+  `core.hooksPath=${devNull}`,
+  // Newer gits also run hooks that are named in the config.
+  'hook.reference-transaction.enabled=false',
+  'core.fsmonitor=false',
+];
 
 export interface GitOptions {
   /** `name=value` settings for this one command. */

@@ -37,7 +37,11 @@ export interface Rejection {
 export type FetchFailures = Map<string, 'invalid' | 'unserved'>;
 
 const TRANSFER_FACTOR = 30;
-const NEVER_PROMPT = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+export const NEVER_PROMPT = {
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+};
 /** Not any failure of index-pack: a broken connection or a full disk says nothing of the data. */
 const BAD_OBJECT = /fsck|did not send all|did not receive expected object/;
 const UNSERVED = /(?:not our ref|unadvertised object|no such remote ref) ([0-9a-f]+)/g;

@@ -3,13 +3,14 @@ import { SCOPES, type Checkout } from '../agents/hook-setup.js';
 import { ADAPTERS } from '../agents/registry.js';
 import type { Repository } from '../git/repository.js';
 import { agentsNamed } from './agents-in-use.js';
-import { checkoutOf } from './checkout.js';
+import { checkoutOf, shownPath } from './checkout.js';
 import { removeWorkflows } from './ci-workflow.js';
 import { stopFetchingWithGit } from './fetch-with-git.js';
 import { GitExclude } from './git-exclude.js';
 import { InitNote } from './init-note.js';
 import { removeUsageNote } from './instructions.js';
 import { forgetRepository } from './known-repositories.js';
+import { removePushHook } from './push-hook/install.js';
 import { hookFiles, Registration, tryRegistration } from './registration.js';
 import { reportOf, type FileReport } from './report.js';
 import type { FileChange } from './user-files.js';
@@ -32,7 +33,7 @@ export interface UninstallResult {
   problems: string[];
 }
 
-/** Undoes `init`, in both scopes. What was recorded stays. */
+/** Undoes `init`, in both scopes, and takes out the push hook. What was recorded stays. */
 export async function uninstall(
   repository: Repository,
   options: UninstallOptions = {},
@@ -82,6 +83,11 @@ export async function uninstall(
   result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
   for (const path of removeWorkflows(checkout.workTree, dryRun))
     result.files.push({ path, action: 'removed' });
+  const { removed, updated } = await removePushHook(repository, dryRun);
+  for (const path of removed)
+    result.files.push({ path: shownPath(checkout, path), action: 'removed' });
+  for (const path of updated)
+    result.files.push({ path: shownPath(checkout, path), action: 'updated' });
   result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
   return result;
 }

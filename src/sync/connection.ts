@@ -20,6 +20,8 @@ export class Connection {
   readonly url: string;
   /** Where our copies of its refs lie. */
   readonly copies: string;
+  /** Only in a dry run, which cannot set them aside. */
+  hasCopiesOfAnotherUrl = false;
 
   constructor(
     readonly repository: Repository,
@@ -48,6 +50,12 @@ export class Connection {
     const { consent, endpoint, fetchedFrom } = remoteNamed(this.git, this.remote.name);
     const mayPush = this.remote.consent && endpoint?.url === this.remote.endpoint?.url;
     this.remote = { ...this.remote, fetchedFrom, consent: mayPush ? consent : undefined };
+  }
+
+  withoutForeignCopies(refs: ReadonlyMap<string, string>): Map<string, string> {
+    const isForeign = (ref: string) =>
+      this.hasCopiesOfAnotherUrl && ref.startsWith(`${this.copies}/`);
+    return new Map([...refs].filter(([ref]) => !isForeign(ref)));
   }
 
   async list(): Promise<Listing> {

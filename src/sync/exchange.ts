@@ -24,7 +24,7 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
 
   const reconciled = await reconcile(repository);
   const { held } = reconciled;
-  round.local = new Map(held.refs.all);
+  round.local = connection.withoutForeignCopies(held.refs.all);
   const policy = new SharingPolicy(repository, connection.git, reconciled);
   const sides = { round, store, held, policy, deleted };
   await exchangeArchives(round, store, deleted);

@@ -1,4 +1,10 @@
-import { gitRemoteNames, remoteNamed, syncedRemotes, type Remote } from '../config/remotes.js';
+import {
+  formerRemotes,
+  gitRemoteNames,
+  remoteNamed,
+  syncedRemotes,
+  type Remote,
+} from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
 import { RefRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -25,25 +31,36 @@ export async function fetchMissing(
   if (missing.length === 0) return [];
   const git = await repository.config();
   const synced = syncedRemotes(git);
-  const remotes = [
+  const current = [
     ...given,
     ...synced,
     ...gitRemoteNames(git).map((name) => remoteNamed(git, name)),
-  ];
+  ].filter(({ endpoint }) => endpoint);
+  const former = formerRemotes(git).map(({ name, url }) => ({
+    ...remoteNamed(git, name),
+    endpoint: { url },
+  }));
+  const remotes = [...current, ...former];
+  const isFormer = ({ namespace }: MissingSession) =>
+    former.some(({ name }) => isCopyOf(namespace, name));
+  // An old host may be gone, and is asked only for what no other lists.
+  const elsewhere = new Set(missing.filter((each) => !isFormer(each)).map(({ record }) => record));
+  const wanted = missing.filter((each) => !isFormer(each) || !elsewhere.has(each.record));
   const problems: string[] = [];
-  for (const namespace of distinct(missing.map((session) => session.namespace))) {
+  for (const namespace of distinct(wanted.map((session) => session.namespace))) {
     // An index that was fetched by hand into our own namespace does not say where it came from.
     const remote =
       namespace === NAMESPACE ? synced[0] : remotes.find(({ name }) => isCopyOf(namespace, name));
     if (!remote?.endpoint) continue;
-    const sessions = missing.filter((session) => session.namespace === namespace);
+    const sessions = wanted.filter((session) => session.namespace === namespace);
     const connection = new Connection(repository, git, remote);
     try {
       await fetchFrom(connection, sessions);
       if (keeps && sessions.length <= KEPT_AT_MOST) await keepCopies(connection, sessions);
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
-      problems.push(`Could not reach ${remote.name}: ${error.message}`);
+      const place = sessions.some(isFormer) ? connection.url : remote.name;
+      problems.push(`Could not reach ${place}: ${error.message}`);
     }
   }
   return problems;

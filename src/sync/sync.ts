@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { authorOf } from '../config/config.js';
-import { privateSessions, remoteSetting, type Remote } from '../config/remotes.js';
+import { privateSessions, type Remote } from '../config/remotes.js';
 import { BackstoryError } from '../git/errors.js';
-import { listRefs, RefRace, updateRefs } from '../git/refs.js';
+import { listRefs, RefRace } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Unreachable } from '../git/transport.js';
 import { shortHash } from '../model/hash.js';
 import { idInSlug } from '../model/session-key.js';
 import { BRANCH_NAMESPACE, INDEX_REF, NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
-import { isCopyOf } from '../store/ref-set.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { Connection, type Listing } from './connection.js';
+import { followUrl, urlLeft } from './former-copies.js';
 import { Publisher } from './publisher.js';
 import { OutOfDate, Round, Tally, type SyncOptions } from './round.js';
 import { readSyncState, writeSyncState, type SyncState } from './state.js';
@@ -37,6 +37,8 @@ export interface SyncResult {
   skipped: { ref: string; reason: 'invalid' | 'newer' }[];
   /** Why the sync did not finish. The work waits for the next one. */
   problem?: string;
+  /** The remote had this URL until now. What came from there stays here, and is not pushed. */
+  keptFrom?: string;
 }
 
 /** Each lost round means that someone else's landed, so this is how many may sync at once. */
@@ -58,6 +60,7 @@ class Sync {
   private readonly state: SyncState;
   private readonly publisher: Publisher;
   private readonly tally = new Tally();
+  private keptFrom: string | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -114,6 +117,7 @@ class Sync {
       })),
       skipped: [...tally.skipped].map(([ref, reason]) => ({ ref, reason })),
       problem: state.problem,
+      keptFrom: this.keptFrom,
     };
   }
 
@@ -145,34 +149,34 @@ class Sync {
     if (isRoutine && state.settled === this.fingerprint(listing, local)) return;
     await this.checkDefaultBranch(listing);
     await connection.rereadConfig();
-    await this.dropCopiesOfAnotherUrl(listing, local);
+    const held = await this.followUrl(listing, local);
 
     publisher.lostRace = false;
     tally.skipped.clear();
-    const round = new Round(connection, listing, local, publisher, options, tally);
+    const round = new Round(connection, listing, held, publisher, options, tally);
     const { exchange } = await import('./exchange.js');
     await exchange(round, state, this.rules);
     state.isUnused = listing.refs.size === 0;
     state.settled = round.isIncomplete ? undefined : this.fingerprint(listing, round.local);
   }
 
-  /** They would otherwise be "restored" to a repository that never had them. */
-  private async dropCopiesOfAnotherUrl(listing: Listing, local: Map<string, string>) {
-    const { repository, remote, url } = this.connection;
+  /** Copies from another URL would otherwise be "restored" to a repository that never had them. */
+  private async followUrl(listing: Listing, local: Map<string, string>) {
+    const { connection } = this;
+    const { repository, remote, url, git } = connection;
     const { fetchedFrom, consent, name } = remote;
     const willHaveCopies = listing.refs.size > 0 || consent !== undefined;
-    if (fetchedFrom === url || (fetchedFrom === undefined && !willHaveCopies)) return;
+    if (fetchedFrom === url || (fetchedFrom === undefined && !willHaveCopies)) return local;
 
-    const isStale = ([ref]: [string, string]) => isCopyOf(ref.split('/', 3).join('/'), name);
-    const stale = fetchedFrom === undefined ? [] : [...local].filter(isStale);
-    for (const [ref] of stale) local.delete(ref);
-    if (this.options.dryRun) return;
-    await updateRefs(
-      repository,
-      stale.map(([ref, from]) => ({ ref, from, to: undefined })),
-    );
-    // Not in the cache, which may be deleted.
-    await repository.setConfig(remoteSetting(name, 'fetchedFrom'), url);
+    const left = urlLeft(git, name, url);
+    const hasCopies = [...local.keys()].some((ref) => ref.startsWith(`${connection.copies}/`));
+    if (hasCopies) this.keptFrom ??= left;
+    if (this.options.dryRun) {
+      connection.hasCopiesOfAnotherUrl = left !== undefined;
+      return connection.withoutForeignCopies(local);
+    }
+    const hasMoved = await followUrl(repository, git, name, url);
+    return hasMoved ? listRefs(repository, NAMESPACE, REMOTES_NAMESPACE) : local;
   }
 
   private async checkDefaultBranch({ namespace, refs }: Listing): Promise<void> {

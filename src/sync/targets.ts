@@ -14,7 +14,7 @@ export interface Target {
 }
 
 /** `https://host/path`, or `host:path` as for ssh. */
-const URL_LIKE = /^[^-\s/][^\s/]*:/;
+export const URL_LIKE = /^[^-\s/][^\s/]*:/;
 const HOLDS_CREDENTIAL = /^[\w+.-]+:\/\/[^/]*:[^/]*@|^https?:\/\/[^/]{20,}@/i;
 
 /** The remote that the user means by a name, a URL or a path. */

@@ -1,131 +1,218 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { parse } from 'yaml';
+import { describe, expect, test } from 'vitest';
 import { serveGit } from '../support/git-http.js';
+import { countStarts, GITS, push, teamWith, withNewGit } from '../support/pushing.js';
 import { imported, Team, writeScript } from '../support/team.js';
 
-/** Returns git's exit status, once all that the push started has ended. */
-async function push(repo, ...args) {
-  const { status } = repo.exec('git', ['push', '-q', ...args]);
-  await repo.world.settle();
-  return status;
-}
+const HOOK = '.git/hooks/reference-transaction';
+const hooksOf = (repo) =>
+  readdirSync(join(repo.path, '.git/hooks')).filter((name) => !name.endsWith('.sample'));
 
-test('git push carries the sessions, unless it is a dry run or is rejected', async () => {
-  const team = new Team();
+describe.for(GITS)('with %s', (version) => {
+  test('git push carries the sessions, unless it is a dry run or is refused', async (context) => {
+    const team = teamWith(version, context);
+    const ann = team.member('ann');
+    ann.git('config', 'alias.try', 'push -n');
+    imported(ann, 's1');
+    expect(await push(ann, '--no-verify', 'origin', 'main:fix-push')).toBe(0);
+    expect(await push(ann, '--dry-run', 'origin', 'main:fix-push')).toBe(0);
+    ann.git('try');
+    ann.commit('More');
+    expect(await push(ann, '--dry-run')).toBe(0);
+    team.remoteHook('update', '[ "$1" != refs/heads/main ]');
+    expect(await push(ann)).toBe(1);
+    team.remoteHook('update');
+    const bob = team.reader('bob');
+    bob.commit('First');
+    bob.git('push', '-q');
+    expect(await push(ann)).toBe(1);
+    ann.git('fetch', '-q');
+    expect(await push(ann)).toBe(1);
+    expect(team.remote.refs()).toEqual({});
+
+    ann.git('tag', '-a', '-m', 'Not yet', 'v1');
+    ann.git('config', 'push.followTags', 'true');
+    expect(await push(ann, '--force', '--no-follow-tags')).toBe(0);
+    expect(team.live()).toEqual(['s1']);
+    expect(team.remote.refs('refs/tags')).toEqual({});
+
+    // There is nothing to push, from a folder of a linked worktree.
+    ann.git('worktree', 'add', '-q', '--detach', '../linked');
+    imported(ann, 's2');
+    const deep = ann.at(team.world.folder('linked/deep'));
+    expect(await push(deep, '--no-follow-tags', 'origin', 'main')).toBe(0);
+    expect(team.live()).toEqual(['s1', 's2']);
+  });
+
+  test("the user's pre-push hook keeps its name and input, and can stop the push", async (context) => {
+    const team = teamWith(version, context);
+    const ann = team.reader('ann');
+    const script = '{ echo "${0##*/} $*"; cat; } >>.git/seen; [ ! -e .git/veto ]';
+    writeScript(ann, '.git/hooks/pre-push', script);
+    const config = ann.read('.git/config');
+    expect(ann.json('share', 'origin', '--existing', '--yes').hook.action).toBe('installed');
+    expect(ann.json('share', 'origin', '--yes').hook.action).toBe('unchanged');
+    imported(ann, 's1');
+    const [old, head] = [ann.git('rev-parse', 'HEAD'), ann.commit('More')];
+
+    ann.write({ '.git/veto': '' });
+    expect(await push(ann)).toBe(1);
+    expect(team.live()).toEqual([]);
+    rmSync(join(ann.path, '.git/veto'));
+    expect(await push(ann)).toBe(0);
+    expect(team.live()).toEqual(['s1']);
+    const call = `pre-push origin ${team.url}\nrefs/heads/main ${head} refs/heads/main ${old}\n`;
+    expect(ann.read('.git/seen')).toBe(call + call);
+
+    ann.run('share', '--off');
+    ann.git('config', '--remove-section', 'backstory.origin');
+    expect(hooksOf(ann)).toEqual(['pre-push']);
+    expect(ann.read('.git/config')).toBe(config);
+  });
+
+  test('only a push starts the program, and once however many refs it moves', async (context) => {
+    const team = teamWith(version, context);
+    const ann = team.member('ann');
+    for (const name of ['push', 'fix-push', 'other']) team.remote.git('branch', name, 'main');
+    const starts = countStarts(ann);
+    ann.git('fetch', '-q', 'origin', 'fix-push');
+    ann.git('-C', '.', 'fetch', '-q', 'origin', 'push');
+    ann.git('pull', '-q');
+    ann.commit('git push');
+    ann.git('rebase', '-q', '--force-rebase', 'origin/main');
+    // More than a pipe holds, which the hook does not read.
+    const many = Array.from({ length: 1500 }, (_, n) => `create refs/remotes/x/${n} HEAD\n`);
+    expect(ann.exec('git', ['update-ref', '--stdin'], many.join(''))).toMatchObject({
+      status: 0,
+      stderr: '',
+    });
+    await team.world.settle();
+    expect(starts()).toBe(0);
+
+    expect(await push(ann, 'origin', 'main', 'main:a', 'main:b')).toBe(0);
+    expect(starts()).toBe(1);
+    rmSync(join(team.world.bin, 'backstory'));
+    expect(ann.exec('git', ['push', '-q', 'origin', ':a'])).toMatchObject({
+      status: 0,
+      stderr: '',
+    });
+  });
+
+  test('uninstall takes the hook out, and only share puts it back', async (context) => {
+    const ann = teamWith(version, context).member('ann');
+    expect(ann.run('uninstall', '--dry-run')).toContain(
+      "Would remove backstory's entries from .git/config",
+    );
+    ann.run('uninstall');
+    ann.run('sync');
+    expect(ann.try('doctor').stdout).toMatch(/No hook runs Backstory[^]*backstory share origin/);
+    expect(hooksOf(ann)).toEqual([]);
+    expect(ann.read('.git/config')).not.toContain('hook');
+  });
+});
+
+test('a new git needs no file, carries any push, and runs no configured hook for us', async (context) => {
+  const team = teamWith('a new git', context);
   const ann = team.member('ann');
-  ann.git('config', 'alias.try', 'push -n');
-  ann.git('push', '-q', '--no-verify', 'origin', 'main:fix-push');
+  expect(hooksOf(ann)).toEqual([]);
+  ann.git('tag', 'v1');
+  ann.git('config', 'hook.audit.command', 'cat >>.git/moved; :');
+  ann.git('config', 'hook.audit.event', 'reference-transaction');
   imported(ann, 's1');
-  expect(await push(ann, '--dry-run', 'origin', 'main:fix-push')).toBe(0);
-  ann.git('try');
-  ann.commit('More');
-  expect(await push(ann, '--dry-run')).toBe(0);
-  team.remoteHook('update', '[ "$1" != refs/heads/main ]');
-  expect(await push(ann)).toBe(1);
-  expect(team.remote.refs()).toEqual({});
-
-  team.remoteHook('update');
-  ann.git('tag', '-a', '-m', 'Not yet', 'v1');
-  ann.git('config', 'push.followTags', 'true');
-  expect(await push(ann, '--no-follow-tags')).toBe(0);
+  expect(await push(ann, team.url, 'v1')).toBe(0);
   expect(team.live()).toEqual(['s1']);
-  expect(team.remote.refs('refs/tags')).toEqual({});
-
-  // There is nothing to push, from a folder of a linked worktree.
-  ann.git('worktree', 'add', '-q', '--detach', '../linked');
-  imported(ann, 's2');
-  const deep = ann.at(team.world.folder('linked/deep'));
-  expect(await push(deep, '--no-follow-tags', 'origin', 'main')).toBe(0);
-  expect(team.live()).toEqual(['s1', 's2']);
-
-  rmSync(join(ann.path, '.git/hooks/pre-push'));
-  expect(ann.try('doctor').stdout).toMatch(/warn +sharing +No pre-push hook/);
+  expect(ann.exists('.git/moved')).toBe(false);
 });
 
-test('an earlier hook runs first, once, with the same input, and can stop the push', async () => {
-  const team = new Team();
-  const ann = team.reader('ann');
-  writeScript(ann, '.git/hooks/pre-push', '{ echo "$@"; cat; } >>.git/seen; [ ! -e .git/veto ]');
-  const earlier = ann.read('.git/hooks/pre-push');
-  expect(ann.json('share', 'origin', '--existing', '--yes').hook.action).toBe('chained');
-  expect(ann.json('share', 'origin', '--yes').hook.action).toBe('unchanged');
-  imported(ann, 's1');
-  const [old, head] = [ann.git('rev-parse', 'HEAD'), ann.commit('More')];
+test('one clone and two gits: each carries, once, and the file goes with the old git', async (context) => {
+  const team = teamWith('an old git', context);
+  const old = team.reader('ann');
+  const recent = withNewGit(old, context);
+  recent.run('share', 'origin', '--existing', '--yes');
+  old.run('sync');
+  recent.run('sync');
+  expect(hooksOf(old)).toEqual(['reference-transaction']);
+  const starts = countStarts(old);
+  for (const [position, repo] of [old, recent].entries()) {
+    imported(repo, `s${position}`);
+    repo.commit('More');
+    expect(await push(repo)).toBe(0);
+    expect([team.live().length, starts()]).toEqual([position + 1, position + 1]);
+  }
 
-  ann.write({ '.git/veto': '' });
-  expect(await push(ann)).toBe(1);
-  expect(team.live()).toEqual([]);
-  rmSync(join(ann.path, '.git/veto'));
-  expect(await push(ann)).toBe(0);
-  expect(team.live()).toEqual(['s1']);
-  const call = `origin ${team.url}\nrefs/heads/main ${head} refs/heads/main ${old}\n`;
-  expect(ann.read('.git/seen')).toBe(call + call);
-
-  ann.run('share', '--off');
-  expect(ann.read('.git/hooks/pre-push')).toBe(earlier);
+  old.git('config', 'backstory.oldGit', `1 ${team.world.root}/uninstalled/git`);
+  recent.run('sync');
+  expect(hooksOf(old)).toEqual([]);
 });
 
-/** How each is found, and a hook that runs the printed lines as that manager would. */
-const OWNERS = {
-  husky: {
-    arrange: (repo) => repo.git('config', 'core.hooksPath', '.husky/_'),
-    adopt: (repo, lines) => {
-      repo.write({ '.husky/pre-push': `[ ! -e .git/veto ]\n${lines}\n` });
-      writeScript(repo, '.husky/_/pre-push', 'sh -e .husky/pre-push "$@"');
-    },
+/** Each returns the pre-push hook that the user would add the line to. */
+const OBSTACLES = {
+  'an existing hook': (repo) => {
+    writeScript(repo, HOOK, 'echo theirs >/dev/null');
+    return '.git/hooks/pre-push';
   },
-  lefthook: {
-    arrange: (repo) => repo.write({ 'lefthook.yml': '' }),
-    adopt: (repo, lines) => {
-      repo.write({ 'lefthook.yml': lines });
-      runFromHook(repo, parse(lines)['pre-push'].commands.backstory.run);
-    },
+  'a linked folder': (repo) => {
+    repo.commit('Add hooks', { 'hooks/README': '' });
+    rmSync(join(repo.path, '.git/hooks'), { recursive: true });
+    symlinkSync('../hooks', join(repo.path, '.git/hooks'));
+    return '.git/hooks/pre-push';
   },
-  'pre-commit': {
-    arrange: (repo) => repo.write({ '.pre-commit-config.yaml': '' }),
-    adopt: (repo, lines) => {
-      repo.write({ '.pre-commit-config.yaml': `repos:\n${lines}` });
-      runFromHook(repo, parse(lines)[0].hooks[0].entry);
-    },
+  'a committed core.hooksPath': (repo) => {
+    repo.commit('Add hooks', { 'hooks/README': '' });
+    repo.git('config', 'core.hooksPath', 'hooks');
+    return 'hooks/pre-push';
   },
-  'core.hooksPath': {
-    arrange: (repo) => repo.git('config', '--global', 'core.hooksPath', '~/hooks'),
-    adopt: (repo, lines) =>
-      writeScript(repo.at(repo.env.HOME), 'hooks/pre-push', `[ ! -e .git/veto ]\n${lines}`),
+  'a machine-wide core.hooksPath': (repo) => {
+    mkdirSync(join(repo.env.HOME, 'hooks'));
+    repo.git('config', '--global', 'core.hooksPath', '~/hooks');
+    return '../home-ann/hooks/pre-push';
   },
 };
 
-function runFromHook(repo, command) {
-  repo.write({ '.git/command': command });
-  writeScript(repo, '.git/hooks/pre-push', '[ ! -e .git/veto ] && sh .git/command </dev/null');
-}
+test.for(Object.keys(OBSTACLES))(
+  'an old git and %s: we print a line that works',
+  async (name, context) => {
+    const team = teamWith('an old git', context);
+    const ann = team.reader('ann');
+    const prePush = OBSTACLES[name](ann);
+    const folder = () => ann.exec('grep', ['-r', '', join(prePush, '..') + '/']).stdout;
+    const before = folder();
+    const { hook } = ann.json('share', 'origin', '--existing', '--yes');
+    expect(hook).toMatchObject({
+      action: 'manual',
+      place: expect.stringContaining(join(ann.path, prePush)),
+    });
+    expect(ann.run('share', 'origin', '--yes')).toContain(hook.lines[0]);
+    expect([folder(), ann.git('status', '--porcelain')]).toEqual([before, '']);
+    expect(ann.try('doctor').stdout).toMatch(/warn +sharing +No hook runs Backstory/);
 
-test.each(Object.keys(OWNERS))('%s owns the hooks: we print lines that work', async (owner) => {
-  const team = new Team();
-  const ann = team.reader('ann');
-  OWNERS[owner].arrange(ann);
-  const { hook } = ann.json('share', 'origin', '--existing', '--yes');
-  expect(hook).toMatchObject({ action: 'manual', owner });
-  expect(ann.run('share', 'origin', '--yes')).toContain(hook.lines[0]);
-  expect(ann.exists('.git/hooks/pre-push')).toBe(false);
-  expect(ann.try('doctor').stdout).toContain('No pre-push hook');
+    writeScript(ann, prePush, `[ ! -e .git/veto ]\n${hook.lines.join('\n')}`);
+    expect(ann.try('doctor').stdout).not.toContain('No hook runs');
+    imported(ann, 's1');
+    ann.commit('More');
+    ann.write({ '.git/veto': '' });
+    expect(await push(ann)).toBe(1);
+    expect(team.live()).toEqual([]);
+    rmSync(join(ann.path, '.git/veto'));
+    expect(await push(ann)).toBe(0);
+    expect(team.live()).toEqual(['s1']);
+  },
+);
 
-  OWNERS[owner].adopt(ann, hook.lines.join('\n'));
-  expect(ann.try('doctor').stdout).not.toContain('No pre-push hook');
-  imported(ann, 's1');
-  ann.commit('More');
-  expect(await push(ann, '--dry-run')).toBe(0);
-  ann.write({ '.git/veto': '' });
-  expect(await push(ann)).toBe(1);
-  expect(team.live()).toEqual([]);
-  rmSync(join(ann.path, '.git/veto'));
-  expect(await push(ann)).toBe(0);
-  expect(team.live()).toEqual(['s1']);
-
-  rmSync(join(team.world.bin, 'backstory'));
-  expect(await push(ann)).toBe(0);
+test("a deleted hook comes back, unless it is switched off or the user's own runs us", (context) => {
+  const ann = teamWith('an old git', context).member('ann');
+  rmSync(join(ann.path, HOOK));
+  expect(ann.try('doctor').stdout).toContain('git push carried no sessions. It does again');
+  ann.git('config', 'hook.backstory.enabled', 'false');
+  ann.run('sync');
+  expect(hooksOf(ann)).toEqual([]);
+  ann.git('config', '--unset', 'hook.backstory.enabled');
+  ann.run('sync');
+  expect(hooksOf(ann)).toEqual(['reference-transaction']);
+  writeScript(ann, '.git/hooks/pre-push', 'backstory pre-push "$@"');
+  ann.run('sync');
+  expect(hooksOf(ann)).toEqual(['pre-push']);
 });
 
 test("ssh blocks: we give up by the deadline, the user's push goes through, no child remains", async () => {

@@ -28,6 +28,14 @@ export function refusalLines(refused: SyncResult['refused']): string[] {
   });
 }
 
+export function formerUrlLines(remote: string, url: string): string[] {
+  const word = /^[\w@%+=:,./-]+$/.test(url) ? url : `'${url.replaceAll("'", "'\\''")}'`;
+  return [
+    `What came from ${url} stays in this clone, and is not pushed to ${remote}.`,
+    `If your team has moved from there: backstory share ${remote} --move-from ${word}`,
+  ];
+}
+
 function remoteLines(result: SyncResult): string[] {
   const { remote, problem, refused, skipped, withheld } = result;
   const moved = movements(result);
@@ -40,6 +48,7 @@ function remoteLines(result: SyncResult): string[] {
     ...skipped.map(({ ref, reason }) => `Skipped ${ref}, which ${WHY_SKIPPED[reason]}`),
     ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
   ];
+  if (result.keptFrom !== undefined) details.push(...formerUrlLines(remote, result.keptFrom));
   if (!result.sharing) {
     details.push(
       `Your sessions and learnings stay here. To publish them: backstory share ${remote}`,

@@ -2,8 +2,8 @@ import { syncedRemotes, type Remote } from '../../config/remotes.js';
 import type { Repository } from '../../git/repository.js';
 import { counted, oneLine } from '../../model/text.js';
 import { readSyncState } from '../../sync/state.js';
-import { hasPrePushHook } from '../pre-push-hook.js';
 import { ok, warn, type Check, type Finding } from './check.js';
+import { pushHookFindings } from './push-hook.js';
 
 /** From what is known here. It contacts no remote. */
 export const sharingCheck: Check = {
@@ -11,15 +11,10 @@ export const sharingCheck: Check = {
   async run({ repository }) {
     const git = await repository.config();
     const remotes = syncedRemotes(git).filter(({ consent, lapsed }) => consent ?? lapsed);
-    if (remotes.length === 0) return [ok('Sharing is off.')];
-
     const findings = remotes.map((remote) => findingFor(repository, remote));
+    if (remotes.length === 0) findings.push(ok('Sharing is off.'));
     const active = remotes.find(({ consent }) => consent);
-    if (active && !(await hasPrePushHook(repository, git))) {
-      const message = 'No pre-push hook runs Backstory, so git push carries no sessions.';
-      findings.push(warn(message, `Run: backstory share ${active.name}`));
-    }
-    return findings;
+    return [...findings, ...(await pushHookFindings(repository, active?.name))];
   },
 };
 

@@ -12,7 +12,7 @@ export class PrePushCommand extends BackstoryCommand {
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.share,
     description: 'Sync in the background once the git push that ran this has arrived',
-    details: 'share installs a hook that runs this, or prints the line for your hook manager.',
+    details: 'share sets git up to run this, or prints the line to add to a hook of your own.',
     examples: [['In a pre-push hook of your own', 'backstory pre-push "$@"']],
   });
 
@@ -20,16 +20,24 @@ export class PrePushCommand extends BackstoryCommand {
   url = Option.String({ name: 'url', required: false });
 
   protected async run(): Promise<void> {
-    const { describePush, PUSH_VARIABLE } = await import('../../../hook/user-push.js');
+    const { claimPush, describePush, PUSH_VARIABLE } = await import('../../../hook/user-push.js');
     const { runDetached } = await import('../../../hook/detach.js');
     const silence = sleep(INPUT_WAIT_MS, '', { ref: false });
     const input = process.stdin.isTTY
       ? ''
       : await Promise.race([text(process.stdin).catch(() => ''), silence]);
     process.stdin.destroy();
-    const push = describePush(this.url, input);
-    if (!push) return;
-    runDetached(['background', 'push'], this.directory, { [PUSH_VARIABLE]: JSON.stringify(push) });
+    const push = describePush({ remote: this.remote, url: this.url }, input);
+    // Outside a repository there is nothing to do, and the user's hook must not fail.
+    const repository = await this.repository().catch(() => undefined);
+    if (!repository) return;
+    const isClaimed = push !== undefined && claimPush(repository, push);
+    const { replaceFirstHook } = await import('../../../setup/push-hook/install.js');
+    const missedLfs = await replaceFirstHook(repository);
+    if (!isClaimed) return;
+    runDetached(['background', 'push'], this.directory, {
+      [PUSH_VARIABLE]: JSON.stringify({ ...push, missedLfs }),
+    });
   }
 }
 
@@ -45,8 +53,10 @@ export class BackgroundCommand extends BackstoryCommand {
       throw new UsageError('background is for hooks.', 'To sync now: backstory sync');
     }
     if (occasion === 'push') {
-      const { hasArrived } = await import('../../../hook/user-push.js');
-      if (!(await hasArrived(await this.repository()))) return;
+      const { arrivedPush, sendMissedLfs } = await import('../../../hook/user-push.js');
+      const push = await arrivedPush(await this.repository());
+      if (!push) return;
+      await sendMissedLfs(await this.repository(), push);
     }
     const { workInBackground } = await import('../../../app/background.js');
     await workInBackground(await this.backstory(), occasion);

@@ -1,11 +1,13 @@
 import { Option } from 'clipanion';
+import type { Move } from '../../../app/move-host.js';
 import type { SharePlan, ShareResult } from '../../../app/share.js';
 import { UsageError } from '../../../git/errors.js';
 import { counted, oneLine } from '../../../model/text.js';
-import type { HookSetup } from '../../../setup/pre-push-hook.js';
+import type { HookSetup } from '../../../setup/push-hook/install.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { confirm } from '../../questions.js';
 import { indented } from '../../render/layout.js';
+import { formerUrlLines } from '../../render/sync.js';
 
 export class ShareCommand extends BackstoryCommand {
   static override paths = [['share']];
@@ -18,6 +20,10 @@ export class ShareCommand extends BackstoryCommand {
     examples: [
       ['With the team, after being told what that publishes', 'backstory share origin'],
       ['Earlier sessions too, with no questions', 'backstory share origin --existing --yes'],
+      [
+        "Take the team's sessions along to a new host",
+        'backstory share origin --move-from git@old.example.com:shop.git',
+      ],
       ['Stop', 'backstory share --off'],
     ],
   });
@@ -27,12 +33,17 @@ export class ShareCommand extends BackstoryCommand {
   asBranches = Option.Boolean('--as-branches', false, {
     description: 'For a host that takes only branches',
   });
+  moveFrom = Option.String('--move-from', {
+    description: "Also publish all that the team's old URL held",
+  });
   off = Option.Boolean('--off', false, { description: 'Stop sharing' });
   yes = Option.Boolean('-y,--yes', false, { description: 'Agree without being asked' });
 
   protected async run(): Promise<number> {
     const backstory = await this.backstory();
+    const { asBranches, moveFrom } = this;
     if (this.off) {
+      if (moveFrom !== undefined) throw new UsageError('Give --off or --move-from, but not both.');
       const stopped = await backstory.stopSharing(this.target);
       this.report({ stopped }, () => stoppedLines(stopped));
       return 0;
@@ -41,7 +52,7 @@ export class ShareCommand extends BackstoryCommand {
       throw new UsageError('Name the remote to share with.', 'For example: backstory share origin');
     }
 
-    const plan = await backstory.planShare(this.target);
+    const plan = await backstory.planShare(this.target, { moveFrom });
     this.tell(planLines(plan));
     let { existing } = this;
     if (!this.yes) {
@@ -49,7 +60,13 @@ export class ShareCommand extends BackstoryCommand {
       const earlier = counted(plan.existing, 'earlier session');
       if (plan.existing > 0) existing ||= await confirm(`Also publish your ${earlier}?`);
     }
-    const result = await backstory.share(this.target, { existing, asBranches: this.asBranches });
+    const { interactive } = this.network;
+    const result = await backstory.share(this.target, {
+      existing,
+      asBranches,
+      moveFrom,
+      interactive,
+    });
     this.report(result, () => resultLines(result));
     return 0;
   }
@@ -84,7 +101,7 @@ export class PrivateCommand extends BackstoryCommand {
   }
 }
 
-function planLines({ url, capture }: SharePlan): string[] {
+function planLines({ url, capture, moveFrom }: SharePlan): string[] {
   const more =
     capture === 'full'
       ? ['commands with the telling part of their output, and edits as patches']
@@ -97,12 +114,18 @@ function planLines({ url, capture }: SharePlan): string[] {
       'your git name and address, branch names, times and token counts',
     ]),
     "They can also read this project's learnings, drafts and work, earlier ones too, with their history.",
+    ...(moveFrom === undefined
+      ? []
+      : [
+          `They can also read all that ${moveFrom} held, with your teammates' sessions and learnings.`,
+        ]),
     'Secrets are redacted, but no redactor finds them all. If that repository is public, so is this.',
     '',
   ];
 }
 
-function resultLines({ remote, existing, sharesExisting, namespace, hook }: ShareResult): string[] {
+function resultLines(result: ShareResult): string[] {
+  const { remote, existing, sharesExisting, namespace, hook, moved, formerUrls = [] } = result;
   const lines = [`Sharing with ${remote}, under ${namespace}/.`];
   if (existing > 0) {
     const earlier = counted(existing, 'earlier session');
@@ -111,24 +134,39 @@ function resultLines({ remote, existing, sharesExisting, namespace, hook }: Shar
   }
   return [
     ...lines,
+    ...(moved ? moveLines(moved) : []),
+    ...formerUrls.flatMap((url) => formerUrlLines(remote, url)),
     ...hookLines(hook),
     "A session's end pushes too. To withhold one: backstory private <id>",
     'To push now: backstory sync',
   ];
 }
 
+function moveLines({ from, sessions, private: withheld, notHeld, problem }: Move): string[] {
+  const lines = [
+    `The next sync pushes ${counted(sessions, 'session')} from ${from}, with its memory and deletions.`,
+  ];
+  if (problem) lines.push(`${problem}. So only what this clone had fetched goes.`);
+  if (notHeld > 0) {
+    lines.push(
+      `That leaves out ${counted(notHeld, 'session')} that this clone lacks. Any teammate adds theirs with the same command.`,
+    );
+  }
+  if (withheld > 0) lines.push(`That leaves out ${counted(withheld, 'private session')}.`);
+  return lines;
+}
+
 function hookLines(hook: HookSetup): string[] {
   if (hook.action === 'manual') {
     return [
-      `No git hook was written, since ${hook.owner} owns them. For git push to carry the sessions,`,
-      `add this to ${hook.place}:`,
+      `This git needs a hook file, and ${hook.owner} leaves no place for ours.`,
+      `For git push to carry the sessions, use git 2.54 or newer, or add this to ${hook.place}:`,
       '',
       ...indented(hook.lines),
       '',
     ];
   }
-  const chained = hook.action === 'chained' ? ' It runs your earlier pre-push hook first.' : '';
-  return [`Every git push now carries them along, through a pre-push hook.${chained}`];
+  return ['From now on git push carries them along. Your own hooks stay as they are.'];
 }
 
 function stoppedLines(stopped: readonly string[]): string[] {

@@ -3,7 +3,7 @@ import { counted } from '../../../model/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import type { Colours } from '../../output.js';
 import { columns, indented } from '../../render/layout.js';
-import { refusalLines } from '../../render/sync.js';
+import { formerUrlLines, refusalLines } from '../../render/sync.js';
 import { byteSize, localTime } from '../../render/values.js';
 
 export class StatusCommand extends BackstoryCommand {
@@ -56,6 +56,7 @@ function remoteLines(remote: RemoteStatus, colours: Colours): string[] {
     rows.push(['Withheld', `${counted(beforeConsent, 'session')} from before consent. ${how}`]);
   }
   if (problem) rows.push(['Problem', problem]);
-  const details = [...columns(rows), ...refusalLines(remote.refused)];
+  const left = (remote.formerUrls ?? []).flatMap((former) => formerUrlLines(name, former));
+  const details = [...columns(rows), ...left, ...refusalLines(remote.refused)];
   return ['', `${colours.bold(name)}  ${url ?? ''}`.trimEnd(), ...indented(details)];
 }
