@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { endpointOf, formerRemotes, gitRemoteNames } from '../config/remotes.js';
-import { remoteNamed, remoteSetting, syncedRemotes, type Remote } from '../config/remotes.js';
+import { remoteNamed, syncedRemotes, type Remote } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { listRefs, retryOnRace } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
@@ -8,7 +8,13 @@ import { isSameRepository } from '../git/same-repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { carryCopies, type Carried } from '../sync/carry-copies.js';
-import { followUrl, formerName, namespacesOf, urlsLeftBehind } from '../sync/former-copies.js';
+import {
+  followUrl,
+  formerName,
+  markMoved,
+  namespacesOf,
+  urlsLeftBehind,
+} from '../sync/former-copies.js';
 import type { SyncOptions } from '../sync/round.js';
 import { syncWith } from '../sync/sync.js';
 import { refuseCredentials, URL_LIKE } from '../sync/targets.js';
@@ -67,10 +73,10 @@ export async function moveHost(
     );
   }
   const carried = await inTurn((git) => carryCopies(repository, git, namespaces, to.name));
-  for (const former of formerRemotes(await repository.config())) {
-    if (names.includes(former.name))
-      await repository.setConfig(remoteSetting(former.name, 'movedTo'), to.url);
-  }
+  await inTurn(async (git) => {
+    for (const former of formerRemotes(git).filter((each) => names.includes(each.name)))
+      await markMoved(repository, former.name, to.url);
+  });
   return { from, ...carried, problem: problem?.replace(name, from) };
 }
 

@@ -19,7 +19,7 @@ import { mergeSession, survivorsOf } from '../store/merge-session.js';
 import { copyNamespace, refSetIn, type RefSet } from '../store/ref-set.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { unlessUnreadable } from '../store/stored-json.js';
-import { Tombstones } from '../store/tombstones.js';
+import { PURGED, Tombstones } from '../store/tombstones.js';
 import { SharingPolicy } from './sharing-policy.js';
 
 export interface Carried {
@@ -98,7 +98,10 @@ class Carrier {
     };
   }
 
-  /** The old host's own, and ours that it was still to be given. */
+  /**
+   * The old host's own, and ours that it was still to be given. A purged learning leaves no trace
+   * of where it was, so every purge goes: it tells nothing but the hash of an id.
+   */
   private async addTombstones(source: RefSet, index: IndexTree): Promise<Tombstones> {
     const { objects } = this.repository;
     const theirs = await Tombstones.open(objects, source.tombstones, source.namespace);
@@ -106,9 +109,10 @@ class Carrier {
     const target = await Tombstones.open(objects, this.tipOf(TOMBSTONES));
     const additions = [...(await theirs.beyond(target))];
     for (const entry of await this.store.held.tombstones.beyond(target)) {
-      const [hashed] = entry;
+      const [hashed, through] = entry;
       const trace = (await applied.ofHashed(hashed)) ?? (await theirs.ofHashed(hashed));
-      if (trace ?? (await slugOfHashed(index.tree, hashed))) additions.push(entry);
+      const wasThere = trace ?? (await slugOfHashed(index.tree, hashed));
+      if (through === PURGED || wasThere) additions.push(entry);
     }
     const merged = await target.with(this.repository, additions);
     this.tips.set(TOMBSTONES, merged.tip);

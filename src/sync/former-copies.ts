@@ -8,7 +8,7 @@ import type { GitConfig, Repository } from '../git/repository.js';
 import { isSameRepository } from '../git/same-repository.js';
 import { distinct } from '../model/groups.js';
 import { shortHash } from '../model/hash.js';
-import { REMOTES_NAMESPACE } from '../store/layout.js';
+import { INDEX, REMOTES_NAMESPACE } from '../store/layout.js';
 import { copyNamespace, FETCHED_BY_GIT } from '../store/ref-set.js';
 
 /** It sorts after the slash that ends a namespace, so readers meet the remote's own copy first. */
@@ -54,6 +54,19 @@ export async function followUrl(repository: Repository, git: GitConfig, name: st
   for (const setting of ['movedTo', 'fetchedFrom'] as const)
     await repository.setConfig(remoteSetting(former.name, setting));
   return true;
+}
+
+/** Its sessions stay. Its index goes, or what it alone lists would fail every later `export`. */
+export async function markMoved(repository: Repository, former: string, url: string) {
+  await repository.setConfig(remoteSetting(former, 'movedTo'), url);
+  const indexes = await listRefs(
+    repository,
+    ...namespacesOf(former).map((each) => `${each}/${INDEX}`),
+  );
+  await updateRefs(
+    repository,
+    [...indexes].map(([ref, from]) => ({ ref, from, to: undefined })),
+  );
 }
 
 async function setAside(repository: Repository, name: string, url: string): Promise<void> {

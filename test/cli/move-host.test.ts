@@ -46,7 +46,7 @@ test('a new URL deletes nothing and is sent nothing, and a change back restores 
   expect([copiesOf(bob), host.refs()]).toEqual([copies, {}]);
   bob.git('gc', '-q', '--prune=now');
   expect(idsIn(bob)).toEqual(['a1', 'a2']);
-  expect(bob.run('view', 'a1')).toContain('Work on a1');
+  expect(bob.events('a1')[0].text).toBe('Work on a1');
 
   team.wipe();
   bob.git('remote', 'set-url', 'origin', team.url);
@@ -105,7 +105,7 @@ test('a move takes live and folded sessions and the memory, also those never fet
   expect(bob.run('status')).not.toContain('--move-from');
   const newcomer = readerOf(host);
   expect(idsIn(newcomer)).toEqual(['a1', 'a2', 'a3']);
-  expect(newcomer.run('view', 'a1')).toContain('Work on a1');
+  expect(newcomer.events('a1')[0].text).toBe('Work on a1');
   expect(newcomer.run('learn', 'list')).toContain('whole cents');
 
   for (const [repo, id] of [
@@ -138,6 +138,7 @@ test('the old host is gone: each clone adds what it has', () => {
   expect(shown).toContain(`Could not reach ${team.url}`);
   expect(shown).toContain('leaves out 1 session that this clone lacks');
   bob.run('sync');
+  expect(bob.json('export').sessions).toHaveLength(2);
   const newcomer = readerOf(host);
   expect(idsIn(newcomer)).toEqual(['a1', 'a2']);
   expect(newcomer.run('learn', 'list')).toContain('whole cents');
@@ -184,7 +185,7 @@ test('what is private, from before consent or purged does not move', () => {
   // Bob has not heard of the purges.
   bob.run('share', 'origin', '--move-from', team.url, '--yes');
   bob.run('sync');
-  expect(host.everyObject()).not.toMatch(/damson|sloe|greengage/);
+  expect(host.everyObject().match(/damson|sloe|greengage/g)).toBeNull();
   expect(reachableText(bob)).not.toMatch(/damson|sloe|greengage/);
 });
 

@@ -7,7 +7,8 @@ export class UninstallCommand extends BackstoryCommand {
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.setUp,
     description: 'Remove the hooks, and keep what was recorded',
-    details: 'It undoes init, with any flags. To stop sharing too: backstory share --off',
+    details:
+      'It undoes init, with any flags, and removes the push hook. To stop sharing too: backstory share --off',
     examples: [
       ['Stop recording', 'backstory uninstall'],
       ['See which files that would change', 'backstory uninstall --dry-run'],

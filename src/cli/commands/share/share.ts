@@ -149,7 +149,7 @@ function moveLines({ from, sessions, private: withheld, notHeld, problem }: Move
   if (problem) lines.push(`${problem}. So only what this clone had fetched goes.`);
   if (notHeld > 0) {
     lines.push(
-      `That leaves out ${counted(notHeld, 'session')} that this clone lacks. Any teammate adds theirs with the same command.`,
+      `That leaves out ${counted(notHeld, 'session')} that this clone lacks, and no longer lists. A teammate adds what they have with the same command.`,
     );
   }
   if (withheld > 0) lines.push(`That leaves out ${counted(withheld, 'private session')}.`);
