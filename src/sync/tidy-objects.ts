@@ -26,6 +26,8 @@ const NEW_LOOSE_AT_MOST = 200;
 const GROWTH = 1 / 8;
 /** A larger one is not even looked into, whosever it is. */
 const PACK_BYTES_AT_MOST = 64 * 1024 * 1024;
+/** A pack of files alone is what we fetch to fill in a partial clone, unless it is large. */
+const FILL_IN_BYTES_AT_MOST = 1024 * 1024;
 const OBJECTS_AT_ONCE = 2000;
 /** Every commit of ours has one of these at its root. */
 const ROOT_FILES = new Set([FORMAT_FILE.path, 'session.json', 'raw.json']);
@@ -57,8 +59,8 @@ async function tidy(repository: Repository, last: Tidied): Promise<Tidied> {
   const stamp = collectionStamp(repository.commonDir);
   const isOurs: Tidied['isOurs'] = {};
   const present = smallPacks(repository);
-  for (const { name } of present) {
-    isOurs[name] = last.isOurs[name] ?? (await holdsOnlyOurs(repository, name));
+  for (const pack of present) {
+    isOurs[pack.name] = last.isOurs[pack.name] ?? (await holdsOnlyOurs(repository, pack));
   }
   const packs = toMerge(present.filter(({ name }) => isOurs[name])).map(({ name }) => name);
   const loose = await ourLooseObjects(repository, last.at > time.getTime() ? 0 : last.at);
@@ -86,14 +88,14 @@ function toMerge(packs: readonly Pack[]): Pack[] {
   return packs.slice(0, count);
 }
 
-async function holdsOnlyOurs(repository: Repository, pack: string): Promise<boolean> {
+async function holdsOnlyOurs(repository: Repository, { name, bytes }: Pack): Promise<boolean> {
   let hasCommits = false;
-  for (const group of inGroupsOf(OBJECTS_AT_ONCE, await objectsInPack(repository, pack))) {
+  for (const group of inGroupsOf(OBJECTS_AT_ONCE, await objectsInPack(repository, name))) {
     const commits = await commitsAmong(repository, group);
     if ((await treesOfOurs(repository, commits)).size < commits.length) return false;
     hasCommits ||= commits.length > 0;
   }
-  return hasCommits;
+  return hasCommits || bytes <= FILL_IN_BYTES_AT_MOST;
 }
 
 /**

@@ -1,7 +1,8 @@
-import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
+import { withFault } from '../support/faults.js';
 import { GITS, teamWith } from '../support/pushing.js';
 import { onRelease } from '../support/released.js';
 import { idsIn, imported, Team } from '../support/team.js';
@@ -88,6 +89,47 @@ test("nothing is merged while git's own housekeeping runs, or objects are precio
   utimesSync(join(bob.path, '.git/gc.pid'), 0, 0);
   bob.run('sync');
   expect(packsOf(bob)).toHaveLength(2);
+});
+
+test('a kill or a gc in the middle of a merge loses nothing', (context) => {
+  const { bob, ours } = littered(context);
+  const before = objectsOf(bob);
+  const saved = join(bob.world.root, 'saved');
+  cpSync(join(bob.path, '.git'), saved, { recursive: true });
+  const removal = (extension) =>
+    `rmSync ${ours[3].replace(/pack$/, extension).replace(/\d+/g, 'N')} #1`;
+  const faults = [
+    { at: removal('pack'), fault: 'kill' },
+    { at: removal('idx'), fault: 'kill' },
+    { at: removal('pack'), fault: 'script', script: 'git gc -q --prune=now && touch .git/ran' },
+  ];
+  for (const fault of faults) {
+    const { status } = withFault(bob, fault).try('sync');
+    expect([status, bob.exists('.git/ran')]).toEqual(fault.script ? [0, true] : [null, false]);
+    if (!fault.script) expect(objectsOf(bob)).toEqual(before);
+    bob.expectSound();
+    expect(bob.json('export').sessions).toHaveLength(4);
+    rmSync(join(bob.path, '.git'), { recursive: true });
+    cpSync(saved, join(bob.path, '.git'), { recursive: true });
+  }
+});
+
+test('the files that fill in a partial clone are merged too', () => {
+  const team = new Team();
+  team.remote.git('config', 'uploadpack.allowFilter', 'true');
+  const [ann, bob] = [
+    team.member('ann', '--as-branches'),
+    team.reader('bob', '--filter=blob:none'),
+  ];
+  for (const id of ['s1', 's2', 's3', 's4']) {
+    imported(ann, id);
+    ann.run('sync');
+    bob.git('fetch', '-q');
+    bob.run('sync');
+  }
+  const isPromised = (name) => bob.exists(`${PACKS}/${name.replace(/pack$/, 'promisor')}`);
+  expect(packsOf(bob).filter((name) => !isPromised(name)).length).toBeLessThan(4);
+  bob.expectSound();
 });
 
 function recordMany(repo, prefix) {
