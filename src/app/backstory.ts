@@ -130,8 +130,8 @@ export class Backstory extends SessionReader {
   }
 
   /** What sharing with a remote, a URL or a path would publish. */
-  async planShare(target: string, options: ShareOptions = {}): Promise<SharePlan> {
-    return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target, options);
+  async planShare(target: string): Promise<SharePlan> {
+    return (await this.caughtUp(import('./share.js'))).planShare(this.repository, target);
   }
 
   /** Consents to pushing there. Call it only for a person who has agreed. */

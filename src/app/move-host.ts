@@ -19,7 +19,7 @@ import type { SyncOptions } from '../sync/round.js';
 import { syncWith } from '../sync/sync.js';
 import { refuseCredentials, URL_LIKE } from '../sync/targets.js';
 
-export interface Move extends Carried {
+export interface HostMove extends Carried {
   from: string;
   /** Why the old host was not asked, so that only what this clone had fetched goes. */
   problem?: string;
@@ -44,7 +44,7 @@ export async function moveHost(
   from: string,
   to: { name: string; url: string },
   options: Pick<SyncOptions, 'interactive' | 'onProgress'>,
-): Promise<Move> {
+): Promise<HostMove> {
   const inTurn = <Result>(work: (git: GitConfig) => Promise<Result>) =>
     withWriteLock(
       repository,

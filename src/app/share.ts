@@ -9,7 +9,7 @@ import { installPushHook, removePushHook, type HookSetup } from '../setup/push-h
 import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';
 import { urlsLeftBehind } from '../sync/former-copies.js';
 import { refuseCredentials, targetNamed } from '../sync/targets.js';
-import { moveHost, oldUrlOf, type Move } from './move-host.js';
+import { moveHost, oldUrlOf, type HostMove } from './move-host.js';
 import { OwnSessions } from './own-sessions.js';
 
 /** What sharing with a remote would publish. Nothing has changed yet. */
@@ -38,7 +38,7 @@ export interface ShareResult extends SharePlan {
   sharesExisting: boolean;
   namespace: string;
   hook: HookSetup;
-  moved?: Move;
+  moved?: HostMove;
   /** URLs that this remote had. What came from them stays in this clone. */
   formerUrls?: string[];
 }

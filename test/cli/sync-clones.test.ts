@@ -26,7 +26,7 @@ test.for(Object.keys(KINDS))('a %s clone syncs, and stays as it was', (kind, con
   const bob = team.reader('bob', ...flags);
   const shape = () => [
     bob.exists('.git/shallow') && bob.read('.git/shallow'),
-    bob.git('config', '--local', '--list').replace(/\nbackstory\..*/g, ''),
+    bob.git('config', '--local', '--list').replace(/\n(hook\.)?backstory\..*/g, ''),
   ];
   const before = shape();
   bob.run('share', 'origin', '--existing', '--yes');

@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import type { Move } from '../../../app/move-host.js';
+import type { HostMove } from '../../../app/move-host.js';
 import type { SharePlan, ShareResult } from '../../../app/share.js';
 import { UsageError } from '../../../git/errors.js';
 import { counted, oneLine } from '../../../model/text.js';
@@ -52,7 +52,9 @@ export class ShareCommand extends BackstoryCommand {
       throw new UsageError('Name the remote to share with.', 'For example: backstory share origin');
     }
 
-    const plan = await backstory.planShare(this.target, { moveFrom });
+    const { planShare } = await import('../../../app/share.js');
+    await backstory.catchUp();
+    const plan = await planShare(backstory.repository, this.target, { moveFrom });
     this.tell(planLines(plan));
     let { existing } = this;
     if (!this.yes) {
@@ -142,7 +144,7 @@ function resultLines(result: ShareResult): string[] {
   ];
 }
 
-function moveLines({ from, sessions, private: withheld, notHeld, problem }: Move): string[] {
+function moveLines({ from, sessions, private: withheld, notHeld, problem }: HostMove): string[] {
   const lines = [
     `The next sync pushes ${counted(sessions, 'session')} from ${from}, with its memory and deletions.`,
   ];
