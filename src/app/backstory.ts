@@ -76,6 +76,7 @@ export class Backstory extends SessionReader {
     this.warn(...result.warnings);
     this.warn(...result.problems.map((problem) => `Some events are still waiting. ${problem}`));
     if (result.recorded.length > 0) await this.refreshLogDirectory();
+    if (result.recorded.length > 0) await this.tidyObjects();
     return result;
   }
 
@@ -283,6 +284,7 @@ export class Backstory extends SessionReader {
   async afterImport({ imported, updated }: ImportResult): Promise<void> {
     await this.remember();
     if (imported + updated > 0) await this.refreshLogDirectory();
+    if (imported + updated > 0) await this.tidyObjects();
   }
 
   /** @internal Settles, and folds this clone's own sessions if that is due. */
@@ -310,6 +312,10 @@ export class Backstory extends SessionReader {
     };
     const onWarning = (warning: string) => this.warn(warning);
     return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning, hides });
+  }
+
+  private async tidyObjects(): Promise<void> {
+    await (await import('../sync/tidy-objects.js')).tidyObjects(this.repository);
   }
 
   private async remember(): Promise<void> {
