@@ -1,5 +1,10 @@
 import { storedOrWaiting } from '../capture/waiting-sessions.js';
-import { PRIVATE_SETTING, privateSessions, syncedRemotes } from '../config/remotes.js';
+import {
+  formerRemotes,
+  PRIVATE_SETTING,
+  privateSessions,
+  syncedRemotes,
+} from '../config/remotes.js';
 import type { Repository } from '../git/repository.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { Catalog } from '../store/catalog.js';
@@ -32,9 +37,10 @@ export async function setPrivate(
   const own = await withWriteLock(repository, () => OwnSessions.open(repository, config), 'sync');
   const record = await catalog.recordOfSlug(slug);
   const pushedTo: string[] = [];
-  for (const { name } of syncedRemotes(config)) {
+  const current = syncedRemotes(config).map(({ name }) => ({ name, url: name }));
+  for (const { name, url: shown } of [...current, ...formerRemotes(config)]) {
     const tipsThere = await own.remoteTips(name);
-    if (record && (await tipsThere(record)).length > 0) pushedTo.push(name);
+    if (record && (await tipsThere(record)).length > 0) pushedTo.push(shown);
   }
   return { id: key.id, private: isPrivate, pushedTo };
 }

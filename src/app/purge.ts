@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { ADAPTERS } from '../agents/registry.js';
 import { storedOrWaiting, waitingSessions } from '../capture/waiting-sessions.js';
-import { syncedRemotes } from '../config/remotes.js';
+import { formerRemotes, syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
 import { sessionName } from '../insight/handoff/brief.js';
@@ -54,7 +54,7 @@ export interface PurgePlan {
   derived: string[];
   /** Sessions that hold events copied from or into these, or carry them on. They become private, not purged. */
   forks: NamedSession[];
-  /** Remotes that have them, and that this clone has no consent to change. */
+  /** Remotes, or the URLs of former ones, that have them, and that this clone has no consent to change. */
   outOfReach: string[];
   /** Remotes that could not be searched. */
   problems: string[];
@@ -98,13 +98,16 @@ export async function planPurge(
 
   const own = await OwnSessions.open(repository, git);
   const outOfReach: string[] = [];
-  for (const { name } of remotes.filter(({ consent }) => !consent)) {
+  const readOnly = remotes
+    .filter(({ consent }) => !consent)
+    .map(({ name }) => ({ name, url: name }));
+  for (const { name, url: shown } of [...readOnly, ...formerRemotes(git)]) {
     const tips = await Promise.all(records.map(await own.remoteTips(name)));
     const hasMemory = held.refs.copies.some(
       ({ namespace, memory }) => memory && isCopyOf(namespace, name),
     );
     const hasItems = hasMemory && items.some(({ scope }) => scope === 'project');
-    if (hasItems || tips.flat().length > 0) outOfReach.push(name);
+    if (hasItems || tips.flat().length > 0) outOfReach.push(shown);
   }
   return {
     sessions: keys.map((key) => named(bySlug.get(sessionSlug(key)) ?? key)),

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import type { Backstory } from '../app/backstory.js';
 import type { SessionReader } from '../app/session-reader.js';
@@ -57,11 +57,21 @@ export abstract class BackstoryCommand extends Command<Context> {
       this.format = choice('format', this.format, ['text', ...this.moreFormats, 'json']);
     }
     try {
-      return (await this.run()) ?? 0;
+      const status = (await this.run()) ?? 0;
+      await this.mendFirstRelease();
+      return status;
     } finally {
       this.opened?.close();
       this.remoteReader?.close();
     }
+  }
+
+  /** The first release's push hook does harm, so whichever command comes first replaces it. */
+  private async mendFirstRelease(): Promise<void> {
+    const repository = this.opened;
+    if (!repository || ('dryRun' in this && this.dryRun === true)) return;
+    if (!existsSync(join(repository.commonDir, 'hooks', 'pre-push'))) return;
+    await (await import('../setup/push-hook/install.js')).replaceFirstHook(repository);
   }
 
   protected get json(): boolean {

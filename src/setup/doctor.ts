@@ -6,6 +6,7 @@ import { captureCheck, configCheck, gitCheck, programCheck } from './checks/mach
 import { lastEventCheck, transcriptsCheck } from './checks/recording.js';
 import { sharingCheck } from './checks/sharing.js';
 import { refsCheck, setAsideCheck, spoolCheck } from './checks/storage.js';
+import { workflowCheck } from './ci/registry-check.js';
 import { sessionsInTranscripts, type KnownSession } from './transcripts.js';
 
 /** Causes come before their effects. Those after `spoolCheck` see what it has flushed. */
@@ -21,6 +22,7 @@ const CHECKS: readonly Check[] = [
   transcriptsCheck,
   refsCheck,
   sharingCheck,
+  workflowCheck,
 ];
 
 export interface Diagnosis {

@@ -32,7 +32,11 @@ function file<const Kind extends Deletion>(
 /** In `backstory/` in the git directory. A name that ends in `/` is a folder. */
 export const CLONE_FILES = {
   'spool/': file('stable', 'pruned', 'Hook payloads that are not yet in a ref, unredacted'),
-  'session-rules/': file('stable', 'pruned', 'The patterns and fingerprints that a session redacts'),
+  'session-rules/': file(
+    'stable',
+    'pruned',
+    'The patterns and fingerprints that a session redacts',
+  ),
   'rejected/': file('stable', 'dropped by a purge', 'The last 100 unusable payloads, redacted'),
   'answers/': file('stable', 'pruned', 'What `ask` answered'),
   'weekly/': file('stable', 'pruned', 'What `weekly` saved'),
@@ -43,6 +47,7 @@ export const CLONE_FILES = {
   'recorded-here': file('stable', 'kept', 'The ids of the sessions and operations made here'),
   'init.json': file('stable', 'kept', 'The empty files and settings that `init` found'),
   'git-locks/': file('stable', 'kept', 'Which locks a running git of ours may hold'),
+  pushing: file('none', 'kept', 'The process id of the `git push` that is being watched'),
   'write.lock': file('stable', 'kept', 'Who is writing'),
   'sync.lock': file('stable', 'kept', 'Who is syncing'),
   'cache/sessions/': file('build', 'pruned', 'The running summary of a session, and read offsets'),
@@ -59,6 +64,7 @@ export const CLONE_FILES = {
   'cache/indexed-refs': file('build', 'kept', 'What the index was checked against'),
   'cache/folded-at': file('build', 'kept', 'When folding was last considered'),
   'cache/git-config-files': file('stable', 'kept', 'The files that git reads its settings from'),
+  'cache/objects': file('stable', 'kept', 'Which packs are ours, and when they were merged'),
   'cache/told/': file('stable', 'kept', 'The ids of the learnings that each context was given'),
   'cache/sync/': file('stable', 'kept', 'The outcome of the last sync with each remote'),
   'cache/tidied': file('stable', 'kept', 'Which of our tombstones these files have followed'),

@@ -34,7 +34,7 @@ const ROOT_FILES = new Set([FORMAT_FILE.path, 'session.json', 'raw.json']);
 
 /** Starts no process unless there is work. A failure loses nothing, and is tried again later. */
 export async function tidyObjects(repository: Repository): Promise<void> {
-  const cache = new CacheFile<Tidied>(repository, 'objects', 'v1');
+  const cache = new CacheFile<Tidied>(repository, 'objects', { format: 'v1' });
   try {
     const state = cache.read() ?? { isOurs: {}, at: 0, looseLeft: 0 };
     const loose = looseObjects(repository).length;

@@ -14,7 +14,7 @@ export function cloneOf(scratch, remote, name) {
   return repo;
 }
 
-/** A clone that has consented, has the pre-push hook and is up to date. */
+/** A clone that has consented, has the push hook and is up to date. */
 export function memberOf(scratch, remote, name) {
   const repo = cloneOf(scratch, remote, name);
   repo.backstory('share', 'origin', '--existing', '--yes');

@@ -24,6 +24,7 @@ function addScanner(repo) {
 }
 
 test.for([
+  ['list'],
   ['sync'],
   ['doctor'],
   ['background', 'start'],

@@ -84,9 +84,7 @@ describe('a rule that is gone by the flush still holds', () => {
     const agent = repo.withEnv({ DB_PASSWORD: SECRET, API_TOKEN: unprinted });
     openTurn(agent, 's1', 'Deploy it').bash('./deploy.sh', `${REFUSED} or ${btoa(SECRET)}`);
     expect(filesHolding(repo, unprinted)).toEqual([]);
-    expect(outputsOf(repo, 's1')).toEqual([
-      'no luck with [REDACTED:secret] or [REDACTED:secret]',
-    ]);
+    expect(outputsOf(repo, 's1')).toEqual(['no luck with [REDACTED:secret] or [REDACTED:secret]']);
     expect([...filesHolding(repo, unprinted), ...filesHolding(repo, SECRET)]).toEqual([]);
   });
 

@@ -236,3 +236,14 @@ test.each([{}, { USER: 'root' }])('with no git identity, clean takes only ours: 
   expect(bo.json('clean', '--days', '0').deleted.map(({ id }) => id)).toEqual(['bo']);
   expect(idsIn(ann)).toEqual(['ann']);
 });
+
+test('private and purge name a former host that still has the session', () => {
+  const team = new Team();
+  const ann = team.member('ann');
+  imported(ann, 's1');
+  ann.run('sync');
+  ann.git('remote', 'set-url', 'origin', team.world.bare('new.git').path);
+  ann.try('sync');
+  expect(ann.json('private', 's1').pushedTo).toEqual([team.url]);
+  expect(ann.json('purge', 's1', '--dry-run').outOfReach).toEqual([team.url]);
+});

@@ -37,7 +37,7 @@ async function compare(scratch, sessions, rounds) {
       'plain',
     ),
     pushing(scratch, 'sessions on the remote only', bystander, 'bystander'),
-    pushing(scratch, 'sharing, with the pre-push hook', member, 'member'),
+    pushing(scratch, 'sharing, with the push hook', member, 'member'),
   ];
   const results = await race(contenders, rounds);
 
