@@ -7,9 +7,15 @@ import { backstoryHome } from '../config/environment.js';
 import { unlessMissing } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { matcherFor } from '../store/find-text.js';
+import type { CLONE_FILES } from '../store/local-files.js';
 
 /** These may hold the text although no session does: a question, or a secret before its redaction. */
-const SEARCHED = ['answers', 'rejected', 'weekly', 'cache/assist'];
+const SEARCHED: (keyof typeof CLONE_FILES)[] = [
+  'answers/',
+  'rejected/',
+  'weekly/',
+  'cache/assist/',
+];
 
 /** `removable` go with the purge. `kept` hold the user's own code, which is theirs to edit. */
 export async function filesHolding(repository: Repository, text: string) {

@@ -9,6 +9,7 @@ import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
+import { RULES_CACHE_FOLDER } from './rules/note.js';
 import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
 import { listSpool, removeUnfinishedWrites, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
@@ -81,7 +82,7 @@ function describe(error: unknown): string {
 
 function removeIdleCaches(repository: Repository): void {
   const folders = [
-    ...[DRAFT_CACHE_FOLDER, TOLD_FOLDER, 'rules'].map((name) =>
+    ...[DRAFT_CACHE_FOLDER, TOLD_FOLDER, RULES_CACHE_FOLDER].map((name) =>
       repository.privatePath('cache', name),
     ),
     repository.privatePath(SESSION_RULES_FOLDER),

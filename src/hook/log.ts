@@ -71,7 +71,7 @@ async function receive(request: LogRequest): Promise<Delivery | undefined> {
     event,
     workTree: checkout.workTree,
     problem: problemWith(payload, call, agent),
-    rules: await rulesNow({ checkout, directories: [], text: '', isStart: false }),
+    rules: await rulesNow({ checkout, sessionId: '', directories: [], text: '', isStart: false }),
   };
   writeToSpool(checkout.commonDir, 'bad', header, payload.bytes ?? Buffer.alloc(0));
   return undefined;
@@ -102,6 +102,7 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
   const directory = cwd ?? workTree;
   header.rules = await rulesNow({
     checkout,
+    sessionId: id,
     directories: [directory, ...files.map((file) => dirname(resolve(directory, file)))],
     text: payload.bytes?.toString('utf8', 0, BYTES_LOOKED_AT) ?? '',
     isStart: phase === 'start',

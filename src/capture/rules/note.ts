@@ -17,6 +17,8 @@ import { escapeSessionId } from '../../model/session-key.js';
 import { findRuleFiles, isIgnoreFile, readRuleFile } from './rule-files.js';
 import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
 
+export const RULES_CACHE_FOLDER = 'rules';
+
 export interface CheckoutRules {
   /** The text of each settings file, by its whole path. */
   settings: Record<string, string>;
@@ -49,6 +51,8 @@ interface Watch {
 
 export interface Occasion {
   checkout: CheckoutLocation;
+  /** Sessions that run side by side each have variables of their own. */
+  sessionId: string;
   /** The agent's directory, and those of the files that it has touched. */
   directories: readonly string[];
   /** The start of the payload, which may name another worktree. */
@@ -61,12 +65,16 @@ export async function noteRules(occasion: Occasion): Promise<RulesNote> {
   for (const checkout of [occasion.checkout, ...otherCheckoutsNamed(occasion)]) {
     checkouts.push({ ...(await rulesOf(checkout, occasion)), settings: settingsOf(checkout) });
   }
-  return { checkouts, secrets: await fingerprintsOfVariables(occasion.checkout) };
+  return { checkouts, secrets: await fingerprintsOfVariables(occasion) };
+}
+
+function cachePath({ commonDir }: CheckoutLocation, name: string): string {
+  return join(commonDir, 'backstory', 'cache', RULES_CACHE_FOLDER, escapeSessionId(name));
 }
 
 /** Telling secrets from other variables takes a tenth of a hook's time, so the answer is kept. */
-async function fingerprintsOfVariables({ commonDir }: CheckoutLocation): Promise<string[]> {
-  const path = join(commonDir, 'backstory', 'cache', 'rules', 'variables');
+async function fingerprintsOfVariables({ checkout, sessionId }: Occasion): Promise<string[]> {
+  const path = cachePath(checkout, `variables-${sessionId}`);
   const stamp = `${BUILD} ${checksum(JSON.stringify(process.env))}`;
   const [savedStamp, ...saved] = readIfPresent(path)?.split('\n') ?? [];
   if (savedStamp === stamp) return saved;
@@ -76,8 +84,8 @@ async function fingerprintsOfVariables({ commonDir }: CheckoutLocation): Promise
 }
 
 async function rulesOf(checkout: CheckoutLocation, { directories, isStart }: Occasion) {
-  const { workTree, commonDir, gitDirectory } = checkout;
-  const path = join(commonDir, 'backstory', 'cache', 'rules', escapeSessionId(workTree));
+  const { workTree, gitDirectory } = checkout;
+  const path = cachePath(checkout, workTree);
   const savedText = readIfPresent(path) ?? '';
   const survey = () =>
     `${BUILD} ${checksum(configState(checkout))} ${changeMark(join(gitDirectory, 'HEAD'))}`;
