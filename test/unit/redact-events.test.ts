@@ -2,6 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { Checkouts } from '../../src/capture/checkouts.js';
 import { EventMaker } from '../../src/capture/event-maker.js';
+import { FingerprintedSecrets } from '../../src/capture/rules/fingerprints.js';
 import { createRedactor } from '../../src/model/redact/redactor.js';
 import { random } from '../support/secrets.js';
 
@@ -10,6 +11,8 @@ const MADE_UP = {
   chosen: () => `Winter${random(4, '0123456789')}x`,
   /** One that only its place gives away. */
   word: () => 'velvetcanyon',
+  /** One that could be an identifier. */
+  camel: () => 'Copper9Kettle',
   hex: () => random(32, '0123456789abcdef'),
   random: () => `${random(6)}k7Q${random(6)}x2W${random(6)}`,
   digits: () => `48${random(4, '0123456789')}`,
@@ -38,6 +41,10 @@ const KINDS = {
       ran('./scripts/get-token.sh', 'for ada: ‹hex›'),
       ran('curl -s a.test | jq -r .access_token', '‹word›'),
       ran(`psql -tAc 'select password from users'`, '‹chosen›\n‹chosen›'),
+      ran('kubectl get secret db -Ao yaml', 'a ‹word›'),
+      ran('kubectl get secret db --template={{.data}}', 'a ‹word›'),
+      ran('kubectl get secret db $FORMAT', 'a ‹word›'),
+      ran('kubectl exec api -- acme get secret db', 'a ‹word›'),
       ran('./run', '‹random›'),
       ran('./get-token.sh', `for ada: ‹hex›${'0a'.repeat(300)}`),
     ],
@@ -47,6 +54,10 @@ const KINDS = {
       ran('git log -1 --format=%H -- token', '3f786850e387550fdab836ed7e6dc881de23001b'),
       ran('kubectl get pods -n prod', 'api-7d9f8b6c5d-x2k4p Running'),
       ran('gh repo view -q .owner.login', 'acme/shop'),
+      ran('kubectl -n shop get secrets', 'shop-db-v3   Opaque   2   41d'),
+      ran('gh secret list', 'NPM_TOKEN  2026-01-04'),
+      ran('shasum secrets.ts', '3f786850e387550fdab836ed7e6dc881de23001b  secrets.ts'),
+      ran('gcloud secrets versions access latest --secret=shop-db2'),
       ran('ssh prod uptime', 'up 3 days'),
       failed('node scripts/create-token.js', 'TypeError: sign is not a function'),
     ],
@@ -152,12 +163,14 @@ const KINDS = {
       wrote('{"kind":"Secret","data":{"a":"‹base64›"}}'),
       wrote('  a: ‹base64›'),
       wrote('secretGenerator:\n- name: a\n  literals:\n  - b=‹word›'),
+      ran('echo -n ‹camel› | base64'),
       said('it holds ‹url64›'),
     ],
     lookAlikes: [
       wrote('kind: Secret\n---\nkind: ConfigMap\ndata:\n  mode: production'),
       wrote('kind: Secret\ndata:\n  a: {{ .Values.a | b64enc }}\ntype: Opaque'),
       wrote('existingSecret: postgres-auth\nimagePullSecret: regcred\nsecret: api-tls'),
+      ran('echo -n Base64Example | base64'),
       wrote('secretKeyRef:\n  name: db\n  key: password'),
     ],
   },
@@ -177,12 +190,14 @@ const KINDS = {
       ran('aws sts assume-role --token-code=‹digits›'),
       said('my 2FA code is ‹digits›.'),
       said('‹digits› is your login code'),
+      said('{"status":"sent","code":"‹digits›"}'),
       said('it texted me ‹digits›'),
       said('Recovery codes:\n1. ‹digits›-‹digits›\n2. ‹digits›-‹digits›'),
     ],
     lookAlikes: [
       said('the error code is 500123, and exit code 137'),
       wrote('const otp = "123456";\nconst OTP_TTL = 300000;\nconst LED_PIN = 13;'),
+      said('{"error":"invalid_grant","code":"401003"}'),
       said('Add backup codes to the settings page'),
     ],
   },
@@ -193,6 +208,14 @@ const KINDS = {
       said('db.createUser({ user: "a", pwd: "‹word›" })'),
       said('Use `‹chosen›` as the password.'),
       said('here is the datadog key ‹hex›'),
+      said('here is my Algolia admin key:\n\n‹hex›\n\nplease reindex'),
+      said('Deploy key:\n‹hex›'),
+      said('the token bug goes away with ‹hex›'),
+      wrote('password: ‹camel›'),
+      wrote('password: "minha senha ‹word›"'),
+      wrote('secret_id = "‹hex›"'),
+      wrote('confirmPassword: "‹chosen›"'),
+      ran('acme serve --secret=‹word›'),
       said('Use this for Stripe: ‹random›'),
       said('Open https://a.test/reset-password/‹hex›'),
     ],
@@ -200,6 +223,13 @@ const KINDS = {
       said('the password is incorrect'),
       said('Hash the password with argon2id or PBKDF2WithHmacSHA256'),
       said('The token bug came in commit 3f786850e387550fdab836ed7e6dc881de23001b'),
+      said('The token bug came in with 3f786850e387550fdab836ed7e6dc881de23001b'),
+      said('my cache key:\n3f786850e387550fdab836ed7e6dc881'),
+      said('**Password:** bcrypt-hashed\n**Token:** HS256-signed'),
+      wrote('interface Login { password: Uint8Array; token: OAuth2Token }'),
+      wrote('"newPassword": "Neues Passwort",\n"confirmPassword": "Type it again"'),
+      wrote("colorToken: 'blue-500'"),
+      wrote('get_secret_value(SecretId="prod/shop/db-2")'),
       said('Password reset is in #2453'),
       said('auth   auth-7d9f8b6c5d-x2k4p   1/1   Running'),
       wrote('"db:password": "tsx scripts/pw.ts",\nrpassword = "7.3"'),
@@ -217,6 +247,7 @@ const KINDS = {
 
 const maker = new EventMaker({
   redact: await createRedactor(),
+  fingerprinted: new FingerprintedSecrets([]),
   config: { capture: 'full' },
   checkouts: new Checkouts([{ path: '/repo' }]),
   isIgnored: async () => false,

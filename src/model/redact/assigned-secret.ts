@@ -1,8 +1,9 @@
+import { isLabel, isReference, NAMES_A_SECRET, TYPE_OR_KEYWORD } from './about-secrets.js';
 import type { Value } from './assigned-value.js';
 import type { Kind } from './findings.js';
 import { matchAt } from './rule.js';
 import { isVariableName, type Secrecy, wordsOf } from './secret-names.js';
-import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
+import { isTypeName, looksIssued, looksLikePassword, standsOut } from './stand-out.js';
 import { isGenerated, isPlaceholder, isWordy, mixesLettersAndDigits } from './value-shapes.js';
 
 /**
@@ -22,9 +23,6 @@ const IDENTIFIER = /^[&*!@-]{0,2}[A-Za-z_$][A-Za-z_$]*(?:\$\d)?[?!.:]?$/;
 /** An argument with the rest of its call, a property of JSX, a name from the root namespace. */
 const PIECE_OF_CODE =
   /^@?[A-Za-z_]+\)[.)]|^\{[A-Za-z_.]+$|^::[A-Z]|^[a-z]+\d?(?:_[a-z]+)*_(?:hash|digest)$/;
-const TYPE_OR_KEYWORD =
-  /^(?:string|str|text|varchar|bytes|u?int\d*|integer|number|bool|boolean|any|unknown|object|never|void|required|optional|default|inherit|hidden|value|input|base64|utf-?8|sha\d+)$/i;
-const NAMES_A_SECRET = /\b(?:pass(?:word|wd|phrase)?s?|pwd?|secrets?|tokens?|keys?)\b/;
 /** A comma that the next setting follows at once is in a list of settings, not of arguments. */
 const END_OF_ARGUMENT = /\)|,(?![\w-]{1,40}\.[\w.-]{1,80}=)/y;
 const AFTER_AN_OPTION =
@@ -53,6 +51,7 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   const end = value.start + text.length;
   const isVariable = syntax === 'tight' && isVariableName(name);
   if (TYPE_OR_KEYWORD.test(text) || PIECE_OF_CODE.test(text)) return true;
+  if (syntax === 'loose' && !isVariableName(name) && isTypeName(text)) return true;
   if (syntax === 'data') return MEMBER.test(text) && source[nameStart - 1] === '[';
   if (syntax === 'field' && /^[a-z]{5,}$/.test(text) && !NAMES_A_SECRET.test(text)) {
     return !matchAt(END_OF_SETTING, source, end) && !source.startsWith('</', end);
@@ -78,39 +77,6 @@ function isCode({ source, name, nameStart, syntax, value }: Assignment): boolean
   return !standsAlone || !(isVariableName(name) ? /^\w{4,}$/ : /^[a-z]{5,}$/).test(text);
 }
 
-/** Whether a string is about the secret, as a form's label or a constant's own name is. */
-function isLabel({ name, value }: Assignment): boolean {
-  if (TYPE_OR_KEYWORD.test(value.text)) return true;
-  if (/[^A-Za-z\s_.,:?!'-]/.test(value.text) && !/ .* .* /.test(value.text)) return false;
-  const words = wordsOf(value.text);
-  if (words !== '' && ` ${wordsOf(name)} `.includes(` ${words} `)) return true;
-  return /^[A-Z].* |[:.?] ?$/.test(value.text) && NAMES_A_SECRET.test(words);
-}
-
-/** What stands under a secret's name in a manifest, a form or a translation. */
-const ABOUT_A_SECRET = [
-  /^[=v]?\d+\.[\dx]+\.[\dx]+(?![\d.])|^(?:[~^]|[<>~=]=? ?)\d+(?:\.|$)|^\d\d?\.\d\d?$/, // a version
-  /^(?:latest$|(?:workspace|npm|catalog|github|link):)/, // where a package comes from
-  /^(?:node|tsx|ts-node|bun|npm|npx|pnpm|yarn|bash|sh|python3?) \S/, // a script
-  /^(?:required|nullable|sometimes|confirmed)\||^hashed$|^(?:current|new)-password$/, // a field's rule
-  /^(?:Passwort|Kennwort|Mot de passe|Contraseña|Senha|Wachtwoord|Пароль|パスワード|비밀번호)$/,
-];
-const RESOURCE_NAME =
-  /^[a-z][a-z\d.-]*[-.](?:secrets?|auth|tls|certs?|creds|credentials?|config|password|key|token)(?:-v?\d{1,4})?$/;
-
-/** These are passwords that people do make up of words, such as `my-jwt-secret`. */
-const OF_AN_APPLICATION = /^(?:jwt|client|session|app|api|cookie|signing|webhook|shared)/;
-
-/** Whether a value names a thing, as a package's version or a Kubernetes Secret's name does. */
-function isReference({ name, value }: Assignment): boolean {
-  if (ABOUT_A_SECRET.some((pattern) => pattern.test(value.text))) return true;
-  return (
-    /^(?:secret|secretKey|[a-z]\w+Secret)$/.test(name) &&
-    !OF_AN_APPLICATION.test(name) &&
-    RESOURCE_NAME.test(value.text)
-  );
-}
-
 /** Random characters of the whole keyboard, as WordPress and Django make them. */
 function isLineNoise(text: string): boolean {
   return (
@@ -128,9 +94,9 @@ function isPlainPassword({ source, name, value }: Assignment): boolean {
 }
 
 export function isSecret(assignment: Assignment): boolean {
-  const { name, secrecy, syntax, value } = assignment;
+  const { source, name, secrecy, syntax, value } = assignment;
   const { text } = value;
-  if (isPlaceholder(text) || isReference(assignment)) return false;
+  if (isPlaceholder(text) || isReference(source, name, value)) return false;
   // A test runner's verdict: `PASS: name`.
   if (name === 'PASS' && syntax !== 'tight' && !value.quoted) return false;
   if (syntax === 'prose') {
@@ -139,7 +105,7 @@ export function isSecret(assignment: Assignment): boolean {
       return standsOut(text) || isGenerated(text) || isPlainPassword(assignment);
     return secrecy === 'token' && looksIssued(text);
   }
-  if (value.quoted ? isLabel(assignment) : isCode(assignment)) return false;
+  if (value.quoted ? isLabel(name, text) : isCode(assignment)) return false;
   if (/^(?:pass|pw)$/i.test(name) && !value.quoted && /^[a-z]{6,}$/.test(text))
     return !DESCRIBES.test(text);
   if (secrecy === 'password') return text.length >= (value.quoted || syntax !== 'loose' ? 3 : 4);

@@ -1,13 +1,12 @@
 import { isSecret, kindOf, type Syntax } from './assigned-secret.js';
 import { readValue, startsWithQuote, type Value } from './assigned-value.js';
 import type { Finding } from './findings.js';
-import { matchAt, type Rule } from './rule.js';
+import { LINE_BREAK, matchAt, QUOTE, type Rule } from './rule.js';
 import { NAME_TRIGGERS, secrecyOf } from './secret-names.js';
 
-const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const GAP = String.raw`[ \t]{0,40}`;
 const CLOSE = String.raw`(?:${QUOTE}\]?|\*\*|\[\d{0,4}\])?`;
-const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)[-+]?${GAP}`;
+const NEW_LINE = String.raw`${LINE_BREAK}[-+]?${GAP}`;
 const IS = String.raw`(?: (?:for|of|on) [\w.@ -]{1,40}?)? (?:is|was|to):? `;
 /** A string that is no key, and not the first of a list. */
 const WHOLE_STRING = String.raw`[@b]?["'\x60][^"'\x60\n]{1,500}["'\x60](?! ?[:=]| in |, ?["'])`;
@@ -108,8 +107,15 @@ const ASSIGNMENT = new RegExp(
   'y',
 );
 // Nearly every trigger fails here: a value needs a quote, a separator, or a digit or symbol in it.
+const SIGNS_OF_A_VALUE = [
+  String.raw`[^ \t.,;)\n]|, "`, // a separator, or the next argument
+  String.raw`${NEW_LINE}(?:[vV]alue|- |= |\?\?|\|\|)`, // the next line goes on
+  String.raw`[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16})`, // no plain word
+  String.raw`[ \t]{1,40}(?:is|was|to|for|of|on|string) `, // a word that links
+  String.raw`(?= )${after('(?:--|ENV |set |setx |setenv )')}`, // an option or a setting
+];
 const MIGHT_ASSIGN = new RegExp(
-  String.raw`(?<=, |and )password |${REST_OF_NAME}(?:[^ \t.,;)\n]|, "|${NEW_LINE}(?:[vV]alue|- |= |\?\?|\|\|)|[ \t]{1,40}(?:[^A-Za-z]|[A-Za-z]{1,40}[^A-Za-z\s,.)]|[A-Za-z]{16}|(?:is|was|to|for|of|on|string) )|(?= )${after('(?:--|ENV |set |setx |setenv )')})`,
+  `(?<=, |and )password |${REST_OF_NAME}(?:${SIGNS_OF_A_VALUE.join('|')})`,
   'y',
 );
 const START_OF_NAME = /(?<=(?<!\\|%\w?)([\w-]{0,60}))/y;

@@ -12,9 +12,14 @@ const STARTS_APART = /(?<=^|[\s"'`=(>,|]|[^\s:/]:|\\[nt])/y;
 const ENDS_APART = /={0,2}(?=$|[\s"'`,;)<\]|\\]|[.?](?:\s|$))/y;
 /** A line of a longer block, such as a certificate, or the end of one. */
 const IN_A_BLOCK = /(?<=[A-Za-z\d+/]{60}\W{0,12}(?:\n|\\n)\W{0,40})|[A-Za-z\d+/]{60}/y;
-const UNLIKE_A_NAME = /\d.*[A-Z]|[A-Z].*\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]/;
+const DIGIT_OR_ODD_CAPITAL = /\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]/;
 /** An alphabet, or a word that runs into an acronym. */
 const DELIBERATE = /abcde|ABCDE|01234|12345|^[a-z]{4,}[A-Z]{2}/;
+
+/** Nearly every long word is a name or a path, and stops here. */
+function isUnlikeAName(word: string): boolean {
+  return /[A-Z]/.test(word) && DIGIT_OR_ODD_CAPITAL.test(word);
+}
 
 function isRandomString(word: string): boolean {
   if (!/^[A-Za-z\d]{14,59}$/.test(word) || DELIBERATE.test(word)) return false;
@@ -30,7 +35,7 @@ function isStrongPassword(word: string): boolean {
 
 function judge(text: string, from: number, to: number, findInDecoded: Finder): Finding | undefined {
   const framed = text.slice(from, to);
-  if (!UNLIKE_A_NAME.test(framed.slice(0, 60))) return undefined;
+  if (!isUnlikeAName(framed.slice(0, 60))) return undefined;
   // A patch's sign, or the stars of bold type.
   const opening = /^(?:\*\*|[-+])?/.exec(framed)?.[0].length ?? 0;
   const word = framed.slice(opening).replace(/\*\*$/, '');
@@ -46,6 +51,7 @@ function judge(text: string, from: number, to: number, findInDecoded: Finder): F
 }
 
 export function findBareStrings(text: string, findInDecoded: Finder): Finding[] {
+  if (!/[A-Z]/.test(text)) return [];
   const findings: Finding[] = [];
   visitWords(text, (start, end) => {
     const finding = judge(text, start, end, findInDecoded);

@@ -40,6 +40,7 @@ function findAsWritten(text: string): Finding[] {
 
 /** What is given away in one place may stand bare in another. */
 function findRepeats(text: string, findings: readonly Finding[]): Finding[] {
+  if (findings.length === 0) return [];
   const values = new Set(findings.map(({ start, end }) => text.slice(start, end)));
   const distinctive = new Set([...values].filter(looksLikePassword));
   return distinctive.size > 0 ? literalFinder('secret', distinctive)(text) : [];
@@ -47,12 +48,12 @@ function findRepeats(text: string, findings: readonly Finding[]): Finding[] {
 
 /** Values that are already known to be secret are also found where they are wrapped or encoded. */
 export function findBuiltIn(text: string, findKnown: readonly Finder[] = []): Finding[] {
-  const find: Finder = (part) =>
-    findAsWritten(part).concat(...findKnown.map((known) => known(part)));
+  function find(part: string): Finding[] {
+    const findings = findAsWritten(part);
+    return findKnown.reduce((all, known) => all.concat(known(part)), findings);
+  }
+
   const findings = find(text);
-  return findings.concat(
-    findRepeats(text, findings),
-    findWrapped(text, find),
-    findBareStrings(text, find),
-  );
+  const repeats = findRepeats(text, findings);
+  return [...findings, ...repeats, ...findWrapped(text, find), ...findBareStrings(text, find)];
 }

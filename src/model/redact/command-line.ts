@@ -1,4 +1,4 @@
-import { matchAt } from './rule.js';
+import { matchAt, matchesOf } from './rule.js';
 
 // Commands also stand in scripts, logs, replies and patches, where no shell parser can read them.
 
@@ -37,7 +37,7 @@ export function commandsIn(line: Word): Command[] {
   let command: Command = { words: [] };
   const commands = [command];
   let redirect: string | undefined;
-  for (const { 0: text, 1: joint, 2: operator, index } of line.text.matchAll(PART)) {
+  for (const { 0: text, 1: joint, 2: operator, index } of matchesOf(PART, line.text)) {
     if (joint) continue;
     const word = { start: line.start + index, text };
     if (operator === '<(') {

@@ -1,6 +1,6 @@
 import type { Finding } from './findings.js';
 import { matchAt, type PatternRule, patternRule, type Rule, WORD_START } from './rule.js';
-import { looksIssued, looksLikePassword } from './stand-out.js';
+import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
 import { isLiteral } from './value-shapes.js';
 
 // Secrets that only their place in a command or statement gives away. Long options such as
@@ -31,6 +31,7 @@ const SHORT_OPTIONS: [programs: string, option: string, separator: string][] = [
   ['codecov', '-t', ' '],
 ];
 
+const PRINT = String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)`;
 const USER_OPTIONS = ['-u', '-U', '--user', '--proxy-user', '-a', '--auth'];
 const USER_OPTION = `(?:${USER_OPTIONS.join('|')})`;
 const HTTP_CLIENT = following('curl|https?|xh');
@@ -53,7 +54,7 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
   },
   {
     triggers: ['echo ', 'printf '],
-    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\|)(${WORD})(?= ?\| ?(?:sudo -S|(?:sudo )?(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup)|[^\n|]{0,200}--(?:(?:password|token|passphrase)-(?:stdin|fd)|with-(?:token|api-key))))`,
+    pattern: String.raw`${PRINT}(?=\S{1,200} ?\|)(${WORD})(?= ?\| ?(?:sudo -S|(?:sudo )?(?:chpasswd|passwd|smbpasswd|kinit|cryptsetup)|[^\n|]{0,200}--(?:(?:password|token|passphrase)-(?:stdin|fd)|with-(?:token|api-key))))`,
   },
   {
     triggers: ['htpasswd '],
@@ -158,6 +159,11 @@ function findGoDsnPassword(text: string, at: number, findings: Finding[]): numbe
   return at;
 }
 
+/** Elsewhere `Copper9Kettle` may be an identifier, but people do not encode those. */
+function meetsPasswordRules(word: string): boolean {
+  return /^(?=.*[a-z])(?=.*[A-Z])\w{8,}$/.test(word) && standsOut(word);
+}
+
 /** In these places any program may take a secret, or something else. */
 const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
   {
@@ -189,8 +195,8 @@ const LIKELY_PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'accept'>[] = [
   },
   {
     triggers: ['echo ', 'printf '],
-    pattern: String.raw`(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?=\S{1,200} ?\| ?(?:base64|openssl|gpg))(${WORD})`,
-    accept: looksLikePassword,
+    pattern: String.raw`${PRINT}(?=\S{1,200} ?\| ?(?:base64|openssl|gpg))(${WORD})`,
+    accept: (word) => looksLikePassword(word) || meetsPasswordRules(word),
   },
 ];
 

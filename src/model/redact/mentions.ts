@@ -17,20 +17,27 @@ const OF_A_PASSWORD = new RegExp(
 );
 const OF_A_TOKEN =
   /(?:\b|api|auth)(?:tokens|keys|licen[sc]e|bearer|unseal|add mask|erlang cookie)$|^salt$/;
+/** Someone's key, perhaps with its provider and its role: "my Algolia admin key". */
 const BEFORE_A_KEY =
-  /(?<=\b(?:api|access|secret|private|license|master|encryption|signing|unseal|recovery|the|my|this|your|our|new) )/iy;
+  /(?<=\b(?:unseal|recovery|the|this|new|(?:my|our|your)(?: [\w.-]{1,20}){0,2}) )/iy;
+const WORD_BEFORE = /(?<=\b([a-z]{1,20}) )/iy;
 const KEY_IN_A_SENTENCE = /(?<=[a-z] )key(?: is| -|:)? [a-f\d]{32}/iy;
-const BEFORE_A_PUBLIC_KEY =
-  /(?<=\b(?:public|publishable|cache|primary|idempotency|host|gpg|site) )/iy;
+const KEY_OF_NO_SECRET =
+  /^(?:public|publishable|cache|primary|foreign|partition|sort|idempotency|host|gpg|site)$/i;
+
+/** "Key" alone says little, so the words around it decide. */
+function expectedAfterKey(text: string, start: number): Expected | undefined {
+  const qualifier = matchAt(WORD_BEFORE, text, start)?.[1] ?? '';
+  if (KEY_OF_NO_SECRET.test(qualifier)) return undefined;
+  const secrecy = secrecyOf(`${qualifier} key`);
+  if (secrecy === 'token' || secrecy === 'password') return 'token';
+  const isSpokenOf = matchAt(BEFORE_A_KEY, text, start) ?? matchAt(KEY_IN_A_SENTENCE, text, start);
+  return isSpokenOf ? 'token' : 'random';
+}
 
 export function expectedAfter(name: string, text: string, start: number): Expected | undefined {
   const words = wordsOf(name);
-  if (/^keys?$/.test(words)) {
-    if (matchAt(BEFORE_A_PUBLIC_KEY, text, start)) return undefined;
-    const isSpokenOf =
-      matchAt(BEFORE_A_KEY, text, start) ?? matchAt(KEY_IN_A_SENTENCE, text, start);
-    return isSpokenOf ? 'token' : 'random';
-  }
+  if (/^keys?$/.test(words)) return expectedAfterKey(text, start);
   // In capitals, these are a test's verdict and the shell's working directory.
   if (name === 'PASS' || name === 'PWD') return undefined;
   const secrecy = secrecyOf(name);

@@ -1,6 +1,6 @@
 import type { Finding, Kind } from './findings.js';
 import { type Expected, expectedAfter, MENTION_TRIGGERS } from './mentions.js';
-import { LINE_LEAD, matchAt, type Rule } from './rule.js';
+import { LINE_BREAK, LINE_LEAD, matchAt, matchesOf, type Rule } from './rule.js';
 import {
   isOtherwiseLabelled,
   looksIssued,
@@ -13,7 +13,12 @@ import { isLiteral } from './value-shapes.js';
 // No list of syntaxes is complete. So whatever follows the mention of a secret, in the same
 // sentence or on the line that it leads to, is hidden if it looks like one.
 
-const MENTION = /(?<=([\w-]{0,60}))((?:log|sign) in\b|[ \p{L}][\p{L}\d_-]{1,60})/iuy;
+// Latin and Cyrillic. Unicode's class of letters takes milliseconds to compile.
+const LETTER = String.raw`a-z\xc0-\u04ff`;
+const MENTION = new RegExp(
+  String.raw`(?<=([\w-]{0,60}))((?:log|sign) in\b|[ ${LETTER}][${LETTER}\d_-]{1,60})`,
+  'iy',
+);
 const REACH = 120;
 const WORD = /(?:[^\s"'`,;:=|<>()[\]{}\\│║，：\0]|:(?=\/\/))+(?:={1,2}(?![\w"'$=]))?/g;
 const REST_OF_SENTENCE = new RegExp(
@@ -37,8 +42,16 @@ interface Search {
   findings: Finding[];
 }
 
+const TRACES_A_FAULT =
+  /(?<=\b(?:bug|regress|broke|introduc|bisect).{0,60} (?:in|with|by|since|at) \x60?)[a-f\d]{40}\b/y;
+
+/** An id or a digest by its label, or the commit that a sentence blames. */
+function isSomethingElse(text: string, at: number): boolean {
+  return isOtherwiseLabelled(text, at) || matchAt(TRACES_A_FAULT, text, at) !== null;
+}
+
 function searchSentence({ text, expected, kind, findings }: Search, at: number, rest: string) {
-  for (const { 0: framed, index } of rest.matchAll(WORD)) {
+  for (const { 0: framed, index } of matchesOf(WORD, rest)) {
     if (framed.length < 8) continue;
     const opening = /^(?:\*+|-(?!-))?/.exec(framed)?.[0].length ?? 0;
     const word = framed.slice(opening).replace(/\*{0,2}[.?]?$/, '');
@@ -46,12 +59,12 @@ function searchSentence({ text, expected, kind, findings }: Search, at: number, 
     const end = start + word.length;
     // An index of 0 is the rest of a path or an address that holds the mention.
     if (index === 0 || /[(=]/.test(text.charAt(end)) || !fits(word, expected, index)) continue;
-    if (!isOtherwiseLabelled(text, start)) findings.push({ start, end, kind });
+    if (!isSomethingElse(text, start)) findings.push({ start, end, kind });
   }
 }
 
 const LEADS_ON = /(?:[:=({,>[|\\]|"""|'''|[|>]-|\bis|\bare|\bbelow\.?|^["'*`\]]*)[*\s]*$/;
-const NEW_LINE = String.raw`(?:\r?\n|(?:\\r)?\\n)${LINE_LEAD}`;
+const NEW_LINE = String.raw`${LINE_BREAK}${LINE_LEAD}`;
 const FILLER_LINE = String.raw`${NEW_LINE}(?:\x60{3}\w{0,12}|[-=─]{3,200})?(?=\r?\n|\\[rn])`;
 const LONE_VALUE = new RegExp(
   String.raw`(?:${FILLER_LINE}){0,3}${NEW_LINE}(?:[-*>] |\d{1,2}[.)] |\d{1,3}\) |<\w{1,20}>|[\w-]{1,40}(?::| {1,20}=) )?(?:\\?["'\x60])?([^\s"'\x60<\\\0]{6,2000}?)(?=(?:\\?["'\x60])?(?:</\w{1,20}>)?[,;)]{0,2}[ \t]{0,40}(?:$|[\r\n]|\\[rn]))`,

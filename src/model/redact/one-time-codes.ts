@@ -71,8 +71,9 @@ export const ONE_TIME_CODE_RULES: Rule[] = [
   }),
   patternRule({
     kind: 'password',
+    // Beside an error, a code is that error's number.
     triggers: ['--code', '"code"', 'texted ', 'sent me '],
-    pattern: String.raw`(?:--code[ =]|"code": ?"|texted (?:me )?|sent me )(\d{6})${CODE_ENDS}`,
+    pattern: String.raw`(?:--code[ =]|(?<!"error\w{0,12}":[^{}]{0,200})"code": ?"|texted (?:me )?|sent me )(\d{6})${CODE_ENDS}`,
     accept: isCode,
   }),
   { triggers: [' is your '], apply: findLeadingCode },

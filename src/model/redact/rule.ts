@@ -26,9 +26,27 @@ const LOG_LABEL = String.raw`\d{4}-[\d:.TZ-]{14,26} |remote: |[\w.-]{1,40} {1,20
 /** What stands before a line's content: a patch's sign, a log's label, a line number, an indent. */
 export const LINE_LEAD = String.raw`[-+]?(?:${LOG_LABEL})?[ \t]{0,80}(?:\d{1,6}[→\t][ \t]{0,80})?(?![ \t])`;
 
+/** A quote, also within strings that escape it. */
+export const QUOTE = String.raw`\\{0,7}["'\x60]`;
+/** A line break, also as a string spells it. */
+export const LINE_BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)`;
+
+/** Where the line that holds an offset starts, looking back no further than `reach`. */
+export function lineStartOf(text: string, at: number, reach: number): number {
+  const from = Math.max(0, at - reach);
+  return from + text.slice(from, at).lastIndexOf('\n') + 1;
+}
+
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;
   return sticky.exec(text);
+}
+
+/** As `matchAll`, which copies its pattern on every call. That costs more than a short text's scan. */
+export function matchesOf(global: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = matchAt(global, text, 0); match; match = global.exec(text)) matches.push(match);
+  return matches;
 }
 
 const QUOTED = /^(\\?["'])(.*)\1$/;

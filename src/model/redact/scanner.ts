@@ -17,7 +17,8 @@ function roll(hash: number, code: number): number {
 }
 
 function standsAt(text: string, at: number, word: string): boolean {
-  for (let index = 0; index < word.length; index++) {
+  // Backwards, because the hash has already compared most of the beginning.
+  for (let index = word.length - 1; index >= 0; index--) {
     if ((text.charCodeAt(at + index) | 32) !== (word.charCodeAt(index) | 32)) return false;
   }
   return true;
@@ -25,22 +26,23 @@ function standsAt(text: string, at: number, word: string): boolean {
 
 /** Reads a text once, with one table look-up a character, and runs the rules that it triggers. */
 export function createScanner(rules: readonly Rule[]): Finder {
-  const isTrigger = new Uint8Array(HASH_MASK + 1);
-  const triggersByHash = new Map<number, Trigger[]>();
+  /** For each hash, the number of its group of triggers. Group 0 is empty. */
+  const groupOf = new Uint16Array(HASH_MASK + 1);
+  const groups: Trigger[][] = [[]];
   for (const rule of rules) {
     const progress = { scan: 0, offset: 0 };
     for (const word of rule.triggers) {
       let hash = 0;
       for (let index = 0; index < WINDOW; index++) hash = roll(hash, word.charCodeAt(index));
-      isTrigger[hash] = 1;
-      triggersByHash.set(hash, [...(triggersByHash.get(hash) ?? []), { word, rule, progress }]);
+      const group = (groupOf[hash] ||= groups.length);
+      (groups[group] ??= []).push({ word, rule, progress });
     }
   }
 
   let scan = 0;
 
-  function runRules(hash: number, text: string, at: number, findings: Finding[]): void {
-    for (const { word, rule, progress } of triggersByHash.get(hash) ?? []) {
+  function runRules(group: number, text: string, at: number, findings: Finding[]): void {
+    for (const { word, rule, progress } of groups[group] ?? []) {
       if (!standsAt(text, at, word)) continue;
       if (progress.scan === scan && at < progress.offset) continue;
       progress.scan = scan;
@@ -55,7 +57,8 @@ export function createScanner(rules: readonly Rule[]): Finder {
     let hash = 0;
     for (let index = 0; index < length; index++) {
       hash = roll(hash, text.charCodeAt(index));
-      if (isTrigger[hash] === 1) runRules(hash, text, index + 1 - WINDOW, findings);
+      const group = groupOf[hash] ?? 0;
+      if (group !== 0) runRules(group, text, index + 1 - WINDOW, findings);
     }
     return findings;
   };

@@ -48,6 +48,8 @@ const SECRECY: [RegExp, Secrecy | undefined][] = [
   ],
   [/\b(?:public|pub|publishable|cache|primary|foreign|idempotency|gpg|host) key/, undefined],
   [/\b(?:page|next|continuation|sync|public key) token$|^old ?pwd$|\bpat$/, 'hint'],
+  // The tokens of design systems and of language models.
+  [/\b(?:colou?r|design|theme|spacing|font|pad|[be]os|unk|sep) token$/, 'hint'],
   [/(?:password|passwd|pass ?phrase|passcode|pwd|secret|secret ?key|\bpsk|\bpepper)$/, 'password'],
   [/\b(?:db|database|user|admin|root|smtp|mail|email|ftp|auth|proxy) ?(?:pass|pw)$/, 'password'],
   [

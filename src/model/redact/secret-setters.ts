@@ -2,7 +2,7 @@ import { type Command, commandsIn, lineAround, unquoted, type Word } from './com
 import type { Finding } from './findings.js';
 import { matchAt, type Rule } from './rule.js';
 import { isVariableName, secrecyOf } from './secret-names.js';
-import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
+import { looksSecret, standsOut } from './stand-out.js';
 import { isLiteral } from './value-shapes.js';
 
 // A command whose words say that it stores a secret or a setting, whatever the tool:
@@ -19,6 +19,7 @@ const TRIGGERS = [
 
 const IS_SUBCOMMAND = new RegExp(String.raw`(?<=(?:^|[\s:-])(?:app|go)?)(?:${NOUN})[ :-]`, 'y');
 const HAS_VERB = new RegExp(String.raw`[ :-](?:${VERB})[ _-]`);
+const ENDS_A_SUBCOMMAND = new RegExp(`(?:${VERB}|${NOUN})(?:[-_][a-z]+)?$`);
 const SAYS_SET = new RegExp(
   String.raw` (?:[a-z]+[-:])?(?:(?:${NOUN})[ :-](?:versions? |generic |tool )?(?:${VERB})|(?:${VERB})[ -](?:[a-z]+-)?(?:${NOUN}))(?:[-_][a-z]+)?$`,
 );
@@ -52,6 +53,7 @@ function subcommandOf(words: readonly Word[]): { last: number; phrase: string } 
     const isAfterOption = /^-[^=]+$/.test(words[index - 1]?.text ?? '');
     all = `${all.slice(-60)} ${text}`;
     if (!isAfterOption) withoutValues = `${withoutValues.slice(-60)} ${text}`;
+    if (!ENDS_A_SUBCOMMAND.test(text)) continue;
     const phrase = SAYS_SET.exec(all) ?? SAYS_SET.exec(withoutValues);
     if (!phrase) continue;
     const before = phrase.input.slice(0, phrase.index).split(' ').at(-1) ?? '';
@@ -65,10 +67,6 @@ function namesASecret(word: Word): boolean {
   const { text } = unquoted(word);
   const secrecy = /^[^-=\s][^=\s]*$/.test(text) ? secrecyOf(text) : undefined;
   return secrecy === 'password' || secrecy === 'token';
-}
-
-function looksSecret({ text }: Word): boolean {
-  return looksLikePassword(text) || looksIssued(text);
 }
 
 /** What `echo`, a here-string or a heredoc hands to a command. */
@@ -112,24 +110,42 @@ function isValueOperand(words: readonly Word[], index: number, setting: Setting)
   );
 }
 
+/** A word in a value's place. If the place is not sure to hold a secret, its looks decide. */
+interface Candidate {
+  value: Word;
+  isSure: boolean;
+}
+
+function candidateAt(
+  words: readonly Word[],
+  index: number,
+  setting: Setting,
+): Candidate | undefined {
+  const word = words[index] ?? NO_WORD;
+  const previous = words[index - 1]?.text ?? '';
+  const isOption = word.text.startsWith('-');
+  if (VALUE_OPTION.exec(previous)?.[0] === previous && !isOption) {
+    return { value: unquoted(word), isSure: setting.isNamed };
+  }
+  const option = VALUE_OPTION.exec(word.text)?.[0];
+  if (option !== undefined)
+    return { value: unquoted(word, option.length), isSure: setting.isNamed };
+
+  const pair = PAIR.exec(word.text)?.[0];
+  if (pair !== undefined) {
+    if (!setting.storesSecrets && PAIR_OF_AN_ID.test(pair)) return undefined;
+    const isSure = setting.storesSecrets && !OPTION_OF_OTHER_PAIRS.test(previous);
+    return { value: unquoted(word, pair.length), isSure };
+  }
+  if (isOption || /^--(?!secret$)[^=]+$/.test(previous)) return undefined;
+  return { value: unquoted(word), isSure: isValueOperand(words, index, setting) };
+}
+
 function valuesAmong(words: readonly Word[], setting: Setting): Word[] {
-  return words.flatMap((word, index) => {
-    const previous = words[index - 1]?.text ?? '';
-    const ifSecret = (value: Word, isSure: boolean) =>
-      isSure || looksSecret(value) ? [value] : [];
-    if (VALUE_OPTION.exec(previous)?.[0] === previous && !word.text.startsWith('-')) {
-      return ifSecret(unquoted(word), setting.isNamed);
-    }
-    const option = VALUE_OPTION.exec(word.text)?.[0];
-    if (option !== undefined) return ifSecret(unquoted(word, option.length), setting.isNamed);
-    const pair = PAIR.exec(word.text)?.[0];
-    if (pair !== undefined) {
-      if (!setting.storesSecrets && PAIR_OF_AN_ID.test(pair)) return [];
-      const isSure = setting.storesSecrets && !OPTION_OF_OTHER_PAIRS.test(previous);
-      return ifSecret(unquoted(word, pair.length), isSure);
-    }
-    if (word.text.startsWith('-') || /^--(?!secret$)[^=]+$/.test(previous)) return [];
-    return ifSecret(unquoted(word), isValueOperand(words, index, setting));
+  return words.flatMap((_, index) => {
+    const candidate = candidateAt(words, index, setting);
+    if (!candidate) return [];
+    return candidate.isSure || looksSecret(candidate.value.text) ? [candidate.value] : [];
   });
 }
 
@@ -144,7 +160,7 @@ function valuesOf(command: Command, text: string, lineEnd: number): Word[] {
     OF_SECRETS.test(subcommand.phrase) ||
     command.words.some((word) => MARKED_SECRET.test(word.text));
   const isNamed = storesSecrets || rest.some(namesASecret);
-  const input = inputOf(command, text, lineEnd).filter((word) => isNamed || looksSecret(word));
+  const input = inputOf(command, text, lineEnd).filter((word) => isNamed || looksSecret(word.text));
   return [...input, ...valuesAmong(rest, { phrase: subcommand.phrase, storesSecrets, isNamed })];
 }
 

@@ -1,7 +1,7 @@
 import { isSecret, kindOf } from './assigned-secret.js';
 import { readValue } from './assigned-value.js';
 import type { Finding } from './findings.js';
-import { LINE_LEAD, matchAt, type Rule } from './rule.js';
+import { LINE_LEAD, lineStartOf, matchAt, type Rule } from './rule.js';
 import { NAME_TRIGGERS, secrecyOf } from './secret-names.js';
 
 // A secret's name in one field of a record, and its value in another: a variable of a container or
@@ -25,9 +25,7 @@ const LEAD = new RegExp(`${LINE_LEAD}(?:- )?`, 'y');
 const REACH = 400;
 
 function indentAt(text: string, at: number): number {
-  const from = Math.max(0, at - REACH);
-  const lineStart = from + text.slice(from, at).lastIndexOf('\n') + 1;
-  return matchAt(LEAD, text, lineStart)?.[0].length ?? 0;
+  return matchAt(LEAD, text, lineStartOf(text, at, REACH))?.[0].length ?? 0;
 }
 
 /** Where the value starts, if its field comes later in the record whose lines have this indent. */

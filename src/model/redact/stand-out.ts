@@ -29,6 +29,12 @@ function withoutTerms(word: string): string {
   return word.replace(TECHNICAL_TERM, '_');
 }
 
+/** A type whose only digits are those of a term of the trade: `Uint8Array`, `OAuth2Token`. */
+export function isTypeName(word: string): boolean {
+  if (!/^[A-Z][A-Za-z]*\d+[A-Z][A-Za-z]+$/.test(word)) return false;
+  return isWordy(word) && !/\d/.test(withoutTerms(word));
+}
+
 /** For the word right after "password": whether it is one, rather than the sentence going on. */
 export function standsOut(word: string): boolean {
   if (word.length < 6 || /[\s()[\]{}=/]/.test(word) || ORDINARY.test(word)) return false;
@@ -94,8 +100,22 @@ export function looksLikePassword(word: string): boolean {
   );
 }
 
-const OTHERWISE_LABELLED =
-  /(?<=(?:(?:\b|_)(?:[iI][dD]s?)|Id|ID|[sS]ha\d{0,3}(?!["'],)|SHA\d{0,3}|(?:[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint|[sS]ession|[rR]equest|[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[nN]once|[eE][tT]ag|[cC]ursor|[aA]ddress|[sS]ite_?[kK]ey|[pP]ub(?:lic)?[ _]?[kK]ey|PUBLIC_KEY|[uU]uid|base64|\bh1|md5|ssh-\w{1,10})s?)[\s"'`:=,(*+\\]{1,6})/y;
+export function looksSecret(word: string): boolean {
+  return looksIssued(word) || looksLikePassword(word);
+}
+
+const OTHER_LABELS = [
+  /(?:\b|_)[iI][dD]s?|Id|ID|[uU]uid|[sS]ession|[rR]equest|[nN]once|[eE][tT]ag|[cC]ursor/,
+  /[sS]ha\d{0,3}(?!["'],)|SHA\d{0,3}|md5|\bh1|base64/,
+  /[hH]ash|[cC]ommit|[dD]igest|[cC]hecksum|[iI]ntegrity|[fF]ingerprint/,
+  /[nN]ame|[uU]ser|[vV]ersion|[bB]ranch|[iI]mage|[aA]ddress/,
+  /[sS]ite_?[kK]ey|[pP]ub(?:lic)?[ _]?[kK]ey|PUBLIC_KEY|ssh-\w{1,10}/,
+];
+const OTHER_LABEL = OTHER_LABELS.map(({ source }) => source).join('|');
+const OTHERWISE_LABELLED = new RegExp(
+  String.raw`(?<=(?:${OTHER_LABEL})s?[\s"'\x60:=,(*+\\]{1,6})`,
+  'y',
+);
 
 /** Whether the word at an offset is the value of an id, a digest or a name. */
 export function isOtherwiseLabelled(text: string, at: number): boolean {

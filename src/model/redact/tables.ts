@@ -1,6 +1,6 @@
 import { kindOf } from './assigned-secret.js';
 import type { Finding } from './findings.js';
-import { matchAt, type Rule } from './rule.js';
+import { lineStartOf, matchAt, type Rule } from './rule.js';
 import { NAME_TRIGGERS, type Secrecy, secrecyOf } from './secret-names.js';
 import { looksIssued, looksLikePassword, standsOut } from './stand-out.js';
 import { isLiteral } from './value-shapes.js';
@@ -59,8 +59,7 @@ function secrecyOfColumn(heading: string): Secrecy | undefined {
 
 function findColumns(text: string, at: number, findings: Finding[]): number {
   if (!matchAt(ENDS_A_HEADING, text, at)) return at;
-  const from = Math.max(0, at - MAX_LINE);
-  const start = from + text.slice(from, at).lastIndexOf('\n') + 1;
+  const start = lineStartOf(text, at, MAX_LINE);
   const line = lineFrom(text, start);
   const lineEnd = start + line.length;
   if (line.length > MAX_LINE || !HEADINGS.test(line.trimEnd())) return lineEnd;

@@ -45,7 +45,7 @@ function findInRun(text: string, start: number, end: number, findings: Finding[]
   if (MARK_OF_A_FORMAT.test(run)) {
     for (const { pattern, mustLookRandom } of formats) collect(pattern, mustLookRandom);
   }
-  if (!LONG_BASE64.test(run) || !/[A-Z]/.test(run)) return end;
+  if (!/[A-Z]/.test(run) || !LONG_BASE64.test(run)) return end;
   const afterKey = findBareKeyLines(text, start, end, findings);
   if (afterKey > end) return afterKey;
   collect(awsSecret, true);

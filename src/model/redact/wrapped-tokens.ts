@@ -1,11 +1,13 @@
 import type { Finder, Finding } from './findings.js';
-import { LINE_LEAD, matchAt } from './rule.js';
+import { LINE_LEAD, matchAt, matchesOf } from './rule.js';
 import { isGenerated, isWordy } from './value-shapes.js';
 
 // Terminals, mail and formatters break a token over lines, or into strings that are joined. The
 // text is read again without those joints.
 
-const NEXT_LINE = String.raw`\n${LINE_LEAD}(?:[│┃║|>#*] {1,40}|// )?(?:[+.] )?["'\x60]?`;
+/** Most lines of code end in punctuation, and need no closer look. */
+const OPEN_LINE_END = String.raw`\n(?<![\n,;:(){}[\]>]\n)`;
+const NEXT_LINE = String.raw`${OPEN_LINE_END}${LINE_LEAD}(?:[│┃║|>#*] {1,40}|// )?(?:[+.] )?["'\x60]?`;
 const NEXT_STRING = String.raw`["'] ?[+.]? ?["']`;
 const CONTINUATION = new RegExp(
   String.raw`(?:${NEXT_LINE}|${NEXT_STRING})(?=(\.?\w[\w+/.~%-]{3,2000}={0,2})(?:[\s"'\x60,;)&\\]|$))`,
@@ -24,18 +26,19 @@ interface Joint {
   end: number;
 }
 
+const NAME_OR_NUMBER = /^(?:[a-z_./-]+|[A-Z_]+|[\d.-]+|[A-Za-z_]+=)$/;
+const DIGITS_AMONG_LETTERS = /[a-z]\d+[A-Za-z].*[A-Z\d]|[A-Z]\d+[a-z]/;
+
 function isPieceOfToken(piece: string): boolean {
-  if (/^[a-z_./-]+$|^[A-Z_]+$|^[\d.-]+$|^\w+=$/.test(piece) && !/^\w*\d\w*=$/.test(piece))
-    return false;
-  return !isWordy(piece) || /[a-z]\d+[A-Za-z].*[A-Z\d]|[A-Z]\d+[a-z]/.test(piece);
+  return !isWordy(piece) || DIGITS_AMONG_LETTERS.test(piece);
 }
 
 function jointsOf(text: string): Joint[] {
   const joints: Joint[] = [];
-  for (const { 0: opening, 1: piece = '', index } of text.matchAll(CONTINUATION)) {
-    if (!isPieceOfToken(piece)) continue;
+  for (const { 0: opening, 1: piece = '', index } of matchesOf(CONTINUATION, text)) {
+    if (NAME_OR_NUMBER.test(piece)) continue;
     const [, before, closing = ''] = matchAt(END_OF_PIECE, text, index) ?? [];
-    if (before === undefined || ENDS_A_WORD.test(before)) continue;
+    if (before === undefined || ENDS_A_WORD.test(before) || !isPieceOfToken(piece)) continue;
     const start = index - closing.length;
     if (start >= (joints.at(-1)?.end ?? 0)) joints.push({ start, end: index + opening.length });
   }

@@ -1,4 +1,4 @@
-import { looksIssued, looksLikePassword, looksRandom } from '../redact/stand-out.js';
+import { looksRandom, looksSecret } from '../redact/stand-out.js';
 import { checkKinds, type CommandRules } from './classify.js';
 import { plainText } from './output-text.js';
 import { touchesSecrets } from './secret-reads.js';
@@ -26,7 +26,5 @@ export function hidePrintedSecrets(
     return looksRandom(output.trim().replace(/…$/, '')) ? HIDDEN : output;
   const text = plainText(output);
   if (LONE_WORD.test(text) && !ORDINARY_ANSWER.test(text.trim())) return HIDDEN;
-  return text.replace(WORD, (word) =>
-    looksIssued(word) || looksLikePassword(word) ? HIDDEN : word,
-  );
+  return text.replace(WORD, (word) => (looksSecret(word) ? HIDDEN : word));
 }

@@ -61,7 +61,8 @@ const SECRET_READS = new Map(
 /** Their arguments are names, patterns or messages, which may be about anything. */
 const TAKE_ANY_WORDS =
   wordSet(`git ls stat test [ [[ rm mv cp touch chmod chown ln mkdir wc file find
-  du cd pwd echo printf source . export which type man tree grep egrep rg ag fd for`);
+  du cd pwd echo printf source . export which type man tree grep egrep rg ag fd for
+  md5sum shasum sha1sum sha256sum sha512sum`);
 const INSTALLS = /^(?:install|i|uninstall|remove|why|doc|help|pr|issue|mod)$/;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/i;
 const SECRET =
@@ -84,6 +85,16 @@ function takesAnyWords({ program, args }: Pick<Segment, 'program' | 'args'>): bo
   return TAKE_ANY_WORDS.has(program) || INSTALLS.test(args[0] ?? '') || args.includes('--help');
 }
 
+/** An option that changes what kubectl prints, or a variable that may hold one. */
+const MAY_SHOW_DATA = /^-[a-zA-Z]*[ov]|^--(?:output|template|raw|v)\b|[$`]/;
+
+/** GitHub never gives a secret back, and kubectl's table holds only names, types and ages. */
+function printsOnlyNames({ program, words }: Segment, subcommand: string | undefined): boolean {
+  if (program === 'gh') return subcommand === 'secret';
+  if (program !== 'kubectl' && program !== 'oc') return false;
+  return subcommand === 'get' && !words.some(({ value }) => MAY_SHOW_DATA.test(value));
+}
+
 /** Whether the output is likely to be a secret, so that none of it may be stored. */
 export function printsSecrets(segment: Segment, isCheck: boolean): boolean {
   const { program, args } = segment;
@@ -91,6 +102,7 @@ export function printsSecrets(segment: Segment, isCheck: boolean): boolean {
   const bare = args.filter(
     (arg, index) => !/^-/.test(arg) && !/^-[^=]+$/.test(args[index - 1] ?? ''),
   );
+  if (printsOnlyNames(segment, bare[0])) return false;
   const known = SECRET_READS.get(program);
   if (known && [args, bare].some((words) => known.test(words.join(' ')))) return true;
   return !isCheck && saysSo(segment);
