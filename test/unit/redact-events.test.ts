@@ -2,7 +2,6 @@
 import { describe, expect, it } from 'vitest';
 import { Checkouts } from '../../src/capture/checkouts.js';
 import { EventMaker } from '../../src/capture/event-maker.js';
-import { FingerprintedSecrets } from '../../src/capture/rules/fingerprints.js';
 import { createRedactor } from '../../src/model/redact/redactor.js';
 import { random } from '../support/secrets.js';
 
@@ -247,7 +246,6 @@ const KINDS = {
 
 const maker = new EventMaker({
   redact: await createRedactor(),
-  fingerprinted: new FingerprintedSecrets([]),
   config: { capture: 'full' },
   checkouts: new Checkouts([{ path: '/repo' }]),
   isIgnored: async () => false,
