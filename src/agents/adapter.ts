@@ -64,6 +64,10 @@ export interface AgentAdapter {
   readonly hooksKnowMore?: boolean;
   /** It may still hold back lines of its transcript when a hook fires. */
   readonly writesLate?: boolean;
+  /** Its transcript is no growing file, so `upTo` means nothing there. */
+  readonly isReadWhole?: boolean;
+  /** Only its transcript has the commands, each with its duration. */
+  readonly hooksMissCommands?: boolean;
   /** Its transcript does not name the branch. */
   readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */
@@ -79,6 +83,11 @@ export interface AgentAdapter {
   readTranscript(transcript: Transcript, progress: ReadProgress): Iterable<Observation[]>;
   originals(transcript: Transcript): Original[];
   readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[];
+}
+
+/** From its start, whatever has been read before. */
+export function* observationsOf(adapter: AgentAdapter, transcript: Transcript) {
+  for (const batch of adapter.readTranscript(transcript, freshProgress())) yield* batch;
 }
 
 export function freshProgress(cursors: ReadProgress['cursors'] = {}): ReadProgress {

@@ -15,6 +15,8 @@ export interface HookCall {
   sessionId: string | undefined;
   phase: HookPhase;
   endsSession: boolean;
+  /** The session begins with a copy of another one's turns. */
+  startsFork?: boolean;
   /** Where to look for the repository, best guess first. */
   directories: (string | undefined)[];
   cwd: string | undefined;

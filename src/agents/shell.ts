@@ -33,8 +33,10 @@ export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | u
 /** `action` completes "Only a person may". */
 export function requirePerson(action: string, agent = agentShell()): void {
   if (!agent) return;
+  const sign = SIGNS.find(({ sign }) => process.env[sign])?.sign;
+  const how = sign ? `, since ${sign} is set` : '';
   throw new BackstoryError(
-    `Only a person may ${action}, and this is an agent's shell (${agent.agent}).`,
+    `Only a person may ${action}, and this is an agent's shell (${agent.agent}${how}).`,
     'Ask the user to run this in their own terminal.',
   );
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
+import { noteOwnRun } from '../capture/own-runs.js';
 import type { FlushOptions, FlushResult } from '../capture/flush.js';
 import type { ImportOptions, ImportResult } from '../capture/import.js';
 import { hasPendingEvents } from '../capture/spool.js';
@@ -356,5 +357,6 @@ export class Backstory extends SessionReader {
 
 /** Opens the repository that holds `directory`. */
 export async function openBackstory(directory = '.', options?: OpenOptions): Promise<Backstory> {
+  if (!options?.agent && agentShell()) noteOwnRun();
   return new Backstory(await Repository.open(directory), options);
 }

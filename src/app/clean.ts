@@ -2,6 +2,7 @@ import { authorOf } from '../config/config.js';
 import { retryOnRace } from '../git/refs.js';
 import { sessionSlug } from '../model/session-key.js';
 import { addTombstones } from '../store/apply-tombstones.js';
+import { noteCleanedStarts } from '../store/cleaned-starts.js';
 import { hashedName } from '../store/index/paths.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { ownSessionTest } from '../store/ownership.js';
@@ -32,11 +33,12 @@ export async function clean(backstory: Backstory, options: CleanOptions): Promis
   const deleted = (await backstory.query()).filter(
     (record) => Date.parse(record.end) < cutoff && (everyone || isOwn(record)),
   );
-  if (!dryRun)
-    await bury(
-      backstory,
-      deleted.map((record) => [sessionSlug(record), record.end]),
-    );
+  if (dryRun) return { dryRun, deleted };
+  noteCleanedStarts(repository, deleted.filter(isOwn));
+  await bury(
+    backstory,
+    deleted.map((record) => [sessionSlug(record), record.end]),
+  );
   return { dryRun, deleted };
 }
 

@@ -2,14 +2,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { syncedRemotes } from '../config/remotes.js';
 import { readHead } from '../git/history.js';
+import { Repository } from '../git/repository.js';
 import type { RecallTable } from '../memory/recall/table.js';
-import { identityOf, nameOf } from '../model/identity.js';
+import { nameOf } from '../model/identity.js';
 import type { SessionKey } from '../model/session-key.js';
 import { reviewNotes } from '../model/summary/review-notes.js';
 import { abbreviated, listed, oneLine } from '../model/text.js';
 import { NAMESPACE } from '../store/layout.js';
 import { isCopyOf } from '../store/ref-set.js';
-import { openBackstory, type Backstory } from './backstory.js';
+import { Backstory, openBackstory } from './backstory.js';
 import { recordFilter } from './filters.js';
 import { Memory } from './memory.js';
 
@@ -25,7 +26,7 @@ const SESSIONS_CONSIDERED = 5;
 const LINE_LENGTH = 160;
 
 export async function buildRecallTable(workTree: string): Promise<RecallTable> {
-  return (await Memory.open(await openBackstory(workTree))).table();
+  return (await Memory.open(new Backstory(await Repository.open(workTree)))).table();
 }
 
 /** Open work, and where this branch was left. Whatever is not ready in time is left out. */
@@ -63,12 +64,7 @@ async function whereBranchWasLeft(
     const isTrusted =
       namespace.startsWith(`${NAMESPACE}/`) ||
       trusted.some(({ name }) => isCopyOf(namespace, name));
-    if (
-      record.id === current.id ||
-      !isTrusted ||
-      !context.trusts({ vouchedBy: [identityOf(record.author)] })
-    )
-      continue;
+    if (record.id === current.id || !isTrusted || !context.trustsSession(record)) continue;
     const summary = await (await catalog.supply.open(record)).summary();
     const lines = [
       `Session ${abbreviated(record.id)} by ${nameOf(record.author)}, ${record.end.slice(0, 10)}: ${record.intent}`,

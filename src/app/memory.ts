@@ -6,6 +6,7 @@ import { MemoryContext } from '../memory/context.js';
 import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
 import { recordedActions, type RecordedActions } from '../memory/guards/recorded.js';
 import { deadPatternWarnings, tryGuard, type GuardTrial } from '../memory/guards/trial.js';
+import { citesHidden } from '../memory/hidden.js';
 import { Learnings } from '../memory/learnings.js';
 import { Ledger } from '../memory/ledger.js';
 import {
@@ -30,6 +31,7 @@ import type { InstructionChange, InstructionOptions } from '../setup/instruction
 import { IndexTree } from '../store/index/tree.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Backstory } from './backstory.js';
+import { privacyTest } from './hidden-from-agent.js';
 
 /** Longer than a hook's, so that `recall` can embed the learnings for the hooks. */
 const EMBEDDING_DEADLINE_MS = 5000;
@@ -180,9 +182,16 @@ export class Memory {
   ): Promise<{ rules: number; files: InstructionChange[] }> {
     const { writeRules } = await import('../setup/instructions.js');
     const { context } = this.learnings;
-    const rules = (await this.learnings.inTier('project')).filter(
+    const inForce = (await this.learnings.inTier('project')).filter(
       (each) => each.kind === 'rule' && isInForce(each) && context.trusts(each),
     );
+    const isPrivate = await privacyTest(context.repository);
+    const rules: Learning[] = [];
+    for (const rule of inForce) {
+      if (isPrivate && (await citesHidden(rule, isPrivate))) {
+        this.backstory.warn(`${rule.id} is left out, since it comes from a private session.`);
+      } else rules.push(rule);
+    }
     return {
       rules: rules.length,
       files: writeRules(context.repository.requireWorkTree(), rules, options),

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { ADAPTERS } from '../agents/registry.js';
-import { storedOrWaiting, waitingSessions } from '../capture/waiting-sessions.js';
+import { storedOrWaiting, waitingWithText } from '../capture/waiting-sessions.js';
 import { formerRemotes, syncedRemotes } from '../config/remotes.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import { distinct } from '../model/groups.js';
@@ -153,10 +153,9 @@ async function findTargets(
   const { commonDir } = repository;
   if ('matching' in target) {
     const text = target.matching.trim();
-    const holdsText = matcherFor(text);
     const found = [
       ...(await findText(repository, held, text)),
-      ...waitingSessions(commonDir, ({ payload }) => holdsText(JSON.stringify(payload))),
+      ...waitingWithText(commonDir, matcherFor(text)),
     ];
     return {
       keys: [...new Map(found.map((key) => [sessionSlug(key), key])).values()],

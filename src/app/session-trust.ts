@@ -1,6 +1,5 @@
 import { syncedRemotes } from '../config/remotes.js';
 import type { MemoryContext } from '../memory/context.js';
-import { identityOf } from '../model/identity.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { IndexTree } from '../store/index/tree.js';
@@ -18,7 +17,7 @@ export async function sessionTrust(backstory: Backstory, context: MemoryContext)
   const { supply } = await backstory.heldCatalog();
 
   return async (record: SessionRecord): Promise<boolean> => {
-    if (!context.trusts({ vouchedBy: [identityOf(record.author)] })) return false;
+    if (!context.trustsSession(record)) return false;
     if (trusted.length === copies.length) return true;
     const ref = await supply.refOf(record);
     if (ref) return ref.startsWith(`${NAMESPACE}/`) || isTrusted(ref.split('/', 3).join('/'));

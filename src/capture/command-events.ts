@@ -1,7 +1,7 @@
 import { eventFrom } from '../model/event-from.js';
 import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
 import type { CommandObservation, Origin } from '../model/observation.js';
-import { printsStore, purgesText } from '../model/own-commands.js';
+import { commitsListedIn, printsStore, purgesText } from '../model/own-commands.js';
 import { commandKinds } from '../model/shell/classify.js';
 import { errorLine } from '../model/shell/error-line.js';
 import { tellingOutput } from '../model/shell/excerpt.js';
@@ -31,7 +31,8 @@ export async function commandEvents(
   const exit = seen.exit ?? (seen.errored ? 1 : null);
   const { failed, verdicts } = judgeCommand({ segments, rules, exit, output: seen.output });
 
-  const storable = storableOutput(seen.output, segments, context);
+  const withheld = await withheldPaths(seen, segments, context);
+  const storable = await storableOutput(seen, segments, withheld, context);
   const isCheck = kinds.some((kind) => CHECKS.includes(kind));
   // A failure's excerpt may part a secret from its name, so all of it is redacted first.
   const shown = failed ? scrub.located(plainText(storable), Infinity) : storable;
@@ -42,7 +43,7 @@ export async function commandEvents(
   const command: EventOf<'command'> = eventFrom(origin, {
     kind: 'command',
     tool: scrub.label(seen.tool),
-    command: scrub.located(await storableCommand(seen, segments, context), LIMITS.command),
+    command: scrub.located(storableCommand(seen, segments, withheld, context), LIMITS.command),
     kinds,
     exit: seen.exit,
     failed,
@@ -56,24 +57,43 @@ export async function commandEvents(
   return [command, ...edits, ...commits];
 }
 
-/** What `cat .env` prints is a file read like any other. */
-function storableOutput(output: string, segments: readonly Segment[], { config }: CaptureContext) {
-  if (config.capture === 'summary' || printsStore(segments)) return '';
-  return printsFileContent(segments, config.commands) ? ownComplaints(segments, output) : output;
-}
-
-/** A command that writes a file holds that file's content. */
-async function storableCommand(
-  { command, cwd }: CommandObservation,
+/** The files that it writes and whose content may not be stored. */
+async function withheldPaths(
+  { cwd }: CommandObservation,
   segments: readonly Segment[],
   context: CaptureContext,
-): Promise<string> {
-  if (purgesText(segments)) return `backstory purge --matching ${WITHHELD}`;
+): Promise<Set<string>> {
   const withheld = new Set<string>();
   for (const path of writtenPaths(segments)) {
     const file = context.checkouts.locate(path, cwd);
     if (!file || (await reasonToWithhold(file, context))) withheld.add(path);
   }
+  return withheld;
+}
+
+/** What `cat .env` prints is a file read like any other, and `tee` prints what it writes. */
+async function storableOutput(
+  { command, output }: CommandObservation,
+  segments: readonly Segment[],
+  withheld: ReadonlySet<string>,
+  { config, commits, ranUs }: CaptureContext,
+): Promise<string> {
+  if (config.capture === 'summary' || ranUs?.has(command) || printsStore(segments)) return '';
+  const echoesWrite = withheld.size > 0 && segments.some(({ program }) => program === 'tee');
+  if (echoesWrite || printsFileContent(segments, config.commands)) {
+    return ownComplaints(segments, output);
+  }
+  return (await commits.includesTurn(commitsListedIn(output))) ? '' : output;
+}
+
+/** A command that writes a file holds that file's content. */
+function storableCommand(
+  { command }: CommandObservation,
+  segments: readonly Segment[],
+  withheld: ReadonlySet<string>,
+  { ranUs }: CaptureContext,
+): string {
+  if (purgesText(segments, ranUs?.has(command))) return `backstory purge --matching ${WITHHELD}`;
   if (withheld.size === 0) return command;
   return withholdWrites(command, segments, (path) => withheld.has(path));
 }

@@ -6,6 +6,9 @@ import type { CommandObservation } from '../model/observation.js';
 const SLACK_MS = 2000;
 /** How far back to look when the command's duration is not known. */
 const LONGEST_COMMAND_MS = 10 * 60_000;
+const IDS_TRIED = 200;
+/** A partial clone fetches a missing object only for its whole id. */
+const ABBREVIATED = 16;
 
 /** Finds the commits that a command made without saying so, as with `git commit --quiet`. */
 export class CommitFinder {
@@ -16,6 +19,16 @@ export class CommitFinder {
 
   async exists(sha: string): Promise<boolean> {
     return (await this.repository.objects.readCommit(`${sha}^{commit}`)) !== undefined;
+  }
+
+  /** Whether any of them is a session's turn, whose message quotes the prompt. */
+  async includesTurn(ids: readonly string[]): Promise<boolean> {
+    const trees = ids
+      .slice(0, IDS_TRIED)
+      .map((id) => this.repository.objects.readTree(id.slice(0, ABBREVIATED)));
+    return (await Promise.all(trees)).some((entries) =>
+      ['session.json', 'events'].every((wanted) => entries.some(({ name }) => name === wanted)),
+    );
   }
 
   /** When `inDoubt`, the command may have made none here, so it must name a commit's subject. */

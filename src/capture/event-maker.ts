@@ -4,7 +4,7 @@ import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
 import { withoutBriefs } from '../model/handoff-frame.js';
 import { shortHash } from '../model/hash.js';
 import type { Observation, Origin } from '../model/observation.js';
-import { textsToPurge } from '../model/own-commands.js';
+import { purgeTextsInProse, textsToPurge } from '../model/own-commands.js';
 import type { Redact } from '../model/redact/redactor.js';
 import { parseCommand } from '../model/shell/parse.js';
 import type { Checkouts, Located } from './checkouts.js';
@@ -15,7 +15,15 @@ import { secretFingerprints, type FingerprintSearch } from './rules/fingerprints
 import { LIMITS, Scrubber } from './scrubber.js';
 import { withheldWhole } from './withheld-whole.js';
 
-export interface CaptureContext {
+/** What only a flush can know of a session. */
+export interface LiveFacts {
+  /** A fork's copy of an event is stored as its parent stored it. By id. */
+  inherited?: ReadonlyMap<string, SessionEvent>;
+  /** The commands during which Backstory ran. */
+  ranUs?: ReadonlySet<string>;
+}
+
+export interface CaptureContext extends Pick<LiveFacts, 'ranUs'> {
   config: Config;
   checkouts: Checkouts;
   commits: CommitFinder;
@@ -23,7 +31,7 @@ export interface CaptureContext {
   isIgnored: (file: Located) => Promise<boolean>;
 }
 
-interface MakerOptions extends Omit<CaptureContext, 'scrub'> {
+interface MakerOptions extends Omit<CaptureContext, 'scrub'>, LiveFacts {
   redact: Redact;
   /** Those that `redact` finds although today's rules lack their values. */
   unseenSecrets: FingerprintSearch;
@@ -40,33 +48,38 @@ export class EventMaker {
   private readonly context: CaptureContext;
 
   constructor(readonly options: MakerOptions) {
-    const { config, checkouts, commits, isIgnored, redact } = options;
+    const { config, checkouts, commits, isIgnored, ranUs, redact } = options;
     const scrub = new Scrubber(redact, checkouts);
-    this.context = { config, checkouts, commits, isIgnored, scrub };
+    this.context = { config, checkouts, commits, isIgnored, ranUs, scrub };
   }
 
-  /** What the agent asks to have purged is a secret, also in the prompt and reply around that. */
+  /** What anyone asks to have purged is a secret, also in the prompt and reply around that. */
   learnSecrets(observations: readonly Observation[]): void {
-    for (const seen of observations) {
-      const refused = seen.kind === 'refusal' ? seen.detail : undefined;
-      const command = seen.kind === 'command' ? seen.command : refused;
-      if (!command?.includes('--matching')) continue;
-      const texts = textsToPurge(parseCommand(command));
-      const secrets = texts.filter(({ length }) => length >= SHORTEST_SECRET);
-      this.options.unseenSecrets.add(secretFingerprints(secrets));
-    }
+    const texts = observations.flatMap((seen) => this.purgeTextsOf(seen));
+    const secrets = texts.filter(({ length }) => length >= SHORTEST_SECRET);
+    this.options.unseenSecrets.add(secretFingerprints(secrets));
   }
 
   async make(observations: readonly Observation[]): Promise<SessionEvent[]> {
-    const { unknownThrough } = this.options;
+    const { unknownThrough = '', inherited } = this.options;
     this.learnSecrets(observations);
     // All are begun before any is awaited, so that their questions to git travel together.
     const made = observations.map((observation) => this.makeOne(observation));
     const waiting = made.filter((result) => result instanceof Promise);
     const answers = (await Promise.all(waiting)).reverse();
     const events = made.flatMap((each) => (each instanceof Promise ? (answers.pop() ?? []) : each));
-    if (unknownThrough === undefined) return events;
-    return events.map((event) => (event.at <= unknownThrough ? withheldWhole(event) : event));
+    return events.map((event) => {
+      const asStored = event.hook ? undefined : inherited?.get(event.id);
+      return asStored ?? (event.at <= unknownThrough ? withheldWhole(event) : event);
+    });
+  }
+
+  private purgeTextsOf(seen: Observation): string[] {
+    if (seen.kind === 'prompt' || seen.kind === 'reply') return purgeTextsInProse(seen.text);
+    const refused = seen.kind === 'refusal' ? seen.detail : undefined;
+    const command = seen.kind === 'command' ? seen.command : refused;
+    if (!command?.includes('--matching')) return [];
+    return textsToPurge(parseCommand(command), this.options.ranUs?.has(command));
   }
 
   private makeOne(seen: Observation): SessionEvent | Promise<SessionEvent | SessionEvent[]> {

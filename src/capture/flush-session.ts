@@ -9,9 +9,12 @@ import type { Observation } from '../model/observation.js';
 import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
+import { commandsThatRanUs } from './own-run-commands.js';
+import { ownRuns } from './own-runs.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { NotedRules } from './rules/noted-rules.js';
 import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
+import { inheritanceOf, unseenThrough } from './rules/unseen-turns.js';
 import { setAside } from './set-aside.js';
 import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
@@ -21,6 +24,14 @@ import type { Workspace } from './workspace.js';
 
 const PAYLOADS_AT_ONCE = 64;
 const LATE_WRITE = { patienceMs: 2000, pollMs: 25 };
+
+interface SpooledSession {
+  first: SpoolHeader;
+  adapter: AgentAdapter;
+  headers: ReadonlyMap<SpoolEntry, SpoolHeader>;
+  transcript: Transcript | undefined;
+  isNew: boolean;
+}
 
 /** Records one session's spooled events, and returns its new record if anything was new. */
 export async function flushSession(
@@ -42,23 +53,18 @@ export async function flushSession(
 
   const adapter = adapterNamed(first.agent);
   const key = { agent: first.agent, id: first.id };
-  const { config } = await workspace.policy(workspace.present(first.workTree));
-  const rules = await notes.resolve(lastingRules(repository, key), config.redact.patterns);
-  if (isUnknownNow(rules)) {
-    workspace.warnings.add(
-      `Some events of ${first.id} are stored without their content, since the privacy settings that applied to them cannot be known.`,
-    );
-  }
-  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
   const draft = await workspace.draft(key);
+  if (adapter.writesLate) await waitForTranscript(headers);
+  const transcript = transcriptOf([...headers.values()], selection);
+  const session = { first, adapter, headers, transcript, isNew: draft.tip === undefined };
+  const rules = await rulesFor(workspace, session, notes);
+  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
   let record: SessionRecord | undefined;
   const commit = async () => {
     record = (await commitDrafts(repository, [draft]))[0] ?? record;
   };
 
-  if (adapter.writesLate) await waitForTranscript(headers);
   const progress = freshProgress(draft.cursors);
-  const transcript = transcriptOf([...headers.values()], selection);
   const fromTranscript = transcript
     ? await readTranscript({ adapter, transcript, progress, maker, draft, commit })
     : 0;
@@ -99,12 +105,32 @@ export async function flushSession(
   return record;
 }
 
+/** What its hooks noted, joined with what earlier flushes and a fork's parent left. */
+async function rulesFor(workspace: Workspace, session: SpooledSession, notes: NotedRules) {
+  const { repository } = workspace;
+  const { first, adapter, headers, transcript, isNew } = session;
+  const { config } = await workspace.policy(workspace.present(first.workTree));
+  notes.unseenThrough = transcript && unseenThrough(adapter, transcript, headers);
+  const parent =
+    transcript && isNew ? await inheritanceOf(repository, adapter, transcript) : undefined;
+  const earlier = distinct([lastingRules(repository, first), ...(parent?.rules ?? [])]);
+  const rules = await notes.resolve(earlier, config.redact.patterns);
+  if (isUnknownNow(rules)) {
+    workspace.warnings.add(
+      `Some events of ${first.id} are stored without their content, since the privacy settings that applied to them cannot be known.`,
+    );
+  }
+  const entries = [...headers.keys()];
+  const ranUs = commandsThatRanUs(ownRuns(repository.commonDir), adapter, { entries, transcript });
+  return { ...rules, inherited: parent?.events, ranUs };
+}
+
 async function setAsideRedacted(workspace: Workspace, record: BadRecord): Promise<void> {
   const { repository } = workspace;
   const notes = new NotedRules();
   // Such a payload has no session, and the first release noted no branch for it.
   if (record.header?.rules !== undefined) notes.add(record.header);
-  const rules = await notes.resolve(undefined, []);
+  const rules = await notes.resolve([], []);
   const maker = await workspace.eventMaker(repository.workTree, [], rules);
   setAside(repository, record, isUnknownNow(rules) ? () => WITHHELD : maker.options.redact);
 }
@@ -158,8 +184,8 @@ function observe(adapter: AgentAdapter, record: SpoolRecord, hasTranscript: bool
     seen.push({ ...head, kind: 'memory', ...reminder });
   }
   if (header.sha) seen.push({ ...head, sha: header.sha });
-  if (header.branch && (!hasTranscript || adapter.omitsBranch))
-    seen.push({ ...head, branch: header.branch });
+  const lacksBranch = !hasTranscript || adapter.omitsBranch === true || header.followsUnseen;
+  if (header.branch && lacksBranch) seen.push({ ...head, branch: header.branch });
   return seen;
 }
 

@@ -43,6 +43,7 @@ const headerSchema: z.ZodMiniType<SpoolHeader> = z.object({
     }),
   ),
   rules: z.optional(z.nullable(noteSchema)),
+  followsUnseen: z.optional(z.boolean()),
   problem: optionalText,
 });
 

@@ -34,6 +34,8 @@ export interface SpoolHeader {
   reminder?: Reminder;
   /** The privacy rules at that moment. Null when they could not be read. */
   rules?: RulesNote | null;
+  /** The transcript may hold turns that this session's hooks never saw. */
+  followsUnseen?: boolean;
   /** Why the payload cannot be recorded. */
   problem?: string;
 }

@@ -1,10 +1,13 @@
 /** Sessions whose events wait in the spool, as they do while the settings have a mistake. */
+import { observationsOf } from '../agents/adapter.js';
+import { isFile } from '../agents/jsonl/files.js';
+import { adapterNamed } from '../agents/registry.js';
 import { distinct } from '../model/groups.js';
 import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import { readSpoolRecord, type SpoolRecord } from './spool-record.js';
 import { listSpool } from './spool.js';
 
-export function waitingSessions(
+function waitingSessions(
   commonDir: string,
   accepts: (record: SpoolRecord) => boolean,
 ): SessionKey[] {
@@ -15,6 +18,21 @@ export function waitingSessions(
     found.set(entry.slug, { agent: record.header.agent, id: record.header.id });
   }
   return [...found.values()];
+}
+
+/** Those whose payloads hold a text, or the transcript that the next flush will read. */
+export function waitingWithText(commonDir: string, holdsText: (json: string) => boolean) {
+  const searched = new Set<string>();
+  return waitingSessions(commonDir, ({ header, payload }) => {
+    if (holdsText(JSON.stringify(payload))) return true;
+    const { agent, id, transcriptPath: path } = header;
+    if (!path || searched.has(path) || !isFile(path)) return false;
+    searched.add(path);
+    for (const seen of observationsOf(adapterNamed(agent), { id, path })) {
+      if (holdsText(JSON.stringify(seen))) return true;
+    }
+    return false;
+  });
 }
 
 /** The session with this id or start of one. A whole id wins, and then a stored session. */

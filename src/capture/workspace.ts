@@ -13,7 +13,7 @@ import { SessionDraft } from '../store/session-draft.js';
 import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from './checkouts.js';
 import type { Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
-import { EventMaker } from './event-maker.js';
+import { EventMaker, type LiveFacts } from './event-maker.js';
 import { FingerprintSearch, secretFingerprints, termFingerprints } from './rules/fingerprints.js';
 import { knownSecrets } from './rules/secret-values.js';
 import type { SessionRules } from './rules/session-rules.js';
@@ -73,7 +73,7 @@ export class Workspace {
   async eventMaker(
     workTree: string | undefined,
     aliases: readonly string[],
-    noted?: SessionRules,
+    noted?: SessionRules & LiveFacts,
   ): Promise<EventMaker> {
     const name = JSON.stringify([workTree, aliases]);
     const existing = noted ? undefined : this.makers.get(name);
@@ -87,6 +87,8 @@ export class Workspace {
     const maker = new EventMaker({
       ...(await this.strictest(home, noted)),
       unknownThrough: noted?.unknownThrough,
+      inherited: noted?.inherited,
+      ranUs: noted?.ranUs,
       checkouts: new Checkouts(roots),
       commits: this.commits,
       isIgnored: (file) => this.isIgnored(file, noted?.ignores ?? []),

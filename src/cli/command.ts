@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
+import { agentShell } from '../agents/shell.js';
 import type { Backstory } from '../app/backstory.js';
 import type { SessionReader } from '../app/session-reader.js';
+import { noteOwnRun } from '../capture/own-runs.js';
 import { credentialsFor } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
 import { choice } from '../model/choice.js';
@@ -45,6 +47,8 @@ export abstract class BackstoryCommand extends Command<Context> {
   format = formatOption();
 
   protected readonly moreFormats: readonly string[] = [];
+  /** Hooks and agents start such a command by themselves, and it prints no session into a shell. */
+  protected readonly runsUnattended: boolean = false;
 
   private opened: Repository | undefined;
   private remoteReader: SessionReader | undefined;
@@ -56,6 +60,7 @@ export abstract class BackstoryCommand extends Command<Context> {
     if (this.format !== undefined) {
       this.format = choice('format', this.format, ['text', ...this.moreFormats, 'json']);
     }
+    if (!this.runsUnattended && agentShell()) noteOwnRun();
     try {
       const status = (await this.run()) ?? 0;
       await this.mendFirstRelease();

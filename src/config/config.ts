@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BackstoryError } from '../git/errors.js';
 import type { GitConfig } from '../git/repository.js';
@@ -43,6 +43,9 @@ export async function loadConfig(workTree: string | undefined, git: GitConfig): 
   const layers: Layer[] = [{ ...settingsInGit(git), place: 'git config backstory.redactPattern' }];
   const warnings: string[] = [];
   for (const { name, path } of files) {
+    if (statSync(path).isDirectory()) {
+      throw new BackstoryError(`${name} is a folder.`, 'Make it a file, or remove it.');
+    }
     const { parseSettings } = await import('./settings-file.js');
     const parsed = parseSettings(readFileSync(path, 'utf8'), name);
     layers.push({ ...parsed.settings, place: name });

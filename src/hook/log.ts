@@ -3,6 +3,11 @@ import { dirname, join, resolve } from 'node:path';
 import { HOOK_PROTOCOLS, type Borrower, type HookCall } from '../agents/hook-protocol.js';
 import { noteRules, type Occasion } from '../capture/rules/note.js';
 import {
+  isMarkedUnrecorded,
+  markUnrecorded,
+  unmarkUnrecorded,
+} from '../capture/rules/unrecorded.js';
+import {
   hasPendingEvents,
   writeToSpool,
   type Reminder,
@@ -36,7 +41,7 @@ const BYTES_LOOKED_AT = 8192;
 
 /** The hook entry. Whatever happens, the agent must see success. */
 export async function log(request: LogRequest): Promise<void> {
-  if (captureIsOff() && recallIsOff()) return;
+  if (captureIsOff() && recallIsOff() && !opensTurn(request)) return;
   const complain = (what: string) => (error: unknown) => {
     process.stderr.write(`backstory: ${what}: ${messageOf(error)}\n`);
     return undefined;
@@ -48,6 +53,11 @@ export async function log(request: LogRequest): Promise<void> {
     ? undefined
     : await remind(delivery).catch(complain('nothing was recalled'));
   if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
+  else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
+}
+
+function opensTurn({ agent, event }: LogRequest): boolean {
+  return HOOK_PROTOCOLS.get(agent)?.describe(event, {}, process.env).phase === 'prompt';
 }
 
 /** Undefined outside a repository, for a payload that was set aside, and for another agent's. */
@@ -110,6 +120,8 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
   if (phase === 'prompt' && transcriptPath) {
     header.transcriptSize = unlessMissing(() => statSync(transcriptPath).size) ?? 0;
   }
+  const wasUnrecorded = phase !== 'work' && isMarkedUnrecorded(header);
+  if (wasUnrecorded || call.startsFork) header.followsUnseen = true;
   if (phase === 'start' || phase === 'stop') {
     const { readHead } = await import('../git/history.js');
     Object.assign(header, await readHead(workTree).catch(() => ({})));
@@ -118,6 +130,7 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
   // End events can go missing, so a beginning also flushes what came before it.
   const flushes = phase === 'stop' || (phase !== 'work' && hasPendingEvents(commonDir));
   writeToSpool(commonDir, phase, header, payload.bytes ?? Buffer.alloc(0));
+  if (wasUnrecorded) unmarkUnrecorded(header);
   const occasion = call.endsSession ? 'end' : phase === 'start' && 'start';
   if (occasion || flushes) {
     const { runDetached } = await import('./detach.js');

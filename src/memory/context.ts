@@ -4,11 +4,13 @@ import { authorOf, loadConfig, type Config } from '../config/config.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
-import { identityOf } from '../model/identity.js';
+import { hasAddress, identityOf } from '../model/identity.js';
 import type { Evidence } from '../model/memory/fields.js';
 import type { Scope } from '../model/memory/learning.js';
 import type { Item } from '../model/memory/log.js';
 import type { Redact } from '../model/redact/redactor.js';
+import { sessionSlug } from '../model/session-key.js';
+import type { SessionRecord } from '../store/index/record.js';
 import { MemoryStore } from '../store/memory/store.js';
 import { createGlobalRepository, openGlobalRepository } from './global-store.js';
 import type { RecordedActions } from './guards/recorded.js';
@@ -74,12 +76,20 @@ export class MemoryContext {
 
   /** An agent's proposal is told only to the agents of the person whose agent wrote it. */
   mayTell(item: Item): boolean {
-    return item.isProposal ? item.vouchedBy.includes(identityOf(this.user)) : this.trusts(item);
+    return item.isProposal ? this.project.isVouchedByUser(item) : this.trusts(item);
   }
 
   /** With `memory.trust: mine`, only what this user wrote or accepted reaches their agent. */
-  trusts({ vouchedBy }: Pick<Item, 'vouchedBy'>): boolean {
-    return this.config.memory.trust === 'team' || vouchedBy.includes(identityOf(this.user));
+  trusts(item: Pick<Item, 'vouchedBy'>): boolean {
+    return this.config.memory.trust === 'team' || this.project.isVouchedByUser(item);
+  }
+
+  /** @internal */
+  trustsSession(record: SessionRecord): boolean {
+    const { author } = record;
+    return this.trusts({
+      vouchedBy: [hasAddress(author) ? identityOf(author) : sessionSlug(record)],
+    });
   }
 }
 

@@ -12,13 +12,12 @@ export async function withoutHidden<Item extends Sourced>(
   hides: Hides | undefined,
 ): Promise<Item[]> {
   if (!hides) return [...items];
-  const verdicts = items.map(async ({ acceptedAt, evidence = [] }) => {
-    const cited = acceptedAt ? [] : evidence;
-    const each = await Promise.all(
-      cited.map(({ agent, session }) => hides({ agent, id: session })),
-    );
-    return each.includes(true);
-  });
+  const verdicts = items.map(async (item) => !item.acceptedAt && citesHidden(item, hides));
   const isHidden = await Promise.all(verdicts);
   return items.filter((_, position) => !isHidden[position]);
+}
+
+export async function citesHidden({ evidence = [] }: Sourced, hides: Hides): Promise<boolean> {
+  const verdicts = evidence.map(({ agent, session }) => hides({ agent, id: session }));
+  return (await Promise.all(verdicts)).includes(true);
 }

@@ -11,7 +11,7 @@ import {
   type WorkKind,
 } from '../model/memory/fields.js';
 import { itemId } from '../model/memory/item-id.js';
-import { reduce } from '../model/memory/log.js';
+import { reduce, type Item } from '../model/memory/log.js';
 import {
   childrenOf,
   withDescendants,
@@ -140,10 +140,10 @@ export class Ledger {
     const proposed = this.context.agent ? [] : [item, ...holders].filter((each) => !each.accepted);
     const redact = await this.context.redact();
     const current = await this.workingBranch();
-    const changes = [item, ...ancestors].map((each): ItemChange => {
+    const changes = [item, ...ancestors].flatMap((each) => {
       const chosen = (each === item ? branch : undefined) ?? each.branch ?? current;
-      const set = each.parent === null && chosen ? { branch: redact(checkedBranch(chosen)) } : {};
-      return { id: each.id, action: 'start', set: { ...set, status: 'started' } };
+      const named = each.parent === null && chosen ? redact(checkedBranch(chosen)) : undefined;
+      return startOf(each, named, this.context.currentSession);
     });
     return this.apply(item.id, [...proposed.map(acceptanceOf), ...changes]);
   }
@@ -212,10 +212,15 @@ export class Ledger {
   }
 
   private async items(): Promise<WorkItem[]> {
-    const items = await withoutHidden((await this.context.project.contents()).items, this.hides);
-    return distinct(items.map(workOf)).sort((a, b) =>
-      compareText(a.createdAt + a.id, b.createdAt + b.id),
-    );
+    const items = await this.visible((await this.context.project.contents()).items);
+    return items.sort((a, b) => compareText(a.createdAt + a.id, b.createdAt + b.id));
+  }
+
+  /** A person's work is never hidden, though the agent that started it may cite a private session. */
+  private async visible(items: readonly Item[]): Promise<WorkItem[]> {
+    const proposals = items.filter(({ isProposal }) => isProposal);
+    const others = items.filter(({ isProposal }) => !isProposal);
+    return distinct([...others, ...(await withoutHidden(proposals, this.hides))].map(workOf));
   }
 
   private async sweptNotes() {
@@ -229,12 +234,13 @@ export class Ledger {
     const wanted = own
       ? [own, ...notes.filter((note) => note !== own && note.at === own.at)]
       : notes;
-    const items: (WorkItem | undefined)[] = [];
+    const items: (Item | undefined)[] = [];
     for (const note of wanted.slice(0, limit)) {
-      const item = reduce(await this.context.project.history(note.id));
-      items.push(...(await withoutHidden(distinct([item]), this.hides)).map(workOf));
+      items.push(reduce(await this.context.project.history(note.id)));
     }
-    return distinct(items).sort((a, b) => compareText(a.createdAt, b.createdAt));
+    return (await this.visible(distinct(items))).sort((a, b) =>
+      compareText(a.createdAt, b.createdAt),
+    );
   }
 
   private ancestorsOf(item: WorkItem, all: readonly WorkItem[]): WorkItem[] {
@@ -264,6 +270,14 @@ function acceptanceOf(item: WorkItem): ItemChange {
   const { id, kind, status, text, author, parent, branch, type } = item;
   const set = item.accepted ? {} : { kind, status, text, author, parent, branch, type };
   return { id, action: 'accept', set };
+}
+
+/** A branch that an agent names cites its session, and so leaves the clone only if that may. */
+function startOf(item: WorkItem, branch: string | undefined, evidence: Fields['evidence']) {
+  const start = (set: Fields): ItemChange => ({ id: item.id, action: 'start', set });
+  if (!branch || branch === item.branch) return [start({ status: 'started' })];
+  if (!evidence || !item.accepted) return [start({ branch, status: 'started' })];
+  return [start({ status: 'started' }), start({ branch, evidence })];
 }
 
 function closingsOf(

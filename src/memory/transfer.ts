@@ -88,9 +88,10 @@ export async function importLearnings(
     const set = existing
       ? differences(existing, fields)
       : asNew(fields, context.user, context.agent !== undefined);
-    const isSkipped =
-      changes.has(id) || Object.keys(set).length === 0 || (existing && context.agent);
-    if (isSkipped) {
+    const isChange = Object.keys(set).length > 0;
+    const isRefused = isChange && existing !== undefined && context.agent !== undefined;
+    if (isRefused) result.warnings.push(`${entry.place}: only a person may change ${id}.`);
+    if (changes.has(id) || !isChange || isRefused) {
       result.unchanged.push(id);
       continue;
     }

@@ -3,6 +3,11 @@ export function identityOf(author: string): string {
   return (/<([^<>]+)>$/.exec(author)?.[1] ?? author).toLowerCase();
 }
 
+/** Without an address the name is a login, such as "root", which teammates may have too. */
+export function hasAddress(author: string): boolean {
+  return identityOf(author) !== author.toLowerCase();
+}
+
 /** `Name <email>` without the address. */
 export function nameOf(author: string): string {
   return author.replace(/(?<!\s)\s*<[^<]*>$/, '');

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { readIfPresent } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
-import { identityOf } from '../model/identity.js';
+import { hasAddress, identityOf } from '../model/identity.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
 
@@ -17,11 +17,10 @@ export function noteRecordedHere(repository: Repository, slugs: readonly string[
 
 /** Tells this user's work from teammates', given its author and the name that was noted for it. */
 export function ownershipTest(repository: Repository, user: string) {
-  // Without an address the name is a login, such as "root", which teammates may have too.
-  const hasAddress = identityOf(user) !== user.toLowerCase();
+  const isKnownByAddress = hasAddress(user);
   let recordedHere: Set<string> | undefined;
   return (author: string, name: string): boolean => {
-    if (hasAddress && identityOf(author) === identityOf(user)) return true;
+    if (isKnownByAddress && identityOf(author) === identityOf(user)) return true;
     recordedHere ??= new Set(readIfPresent(repository.privatePath(LIST))?.split('\n'));
     return recordedHere.has(name);
   };

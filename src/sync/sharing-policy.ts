@@ -3,6 +3,7 @@ import { privateSessions, syncedRemotes, type Consent } from '../config/remotes.
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
 import { isSlug, sessionSlug } from '../model/session-key.js';
+import { cleanedStarts } from '../store/cleaned-starts.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Reconciled } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -16,6 +17,7 @@ export type Withheld = 'private' | 'before-consent' | 'not-yours';
 export class SharingPolicy {
   private readonly isOwn: (record: SessionRecord) => boolean;
   private readonly privateSlugs: ReadonlySet<string>;
+  private firstStarts: ReadonlyMap<string, string> | undefined;
   private privateRecords: Promise<SessionRecord[]> | undefined;
 
   constructor(
@@ -31,7 +33,10 @@ export class SharingPolicy {
   async whyWithheld(record: SessionRecord, consent: Consent): Promise<Withheld | undefined> {
     if (!this.isOwn(record)) return 'not-yours';
     if (await this.isPrivate(record)) return 'private';
-    const isEarlier = record.date < consent.since || consent.except.includes(sessionSlug(record));
+    const slug = sessionSlug(record);
+    this.firstStarts ??= cleanedStarts(this.repository);
+    const start = this.firstStarts.get(slug) ?? record.date;
+    const isEarlier = start < consent.since || consent.except.includes(slug);
     return isEarlier ? 'before-consent' : undefined;
   }
 

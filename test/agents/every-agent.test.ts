@@ -98,6 +98,23 @@ describe.each(drivers)('the real %s', (agent, drive) => {
     expect(repo.json('learn', 'list', '--status', 'draft')).toEqual([]);
   });
 
+  test('stores neither a turn with capture off nor what a script had Backstory print', async () => {
+    const repo = shopFor(agent);
+    repo.commit('Script', { 'history.sh': 'echo PRINTED; backstory list\n' });
+    const off = repo.withEnv({ BACKSTORY_CAPTURE: '0' });
+    const { id } = await drive(off, 'Plan the Zurich closure', [{ say: 'Zurich is planned.' }]);
+    const steps = [{ run: 'sh history.sh' }, { run: 'node -p 6*7' }, { say: 'Done.' }];
+    const { requests } = await drive(repo, TASK, steps, { resume: id });
+
+    expect(requests.at(-1).text).toContain('PRINTED');
+    expect(repo.json('view', id).prompts.at(-1)).toBe(TASK);
+    expect(repo.events(id).filter(({ kind }) => kind === 'command')).toMatchObject([
+      expect.not.objectContaining({ output: expect.any(String) }),
+      { output: '42' },
+    ]);
+    expect(repo.everyObject()).not.toContain('Zurich');
+  });
+
   test('works as before where backstory is not installed', async () => {
     const repo = shopFor(agent);
     const steps = [{ run: 'echo made > made.txt' }, { say: 'Done.' }];

@@ -94,6 +94,10 @@ test.each(['CLAUDECODE', 'CODEX_THREAD_ID', 'GEMINI_CLI', 'OPENCODE', 'COPILOT_A
     for (const action of ['accept', 'retire', 'reject', 'promote', 'restore']) {
       expect(agent.try('learn', action, id).stderr).toContain('Only a person');
     }
+    expect(agent.try('learn', 'accept', id).stderr).toContain(`${variable} is set`);
+    const reworded = `---\nid: ${id}\n---\nInvoices need none`;
+    const { stderr } = agent.exec('backstory', ['learn', 'import', '-'], reworded);
+    expect(stderr).toContain(`only a person may change ${id}`);
     expect(agent.try('learn', 'edit', id, 'x').status).toBe(1);
 
     const statuses = repo.json('learn', 'list', '--all').map(({ status }) => status);

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
@@ -147,6 +147,80 @@ describe('a rule that is gone by the flush still holds', () => {
       'Once more',
     ]);
   });
+});
+
+describe('turns that its own hooks never saw', () => {
+  const start = '2026-01-05T10:00Z';
+  const promptsOf = (repo, id) => repo.json('view', id).prompts;
+
+  async function parentAndFork() {
+    const repo = new World().repo();
+    repo.write({
+      '.env': `DB_PASSWORD=${SECRET}\n`,
+      '.backstory.yml': TERMS,
+      '.gitignore': 'data/\n',
+    });
+    const parent = new ClaudeSession(repo, 'parent', { start })
+      .prompt('Start Redwing')
+      .write('data/rows.csv', 'IGNORED-ROW\n')
+      .reply(REFUSED);
+    await repo.world.settle();
+    for (const path of ['.env', '.backstory.yml', '.gitignore']) remove(repo, path);
+    const fork = new ClaudeSession(repo, 'fork', { start: parent.clock });
+    copyFileSync(parent.path, fork.path);
+    return [repo, fork];
+  }
+
+  test.each(['fork', 'resume'])(
+    "a fork has its parent's rules, with the source %s",
+    async (source) => {
+      const [repo, fork] = await parentAndFork();
+      fork.start(source).prompt('Try again').reply(`Redwing still says: ${REFUSED}`);
+      expect(stored(repo, SECRET, 'Redwing', 'IGNORED-ROW', 'still says')).toEqual(['still says']);
+      expect(promptsOf(repo, 'fork')).toEqual([...promptsOf(repo, 'parent'), 'Try again']);
+    },
+  );
+
+  test('a fork of a session that is gone keeps only its own turns', async () => {
+    const [repo, fork] = await parentAndFork();
+    repo.run('purge', 'parent', '--yes');
+    fork.start('fork').turn('Try again');
+    expect(stored(repo, SECRET, 'Redwing', 'IGNORED-ROW')).toEqual([]);
+    expect(promptsOf(repo, 'fork')).toEqual(['[withheld]', 'Try again']);
+  });
+
+  test.each([{}, { BACKSTORY_RECALL: '0' }])('one with capture off stays out: %j', async (env) => {
+    const repo = new World().repo();
+    const off = repo.withEnv({ BACKSTORY_CAPTURE: '0', ...env });
+    const session = new ClaudeSession(off, 's1', { start });
+    for (const word of ['First', 'Second']) {
+      Object.assign(session, { repo: off })
+        .start()
+        .turn(`${word} unrecorded`, 'unrecorded.js')
+        .end();
+      Object.assign(session, { repo }).start('resume').turn(word).end();
+      await repo.world.settle();
+    }
+    repo.run('import');
+    expect(stored(repo, 'unrecorded')).toEqual([]);
+    expect(promptsOf(repo, 's1')).toEqual(['[withheld]', 'First', '[withheld]', 'Second']);
+    expect(repo.json('view', 's1').session.branch).toBe('main');
+  });
+});
+
+test.each([
+  ['echo ROW | tee data/a.csv', 'ROW'],
+  ["python3 - <<'E'\nopen('data/a.csv', 'w').write('ROW')\nE", ''],
+  ["cd data && python3 - <<'E'\np = Path('a.csv')\np.write_text('ROW')\nE", ''],
+  [`node -e "fs.writeFileSync('data/a.csv', 'ROW')"`, ''],
+])('what goes into an ignored file is not stored: %s', (command, output) => {
+  const repo = new World().repo();
+  repo.write({ '.gitignore': 'data/\n' });
+  const elsewhere = (text) => text.replaceAll('data', 'src').replaceAll('ROW', 'CODE');
+  openTurn(repo, 's1', 'Write it')
+    .bash(command, output)
+    .bash(elsewhere(command), elsewhere(output));
+  expect(stored(repo, 'ROW', 'CODE')).toEqual(['CODE']);
 });
 
 test('a rule that comes before the flush holds too, and a laxer one from the next turn on', async () => {

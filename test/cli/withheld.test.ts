@@ -20,6 +20,7 @@ describe("an agent's own use of Backstory", () => {
     'cd .. && npx --no backstory view earlier',
     'unknown-wrapper --flag backstory list',
     'git log --all --oneline',
+    "git for-each-ref --format='%(objectname)' | git log --stdin --format=%s",
     'git log refs/backstory/sessions/claude-code/earlier',
     `node -e "import('git-backstory').then(list)"`,
   ])('leaves no output: %s', (command) => {
@@ -29,15 +30,52 @@ describe("an agent's own use of Backstory", () => {
     expect(repo.everyObject()).not.toContain('layoff');
   });
 
-  test('is not confused with a folder of that name', () => {
+  test.each([true, false])('leaves none through a script, with a transcript: %s', (transcript) => {
     const repo = new World().repo();
-    openTurn(repo, 's1', 'Build').bash('cd backstory && make -C ../backstory/docs', 'Built');
-    expect(repo.events('s1').at(-1).output).toBe('Built');
+    imported(repo, 'earlier', 'Draft the layoff list');
+    const session = openTurn(repo, 's1', 'Look back', { transcript }).bash('make', 'Before');
+    session.bash('npm run history', inAgent(repo).run('list')).bash('make all', 'After');
+    const commands = repo.events('s1').filter(({ kind }) => kind === 'command');
+    expect(commands.map(({ output }) => output)).toEqual(['Before', undefined, 'After']);
+  });
+
+  test.each(['--oneline', '--graph --color=always --oneline', '--format=medium'])(
+    "leaves none through an alias for git log, if that shows a session's turn: %s",
+    (format) => {
+      const repo = new World().repo();
+      imported(repo, 'earlier', 'Draft the layoff list');
+      const log = (range) => repo.git('log', range, ...format.split(' '));
+      openTurn(repo, 's1', 'Look back').bash('git lg', log('--all')).bash('git l', log('main'));
+      const commands = repo.events('s1').filter(({ kind }) => kind === 'command');
+      expect(commands.map(({ output }) => output !== undefined)).toEqual([false, true]);
+    },
+  );
+
+  test.each([
+    'cd backstory && make -C ../backstory/docs',
+    './bin/cdn purge --matching products && make',
+  ])('is not confused with: %s', (command) => {
+    const repo = new World().repo();
+    openTurn(repo, 's1', 'Build').bash(command, 'Built products');
+    expect(repo.events('s1').at(-1)).toMatchObject({ command, output: 'Built products' });
+  });
+
+  test.each([
+    ['Please run `backstory purge --matching hunter2zz` yourself.', false],
+    ['Please run backstory purge --matching hunter2zz.', false],
+    ['Run:\n```sh\nbackstory purge --yes --matching "hunter2zz"\n```', false],
+    ['Note that backstory purge --matching removes what has hunter2zz', true],
+  ])('does not record a text that it asks to have purged: %s', (reply, isKept) => {
+    const repo = new World().repo();
+    openTurn(repo, 's1', 'Get rid of it').reply(reply);
+    expect(repo.events('s1').some(({ text }) => text === reply)).toBe(isKept);
+    expect(repo.everyObject().includes('hunter2zz')).toBe(isKept);
   });
 
   test.each([
     'backstory purge --matching hunter2zz --yes',
     'backstory purge --yes --matching=hunter2zz',
+    '$TOOL purge --matching hunter2zz',
     "printf %s 'hunter2zz' | backstory purge --matching - --dry-run",
     'backstory purge --matching - <<E\nhunter2zz\nE',
   ])('does not record the text of: %s', async (command) => {
@@ -142,7 +180,49 @@ describe('what an agent wrote', () => {
   });
 });
 
+test("a private session's branch stays here, and the work that it started does not", () => {
+  const team = new Team();
+  const ann = team.member('ann');
+  for (const id of ['secret', 'open']) imported(ann, id);
+  ann.run('private', 'secret');
+  const [first, second] = ['Tidy up', 'Add tax'].map((text) => ann.json('work', 'add', text).id);
+  inAgent(ann, 'secret').run('work', 'start', first, '--branch', 'close-zurich');
+  inAgent(ann, 'open').run('work', 'start', first);
+  inAgent(ann, 'open').run('work', 'start', second, '--branch', 'add-vat');
+  expect(published(team, ann, 'close-zurich', 'add-vat')).toEqual(['add-vat']);
+  const bo = team.reader('bo');
+  bo.run('sync');
+  expect(bo.json('work', 'show', first)).toMatchObject({ status: 'started', branch: null });
+});
+
+test('rules leaves out one that comes from a private session', () => {
+  const repo = new World().repo();
+  imported(repo, 'secret');
+  const id = learn(inAgent(repo, 'secret'), 'Never name Zurich', '--kind', 'rule');
+  repo.run('learn', 'accept', id);
+  learn(repo, 'Use pnpm', '--kind', 'rule');
+  repo.run('private', 'secret');
+  expect(repo.try('rules').stderr).toContain(`${id} is left out`);
+  expect(repo.read('AGENTS.md')).toMatch(/^(?![^]*Zurich)[^]*Use pnpm/);
+});
+
 describe('a session that carries on', () => {
+  test.each([true, false])('after a clean is still from before consent: %s', (sharesFirst) => {
+    const team = new Team();
+    const ann = team.reader('ann');
+    const session = imported(ann, 'earlier');
+    const steps = [
+      ['share', 'origin', '--yes'],
+      ['clean', '--days', '0'],
+    ];
+    for (const step of sharesFirst ? steps : steps.reverse()) ann.run(...step);
+    Object.assign(session, { clock: Date.now() }).turn('More on Zurich');
+    ann.run('import');
+    expect(published(team, ann, 'Zurich')).toEqual([]);
+    ann.run('share', 'origin', '--yes', '--existing');
+    expect(published(team, ann, 'Zurich')).toEqual(['Zurich']);
+  });
+
   test('a private one is private too', () => {
     const team = new Team();
     const ann = team.member('ann');
@@ -206,12 +286,16 @@ test('private and purge work with broken settings, also on events that still wai
   const agent = ann.withEnv({ BACKSTORY_RECALL: '0' });
   openTurn(agent, 'secret-plan', 'Confidential words');
   openTurn(agent, 'waiting', 'Again hunter2zz');
+  openTurn(agent, 'written', 'Go on', { transcript: true }).assistant({
+    type: 'text',
+    text: 'hunter2zz',
+  });
   openTurn(agent, 'by-id', 'Unwanted words');
   openTurn(agent, 'harmless', 'Harmless words');
 
   expect(ann.json('private', 'secret')).toMatchObject({ id: 'secret-plan', private: true });
   const { sessions } = ann.json('purge', '--matching', 'hunter2zz', '--yes');
-  expect(sessions.map(({ id }) => id)).toEqual(['pushed', 'waiting']);
+  expect(sessions.map(({ id }) => id)).toEqual(['pushed', 'waiting', 'written']);
   for (const id of ['by-id', item]) ann.run('purge', id, '--yes');
   expect([...filesHolding(ann, 'hunter2zz'), ...filesHolding(ann, 'Unwanted')]).toEqual([]);
 
@@ -220,6 +304,15 @@ test('private and purge work with broken settings, also on events that still wai
   team.remote.git('gc', '-q', '--prune=now');
   const words = ['hunter2zz', 'Initech', 'Confidential', 'Unwanted', 'Harmless'];
   expect(published(team, ann, ...words)).toEqual(['Harmless']);
+});
+
+test('private works where the settings are a folder, and other commands say so', () => {
+  const repo = new World().repo();
+  imported(repo, 's1');
+  repo.write({ '.backstory.yml/a': '' });
+  expect(repo.json('private', 's1').private).toBe(true);
+  expect(repo.json('purge', 's1', '--yes').sessions).toHaveLength(1);
+  expect(repo.try('learn', 'list').stderr).toContain('.backstory.yml is a folder');
 });
 
 test.each([{}, { USER: 'root' }])('with no git identity, clean takes only ours: %j', (env) => {
@@ -235,6 +328,20 @@ test.each([{}, { USER: 'root' }])('with no git identity, clean takes only ours: 
   expect(idsIn(bo)).toEqual(['ann', 'bo']);
   expect(bo.json('clean', '--days', '0').deleted.map(({ id }) => id)).toEqual(['bo']);
   expect(idsIn(ann)).toEqual(['ann']);
+});
+
+test("with no git identity, memory.trust does not take a teammate's rule for ours", () => {
+  const team = new Team();
+  const [, bo] = ['ann', 'bo'].map((name) => {
+    const clone = team.member(name);
+    clone.git('config', '--remove-section', 'user');
+    learn(clone, `The rule of ${name}`, '--kind', 'rule');
+    clone.run('sync');
+    return clone;
+  });
+  expect(hooksOf(bo).subagent('first')).toContain('The rule of ann');
+  bo.git('config', 'backstory.memory.trust', 'mine');
+  expect(hooksOf(bo).subagent('second')).toMatch(/^(?![^]*rule of ann)[^]*The rule of bo/);
 });
 
 test('private and purge name a former host that still has the session', () => {

@@ -58,6 +58,7 @@ export const claudeCodeHooks: HookProtocol = {
       sessionId: asString(payload.session_id),
       phase: PHASES.get(event ?? '') ?? 'work',
       endsSession: event === 'SessionEnd',
+      startsFork: event === 'SessionStart' && payload.source === 'fork',
       // `cwd` follows the agent's `cd`, possibly into another repository.
       directories: [asString(env.CLAUDE_PROJECT_DIR), cwd],
       cwd,

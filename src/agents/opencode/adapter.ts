@@ -7,6 +7,8 @@ export const opencode: AgentAdapter = {
   name: 'opencode',
   home: () => dataHome('opencode'),
   setup,
+  isReadWhole: true,
+  hooksMissCommands: true,
   // Its sessions share one database with its credentials.
   sessionFolders: [],
   launch: { start: (prompt) => ['--prompt', prompt], resume: (id) => ['--session', id] },

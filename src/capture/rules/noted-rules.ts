@@ -7,6 +7,8 @@ import { ALWAYS, type LastingRules, type SessionRules, type TurnRules } from './
 
 /** Gathers the notes of the events that one flush stores. The strictest of them holds for all. */
 export class NotedRules {
+  /** No hook saw the transcript's events up to this time. */
+  unseenThrough: string | undefined;
   /** By their JSON, since most hooks note the same. */
   private readonly checkouts = new Map<string, CheckoutRules>();
   private readonly variables = new Set<string>();
@@ -26,24 +28,22 @@ export class NotedRules {
   }
 
   /** Joins them with what earlier flushes left. `today` are the patterns that apply now. */
-  async resolve(
-    earlier: LastingRules | undefined,
-    today: readonly string[],
-  ): Promise<SessionRules> {
+  async resolve(earlier: readonly LastingRules[], today: readonly string[]): Promise<SessionRules> {
     const noted: (NotedSettings & TurnRules & { key: string; secrets: string[] })[] = [];
     for (const [key, checkout] of this.checkouts) {
       const settings = await notedSettings(checkout, today);
       noted.push({ ...settings, key, secrets: checkout.secrets, ignores: ignoresOf(checkout) });
     }
     const all = (field: 'secrets' | 'terms' | 'patterns') =>
-      distinct([...(earlier?.[field] ?? []), ...noted.flatMap((each) => each[field])]);
+      distinct([...earlier, ...noted].flatMap((each) => each[field]));
     const isUnknown = this.isUnknown || noted.some((each) => each.isUnknown);
+    const unknownTimes = [this.unseenThrough, ...earlier.map((each) => each.unknownThrough)];
     return {
-      ...strictestOf([...distinct([earlier?.openTurn]), ...noted]),
+      ...strictestOf([...distinct(earlier.map(({ openTurn }) => openTurn)), ...noted]),
       secrets: distinct([...all('secrets'), ...this.variables]),
       terms: all('terms'),
       patterns: all('patterns'),
-      unknownThrough: isUnknown ? ALWAYS : earlier?.unknownThrough,
+      unknownThrough: isUnknown ? ALWAYS : distinct(unknownTimes).sort().at(-1),
       openTurn: strictestOf(noted.filter(({ key }) => this.lastNoted.includes(key))),
     };
   }

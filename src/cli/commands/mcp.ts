@@ -11,6 +11,8 @@ export class McpCommand extends BackstoryCommand {
     examples: [['Register it for this clone alone', 'claude mcp add backstory -- backstory mcp']],
   });
 
+  protected override readonly runsUnattended = true;
+
   protected async run(): Promise<void> {
     const { serve } = await import('../../mcp/server.js');
     const onWarning = (warning: string) => this.warn(warning);

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { timeSchema } from '../events.js';
 import { shortHash } from '../hash.js';
-import { identityOf } from '../identity.js';
+import { hasAddress, identityOf } from '../identity.js';
 import { parseJson } from '../json.js';
 import { compareText } from '../text.js';
 import { fieldsSchema, type Fields } from './fields.js';
@@ -43,7 +43,7 @@ export interface Item extends Fields {
   isProposal?: boolean;
   /** When it last became active, or was accepted. */
   acceptedAt?: string;
-  /** Who wrote or accepted it as it reads now, by `identityOf`. */
+  /** Who wrote or accepted it as it reads now: an address, or without one the operation's name. */
   vouchedBy: string[];
 }
 
@@ -85,15 +85,16 @@ export function reduce(log: ItemLog): Item | undefined {
   const item: Item = { id: log.id, createdAt: first.at, updatedAt: first.at, vouchedBy: [] };
   let contentClock = 0;
   for (const operation of operations) {
-    const { clock, at, by, set } = operation;
+    const { clock, at, by, set, name } = operation;
+    const voucher = hasAddress(by) ? identityOf(by) : name;
     const changes = (field: keyof Fields) =>
       field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
     if (CONTENT.some(changes)) {
-      item.vouchedBy = [identityOf(by)];
+      item.vouchedBy = [voucher];
       contentClock = clock;
     } else if (accepts(operation) && (clock > contentClock || 'text' in set)) {
       // With the same clock, whoever accepted it had not seen the change.
-      item.vouchedBy.push(identityOf(by));
+      item.vouchedBy.push(voucher);
     }
     if (accepts(operation) && item.status !== 'active') item.acceptedAt = at;
     Object.assign(item, set, { updatedAt: at > item.updatedAt ? at : item.updatedAt });

@@ -4,7 +4,7 @@ import { hasShortOption, operands, skipOptions } from './arguments.js';
 import { checkKinds, type CommandRules } from './classify.js';
 import { parseCommand } from './parse.js';
 import { joinPath } from './paths.js';
-import { secretFilesIn } from './script-writes.js';
+import { INTERPRETERS, secretFilesIn } from './script-writes.js';
 import { printsSecrets } from './secret-reads.js';
 import { outputRedirect, UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
@@ -62,7 +62,6 @@ const GIT_PATCH = /^(?:-[pu]$|--patch|-U\d|-L|--word-diff|--cc$|--stdout$)/;
 /** They name files without printing what is in them. */
 const HANDLERS = wordSet(`ls stat test [ [[ rm mv cp touch chmod chown ln mkdir wc file find du cd
   echo printf git source . realpath dirname basename`);
-const INTERPRETERS = wordSet('node bun deno tsx python ruby perl php');
 const READS_IN_SCRIPT =
   /process\.env(?![.\w[])|os\.environ(?![.\w[])|environ\.items|readFile|read_text|\bopen\(|File\.read|file_get_contents/;
 const SOURCING = wordSet('source .');

@@ -9,7 +9,7 @@ import { withRemoval, type Item, type ItemLog, type Removal } from '../../model/
 import { counted } from '../../model/text.js';
 import { CacheFile } from '../cache-file.js';
 import { MEMORY, NAMESPACE, REMOTES_NAMESPACE } from '../layout.js';
-import { noteRecordedHere } from '../ownership.js';
+import { noteRecordedHere, ownershipTest } from '../ownership.js';
 import { itemFolder, MemoryTree } from './tree.js';
 
 export interface ItemChange {
@@ -28,10 +28,17 @@ const MEMORY_REF = `${NAMESPACE}/${MEMORY}`;
 
 /** The learnings and work of one repository: a project, or the user's global one. */
 export class MemoryStore {
+  private isOwn: ReturnType<typeof ownershipTest> | undefined;
+
   constructor(
     readonly repository: Repository,
     private readonly user: string,
   ) {}
+
+  isVouchedByUser({ vouchedBy }: Pick<Item, 'vouchedBy'>): boolean {
+    const isOwn = (this.isOwn ??= ownershipTest(this.repository, this.user));
+    return vouchedBy.some((voucher) => isOwn(voucher, voucher));
+  }
 
   /** Reads only the items that changed since the last time. */
   async contents(): Promise<MemoryContents> {
@@ -73,6 +80,7 @@ export class MemoryStore {
         return [...log.files.keys()].at(-1) ?? '';
       });
       noteRecordedHere(this.repository, names);
+      this.isOwn = undefined;
       return [...logs.values()];
     });
   }

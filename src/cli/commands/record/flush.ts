@@ -17,6 +17,8 @@ export class FlushCommand extends BackstoryCommand {
     description: 'Leave turns that are still going on',
   });
 
+  protected override readonly runsUnattended = true;
+
   protected async run(): Promise<number> {
     const backstory = await this.backstory();
     const { recorded, problems } = await backstory.flush({ finishedOnly: this.finished });

@@ -19,6 +19,8 @@ export class PrePushCommand extends BackstoryCommand {
   remote = Option.String({ name: 'remote', required: false });
   url = Option.String({ name: 'url', required: false });
 
+  protected override readonly runsUnattended = true;
+
   protected async run(): Promise<void> {
     const { claimPush, describePush, PUSH_VARIABLE } = await import('../../../hook/user-push.js');
     const { runDetached } = await import('../../../hook/detach.js');
@@ -46,6 +48,8 @@ export class BackgroundCommand extends BackstoryCommand {
   static override paths = [['background']];
 
   occasion = Option.String({ name: 'occasion' });
+
+  protected override readonly runsUnattended = true;
 
   protected async run(): Promise<void> {
     const { occasion } = this;

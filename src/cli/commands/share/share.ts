@@ -115,7 +115,7 @@ function planLines({ url, capture, moveFrom }: SharePlan): string[] {
       ...more,
       'your git name and address, branch names, times and token counts',
     ]),
-    "They can also read this project's learnings, drafts and work, earlier ones too, with their history.",
+    "They can also read this project's learnings and work, earlier ones too, with their history.",
     ...(moveFrom === undefined
       ? []
       : [

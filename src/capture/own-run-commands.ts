@@ -1,0 +1,64 @@
+import { observationsOf, type AgentAdapter, type Transcript } from '../agents/adapter.js';
+import type { Observation } from '../model/observation.js';
+import { readSpoolRecord } from './spool-record.js';
+import type { SpoolEntry } from './spool.js';
+
+/** A hook fires a little after its command has ended. */
+const HOOK_DELAY_MS = 3000;
+/** How far back to look when the command's duration is not known. */
+const LONGEST_COMMAND_MS = 10 * 60_000;
+
+interface Span {
+  command: string;
+  start: number;
+  end: number;
+}
+
+/** The commands during which Backstory ran, by their text, which hooks and transcripts agree on. */
+export function commandsThatRanUs(
+  runs: readonly number[],
+  adapter: AgentAdapter,
+  session: { entries: readonly SpoolEntry[]; transcript: Transcript | undefined },
+): Set<string> {
+  const { entries, transcript } = session;
+  const commands = new Set<string>();
+  if (!runs.some((time) => time > (entries[0]?.time ?? 0) - LONGEST_COMMAND_MS)) return commands;
+  const spans =
+    adapter.hooksMissCommands && transcript
+      ? spansInTranscript(adapter, transcript)
+      : spansInSpool(adapter, entries);
+  for (const { command, start, end } of spans) {
+    if (runs.some((time) => time > start && time <= end)) commands.add(command);
+  }
+  return commands;
+}
+
+function* spansInTranscript(adapter: AgentAdapter, transcript: Transcript): Generator<Span> {
+  for (const seen of observationsOf(adapter, transcript)) {
+    if (seen.kind !== 'command') continue;
+    const end = Date.parse(seen.at);
+    yield { command: seen.command, start: end - (seen.ms ?? LONGEST_COMMAND_MS), end };
+  }
+}
+
+function* spansInSpool(adapter: AgentAdapter, entries: readonly SpoolEntry[]): Generator<Span> {
+  let previousEnd = 0;
+  for (const entry of entries) {
+    const end = entry.time;
+    const ran = observationsIn(adapter, entry).filter((seen) => seen.kind === 'command');
+    for (const { command, ms } of ran) {
+      const earliest = end - (ms ?? LONGEST_COMMAND_MS) - HOOK_DELAY_MS;
+      // Only a command that ran beside the previous one began before that one's end.
+      yield { command, start: Math.min(Math.max(earliest, previousEnd), end - (ms ?? 0)), end };
+    }
+    if (ran.length > 0 || entry.phase === 'prompt') previousEnd = end;
+  }
+}
+
+function observationsIn(adapter: AgentAdapter, entry: SpoolEntry): Observation[] {
+  const record = entry.phase === 'work' ? readSpoolRecord(entry) : undefined;
+  if (!record || 'problem' in record) return [];
+  const at = new Date(entry.time).toISOString();
+  const stamp = { id: entry.stamp, at, event: record.header.event, hasTranscript: false };
+  return adapter.readPayload(record.payload, stamp);
+}
