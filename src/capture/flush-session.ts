@@ -110,7 +110,7 @@ async function rulesFor(workspace: Workspace, session: SpooledSession, notes: No
   const { repository } = workspace;
   const { first, adapter, headers, transcript, isNew } = session;
   const { config } = await workspace.policy(workspace.present(first.workTree));
-  notes.unseenThrough = transcript && unseenThrough(adapter, transcript, headers);
+  notes.unseenThrough = unseenThrough(adapter, transcript, headers);
   const parent =
     transcript && isNew ? await inheritanceOf(repository, adapter, transcript) : undefined;
   const earlier = distinct([lastingRules(repository, first), ...(parent?.rules ?? [])]);

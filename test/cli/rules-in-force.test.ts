@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
@@ -187,6 +187,16 @@ describe('turns that its own hooks never saw', () => {
     fork.start('fork').turn('Try again');
     expect(stored(repo, SECRET, 'Redwing', 'IGNORED-ROW')).toEqual([]);
     expect(promptsOf(repo, 'fork')).toEqual(['[withheld]', 'Try again']);
+  });
+
+  test('a fork whose transcript is written only after its first flush', async () => {
+    const [repo, fork] = await parentAndFork();
+    renameSync(fork.path, `${fork.path}.later`);
+    fork.start('fork').hook('UserPromptSubmit', { prompt: 'Try again' });
+    repo.run('flush');
+    renameSync(`${fork.path}.later`, fork.path);
+    Object.assign(fork, { clock: Date.now() }).reply('Tried.');
+    expect(stored(repo, SECRET, 'Redwing', 'IGNORED-ROW', 'Tried.')).toEqual(['Tried.']);
   });
 
   test.each([{}, { BACKSTORY_RECALL: '0' }])('one with capture off stays out: %j', async (env) => {

@@ -36,13 +36,15 @@ const HOOK_DELAY_MS = 10_000;
 /** The time of the last event that no hook saw, if a hook says that there may be such. */
 export function unseenThrough(
   adapter: AgentAdapter,
-  transcript: Transcript,
+  transcript: Transcript | undefined,
   headers: ReadonlyMap<SpoolEntry, SpoolHeader>,
 ): string | undefined {
   const all = [...headers];
   const position = all.findLastIndex(([, header]) => header.followsUnseen);
   const [entry] = all[position] ?? [];
   if (!entry) return undefined;
+  // It may yet be written, and the bound is kept for the flush that reads it.
+  if (!transcript) return justBefore(entry.time);
   if (adapter.isReadWhole) return justBefore(promptTime(adapter, transcript, entry) ?? entry.time);
 
   // The agent may stamp its prompt before the hook fires, so the transcript knows better.
