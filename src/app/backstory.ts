@@ -357,6 +357,6 @@ export class Backstory extends SessionReader {
 
 /** Opens the repository that holds `directory`. */
 export async function openBackstory(directory = '.', options?: OpenOptions): Promise<Backstory> {
-  if (!options?.agent && agentShell()) noteOwnRun();
+  if (!options?.agent) noteOwnRun(agentShell());
   return new Backstory(await Repository.open(directory), options);
 }

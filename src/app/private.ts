@@ -9,10 +9,12 @@ import type { Repository } from '../git/repository.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { Catalog } from '../store/catalog.js';
 import { withWriteLock } from '../store/write-lock.js';
+import { privacyTest } from './hidden-from-agent.js';
 import { OwnSessions } from './own-sessions.js';
 
 export interface PrivateResult {
   id: string;
+  /** Still true after `--off` for one that shares turns with another private session. */
   private: boolean;
   /** The remotes that already have some of it. Only a purge takes it back. */
   pushedTo: string[];
@@ -42,7 +44,8 @@ export async function setPrivate(
     const tipsThere = await own.remoteTips(name);
     if (record && (await tipsThere(record)).length > 0) pushedTo.push(shown);
   }
-  return { id: key.id, private: isPrivate, pushedTo };
+  const staysPrivate = isPrivate || (await (await privacyTest(repository))?.(key)) === true;
+  return { id: key.id, private: staysPrivate, pushedTo };
 }
 
 /** One value at a time, so that no other session is ever briefly unprotected. */

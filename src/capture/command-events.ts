@@ -6,7 +6,12 @@ import { commandKinds } from '../model/shell/classify.js';
 import { errorLine } from '../model/shell/error-line.js';
 import { tellingOutput } from '../model/shell/excerpt.js';
 import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
-import { hidePrintedSecrets, withholdWrites, writtenPaths } from '../model/shell/files.js';
+import {
+  hidePrintedSecrets,
+  printedPaths,
+  withholdWrites,
+  writtenPaths,
+} from '../model/shell/files.js';
 import { judgeCommand } from '../model/shell/outcome.js';
 import { plainText } from '../model/shell/output-text.js';
 import { parseCommand, type Segment } from '../model/shell/parse.js';
@@ -32,8 +37,9 @@ export async function commandEvents(
   const { failed, verdicts } = judgeCommand({ segments, rules, exit, output: seen.output });
 
   const withheld = await withheldPaths(seen, segments, context);
-  const storable = await storableOutput(seen, segments, withheld, context);
   const isCheck = kinds.some((kind) => CHECKS.includes(kind));
+  const echoesWrite = !isCheck && printedPaths(segments).some((path) => withheld.has(path));
+  const storable = await storableOutput(seen, segments, echoesWrite, context);
   // A failure's excerpt may part a secret from its name, so all of it is redacted first.
   const shown = failed ? scrub.located(plainText(storable), Infinity) : storable;
   const output = tellingOutput(shown, { failed, isCheck });
@@ -75,11 +81,10 @@ async function withheldPaths(
 async function storableOutput(
   { command, output }: CommandObservation,
   segments: readonly Segment[],
-  withheld: ReadonlySet<string>,
+  echoesWrite: boolean,
   { config, commits, ranUs }: CaptureContext,
 ): Promise<string> {
   if (config.capture === 'summary' || ranUs?.has(command) || printsStore(segments)) return '';
-  const echoesWrite = withheld.size > 0 && segments.some(({ program }) => program === 'tee');
   if (echoesWrite || printsFileContent(segments, config.commands)) {
     return ownComplaints(segments, output);
   }

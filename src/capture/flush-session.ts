@@ -10,11 +10,10 @@ import { commitDrafts } from '../store/commit-drafts.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
 import { commandsThatRanUs } from './own-run-commands.js';
-import { ownRuns } from './own-runs.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { NotedRules } from './rules/noted-rules.js';
 import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
-import { inheritanceOf, unseenThrough } from './rules/unseen-turns.js';
+import { hasUnseenAhead, inheritanceOf, unseenThrough } from './rules/unseen-turns.js';
 import { setAside } from './set-aside.js';
 import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
@@ -55,7 +54,9 @@ export async function flushSession(
   const key = { agent: first.agent, id: first.id };
   const draft = await workspace.draft(key);
   if (adapter.writesLate) await waitForTranscript(headers);
-  const transcript = transcriptOf([...headers.values()], selection);
+  const transcript = hasUnseenAhead(repository, key, selection.entries)
+    ? undefined
+    : transcriptOf([...headers.values()], selection);
   const session = { first, adapter, headers, transcript, isNew: draft.tip === undefined };
   const rules = await rulesFor(workspace, session, notes);
   const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
@@ -68,6 +69,10 @@ export async function flushSession(
   const fromTranscript = transcript
     ? await readTranscript({ adapter, transcript, progress, maker, draft, commit })
     : 0;
+  // It was resumed with capture off meanwhile, so what has been read may hold that turn.
+  if (transcript && hasUnseenAhead(repository, key, selection.entries)) {
+    return flushSession(workspace, selection);
+  }
   if (progress.oversized > 0) {
     workspace.warnings.add(`A line in the transcript of ${first.id} is too large, and is skipped.`);
   }
@@ -121,7 +126,7 @@ async function rulesFor(workspace: Workspace, session: SpooledSession, notes: No
     );
   }
   const entries = [...headers.keys()];
-  const ranUs = commandsThatRanUs(ownRuns(repository.commonDir), adapter, { entries, transcript });
+  const ranUs = await commandsThatRanUs(repository, adapter, { entries, transcript });
   return { ...rules, inherited: parent?.events, ranUs };
 }
 

@@ -11,6 +11,7 @@ import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
 import { RULES_CACHE_FOLDER } from './rules/note.js';
 import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
+import { followsUnseen } from './rules/unseen-turns.js';
 import { listSpool, removeUnfinishedWrites, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
@@ -34,9 +35,7 @@ const CACHE_KEPT_MS = 14 * 24 * 60 * 60_000;
 export function flush(repository: Repository, options: FlushOptions = {}): Promise<FlushResult> {
   return withWriteLock(repository, async () => {
     removeUnfinishedWrites(repository.commonDir);
-    const sessions = groupBySession(listSpool(repository.commonDir))
-      .map((entries) => selectEntries(entries, options.finishedOnly ?? false, Date.now()))
-      .filter(({ entries }) => entries.length > 0);
+    const sessions = selectSessions(listSpool(repository.commonDir), options);
     if (sessions.length === 0) return { recorded: [], problems: [], warnings: [] };
 
     const workspace = await Workspace.open(repository);
@@ -62,6 +61,16 @@ export function flush(repository: Repository, options: FlushOptions = {}): Promi
 /** The sessions are safe by now. A reader finds them without the index, and says what is wrong. */
 export async function indexIfPossible(repository: Repository, records: readonly SessionRecord[]) {
   if (records.length > 0) await unlessUnreadable(indexRecords(repository, records));
+}
+
+/** An interrupted turn has no end, and a fork of its session needs it stored. */
+function selectSessions(spool: readonly SpoolEntry[], { finishedOnly = false }: FlushOptions) {
+  const starts = finishedOnly ? spool.filter(({ phase }) => phase === 'start') : [];
+  const forks = starts.filter(followsUnseen).map(({ slug }) => slug);
+  const mayBeParent = (slug = '') => forks.length > 0 && !forks.includes(slug);
+  return groupBySession(spool)
+    .map((all) => selectEntries(all, finishedOnly && !mayBeParent(all[0]?.slug), Date.now()))
+    .filter(({ entries }) => entries.length > 0);
 }
 
 function groupBySession(entries: readonly SpoolEntry[]): SpoolEntry[][] {

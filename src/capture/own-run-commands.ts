@@ -1,10 +1,13 @@
 import { observationsOf, type AgentAdapter, type Transcript } from '../agents/adapter.js';
+import type { Repository } from '../git/repository.js';
 import type { Observation } from '../model/observation.js';
+import { refOfSlug } from '../store/layout.js';
+import { ownRuns } from './own-runs.js';
 import { readSpoolRecord } from './spool-record.js';
-import type { SpoolEntry } from './spool.js';
+import { listSpool, type SpoolEntry } from './spool.js';
 
 /** A hook fires a little after its command has ended. */
-const HOOK_DELAY_MS = 3000;
+const HOOK_DELAY_MS = 1000;
 /** How far back to look when the command's duration is not known. */
 const LONGEST_COMMAND_MS = 10 * 60_000;
 
@@ -15,14 +18,15 @@ interface Span {
 }
 
 /** The commands during which Backstory ran, by their text, which hooks and transcripts agree on. */
-export function commandsThatRanUs(
-  runs: readonly number[],
+export async function commandsThatRanUs(
+  repository: Repository,
   adapter: AgentAdapter,
   session: { entries: readonly SpoolEntry[]; transcript: Transcript | undefined },
-): Set<string> {
+): Promise<Set<string>> {
   const { entries, transcript } = session;
   const commands = new Set<string>();
-  if (!runs.some((time) => time > (entries[0]?.time ?? 0) - LONGEST_COMMAND_MS)) return commands;
+  const runs = entries[0] ? await runsDuring(repository, entries[0]) : [];
+  if (runs.length === 0) return commands;
   const spans =
     adapter.hooksMissCommands && transcript
       ? spansInTranscript(adapter, transcript)
@@ -31,6 +35,19 @@ export function commandsThatRanUs(
     if (runs.some((time) => time > start && time <= end)) commands.add(command);
   }
   return commands;
+}
+
+/** Not those of another session. An id that no hook has given may be a sub-agent's, so it counts. */
+async function runsDuring({ commonDir, objects }: Repository, first: SpoolEntry) {
+  const recent = ownRuns(commonDir).filter(({ time }) => time > first.time - LONGEST_COMMAND_MS);
+  const waiting = new Set(recent.length > 0 ? listSpool(commonDir).map(({ slug }) => slug) : []);
+  const times: number[] = [];
+  for (const { time, slug } of recent) {
+    const namesAnother = slug !== '' && slug !== first.slug;
+    if (namesAnother && (waiting.has(slug) || (await objects.resolve(refOfSlug(slug))))) continue;
+    times.push(time);
+  }
+  return times;
 }
 
 function* spansInTranscript(adapter: AgentAdapter, transcript: Transcript): Generator<Span> {

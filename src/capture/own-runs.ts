@@ -4,24 +4,37 @@
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AgentShell } from '../agents/shell.js';
 import { locateCheckout } from '../git/locate.js';
 import { readIfPresent, writeIfPossible } from '../git/private-files.js';
+import { sessionSlug } from '../model/session-key.js';
 
-const TIMES_KEPT = 200;
+export interface OwnRun {
+  time: number;
+  /** Empty where the agent does not name its session. */
+  slug: string;
+}
 
-function markPath(commonDir: string): string {
+const RUNS_KEPT = 200;
+
+function listPath(commonDir: string): string {
   return join(commonDir, 'backstory', 'cache', 'run-by-agent');
 }
 
 /** For the clone that the agent works in, whichever one the command reads. */
-export function noteOwnRun(): void {
-  const commonDir = locateCheckout('.')?.commonDir;
+export function noteOwnRun(agent: AgentShell | undefined): void {
+  const commonDir = agent && locateCheckout('.')?.commonDir;
   if (!commonDir || !existsSync(join(commonDir, 'backstory'))) return;
-  const times = [...ownRuns(commonDir), Date.now()].slice(-TIMES_KEPT);
-  writeIfPossible(markPath(commonDir), times.join('\n'));
+  const run = { time: Date.now(), slug: agent.session ? sessionSlug(agent.session) : '' };
+  const runs = [...ownRuns(commonDir), run].slice(-RUNS_KEPT);
+  writeIfPossible(listPath(commonDir), runs.map(({ time, slug }) => `${time} ${slug}`).join('\n'));
 }
 
 /** Oldest first. */
-export function ownRuns(commonDir: string): number[] {
-  return readIfPresent(markPath(commonDir))?.split('\n').map(Number).filter(Boolean) ?? [];
+export function ownRuns(commonDir: string): OwnRun[] {
+  const lines = readIfPresent(listPath(commonDir))?.split('\n') ?? [];
+  return lines.flatMap((line) => {
+    const [time, slug = ''] = line.split(' ');
+    return Number(time) > 0 ? { time: Number(time), slug } : [];
+  });
 }

@@ -60,7 +60,7 @@ export abstract class BackstoryCommand extends Command<Context> {
     if (this.format !== undefined) {
       this.format = choice('format', this.format, ['text', ...this.moreFormats, 'json']);
     }
-    if (!this.runsUnattended && agentShell()) noteOwnRun();
+    if (!this.runsUnattended) noteOwnRun(agentShell());
     try {
       const status = (await this.run()) ?? 0;
       await this.mendFirstRelease();

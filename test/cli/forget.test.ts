@@ -161,7 +161,7 @@ test('purge does not publish the forks that it names, and waits for a remote tha
   ann.run('sync');
   imported(ann, 'parent');
   forked(ann, 'parent', 'copy');
-  expect(ann.run('purge', 'parent', '--yes')).toMatch(/These forks.*copy/s);
+  expect(ann.run('purge', 'parent', '--yes')).toMatch(/as a fork or its parent.*copy/s);
   ann.run('sync');
   expect(team.live()).toEqual(['pushed']);
 

@@ -199,6 +199,31 @@ describe('turns that its own hooks never saw', () => {
     expect(stored(repo, SECRET, 'Redwing', 'IGNORED-ROW', 'Tried.')).toEqual(['Tried.']);
   });
 
+  test("a fork has its parent's interrupted turn", async () => {
+    const repo = new World().repo();
+    const parent = new ClaudeSession(repo, 'parent', { start }).prompt('Stopped').bash('make');
+    const fork = new ClaudeSession(repo, 'fork', { start: parent.clock });
+    copyFileSync(parent.path, fork.path);
+    fork.start('fork');
+    await repo.world.settle();
+    fork.turn('Try again');
+    expect(promptsOf(repo, 'fork')).toEqual(['Stopped', 'Try again']);
+  });
+
+  test.each(['flush', 'import', 'resume'])(
+    'one with capture off is not read by: %s',
+    async (next) => {
+      const repo = new World().repo();
+      const session = new ClaudeSession(repo, 's1', { start }).prompt('Cut short').bash('make');
+      if (next === 'import') repo.run('flush');
+      Object.assign(session, { repo: repo.withEnv({ BACKSTORY_CAPTURE: '0' }) }).turn('Unrecorded');
+      if (next === 'resume') Object.assign(session, { repo }).start('resume');
+      else repo.run(next);
+      await repo.world.settle();
+      expect(stored(repo, 'Cut short', 'Unrecorded')).toEqual(['Cut short']);
+    },
+  );
+
   test.each([{}, { BACKSTORY_RECALL: '0' }])('one with capture off stays out: %j', async (env) => {
     const repo = new World().repo();
     const off = repo.withEnv({ BACKSTORY_CAPTURE: '0', ...env });
@@ -222,7 +247,8 @@ test.each([
   ['echo ROW | tee data/a.csv', 'ROW'],
   ["python3 - <<'E'\nopen('data/a.csv', 'w').write('ROW')\nE", ''],
   ["cd data && python3 - <<'E'\np = Path('a.csv')\np.write_text('ROW')\nE", ''],
-  [`node -e "fs.writeFileSync('data/a.csv', 'ROW')"`, ''],
+  [`node -e "fs.writeFileSync(require('path').join('data', 'a.csv'), 'ROW')"`, ''],
+  [`python3 -c "(Path('data') / 'a.csv').open('w').write('ROW')"`, ''],
 ])('what goes into an ignored file is not stored: %s', (command, output) => {
   const repo = new World().repo();
   repo.write({ '.gitignore': 'data/\n' });
@@ -231,6 +257,23 @@ test.each([
     .bash(command, output)
     .bash(elsewhere(command), elsewhere(output));
   expect(stored(repo, 'ROW', 'CODE')).toEqual(['CODE']);
+});
+
+test.each([
+  `python3 -c "open('a.js', 'w').write('const { PORT } = process.env; get(item.key)')"`,
+  `python3 -c "p = '/tmp/x'; p = 'a.md'; open(p, 'a').write('Copy it to .env first')"`,
+  `node -e "fs.writeFileSync('a.js', JSON.stringify({'credentials': 'include'}))"`,
+])('a script that writes only ordinary code is kept: %s', (command) => {
+  const repo = new World().repo();
+  openTurn(repo, 's1', 'Write it').bash(command);
+  expect(repo.events('s1').at(-1).command).toBe(command);
+});
+
+test("a test run's output is kept, whatever goes into its log", () => {
+  const repo = new World().repo();
+  const command = 'echo start | tee /tmp/run.log; npm test | tee -a /tmp/run.log';
+  openTurn(repo, 's1', 'Test it').bash(command, 'Tests: 1 failed, 4 passed, 5 total', 1);
+  expect(outputsOf(repo, 's1').join()).toContain('1 failed');
 });
 
 test('a rule that comes before the flush holds too, and a laxer one from the next turn on', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../support/claude-session.js';
 import { hooksOf, learn } from '../support/memory.js';
 import { onRelease } from '../support/released.js';
-import { filesHolding, idsIn, imported, inAgent, openTurn, Team } from '../support/team.js';
+import { filesHolding, forked, idsIn, imported, inAgent, openTurn, Team } from '../support/team.js';
 import { Clock, WorkingAgent } from '../support/working-agent.js';
 import { World } from '../support/world.js';
 
@@ -37,6 +37,14 @@ describe("an agent's own use of Backstory", () => {
     session.bash('npm run history', inAgent(repo).run('list')).bash('make all', 'After');
     const commands = repo.events('s1').filter(({ kind }) => kind === 'command');
     expect(commands.map(({ output }) => output)).toEqual(['Before', undefined, 'After']);
+  });
+
+  test("leaves another session's output alone", () => {
+    const repo = new World().repo();
+    const [one, two] = ['one', 'two'].map((id) => openTurn(repo, id, 'Work'));
+    one.bash('npm run history', inAgent(repo, 'one').run('list'));
+    two.bash('make', 'Built');
+    expect(['one', 'two'].map((id) => repo.events(id).at(-1).output)).toEqual([undefined, 'Built']);
   });
 
   test.each(['--oneline', '--graph --color=always --oneline', '--format=medium'])(
@@ -221,6 +229,15 @@ describe('a session that carries on', () => {
     expect(published(team, ann, 'Zurich')).toEqual([]);
     ann.run('share', 'origin', '--yes', '--existing');
     expect(published(team, ann, 'Zurich')).toEqual(['Zurich']);
+  });
+
+  test('a private fork keeps its parent private, and --off says so', () => {
+    const repo = new World().repo();
+    imported(repo, 'parent');
+    forked(repo, 'parent', 'copy');
+    repo.run('private', 'copy');
+    expect(repo.run('private', 'parent', '--off')).toContain('parent stays private');
+    expect(repo.json('private', 'copy', '--off').private).toBe(false);
   });
 
   test('a private one is private too', () => {

@@ -2,6 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { Checkouts } from '../../src/capture/checkouts.js';
 import { EventMaker } from '../../src/capture/event-maker.js';
+import { FingerprintSearch } from '../../src/capture/rules/fingerprints.js';
 import { createRedactor } from '../../src/model/redact/redactor.js';
 import { random } from '../support/secrets.js';
 
@@ -245,9 +246,11 @@ const KINDS = {
 };
 
 const maker = new EventMaker({
+  unseenSecrets: new FingerprintSearch('secret', []),
   redact: await createRedactor(),
   config: { capture: 'full' },
   checkouts: new Checkouts([{ path: '/repo' }]),
+  commits: { includesTurn: async () => false },
   isIgnored: async () => false,
 });
 

@@ -11,7 +11,7 @@ import {
 import type { Repository } from '../../git/repository.js';
 import type { SessionEvent } from '../../model/events.js';
 import type { Observation } from '../../model/observation.js';
-import { sessionSlug } from '../../model/session-key.js';
+import { sessionSlug, type SessionKey } from '../../model/session-key.js';
 import { sharesEvents } from '../../store/forks.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { IndexTree } from '../../store/index/tree.js';
@@ -19,8 +19,10 @@ import { IndexUnion } from '../../store/index/union.js';
 import { INDEX_REF } from '../../store/layout.js';
 import { unlessUnreadable } from '../../store/stored-json.js';
 import { StoredSession } from '../../store/stored-session.js';
-import type { SpoolEntry, SpoolHeader } from '../spool.js';
+import { readSpoolRecord } from '../spool-record.js';
+import { listSpool, type SpoolEntry, type SpoolHeader } from '../spool.js';
 import { lastingRules, type LastingRules } from './session-rules.js';
+import { isMarkedUnrecorded } from './unrecorded.js';
 
 export interface Inheritance {
   /** As the parent stored them, by id. */
@@ -32,6 +34,28 @@ export interface Inheritance {
 const SESSIONS_TRIED = 100;
 /** The longest from a prompt's stamp to its hook. */
 const HOOK_DELAY_MS = 10_000;
+
+/**
+ * Whether the transcript ends in such turns, which none of the `stored` entries bounds yet. Until
+ * one does, it must not be read.
+ */
+export function hasUnseenAhead(
+  { commonDir }: Repository,
+  key: SessionKey,
+  stored: readonly SpoolEntry[] = [],
+): boolean {
+  // A hook writes to the spool before it takes the mark away, so the mark is looked at first.
+  if (isMarkedUnrecorded(key)) return true;
+  const last = stored.at(-1)?.stamp ?? '';
+  const slug = sessionSlug(key);
+  return listSpool(commonDir).some(
+    (entry) => entry.slug === slug && entry.stamp > last && followsUnseen(entry),
+  );
+}
+
+export function followsUnseen(entry: SpoolEntry): boolean {
+  return entry.phase !== 'work' && readSpoolRecord(entry)?.header?.followsUnseen === true;
+}
 
 /** The time of the last event that no hook saw, if a hook says that there may be such. */
 export function unseenThrough(

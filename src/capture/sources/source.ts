@@ -4,6 +4,7 @@ import type { SessionDraft } from '../../store/session-draft.js';
 import type { PastSession, PastSessions } from '../past-sessions.js';
 import { readTranscript } from '../read-transcript.js';
 import { lastingRules } from '../rules/session-rules.js';
+import { hasUnseenAhead } from '../rules/unseen-turns.js';
 import type { Workspace } from '../workspace.js';
 
 export interface Reading {
@@ -41,12 +42,14 @@ export function transcriptCandidate(workspace: Workspace, session: PastSession):
 
 export function transcriptSource(workspace: Workspace, session: PastSession): SessionSource {
   const { adapter, id, transcripts } = session;
+  const key = { agent: adapter.name, id };
   return {
-    key: { agent: adapter.name, id },
+    key,
     files: session,
     async read(reading) {
-      // Hooks may have recorded it, and what they redacted must not come back from the transcript.
-      const noted = lastingRules(workspace.repository, { agent: adapter.name, id });
+      // Hooks may have recorded it, and what they left out must not come back from the transcript.
+      if (reading.draft.tip && hasUnseenAhead(workspace.repository, key)) return 0;
+      const noted = lastingRules(workspace.repository, key);
       const maker = await workspace.eventMaker(session.workTree, session.aliases, noted);
       let added = 0;
       for (const transcript of transcripts) {

@@ -1,6 +1,6 @@
 import { joinPath } from './paths.js';
 import { scriptWrites } from './script-writes.js';
-import { UNREAD, type Segment, type Word } from './segment.js';
+import { outputRedirect, UNREAD, type Segment, type Word } from './segment.js';
 import { destinations, inPlaceEdit } from './writes.js';
 
 const WITHHELD = '[withheld]';
@@ -47,6 +47,17 @@ function writes(segments: readonly Segment[]): Write[] {
 /** Every path that `withholdWrites` may ask about. */
 export function writtenPaths(segments: readonly Segment[]): string[] {
   return [...new Set(writes(segments).flatMap((write) => write.paths))];
+}
+
+/** Those of them that `tee` writes, and so prints too. */
+export function printedPaths(segments: readonly Segment[]): string[] {
+  const tees = segments.filter((segment) => segment.program === 'tee' && !outputRedirect(segment));
+  return tees.flatMap((tee) =>
+    pathsOf(
+      tee,
+      destinations(tee).map(({ target }) => target),
+    ),
+  );
 }
 
 /** The command without the text that it writes into private files. */

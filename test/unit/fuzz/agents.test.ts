@@ -9,6 +9,7 @@ import { HOOK_PROTOCOLS } from '../../../src/agents/hook-protocol.js';
 import { ADAPTERS, adapterNamed } from '../../../src/agents/registry.js';
 import { Checkouts } from '../../../src/capture/checkouts.js';
 import { EventMaker } from '../../../src/capture/event-maker.js';
+import { FingerprintSearch } from '../../../src/capture/rules/fingerprints.js';
 import { emptyDrafter, nextDrafts } from '../../../src/model/drafts/drafter.js';
 import { byTime } from '../../../src/model/events.js';
 import { redactBuiltIn } from '../../../src/model/redact/redactor.js';
@@ -29,9 +30,10 @@ const AT = '2026-03-02T09:00:00.000Z';
 
 async function expectStorable(observations) {
   const maker = new EventMaker({
+    unseenSecrets: new FingerprintSearch('secret', []),
     config: { capture: 'full', commands: {} },
     checkouts: new Checkouts([{ path: repo.path, workTree: repo.path }]),
-    commits: { exists: async () => true, madeBy: async () => [] },
+    commits: { exists: async () => true, madeBy: async () => [], includesTurn: async () => false },
     isIgnored: async () => false,
     redact: redactBuiltIn,
   });

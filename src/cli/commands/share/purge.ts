@@ -78,7 +78,7 @@ function planLines(plan: PurgePlan): string[] {
   const { sessions, items, files = [], derived, forks } = plan;
   if (isEmpty(plan)) return ['No session holds that text, nor does the memory.'];
   const forkLines = [
-    'These forks hold copies of its events. They become private, and need a purge of their own:',
+    'These share turns with it, as a fork or its parent, or carry it on. They become private, and need a purge of their own:',
   ];
   return [
     'To be purged:',
@@ -97,7 +97,7 @@ function rows(sessions: readonly NamedSession[]): string[] {
     oneLine(id),
     agent,
     date ? localTime(date) : '',
-    oneLine(author ?? '(already cleaned)'),
+    oneLine(author ?? '(cleaned, or not stored yet)'),
   ]);
   return indented(columns(cells));
 }

@@ -94,6 +94,12 @@ export class PrivateCommand extends BackstoryCommand {
     const id = oneLine(result.id);
     this.report(result, () => {
       if (!result.private) return [`${id} is no longer private.`];
+      if (this.off) {
+        return [
+          `${id} stays private, since it shares turns with a private session or carries one on.`,
+          'Run this for that one too.',
+        ];
+      }
       if (result.pushedTo.length === 0) return [`${id} is private, and stays on this machine.`];
       return [
         `${id} is private from now on, but it was already pushed to ${result.pushedTo.join(', ')}.`,
@@ -115,7 +121,7 @@ function planLines({ url, capture, moveFrom }: SharePlan): string[] {
       ...more,
       'your git name and address, branch names, times and token counts',
     ]),
-    "They can also read this project's learnings and work, earlier ones too, with their history.",
+    "They can also read this project's learnings, drafts and work, earlier ones too, with their history.",
     ...(moveFrom === undefined
       ? []
       : [
