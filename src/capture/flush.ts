@@ -1,7 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BackstoryError, messageOf } from '../git/errors.js';
-import { listIfPresent } from '../git/private-files.js';
+import { listIfPresent, TEMPORARY_SUFFIX } from '../git/private-files.js';
+import { isRunning } from '../git/processes.js';
 import type { Repository } from '../git/repository.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { indexRecords } from '../store/index/update.js';
@@ -12,7 +13,7 @@ import { flushSession } from './flush-session.js';
 import { RULES_CACHE_FOLDER } from './rules/note.js';
 import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
 import { followsUnseen } from './rules/unseen-turns.js';
-import { listSpool, removeUnfinishedWrites, TOLD_FOLDER, type SpoolEntry } from './spool.js';
+import { listSpool, spoolDirectory, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
 
@@ -29,6 +30,7 @@ export interface FlushResult {
   warnings: string[];
 }
 
+const ABANDONED_AFTER_MS = 60_000;
 const CACHE_KEPT_MS = 14 * 24 * 60 * 60_000;
 
 /** Moves events from the spool into shadow branches. Doing it twice changes nothing. */
@@ -87,6 +89,20 @@ function groupBySession(entries: readonly SpoolEntry[]): SpoolEntry[][] {
 function describe(error: unknown): string {
   const nextStep = error instanceof BackstoryError ? error.nextStep : undefined;
   return nextStep ? `${messageOf(error)} ${nextStep}` : messageOf(error);
+}
+
+/** A hook that was killed while writing leaves part of an unredacted payload behind. */
+function removeUnfinishedWrites(commonDir: string): void {
+  const directory = spoolDirectory(commonDir);
+  for (const name of listIfPresent(directory)) {
+    if (!name.endsWith(TEMPORARY_SUFFIX)) continue;
+    const path = join(directory, name);
+    const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    // The age alone would mislead after a jump of the clock.
+    const writer = Number(name.split('.').at(-2));
+    const isOld = Math.abs(Date.now() - modified) > ABANDONED_AFTER_MS;
+    if (isOld && !(writer > 0 && isRunning(writer))) rmSync(path, { force: true });
+  }
 }
 
 function removeIdleCaches(repository: Repository): void {

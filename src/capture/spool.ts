@@ -2,10 +2,9 @@
  * The spool holds hook payloads from the moment a hook exits until they are in a ref. A file is
  * one line of header and then the payload; its name says when, which phase and whose.
  */
-import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookPhase } from '../agents/hook-protocol.js';
-import { listIfPresent, TEMPORARY_SUFFIX, writePrivateFile } from '../git/private-files.js';
+import { listIfPresent, writePrivateFile } from '../git/private-files.js';
 import type { EventOf } from '../model/events.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { RulesNote } from './rules/note.js';
@@ -51,7 +50,6 @@ export interface SpoolEntry {
 }
 
 const ENTRY_NAME = /^((\d{13})-\w+)\.(\w+)\.(.*)\.json$/;
-const ABANDONED_AFTER_MS = 60_000;
 
 export function spoolDirectory(commonDir: string): string {
   return join(commonDir, 'backstory', 'spool');
@@ -84,15 +82,4 @@ export function listSpool(commonDir: string): SpoolEntry[] {
 /** A session that has only started has nothing to record yet. */
 export function hasPendingEvents(commonDir: string): boolean {
   return listSpool(commonDir).some((entry) => entry.phase !== 'start');
-}
-
-/** A hook that was killed while writing leaves part of an unredacted payload behind. */
-export function removeUnfinishedWrites(commonDir: string): void {
-  const directory = spoolDirectory(commonDir);
-  for (const name of listIfPresent(directory)) {
-    if (!name.endsWith(TEMPORARY_SUFFIX)) continue;
-    const path = join(directory, name);
-    const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Math.abs(Date.now() - modified) > ABANDONED_AFTER_MS) rmSync(path, { force: true });
-  }
 }

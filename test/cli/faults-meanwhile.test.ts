@@ -83,6 +83,15 @@ test('a long spool that is flushed a second time, after a kill, doubles nothing'
   expect(eventsIn(repo)).toEqual(once);
 });
 
+test('a payload that is still being written is left alone, however old it looks', () => {
+  const repo = new World().repo();
+  const ended = repo.exec('sh', ['-c', 'echo $$']).stdout.trim();
+  const paths = [process.pid, ended].map((pid) => `.git/backstory/spool/a.json.${pid}.tmp`);
+  for (const path of paths) repo.write({ [path]: '{' });
+  daysLater(repo, 9).run('flush');
+  expect(paths.map((path) => repo.exists(path))).toEqual([true, false]);
+});
+
 test.each([true, false])(
   'a clock that jumps by days loses nothing, and holds nothing up (transcript: %s)',
   async (transcript) => {
