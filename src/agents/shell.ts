@@ -22,9 +22,13 @@ const SIGNS = [
   { agent: 'agent', sign: 'AGENT' },
 ];
 
+function signIn(env: NodeJS.ProcessEnv) {
+  return SIGNS.find(({ sign }) => env[sign]);
+}
+
 /** Undefined at a person's own shell. An agent can unset these, so this only prevents accidents. */
 export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | undefined {
-  const found = SIGNS.find(({ sign }) => env[sign]);
+  const found = signIn(env);
   if (!found) return undefined;
   const id = found.session && env[found.session];
   return { agent: found.agent, session: id ? { agent: found.agent, id } : undefined };
@@ -33,7 +37,7 @@ export function agentShell(env: NodeJS.ProcessEnv = process.env): AgentShell | u
 /** `action` completes "Only a person may". */
 export function requirePerson(action: string, agent = agentShell()): void {
   if (!agent) return;
-  const sign = SIGNS.find(({ sign }) => process.env[sign])?.sign;
+  const sign = signIn(process.env)?.sign;
   const how = sign ? `, since ${sign} is set` : '';
   throw new BackstoryError(
     `Only a person may ${action}, and this is an agent's shell (${agent.agent}${how}).`,

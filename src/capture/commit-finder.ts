@@ -5,7 +5,7 @@ import type { CommandObservation } from '../model/observation.js';
 /** Commit times have whole seconds, and a hook fires a little after its command. */
 const SLACK_MS = 2000;
 /** How far back to look when the command's duration is not known. */
-const LONGEST_COMMAND_MS = 10 * 60_000;
+export const LONGEST_COMMAND_MS = 10 * 60_000;
 const IDS_TRIED = 200;
 /** A partial clone fetches a missing object only for its whole id. */
 const ABBREVIATED = 16;

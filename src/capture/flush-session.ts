@@ -15,7 +15,7 @@ import { NotedRules } from './rules/noted-rules.js';
 import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
 import { hasUnseenAhead, inheritanceOf, unseenThrough } from './rules/unseen-turns.js';
 import { setAside } from './set-aside.js';
-import { readSpoolRecord, type BadRecord, type SpoolRecord } from './spool-record.js';
+import { readSpoolRecord, stampOf, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 import type { Selection } from './spooled-turns.js';
 import { WITHHELD } from './withheld-whole.js';
@@ -173,15 +173,10 @@ function* inGroups(entries: readonly SpoolEntry[]): Generator<SpoolRecord[]> {
 }
 
 function observe(adapter: AgentAdapter, record: SpoolRecord, hasTranscript: boolean) {
-  const { entry, header, payload } = record;
-  const at = new Date(entry.time).toISOString();
-  const seen: Observation[] = adapter.readPayload(payload, {
-    id: entry.stamp,
-    at,
-    event: header.event,
-    hasTranscript,
-  });
-  const head = { id: entry.stamp, at, kind: 'head', hook: true } as const;
+  const { header, payload } = record;
+  const stamp = stampOf(record, hasTranscript);
+  const seen: Observation[] = adapter.readPayload(payload, stamp);
+  const head = { id: stamp.id, at: stamp.at, kind: 'head', hook: true } as const;
   if (header.reminder) {
     const { standing, ...reminder } = header.reminder;
     const opening = { ...head, id: `${head.id}:start`, kind: 'memory', trigger: 'start' } as const;

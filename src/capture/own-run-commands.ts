@@ -2,14 +2,13 @@ import { observationsOf, type AgentAdapter, type Transcript } from '../agents/ad
 import type { Repository } from '../git/repository.js';
 import type { Observation } from '../model/observation.js';
 import { refOfSlug } from '../store/layout.js';
+import { LONGEST_COMMAND_MS } from './commit-finder.js';
 import { ownRuns } from './own-runs.js';
-import { readSpoolRecord } from './spool-record.js';
+import { readSpoolRecord, stampOf } from './spool-record.js';
 import { listSpool, type SpoolEntry } from './spool.js';
 
 /** A hook fires a little after its command has ended. */
 const HOOK_DELAY_MS = 1000;
-/** How far back to look when the command's duration is not known. */
-const LONGEST_COMMAND_MS = 10 * 60_000;
 
 interface Span {
   command: string;
@@ -75,7 +74,5 @@ function* spansInSpool(adapter: AgentAdapter, entries: readonly SpoolEntry[]): G
 function observationsIn(adapter: AgentAdapter, entry: SpoolEntry): Observation[] {
   const record = entry.phase === 'work' ? readSpoolRecord(entry) : undefined;
   if (!record || 'problem' in record) return [];
-  const at = new Date(entry.time).toISOString();
-  const stamp = { id: entry.stamp, at, event: record.header.event, hasTranscript: false };
-  return adapter.readPayload(record.payload, stamp);
+  return adapter.readPayload(record.payload, stampOf(record, false));
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { PayloadStamp } from '../agents/adapter.js';
 import { readIfPresent } from '../git/private-files.js';
 import { MEMORY_TRIGGERS } from '../model/events.js';
 import { isObject, parseJson, type JsonObject } from '../model/json.js';
@@ -74,4 +75,9 @@ export function readSpoolRecord(entry: SpoolEntry): SpoolRecord | BadRecord | un
   const payload = parseJson(text);
   if (header && isObject(payload)) return { entry, header, payload, bytes: content.length };
   return { entry, problem: 'its spool file is damaged', header, text };
+}
+
+export function stampOf({ entry, header }: SpoolRecord, hasTranscript: boolean): PayloadStamp {
+  const at = new Date(entry.time).toISOString();
+  return { id: entry.stamp, at, event: header.event, hasTranscript };
 }

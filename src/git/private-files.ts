@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from './errors.js';
 
@@ -18,6 +18,14 @@ export function writeIfPossible(path: string, content: string | Buffer): void {
   } catch {
     // It is derived again.
   }
+}
+
+/** Adds to a list that has a line for each entry. */
+export function appendLines(path: string, lines: readonly string[]): void {
+  if (lines.length === 0) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // The line before may have been cut short.
+  appendFileSync(path, `\n${lines.join('\n')}\n`);
 }
 
 /** Writes a file so that nobody sees it half-written. */

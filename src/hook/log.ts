@@ -41,7 +41,7 @@ const BYTES_LOOKED_AT = 8192;
 
 /** The hook entry. Whatever happens, the agent must see success. */
 export async function log(request: LogRequest): Promise<void> {
-  if (captureIsOff() && recallIsOff() && !opensTurn(request)) return;
+  if (captureIsOff() && recallIsOff() && !isPromptHook(request)) return;
   const complain = (what: string) => (error: unknown) => {
     process.stderr.write(`backstory: ${what}: ${messageOf(error)}\n`);
     return undefined;
@@ -56,7 +56,7 @@ export async function log(request: LogRequest): Promise<void> {
   else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
 }
 
-function opensTurn({ agent, event }: LogRequest): boolean {
+function isPromptHook({ agent, event }: LogRequest): boolean {
   return HOOK_PROTOCOLS.get(agent)?.describe(event, {}, process.env).phase === 'prompt';
 }
 

@@ -4,7 +4,7 @@ import { authorOf, loadConfig, type Config } from '../config/config.js';
 import { BackstoryError, UsageError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
-import { hasAddress, identityOf } from '../model/identity.js';
+import { voucherOf } from '../model/identity.js';
 import type { Evidence } from '../model/memory/fields.js';
 import type { Scope } from '../model/memory/learning.js';
 import type { Item } from '../model/memory/log.js';
@@ -86,10 +86,7 @@ export class MemoryContext {
 
   /** @internal */
   trustsSession(record: SessionRecord): boolean {
-    const { author } = record;
-    return this.trusts({
-      vouchedBy: [hasAddress(author) ? identityOf(author) : sessionSlug(record)],
-    });
+    return this.trusts({ vouchedBy: [voucherOf(record.author, sessionSlug(record))] });
   }
 }
 

@@ -1,6 +1,5 @@
 /** A cleaned session that goes on has a later start, which must not bring it under a consent. */
-import { appendFileSync, mkdirSync } from 'node:fs';
-import { readIfPresent } from '../git/private-files.js';
+import { appendLines, readIfPresent } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
@@ -8,11 +7,8 @@ import type { SessionRecord } from './index/record.js';
 const LIST = 'cleaned-starts';
 
 export function noteCleanedStarts(repository: Repository, records: readonly SessionRecord[]): void {
-  if (records.length === 0) return;
-  mkdirSync(repository.privatePath(), { recursive: true, mode: 0o700 });
   const lines = records.map((record) => `${sessionSlug(record)} ${record.date}`);
-  // The line before may have been cut short.
-  appendFileSync(repository.privatePath(LIST), `\n${lines.join('\n')}\n`);
+  appendLines(repository.privatePath(LIST), lines);
 }
 
 /** By slug, when each session first began. */

@@ -1,9 +1,19 @@
+import type { ObjectReader } from '../git/object-reader.js';
 import type { SessionEvent } from '../model/events.js';
+import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
+import { unlessUnreadable } from './stored-json.js';
+import { StoredSession } from './stored-session.js';
 
 /** A fork copies its parent's events with their times, so the two sessions overlap. */
 export function mayBeForks(a: SessionRecord, b: SessionRecord): boolean {
   return a.agent === b.agent && a.id !== b.id && a.date <= b.end && b.date <= a.end;
+}
+
+/** None for a session that cannot be read. */
+export async function eventsAtTip(objects: ObjectReader, record: SessionRecord) {
+  const opening = StoredSession.open(objects, sessionSlug(record), [record.tip], undefined);
+  return (await (await unlessUnreadable(opening))?.events()) ?? [];
 }
 
 type Marked = Pick<SessionEvent, 'id' | 'at' | 'kind'>;

@@ -1,5 +1,4 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
-import { readIfPresent } from '../git/private-files.js';
+import { appendLines, readIfPresent } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { hasAddress, identityOf } from '../model/identity.js';
 import { sessionSlug } from '../model/session-key.js';
@@ -9,10 +8,7 @@ const LIST = 'recorded-here';
 
 /** The author alone does not tell: it may be set differently in the agent's shell, or a sandbox. */
 export function noteRecordedHere(repository: Repository, slugs: readonly string[]): void {
-  if (slugs.length === 0) return;
-  mkdirSync(repository.privatePath(), { recursive: true, mode: 0o700 });
-  // The line before may have been cut short.
-  appendFileSync(repository.privatePath(LIST), `\n${slugs.join('\n')}\n`);
+  appendLines(repository.privatePath(LIST), slugs);
 }
 
 /** Tells this user's work from teammates', given its author and the name that was noted for it. */

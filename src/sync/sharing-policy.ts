@@ -4,12 +4,10 @@ import type { GitConfig, Repository } from '../git/repository.js';
 import { distinct } from '../model/groups.js';
 import { isSlug, sessionSlug } from '../model/session-key.js';
 import { cleanedStarts } from '../store/cleaned-starts.js';
-import { mayBeForks, sharesEvents } from '../store/forks.js';
+import { eventsAtTip, mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Reconciled } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { ownSessionTest } from '../store/ownership.js';
-import { unlessUnreadable } from '../store/stored-json.js';
-import { StoredSession } from '../store/stored-session.js';
 
 export type Withheld = 'private' | 'before-consent' | 'not-yours';
 
@@ -62,7 +60,9 @@ export class SharingPolicy {
     ).then(distinct);
     for (const other of await this.privateRecords) {
       if (!mayBeForks(record, other)) continue;
-      if (sharesEvents(await this.eventsOf(record), await this.eventsOf(other))) return true;
+      const { objects } = this.repository;
+      const events = await eventsAtTip(objects, record);
+      if (sharesEvents(events, await eventsAtTip(objects, other))) return true;
     }
     return false;
   }
@@ -70,15 +70,5 @@ export class SharingPolicy {
   async recordOf(slug: string): Promise<SessionRecord | undefined> {
     const { unwritten, index } = this.store;
     return unwritten.has(slug) ? unwritten.get(slug) : index.recordOfSlug(slug);
-  }
-
-  private async eventsOf(record: SessionRecord) {
-    const opening = StoredSession.open(
-      this.repository.objects,
-      sessionSlug(record),
-      [record.tip],
-      undefined,
-    );
-    return (await (await unlessUnreadable(opening))?.events()) ?? [];
   }
 }

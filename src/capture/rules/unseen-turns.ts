@@ -12,13 +12,12 @@ import type { Repository } from '../../git/repository.js';
 import type { SessionEvent } from '../../model/events.js';
 import type { Observation } from '../../model/observation.js';
 import { sessionSlug, type SessionKey } from '../../model/session-key.js';
-import { sharesEvents } from '../../store/forks.js';
+import { eventsAtTip, sharesEvents } from '../../store/forks.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { IndexTree } from '../../store/index/tree.js';
 import { IndexUnion } from '../../store/index/union.js';
 import { INDEX_REF } from '../../store/layout.js';
 import { unlessUnreadable } from '../../store/stored-json.js';
-import { StoredSession } from '../../store/stored-session.js';
 import { readSpoolRecord } from '../spool-record.js';
 import { listSpool, type SpoolEntry, type SpoolHeader } from '../spool.js';
 import { lastingRules, type LastingRules } from './session-rules.js';
@@ -109,13 +108,7 @@ export async function inheritanceOf(
 
   for (const record of await sessionsUnderWay(repository, start)) {
     if (record.agent !== adapter.name) continue;
-    const stored = StoredSession.open(
-      repository.objects,
-      sessionSlug(record),
-      [record.tip],
-      undefined,
-    );
-    const events = (await (await unlessUnreadable(stored))?.events()) ?? [];
+    const events = await eventsAtTip(repository.objects, record);
     if (!sharesEvents(opening, events)) continue;
     for (const event of events) inheritance.events.set(event.id, event);
     const rules = lastingRules(repository, record);

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { timeSchema } from '../events.js';
 import { shortHash } from '../hash.js';
-import { hasAddress, identityOf } from '../identity.js';
+import { voucherOf } from '../identity.js';
 import { parseJson } from '../json.js';
 import { compareText } from '../text.js';
 import { fieldsSchema, type Fields } from './fields.js';
@@ -43,7 +43,7 @@ export interface Item extends Fields {
   isProposal?: boolean;
   /** When it last became active, or was accepted. */
   acceptedAt?: string;
-  /** Who wrote or accepted it as it reads now: an address, or without one the operation's name. */
+  /** Who wrote or accepted it as it reads now, by `voucherOf`. */
   vouchedBy: string[];
 }
 
@@ -86,7 +86,7 @@ export function reduce(log: ItemLog): Item | undefined {
   let contentClock = 0;
   for (const operation of operations) {
     const { clock, at, by, set, name } = operation;
-    const voucher = hasAddress(by) ? identityOf(by) : name;
+    const voucher = voucherOf(by, name);
     const changes = (field: keyof Fields) =>
       field in set && JSON.stringify(set[field]) !== JSON.stringify(item[field]);
     if (CONTENT.some(changes)) {
