@@ -85,7 +85,7 @@ const program = { ...shared, format: 'cjs', supported: { 'dynamic-import': false
 
 await build({
   ...program,
-  entryPoints: ['src/hook/entry.ts'],
+  entryPoints: ['src/main.ts'],
   outfile: join(outdir, 'backstory.cjs'),
   banner: { js: '#!/usr/bin/env node' },
   // Every hook parses all of it.
@@ -94,7 +94,7 @@ await build({
   lineLimit: 200,
 });
 
-/** A bundle for src/hook/load-bundle.ts: one function, in ASCII. */
+/** A bundle for src/config/load-bundle.ts: one function, in ASCII. */
 async function buildLoadable(entry, name, options) {
   const result = await build({
     ...program,
@@ -122,6 +122,9 @@ await buildLoadable('src/memory/recall/shell-action.ts', 'shell-action.cjs');
 
 // The prompt hook needs an HTTP client only where the user has named an embeddings endpoint.
 await buildLoadable('src/memory/recall/by-meaning.ts', 'by-meaning.cjs');
+
+// A session's start, and the first hook after memory changed, open the store.
+await buildLoadable('src/hook/slow-work.ts', 'slow-work.cjs');
 
 chmodSync(join(outdir, 'backstory.cjs'), 0o755);
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../model/json.js';
-import type { Observation } from '../model/observation.js';
+import type { JsonObject } from '../base/json.js';
+import type { Observation } from '../events/observation.js';
 import type { AgentSetup } from './hook-setup.js';
 
 /** How far one transcript file has been read. Only a cache: `check` says if it still holds. */

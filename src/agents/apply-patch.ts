@@ -1,6 +1,6 @@
 /** The patch format that OpenAI's models write, whichever agent runs them. */
 import { resolve } from 'node:path';
-import type { Change, EditObservation, Origin } from '../model/observation.js';
+import type { Change, EditObservation, Origin } from '../events/observation.js';
 
 export interface PatchedFile {
   file: string;

@@ -1,10 +1,4 @@
-import type { JsonObject } from '../model/json.js';
-import { claudeCodeHooks } from './claude-code/hook-protocol.js';
-import { codexHooks } from './codex/hook-protocol.js';
-import { copilotHooks } from './copilot/hook-protocol.js';
-import { cursorHooks } from './cursor/hook-protocol.js';
-import { geminiHooks } from './gemini-cli/hook-protocol.js';
-import { opencodeHooks } from './opencode/hook-protocol.js';
+import type { JsonObject } from '../base/json.js';
 
 /** Where in a session a hook fires. A turn runs from `prompt` to `stop`. */
 export type HookPhase = 'start' | 'prompt' | 'work' | 'stop' | 'ignored';
@@ -62,14 +56,3 @@ export interface HookProtocol {
   /** What the hook prints. */
   replyWith(event: string, answer: HookAnswer): string;
 }
-
-export const DEFAULT_AGENT = 'claude-code';
-
-export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
-  ['claude-code', claudeCodeHooks],
-  ['codex', codexHooks],
-  ['copilot', copilotHooks],
-  ['gemini-cli', geminiHooks],
-  ['cursor', cursorHooks],
-  ['opencode', opencodeHooks],
-]);

@@ -1,6 +1,6 @@
 /** How an agent is made to call backstory. An agent describes; `settings/` does the editing. */
-import type { JsonObject } from '../model/json.js';
-import { DEFAULT_AGENT } from './hook-protocol.js';
+import type { JsonObject } from '../base/json.js';
+import { DEFAULT_AGENT } from './hook-registry.js';
 
 /** `shared` settings are committed for the team; `local` ones stay in this clone. */
 export const SCOPES = ['shared', 'local'] as const;

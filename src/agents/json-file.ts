@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { BackstoryError } from '../git/errors.js';
-import { isObject, parseJson, type JsonObject } from '../model/json.js';
+import { BackstoryError } from '../base/errors.js';
+import { isObject, parseJson, type JsonObject } from '../base/json.js';
 import { isFile } from './jsonl/files.js';
 import { recordsIn, startsWithRecord } from './jsonl/transcript-file.js';
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../git/errors.js';
+import { UsageError } from '../base/errors.js';
 import type { AgentAdapter } from './adapter.js';
 import { amp } from './amp/adapter.js';
 import { claudeCode } from './claude-code/adapter.js';

@@ -1,6 +1,6 @@
-import { BackstoryError } from '../git/errors.js';
-import { asObject, asString } from '../model/json.js';
-import type { SessionKey } from '../model/session-key.js';
+import { BackstoryError } from '../base/errors.js';
+import { asObject, asString } from '../base/json.js';
+import type { SessionKey } from '../events/session-key.js';
 
 export interface AgentShell {
   agent: string;

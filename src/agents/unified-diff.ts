@@ -1,6 +1,6 @@
-import { asString } from '../model/json.js';
-import type { Change } from '../model/observation.js';
-import { hunksOfDiff } from '../model/patch.js';
+import { asString } from '../base/json.js';
+import type { Change } from '../events/observation.js';
+import { hunksOfDiff } from '../events/patch.js';
 
 /** The change in one file's unified diff. Undefined for anything else. */
 export function changeInDiff(diff: unknown): Change | undefined {

@@ -1,12 +1,12 @@
 /** The answers that `ask` has saved in this clone. They are never pushed. */
 import { rmSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { listIfPresent, readIfPresent, writePrivateFile } from '../git/private-files.js';
+import { parseJson } from '../base/json.js';
+import { listIfPresent, readIfPresent, writePrivateFile } from '../base/private-files.js';
+import { compareText } from '../base/text.js';
+import { timeSchema } from '../events/schema.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
-import { timeSchema } from '../model/events.js';
-import { parseJson } from '../model/json.js';
-import { sessionSlug } from '../model/session-key.js';
-import { compareText } from '../model/text.js';
 import type { Deletions } from '../store/deletions.js';
 
 const ANSWERS_FOLDER = 'answers';

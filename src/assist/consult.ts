@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentCli, Invocation } from '../agents/one-shot.js';
-import { BackstoryError, UsageError } from '../git/errors.js';
-import { writePrivateFile } from '../git/private-files.js';
-import { oneLine } from '../model/text.js';
-import type { Redact } from '../model/redact/redactor.js';
+import { BackstoryError, UsageError } from '../base/errors.js';
+import { writePrivateFile } from '../base/private-files.js';
+import { oneLine } from '../base/text.js';
+import type { Redact } from '../redact/redactor.js';
 import { runToEnd } from './process.js';
 
 export interface InstalledCli {

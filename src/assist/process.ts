@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
 import { killGroup } from '../git/run.js';
 
 export interface Launch {

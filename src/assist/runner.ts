@@ -1,10 +1,10 @@
 import type * as z from 'zod/mini';
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
+import { shortHash } from '../base/hash.js';
+import { isObject, parseJson } from '../base/json.js';
+import { oneLine } from '../base/text.js';
 import type { Repository } from '../git/repository.js';
-import { shortHash } from '../model/hash.js';
-import { isObject, parseJson } from '../model/json.js';
-import type { Redact } from '../model/redact/redactor.js';
-import { oneLine } from '../model/text.js';
+import type { Redact } from '../redact/redactor.js';
 import { CacheFile } from '../store/cache-file.js';
 import { consult, type InstalledCli } from './consult.js';
 

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository.js';
-import { commitDrafts } from '../store/commit-drafts.js';
+import { commitUpdates } from '../store/commit-updates.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { SessionDraft } from '../store/session-draft.js';
+import type { SessionUpdate } from '../store/session-update.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { indexIfPossible } from './flush.js';
 import { BATCH_BYTES } from './read-transcript.js';
@@ -13,7 +13,7 @@ const EVENTS_PER_BATCH = 5000;
 /** Gathers sessions, and has git write one batch while the next is being read. */
 export class BatchWriter {
   private readonly records = new Map<string, SessionRecord>();
-  private drafts: SessionDraft[] = [];
+  private updates: SessionUpdate[] = [];
   private writing: Promise<void> = Promise.resolve();
   private startedAt = { bytes: 0, events: 0 };
 
@@ -22,25 +22,25 @@ export class BatchWriter {
     private readonly dryRun: boolean,
   ) {}
 
-  async add(draft: SessionDraft, read: { bytes: number; events: number }): Promise<void> {
-    if (draft.hasNews) this.drafts.push(draft);
+  async add(update: SessionUpdate, read: { bytes: number; events: number }): Promise<void> {
+    if (update.hasNews) this.updates.push(update);
     const isFull =
       read.bytes - this.startedAt.bytes >= BATCH_BYTES / 2 ||
       read.events - this.startedAt.events >= EVENTS_PER_BATCH ||
-      this.drafts.length >= SESSIONS_PER_BATCH;
+      this.updates.length >= SESSIONS_PER_BATCH;
     if (!isFull) return;
     await this.writing;
     this.startedAt = read;
-    this.writing = this.write(this.drafts.splice(0));
+    this.writing = this.write(this.updates.splice(0));
     // A failure is thrown where `writing` is next awaited.
     this.writing.catch(() => undefined);
   }
 
-  async write(drafts: SessionDraft[]): Promise<void> {
+  async write(updates: SessionUpdate[]): Promise<void> {
     if (this.dryRun) {
-      for (const draft of drafts) draft.discard();
-    } else if (drafts.length > 0) {
-      const commit = () => commitDrafts(this.repository, drafts);
+      for (const update of updates) update.discard();
+    } else if (updates.length > 0) {
+      const commit = () => commitUpdates(this.repository, updates);
       for (const record of await withWriteLock(this.repository, commit)) {
         this.records.set(`${record.agent} ${record.id}`, record);
       }
@@ -50,7 +50,7 @@ export class BatchWriter {
   /** Stores all that was added so far. */
   async drain(): Promise<void> {
     await this.writing;
-    await this.write(this.drafts.splice(0));
+    await this.write(this.updates.splice(0));
   }
 
   async finish(): Promise<SessionRecord[]> {

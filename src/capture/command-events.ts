@@ -1,23 +1,21 @@
-import { eventFrom } from '../model/event-from.js';
-import type { CommandKind, EventOf, SessionEvent } from '../model/events.js';
-import type { CommandObservation, Origin } from '../model/observation.js';
-import { commitsListedIn, printsStore, purgesText } from '../model/own-commands.js';
-import { commandKinds } from '../model/shell/classify.js';
-import { errorLine } from '../model/shell/error-line.js';
-import { tellingOutput } from '../model/shell/excerpt.js';
-import { fileChanges, ownComplaints, printsFileContent } from '../model/shell/files.js';
-import {
-  hidePrintedSecrets,
-  printedPaths,
-  withholdWrites,
-  writtenPaths,
-} from '../model/shell/files.js';
-import { judgeCommand } from '../model/shell/outcome.js';
-import { plainText } from '../model/shell/output-text.js';
-import { parseCommand, type Segment } from '../model/shell/parse.js';
+import { errorLine } from '../analysis/commands/error-line.js';
+import { tellingOutput } from '../analysis/commands/excerpt.js';
+import { judgeCommand } from '../analysis/commands/outcome.js';
+import { eventFrom } from '../events/event-from.js';
+import type { CommandObservation, Origin } from '../events/observation.js';
+import type { CommandKind, EventOf, SessionEvent } from '../events/schema.js';
+import { ownComplaints } from '../shell/complaints.js';
+import { fileChanges } from '../shell/files/changes.js';
+import { printsFileContent } from '../shell/files/disclosure.js';
+import { hidePrintedSecrets } from '../shell/files/printed-secrets.js';
+import { printedPaths, withholdWrites, writtenPaths } from '../shell/files/withhold.js';
+import { commandKinds } from '../shell/kinds/classify.js';
+import { plainText } from '../shell/output-text.js';
+import { commitsListedIn, printsStore, purgesText } from '../shell/own-commands.js';
+import { parseCommand, type Segment } from '../shell/parse.js';
 import { commitEvents } from './commit-events.js';
+import type { CaptureContext } from './context.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
-import type { CaptureContext } from './event-maker.js';
 import { LIMITS } from './scrubber.js';
 import { WITHHELD } from './withheld-whole.js';
 

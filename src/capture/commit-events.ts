@@ -1,8 +1,8 @@
-import type { EventOf } from '../model/events.js';
-import type { CommandObservation, Origin } from '../model/observation.js';
-import { commitsInOutput, committingSegments, type PrintedCommit } from '../model/shell/commits.js';
-import type { Segment } from '../model/shell/parse.js';
-import type { CaptureContext } from './event-maker.js';
+import type { CommandObservation, Origin } from '../events/observation.js';
+import type { EventOf } from '../events/schema.js';
+import { commitsInOutput, committingSegments, type PrintedCommit } from '../shell/commits.js';
+import type { Segment } from '../shell/parse.js';
+import type { CaptureContext } from './context.js';
 import { LIMITS } from './scrubber.js';
 
 interface CommandRun {

@@ -1,6 +1,6 @@
+import type { CommandObservation } from '../events/observation.js';
 import { commitsSince, type CodeCommit } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
-import type { CommandObservation } from '../model/observation.js';
 
 /** Commit times have whole seconds, and a hook fires a little after its command. */
 const SLACK_MS = 2000;

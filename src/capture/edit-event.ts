@@ -1,10 +1,10 @@
-import { eventFrom } from '../model/event-from.js';
-import type { EventOf } from '../model/events.js';
-import type { EditObservation, Origin } from '../model/observation.js';
-import { patchOf } from '../model/patch.js';
-import { isSecretFile } from '../model/redact/secret-files.js';
+import { eventFrom } from '../events/event-from.js';
+import type { EditObservation, Origin } from '../events/observation.js';
+import { patchOf } from '../events/patch.js';
+import type { EventOf } from '../events/schema.js';
+import { isSecretFile } from '../redact/secret-files.js';
 import type { Located } from './checkouts.js';
-import type { CaptureContext } from './event-maker.js';
+import type { CaptureContext } from './context.js';
 import { LIMITS } from './scrubber.js';
 
 type Edit = Pick<EditObservation, 'op' | 'change'> & { tool?: string };

@@ -1,35 +1,17 @@
-import type { Config } from '../config/config.js';
-import { eventFrom } from '../model/event-from.js';
-import { opensTurn, type EventOf, type SessionEvent } from '../model/events.js';
-import { withoutBriefs } from '../model/handoff-frame.js';
-import { shortHash } from '../model/hash.js';
-import type { Observation, Origin } from '../model/observation.js';
-import { purgeTextsInProse, textsToPurge } from '../model/own-commands.js';
-import type { Redact } from '../model/redact/redactor.js';
-import { parseCommand } from '../model/shell/parse.js';
-import type { Checkouts, Located } from './checkouts.js';
+import { shortHash } from '../base/hash.js';
+import { eventFrom } from '../events/event-from.js';
+import { withoutBriefs } from '../events/handoff-frame.js';
+import type { Observation, Origin } from '../events/observation.js';
+import { opensTurn, type EventOf, type SessionEvent } from '../events/schema.js';
+import type { Redact } from '../redact/redactor.js';
+import { purgeTextsInProse, textsToPurge } from '../shell/own-commands.js';
+import { parseCommand } from '../shell/parse.js';
 import { commandEvents } from './command-events.js';
-import type { CommitFinder } from './commit-finder.js';
+import type { CaptureContext, LiveFacts } from './context.js';
 import { editEvent } from './edit-event.js';
 import { secretFingerprints, type FingerprintSearch } from './rules/fingerprints.js';
 import { LIMITS, Scrubber } from './scrubber.js';
 import { withheldWhole } from './withheld-whole.js';
-
-/** What only a flush can know of a session. */
-export interface LiveFacts {
-  /** A fork's copy of an event is stored as its parent stored it. By id. */
-  inherited?: ReadonlyMap<string, SessionEvent>;
-  /** The commands during which Backstory ran. */
-  ranUs?: ReadonlySet<string>;
-}
-
-export interface CaptureContext extends Pick<LiveFacts, 'ranUs'> {
-  config: Config;
-  checkouts: Checkouts;
-  commits: CommitFinder;
-  scrub: Scrubber;
-  isIgnored: (file: Located) => Promise<boolean>;
-}
 
 interface MakerOptions extends Omit<CaptureContext, 'scrub'>, LiveFacts {
   redact: Redact;

@@ -2,11 +2,11 @@ import { existsSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freshProgress, type AgentAdapter, type Transcript } from '../agents/adapter.js';
 import { adapterNamed } from '../agents/registry.js';
-import { unlessMissing } from '../git/private-files.js';
-import type { SessionEvent } from '../model/events.js';
-import { distinct } from '../model/groups.js';
-import type { Observation } from '../model/observation.js';
-import { commitDrafts } from '../store/commit-drafts.js';
+import { distinct } from '../base/groups.js';
+import { unlessMissing } from '../base/private-files.js';
+import type { Observation } from '../events/observation.js';
+import type { SessionEvent } from '../events/schema.js';
+import { commitUpdates } from '../store/commit-updates.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
 import { commandsThatRanUs } from './own-run-commands.js';
@@ -52,22 +52,22 @@ export async function flushSession(
 
   const adapter = adapterNamed(first.agent);
   const key = { agent: first.agent, id: first.id };
-  const draft = await workspace.draft(key);
+  const update = await workspace.update(key);
   if (adapter.writesLate) await waitForTranscript(headers);
   const transcript = hasUnseenAhead(repository, key, selection.entries)
     ? undefined
     : transcriptOf([...headers.values()], selection);
-  const session = { first, adapter, headers, transcript, isNew: draft.tip === undefined };
+  const session = { first, adapter, headers, transcript, isNew: update.tip === undefined };
   const rules = await rulesFor(workspace, session, notes);
   const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
   let record: SessionRecord | undefined;
   const commit = async () => {
-    record = (await commitDrafts(repository, [draft]))[0] ?? record;
+    record = (await commitUpdates(repository, [update]))[0] ?? record;
   };
 
-  const progress = freshProgress(draft.cursors);
+  const progress = freshProgress(update.cursors);
   const fromTranscript = transcript
-    ? await readTranscript({ adapter, transcript, progress, maker, draft, commit })
+    ? await readTranscript({ adapter, transcript, progress, maker, update, commit })
     : 0;
   // It was resumed with capture off meanwhile, so what has been read may hold that turn.
   if (transcript && hasUnseenAhead(repository, key, selection.entries)) {
@@ -85,11 +85,11 @@ export async function flushSession(
     });
     maker.learnSecrets(observed.flatMap(({ seen }) => seen));
     const made = observed.map(async ({ spooled, seen }) => {
-      const events = await maker.make(seen.filter(({ id }) => !draft.has(id)));
+      const events = await maker.make(seen.filter(({ id }) => !update.has(id)));
       const isAhead = fromTranscript === 0 || spooled.entry === selection.openPrompt;
       return isAhead ? events : events.filter(hasSharedId);
     });
-    draft.add((await Promise.all(made)).flat());
+    update.add((await Promise.all(made)).flat());
     uncommittedBytes += group.reduce((sum, { bytes }) => sum + bytes, 0);
     if (uncommittedBytes < BATCH_BYTES) continue;
     await commit();
@@ -105,8 +105,8 @@ export async function flushSession(
   });
   for (const { path } of headers.keys()) rmSync(path, { force: true });
   // Last, because the cache knows too few earlier turns to recognise a long spool a second time.
-  draft.cursors = progress.cursors;
-  draft.saveCache();
+  update.cursors = progress.cursors;
+  update.saveCache();
   return record;
 }
 

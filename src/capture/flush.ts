@@ -1,12 +1,12 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { BackstoryError, messageOf } from '../git/errors.js';
-import { listIfPresent, TEMPORARY_SUFFIX } from '../git/private-files.js';
-import { isRunning } from '../git/processes.js';
+import { BackstoryError, messageOf } from '../base/errors.js';
+import { listIfPresent, TEMPORARY_SUFFIX } from '../base/private-files.js';
+import { isRunning } from '../base/processes.js';
 import type { Repository } from '../git/repository.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { indexRecords } from '../store/index/update.js';
-import { DRAFT_CACHE_FOLDER } from '../store/session-draft.js';
+import { CACHE_FOLDER } from '../store/session-update.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { flushSession } from './flush-session.js';
@@ -107,7 +107,7 @@ function removeUnfinishedWrites(commonDir: string): void {
 
 function removeIdleCaches(repository: Repository): void {
   const folders = [
-    ...[DRAFT_CACHE_FOLDER, TOLD_FOLDER, RULES_CACHE_FOLDER].map((name) =>
+    ...[CACHE_FOLDER, TOLD_FOLDER, RULES_CACHE_FOLDER].map((name) =>
       repository.privatePath('cache', name),
     ),
     repository.privatePath(SESSION_RULES_FOLDER),

@@ -1,7 +1,7 @@
 import { freshProgress } from '../agents/adapter.js';
-import { messageOf } from '../git/errors.js';
+import { messageOf } from '../base/errors.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
-import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { BatchWriter } from './batch-writer.js';
 import { checkOriginalsAllowed, keepOriginal } from './keep-original.js';
@@ -101,11 +101,11 @@ class ImportRun {
 
   /** Whatever goes wrong with one session, the others are still tried. */
   async take(candidate: Candidate, onRead: (bytes: number) => void): Promise<void> {
-    const draft = await this.read(candidate, onRead).catch((error: unknown) => {
+    const update = await this.read(candidate, onRead).catch((error: unknown) => {
       this.failed.push({ id: candidate.id, problem: messageOf(error) });
     });
     candidate.close?.();
-    if (draft) await this.writer.add(draft, { bytes: this.progress.bytes, events: this.events });
+    if (update) await this.writer.add(update, { bytes: this.progress.bytes, events: this.events });
   }
 
   async finish() {
@@ -137,17 +137,17 @@ class ImportRun {
       if (dryRun) return undefined;
       await writer.drain();
     }
-    const draft = await workspace.draft(source.key, source.author);
-    const outcome = draft.tip === undefined ? 'imported' : 'updated';
-    const commit = () => writer.write([draft]);
+    const update = await workspace.update(source.key, source.author);
+    const outcome = update.tip === undefined ? 'imported' : 'updated';
+    const commit = () => writer.write([update]);
     const onProgress = () => onRead(progress.bytes);
-    const added = await source.read({ draft, progress, commit, onProgress });
+    const added = await source.read({ update, progress, commit, onProgress });
     this.events += added;
     if ((earlier ?? 'unchanged') === 'unchanged') {
       this.outcomes.set(slug, added > 0 ? outcome : 'unchanged');
     }
 
-    const mayKeep = !draft.wasDeleted && (draft.hasNews || draft.tip !== undefined);
+    const mayKeep = !update.wasDeleted && (update.hasNews || update.tip !== undefined);
     if (raw && !dryRun && mayKeep && source.files) {
       try {
         if (await keepOriginal(workspace, source.files)) this.originals.add(slug);
@@ -155,6 +155,6 @@ class ImportRun {
         this.failed.push({ id: `The original of ${source.key.id}`, problem: messageOf(error) });
       }
     }
-    return draft;
+    return update;
   }
 }

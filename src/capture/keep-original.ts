@@ -1,11 +1,11 @@
 import type { Original } from '../agents/adapter.js';
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
+import type { JsonObject } from '../base/json.js';
 import { retryOnRace } from '../git/refs.js';
-import type { JsonObject } from '../model/json.js';
-import { redactJson } from '../model/redact/json-values.js';
-import { hideVariables, secretsInVariables } from '../model/redact/printed-variables.js';
-import type { Redact } from '../model/redact/redactor.js';
-import { storeOriginal, StoredOriginal } from '../store/originals.js';
+import { redactJson } from '../redact/json-values.js';
+import { hideVariables, secretsInVariables } from '../redact/printed-variables.js';
+import type { Redact } from '../redact/redactor.js';
+import { StoredOriginal, storeOriginal } from '../store/originals.js';
 import type { PastSession } from './past-sessions.js';
 import { redactorFor } from './redaction.js';
 import type { Workspace } from './workspace.js';

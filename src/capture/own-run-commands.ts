@@ -1,6 +1,6 @@
 import { observationsOf, type AgentAdapter, type Transcript } from '../agents/adapter.js';
+import type { Observation } from '../events/observation.js';
 import type { Repository } from '../git/repository.js';
-import type { Observation } from '../model/observation.js';
 import { refOfSlug } from '../store/layout.js';
 import { LONGEST_COMMAND_MS } from './commit-finder.js';
 import { ownRuns } from './own-runs.js';

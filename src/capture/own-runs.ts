@@ -5,9 +5,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentShell } from '../agents/shell.js';
+import { readIfPresent, writeIfPossible } from '../base/private-files.js';
+import { sessionSlug } from '../events/session-key.js';
 import { locateCheckout } from '../git/locate.js';
-import { readIfPresent, writeIfPossible } from '../git/private-files.js';
-import { sessionSlug } from '../model/session-key.js';
 
 export interface OwnRun {
   time: number;

@@ -1,6 +1,6 @@
 import { setImmediate as letGitWork } from 'node:timers/promises';
 import type { AgentAdapter, ReadProgress, Transcript } from '../agents/adapter.js';
-import type { SessionDraft } from '../store/session-draft.js';
+import type { SessionUpdate } from '../store/session-update.js';
 import type { EventMaker } from './event-maker.js';
 
 /** Events can keep the text they were cut from alive, so memory is bounded by bytes read. */
@@ -11,21 +11,21 @@ export interface TranscriptReading {
   transcript: Transcript;
   progress: ReadProgress;
   maker: EventMaker;
-  draft: SessionDraft;
-  /** Stores what the draft has gathered so far. */
+  update: SessionUpdate;
+  /** Stores what the update has gathered so far. */
   commit: () => Promise<void>;
   onProgress?: () => void;
 }
 
-/** Adds a transcript's new events to a draft, and returns how many there were. */
+/** Adds a transcript's new events to a update, and returns how many there were. */
 export async function readTranscript(reading: TranscriptReading): Promise<number> {
-  const { adapter, transcript, progress, maker, draft } = reading;
-  if (adapter.hooksKnowMore && draft.hasHookEvents) return 0;
+  const { adapter, transcript, progress, maker, update } = reading;
+  if (adapter.hooksKnowMore && update.hasHookEvents) return 0;
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {
-    const events = await maker.make(observations.filter(({ id }) => !draft.has(id)));
-    added += draft.add(events);
+    const events = await maker.make(observations.filter(({ id }) => !update.has(id)));
+    added += update.add(events);
     reading.onProgress?.();
     await letGitWork();
     if (progress.bytes - committedAt < BATCH_BYTES) continue;

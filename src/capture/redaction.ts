@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.js';
-import { createRedactor, type Redact } from '../model/redact/redactor.js';
+import { createRedactor, type Redact } from '../redact/redactor.js';
 import { knownSecrets } from './rules/secret-values.js';
 
 export async function redactorFor(

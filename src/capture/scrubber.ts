@@ -1,5 +1,5 @@
-import type { Redact } from '../model/redact/redactor.js';
-import { shorten } from '../model/text.js';
+import { shorten } from '../base/text.js';
+import type { Redact } from '../redact/redactor.js';
 import type { Checkouts } from './checkouts.js';
 
 /** In characters. Even escaped as JSON, the largest event fits in one blob. */

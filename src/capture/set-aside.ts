@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listIfPresent, readIfPresent, writePrivateFile } from '../git/private-files.js';
+import { asObject, asString, parseJson } from '../base/json.js';
+import { listIfPresent, readIfPresent, writePrivateFile } from '../base/private-files.js';
 import type { Repository } from '../git/repository.js';
-import { asObject, asString, parseJson } from '../model/json.js';
-import type { Redact } from '../model/redact/redactor.js';
+import type { Redact } from '../redact/redactor.js';
 import type { BadRecord } from './spool-record.js';
 
 export interface SetAsidePayload {

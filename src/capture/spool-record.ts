@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { PayloadStamp } from '../agents/adapter.js';
-import { readIfPresent } from '../git/private-files.js';
-import { MEMORY_TRIGGERS } from '../model/events.js';
-import { isObject, parseJson, type JsonObject } from '../model/json.js';
+import { isObject, parseJson, type JsonObject } from '../base/json.js';
+import { readIfPresent } from '../base/private-files.js';
+import { MEMORY_TRIGGERS } from '../events/schema.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 
 const optionalText = z.optional(z.string());

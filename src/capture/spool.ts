@@ -4,9 +4,9 @@
  */
 import { join } from 'node:path';
 import type { HookPhase } from '../agents/hook-protocol.js';
-import { listIfPresent, writePrivateFile } from '../git/private-files.js';
-import type { EventOf } from '../model/events.js';
-import { sessionSlug } from '../model/session-key.js';
+import { listIfPresent, writePrivateFile } from '../base/private-files.js';
+import type { EventOf } from '../events/schema.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { RulesNote } from './rules/note.js';
 
 /** In the cache: what each context of an agent has been told. */

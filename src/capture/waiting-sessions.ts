@@ -2,8 +2,8 @@
 import { observationsOf } from '../agents/adapter.js';
 import { isFile } from '../agents/jsonl/files.js';
 import { adapterNamed } from '../agents/registry.js';
-import { distinct } from '../model/groups.js';
-import { sessionSlug, type SessionKey } from '../model/session-key.js';
+import { distinct } from '../base/groups.js';
+import { sessionSlug, type SessionKey } from '../events/session-key.js';
 import { readSpoolRecord, type SpoolRecord } from './spool-record.js';
 import { listSpool } from './spool.js';
 

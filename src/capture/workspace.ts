@@ -1,19 +1,26 @@
 import { existsSync } from 'node:fs';
+import { distinct } from '../base/groups.js';
+import { identityOf } from '../base/identity.js';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
+import type { SessionKey } from '../events/session-key.js';
 import { FormerIgnoreChecker, IgnoreChecker, type IgnoreRules } from '../git/ignore.js';
 import type { GitConfig, Repository } from '../git/repository.js';
-import { distinct } from '../model/groups.js';
-import { identityOf } from '../model/identity.js';
-import type { Finder } from '../model/redact/findings.js';
-import { createRedactor, type Redact } from '../model/redact/redactor.js';
-import { inFoldedText } from '../model/redact/terms.js';
-import type { SessionKey } from '../model/session-key.js';
+import { createRedactor, type Redact } from '../redact/redactor.js';
+import type { Finder } from '../redact/spans.js';
+import { inFoldedText } from '../redact/terms.js';
 import { SessionBases } from '../store/session-bases.js';
-import { SessionDraft } from '../store/session-draft.js';
-import { Checkouts, isWithin, normalizePath, resolveLinks, type Located } from './checkouts.js';
-import type { Root } from './checkouts.js';
+import { SessionUpdate } from '../store/session-update.js';
+import {
+  Checkouts,
+  isWithin,
+  normalizePath,
+  resolveLinks,
+  type Located,
+  type Root,
+} from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
-import { EventMaker, type LiveFacts } from './event-maker.js';
+import type { LiveFacts } from './context.js';
+import { EventMaker } from './event-maker.js';
 import { FingerprintSearch, secretFingerprints, termFingerprints } from './rules/fingerprints.js';
 import { knownSecrets } from './rules/secret-values.js';
 import type { SessionRules } from './rules/session-rules.js';
@@ -55,10 +62,10 @@ export class Workspace {
   }
 
   /** With another `author`, a new session is theirs, and is neither shared nor cleaned as ours. */
-  async draft(key: SessionKey, author = this.author): Promise<SessionDraft> {
-    const draft = await SessionDraft.open(this.bases, key, author);
-    draft.isOwn = identityOf(author) === identityOf(this.author);
-    return draft;
+  async update(key: SessionKey, author = this.author): Promise<SessionUpdate> {
+    const update = await SessionUpdate.open(this.bases, key, author);
+    update.isOwn = identityOf(author) === identityOf(this.author);
+    return update;
   }
 
   /** The checkout that holds a directory, or held it before either was removed. */

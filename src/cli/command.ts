@@ -2,14 +2,14 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import { agentShell } from '../agents/shell.js';
-import type { Backstory } from '../app/backstory.js';
-import type { SessionReader } from '../app/session-reader.js';
+import type { Backstory } from '../api/backstory.js';
+import { choice } from '../base/choice.js';
+import { alternatives } from '../base/text.js';
 import { noteOwnRun } from '../capture/own-runs.js';
 import { credentialsFor } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
-import { choice } from '../model/choice.js';
-import { alternatives } from '../model/text.js';
-import type { Output } from './output.js';
+import type { SessionReader } from '../reading/session-reader.js';
+import type { Output } from '../render/output.js';
 import { isAtTerminal } from './questions.js';
 
 export interface Context extends BaseContext {
@@ -76,7 +76,7 @@ export abstract class BackstoryCommand extends Command<Context> {
     const repository = this.opened;
     if (!repository || ('dryRun' in this && this.dryRun === true)) return;
     if (!existsSync(join(repository.commonDir, 'hooks', 'pre-push'))) return;
-    await (await import('../setup/push-hook/install.js')).replaceFirstHook(repository);
+    await (await import('../sync/push-hook/install.js')).replaceFirstHook(repository);
   }
 
   protected get json(): boolean {
@@ -94,7 +94,7 @@ export abstract class BackstoryCommand extends Command<Context> {
   protected async backstory(): Promise<Backstory> {
     const [repository, { Backstory }] = await Promise.all([
       this.repository(),
-      import('../app/backstory.js'),
+      import('../api/backstory.js'),
     ]);
     return new Backstory(repository, { onWarning: (warning) => this.warn(warning) });
   }
@@ -102,7 +102,7 @@ export abstract class BackstoryCommand extends Command<Context> {
   /** The sessions at `remoteUrl`, or without one those of the repository. */
   protected async reader(remoteUrl: string | undefined): Promise<SessionReader> {
     if (remoteUrl === undefined) return this.backstory();
-    const { openRemote } = await import('../app/remote-reader.js');
+    const { openRemote } = await import('../reading/remote-reader.js');
     this.network.onProgress('Fetching the index');
     this.remoteReader = await openRemote(remoteUrl, {
       ...credentialsFor(remoteUrl),

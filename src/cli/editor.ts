@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
-import { BackstoryError } from '../git/errors.js';
-import { writePrivateFile } from '../git/private-files.js';
+import { BackstoryError } from '../base/errors.js';
+import { writePrivateFile } from '../base/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { git } from '../git/run.js';
 

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
-import type { Backstory } from '../app/backstory.js';
-import type { Enrichment } from '../app/enrich.js';
-import { UsageError } from '../git/errors.js';
+import type { Backstory } from '../api/backstory.js';
+import type { Enrichment } from '../assist/enrich.js';
+import { UsageError } from '../base/errors.js';
 import { ReportCommand } from './report-command.js';
 import { viaOption } from './via-option.js';
 
@@ -21,7 +21,7 @@ export abstract class EnrichableCommand extends ReportCommand {
     if (via !== undefined && !this.enrich) throw new UsageError('--via needs --enrich.');
     const [first] = projects;
     if (!this.enrich || !first) return undefined;
-    const { enrich } = await import('../app/enrich.js');
+    const { enrich } = await import('../assist/enrich.js');
     this.context.err.progress('Asking the model… ');
     return enrich(first, { ...request, via, projects });
   }

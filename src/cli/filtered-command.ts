@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import type { SessionFilter } from '../app/filters.js';
+import type { SessionFilter } from '../reading/filters.js';
 import { BackstoryCommand } from './command.js';
 
 /** A command that takes the filters of `query`. */

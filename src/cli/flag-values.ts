@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { UsageError } from '../git/errors.js';
+import { UsageError } from '../base/errors.js';
 
 /** The value of a flag that takes a whole number. */
 export function countOf(flag: string, value: string | undefined, least = 1): number | undefined {

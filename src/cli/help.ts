@@ -1,8 +1,8 @@
+import { columns, indented } from '../render/layout.js';
+import type { Colours } from '../render/output.js';
 import { CATEGORY } from './command.js';
 import { flagsOf, flagUsage, usageOf } from './definition.js';
-import type { Colours } from './output.js';
 import { wordsOf, type AnyCommand } from './parse-arguments.js';
-import { columns, indented } from './render/layout.js';
 
 const FIRST_STEPS = [
   ['backstory init', 'Record the agent sessions of this repository from now on'],

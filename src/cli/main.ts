@@ -1,9 +1,9 @@
 import { getSystemErrorMap } from 'node:util';
 import { Cli } from 'clipanion';
-import { BackstoryError, hasCode, messageOf, UsageError } from '../git/errors.js';
+import { BackstoryError, hasCode, messageOf, UsageError } from '../base/errors.js';
+import { Output } from '../render/output.js';
 import { commandsFor } from './commands/everyday.js';
 import { commandHelp, overview } from './help.js';
-import { Output } from './output.js';
 import { parseArguments } from './parse-arguments.js';
 
 declare const PACKAGE_VERSION: string;
@@ -45,9 +45,4 @@ async function run(args: readonly string[], out: Output, err: Output): Promise<n
     return (await request.command.execute()) ?? 0;
   }
   return 0;
-}
-
-/** For the hook entry, which borrows this bundle for what it has no code of its own for. */
-export function hookWork() {
-  return import('../app/hook-work.js');
 }

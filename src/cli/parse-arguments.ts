@@ -1,5 +1,5 @@
 import { Cli, type Command, type CommandClass } from 'clipanion';
-import { messageOf, UsageError } from '../git/errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import type { Context } from './command.js';
 import { flagsOf } from './definition.js';
 import { nearest } from './nearest.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../git/errors.js';
+import { UsageError } from '../base/errors.js';
 
 /** A person is there to answer, also git's question for a password. */
 export function isAtTerminal(): boolean {

@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
-import type { Backstory } from '../app/backstory.js';
-import { BackstoryError } from '../git/errors.js';
+import type { Backstory } from '../api/backstory.js';
+import { BackstoryError } from '../base/errors.js';
 import { FilteredCommand } from './filtered-command.js';
 
 /** A command over many sessions, of this repository or of all. */
@@ -21,7 +21,7 @@ export abstract class ReportCommand extends FilteredCommand {
 
   protected async projects(): Promise<Backstory[]> {
     if (!this.global) return [await this.backstory()];
-    const { openAllProjects } = await import('../app/projects.js');
+    const { openAllProjects } = await import('../api/projects.js');
     const projects = await openAllProjects({ onWarning: (warning) => this.warn(warning) });
     this.allProjects = projects;
     if (projects.length > 0) return projects;

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
-import type { AgentCommand } from '../app/agent-commands.js';
-import { BackstoryError } from '../git/errors.js';
-import { findProgram } from '../setup/programs.js';
+import { BackstoryError } from '../base/errors.js';
+import { findProgram } from '../base/programs.js';
+import type { AgentCommand } from '../handoff/agent-commands.js';
 
 const PASSED_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
 import type { GitConfig } from '../git/repository.js';
 import { embeddingsFrom, type Embeddings } from './embeddings.js';
 import { PROJECT_FILES, userSettingsFile } from './environment.js';

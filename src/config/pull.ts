@@ -1,18 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { unlessMissing } from '../git/private-files.js';
+import { unlessMissing } from '../base/private-files.js';
 import type { Repository } from '../git/repository.js';
 import { loadConfig, PROJECT_FILES, type Config } from './config.js';
 import { backstoryHome } from './environment.js';
-
-export const PULL_KINDS = ['docker', 'sbx', 'dir'] as const;
-
-export interface PullTarget {
-  kind: (typeof PULL_KINDS)[number];
-  /** Of the container or sandbox, or the folder's path. */
-  name: string;
-}
+import type { PullTarget } from './schema.js';
 
 export interface PullSettings {
   stagingDir: string;

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { PullTarget } from './pull.js';
 import { GATES, levelName, REVIEW_LEVELS } from './review-levels.js';
 
 /** Every scalar is read as text, so that a term such as `007` or `no` stays as it was typed. */
@@ -118,3 +117,11 @@ export const settingsSchema = z.object(
 
 /** What one source of configuration says. */
 export type Settings = z.infer<typeof settingsSchema>;
+
+export const PULL_KINDS = ['docker', 'sbx', 'dir'] as const;
+
+export interface PullTarget {
+  kind: (typeof PULL_KINDS)[number];
+  /** Of the container or sandbox, or the folder's path. */
+  name: string;
+}

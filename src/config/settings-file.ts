@@ -1,6 +1,15 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
-import type { Document, ErrorCode, Scalar } from 'yaml';
-import { BackstoryError } from '../git/errors.js';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type ErrorCode,
+  type Scalar,
+} from 'yaml';
+import { BackstoryError } from '../base/errors.js';
 import { settingsSchema, type Settings } from './schema.js';
 import { misreadText, NOT_UTF8, USE_QUOTES } from './yaml-pitfalls.js';
 

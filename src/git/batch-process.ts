@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Socket } from 'node:net';
-import { GitError } from './errors.js';
+import { GitError } from '../base/errors.js';
 import { explainSpawnFailure, spawnGit } from './run.js';
 
 /**

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { GitError } from './errors.js';
+import { GitError } from '../base/errors.js';
 import type { Repository } from './repository.js';
 import { git, spawnGit, splitOutput } from './run.js';
 

@@ -1,11 +1,19 @@
 import { once } from 'node:events';
-import { closeSync, createWriteStream, existsSync, openSync, readFileSync } from 'node:fs';
-import { readSync, renameSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  createWriteStream,
+  existsSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { BackstoryError, GitError } from './errors.js';
+import { BackstoryError, GitError } from '../base/errors.js';
+import { TEMPORARY_SUFFIX } from '../base/private-files.js';
 import { DURABLE_WRITES } from './fast-import.js';
-import { TEMPORARY_SUFFIX } from './private-files.js';
 import type { Repository } from './repository.js';
 import { spawnGit, tryGit } from './run.js';
 

@@ -1,6 +1,10 @@
 import { BatchProcess, type AnswerParser } from './batch-process.js';
-import { MAX_OBJECT_BYTES } from './object-reader.js';
-import type { CommitInfo, ObjectReader, TreeEntry } from './object-reader.js';
+import {
+  MAX_OBJECT_BYTES,
+  type CommitInfo,
+  type ObjectReader,
+  type TreeEntry,
+} from './object-reader.js';
 
 interface GitObject {
   oid: string;

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { changeMark, readIfPresent, writeIfPossible } from '../base/private-files.js';
 import { locateCheckout } from './locate.js';
-import { changeMark, readIfPresent, writeIfPossible } from './private-files.js';
 
 export interface Place {
   commonDir: string;

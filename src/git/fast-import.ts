@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listIfPresent, readIfPresent } from './private-files.js';
+import { listIfPresent, readIfPresent } from '../base/private-files.js';
 import { outwaitPruning } from './pruning.js';
 import type { Repository } from './repository.js';
 import { git, splitOutput } from './run.js';
@@ -10,7 +10,7 @@ export type FileChange =
   | { path: string; oid: string; isTree?: boolean }
   | { path: string; remove: true };
 
-export interface CommitDraft {
+export interface NewCommit {
   /** `Name <email>` */
   author: string;
   time: Date;
@@ -25,7 +25,7 @@ export interface CommitDraft {
 /** Commits that follow each other, the first of them on top of `parents`. */
 export interface CommitChain {
   parents: readonly string[];
-  commits: readonly CommitDraft[];
+  commits: readonly NewCommit[];
 }
 
 /** fast-import needs a ref to commit on. This one is reset before the end, so is never written. */
@@ -56,7 +56,7 @@ export async function writeCommits(
 export async function writeCommit(
   repository: Repository,
   parents: readonly string[],
-  commit: CommitDraft,
+  commit: NewCommit,
 ): Promise<string> {
   const [tip] = await writeCommits(repository, [{ parents, commits: [commit] }]);
   if (!tip) throw new Error('git fast-import named no commit');

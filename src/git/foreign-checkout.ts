@@ -1,6 +1,6 @@
 /** Reads a checkout that is not ours, wherever its git runs. Nothing in it is changed. */
 import { text } from 'node:stream/consumers';
-import { ProgramFailed } from './child-output.js';
+import { ProgramFailed } from '../base/child-output.js';
 import { splitOutput } from './run.js';
 
 /** Runs git at the checkout's root, with an index that may be written to. */

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
+import { GitError } from '../base/errors.js';
 import { BatchProcess, type AnswerParser } from './batch-process.js';
-import { GitError } from './errors.js';
 import { tryGit } from './run.js';
 
 const FIELDS_PER_ANSWER = 4;

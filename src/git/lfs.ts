@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { listIfPresent } from './private-files.js';
+import { listIfPresent } from '../base/private-files.js';
 import type { GitConfig, Repository } from './repository.js';
 import { tryGit } from './run.js';
 import { NEVER_PROMPT } from './transport.js';

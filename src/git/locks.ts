@@ -6,9 +6,14 @@ import { rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listIfPresent, readIfPresent, unlessMissing, writePrivateFile } from './private-files.js';
-import { isRunning } from './processes.js';
-import type { Repository } from './repository.js';
+import {
+  listIfPresent,
+  readIfPresent,
+  unlessMissing,
+  writePrivateFile,
+} from '../base/private-files.js';
+import { isRunning } from '../base/processes.js';
+import type { GitDirectories } from './directories.js';
 import { tryGit, type GitOptions, type GitResult } from './run.js';
 
 interface Note {
@@ -33,7 +38,7 @@ const SHARED_LOCKS =
 
 /** Runs a git command that may take these locks, which are named from the git directory. */
 export async function tryLockingGit(
-  repository: Repository,
+  repository: GitDirectories,
   args: readonly string[],
   locks: readonly string[],
   options: GitOptions = {},
@@ -59,7 +64,7 @@ export async function tryLockingGit(
 }
 
 /** Removes the locks that a dead git of ours took, and `suspects`, if nobody is using them. */
-export async function clearAbandonedLocks(repository: Repository, suspects: string[] = []) {
+export async function clearAbandonedLocks(repository: GitDirectories, suspects: string[] = []) {
   try {
     const notes = listNotes(repository);
     const dead = notes.filter((note) => !isAlive(note));
@@ -79,7 +84,7 @@ export async function clearAbandonedLocks(repository: Repository, suspects: stri
   }
 }
 
-function listNotes(repository: Repository): Note[] {
+function listNotes(repository: GitDirectories): Note[] {
   return listIfPresent(repository.privatePath(NOTES)).flatMap((name) => {
     const path = repository.privatePath(NOTES, name);
     const [, pid, host = ''] = NOTE_NAME.exec(name) ?? [];
@@ -93,7 +98,7 @@ function isAlive({ pid, host, writtenAt }: Note): boolean {
   return host !== encodeURIComponent(hostname()) || isRunning(pid);
 }
 
-function takenBy({ commonDir }: Repository, { path, writtenAt }: Note): string[] {
+function takenBy({ commonDir }: GitDirectories, { path, writtenAt }: Note): string[] {
   const named = readIfPresent(path)?.split('\n') ?? [];
   return named.filter((lock) => {
     if (!SHARED_LOCKS.test(lock) || lock.includes('..')) return false;

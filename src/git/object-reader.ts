@@ -1,4 +1,4 @@
-import { BackstoryError } from './errors.js';
+import { BackstoryError } from '../base/errors.js';
 
 export interface TreeEntry {
   name: string;

@@ -1,10 +1,9 @@
 /** The repository's own object files. Nothing here looks at an alternate, or drops an object. */
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import { rmSync, statSync, utimesSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { BackstoryError } from './errors.js';
+import { BackstoryError } from '../base/errors.js';
+import { listIfPresent, unlessMissing } from '../base/private-files.js';
 import { OBJECT_ID } from './object-reader.js';
-import { listIfPresent, unlessMissing } from './private-files.js';
 import type { Repository } from './repository.js';
 import { git, splitOutput, tryGit } from './run.js';
 

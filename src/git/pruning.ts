@@ -6,11 +6,17 @@ import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BackstoryError } from './errors.js';
-import { readIfPresent, unlessMissing } from './private-files.js';
-import { commandLineOf } from './processes.js';
-import type { Repository } from './repository.js';
+import { BackstoryError } from '../base/errors.js';
+import { readIfPresent, unlessMissing } from '../base/private-files.js';
+import { commandLineOf } from '../base/processes.js';
+import type { CatFile } from './cat-file.js';
+import type { GitDirectories } from './directories.js';
 import { tryGit } from './run.js';
+
+interface Prunable extends GitDirectories {
+  objects: Pick<CatFile, 'resolve'>;
+  config(): Promise<ReadonlyMap<string, readonly string[]>>;
+}
 
 const WAIT_AT_MOST_MS = 60_000;
 const POLL_MS = 100;
@@ -24,7 +30,7 @@ export function collectionStamp(commonDir: string): string {
 }
 
 /** Waits for a gc that spares no new object. An ordinary one, which may take long, does no harm. */
-export async function outwaitPruning(repository: Repository): Promise<void> {
+export async function outwaitPruning(repository: Prunable): Promise<void> {
   const deadline = performance.now() + WAIT_AT_MOST_MS;
   while (await isPruning(repository)) {
     if (performance.now() > deadline) {
@@ -39,7 +45,7 @@ export async function outwaitPruning(repository: Repository): Promise<void> {
 
 /** Whether every object is present that `tips` lead to and `known` do not. */
 export async function isConnected(
-  repository: Repository,
+  repository: Prunable,
   tips: readonly string[],
   known: readonly string[],
 ): Promise<boolean> {
@@ -55,7 +61,7 @@ export async function isConnected(
   return status === 0 && stdout === '';
 }
 
-async function isPruning(repository: Repository): Promise<boolean> {
+async function isPruning(repository: Prunable): Promise<boolean> {
   const [pid, host] = readIfPresent(join(repository.commonDir, 'gc.pid'))?.trim().split(' ') ?? [];
   if (host !== hostname()) return false;
   const commandLine = commandLineOf(Number(pid));

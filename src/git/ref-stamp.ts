@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { listIfPresent, unlessMissing } from './private-files.js';
+import { listIfPresent, unlessMissing } from '../base/private-files.js';
 import type { Repository } from './repository.js';
 
 /** A second change within one tick of the file system's clock would leave the same stamp. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BackstoryError, GitError } from './errors.js';
+import { BackstoryError, GitError } from '../base/errors.js';
 import { DURABLE_WRITES } from './fast-import.js';
 import { tryLockingGit } from './locks.js';
 import { collectionStamp, isConnected, outwaitPruning } from './pruning.js';

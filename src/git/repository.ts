@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { BackstoryError, GitError } from '../base/errors.js';
 import { CatFile } from './cat-file.js';
-import { BackstoryError, GitError } from './errors.js';
 import { clearAbandonedLocks, tryLockingGit } from './locks.js';
 import { collectionStamp } from './pruning.js';
 import { git, splitOutput, tryGit } from './run.js';

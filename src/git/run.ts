@@ -1,7 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { Readable } from 'node:stream';
-import { BackstoryError, GitError, hasCode } from './errors.js';
+import { BackstoryError, GitError, hasCode } from '../base/errors.js';
 
 /** A git hook or an agent may pass these down; each would point our git at the wrong place. */
 const INHERITED_LOCATIONS = new Set([

@@ -1,4 +1,4 @@
-import { BackstoryError } from './errors.js';
+import { BackstoryError } from '../base/errors.js';
 import { DURABLE_WRITES } from './fast-import.js';
 import { OBJECT_ID } from './object-reader.js';
 import { outwaitPruning } from './pruning.js';

@@ -1,5 +1,10 @@
-import { listFiles, readListed } from './object-reader.js';
-import type { ObjectReader, TreeEntry, TreeFile } from './object-reader.js';
+import {
+  listFiles,
+  readListed,
+  type ObjectReader,
+  type TreeEntry,
+  type TreeFile,
+} from './object-reader.js';
 
 /** Our trees are shallower. One from elsewhere could nest without end. */
 const MAX_DEPTH = 8;

@@ -6,8 +6,8 @@ import * as fs from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { outputOf } from './child-output.js';
-import { BackstoryError } from './errors.js';
+import { outputOf } from '../base/child-output.js';
+import { BackstoryError } from '../base/errors.js';
 import type { RunGit } from './foreign-checkout.js';
 import { git, spawnGit, splitOutput, tryGit } from './run.js';
 

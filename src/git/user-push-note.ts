@@ -1,6 +1,6 @@
 /** Several hooks may see one push. The first notes the id of its git, and the others then leave. */
 import { rmSync } from 'node:fs';
-import { readIfPresent, writePrivateFile } from './private-files.js';
+import { readIfPresent, writePrivateFile } from '../base/private-files.js';
 import type { Repository } from './repository.js';
 
 /** Within our folder of the git directory. */

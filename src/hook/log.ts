@@ -1,6 +1,10 @@
 import { statSync, writeSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { HOOK_PROTOCOLS, type Borrower, type HookCall } from '../agents/hook-protocol.js';
+import type { Borrower, HookCall } from '../agents/hook-protocol.js';
+import { HOOK_PROTOCOLS } from '../agents/hook-registry.js';
+import { messageOf } from '../base/errors.js';
+import { asObject, isObject } from '../base/json.js';
+import { readIfPresent, unlessMissing } from '../base/private-files.js';
 import { noteRules, type Occasion } from '../capture/rules/note.js';
 import {
   isMarkedUnrecorded,
@@ -14,10 +18,7 @@ import {
   type SpoolHeader,
 } from '../capture/spool.js';
 import { captureIsOff, recallIsOff } from '../config/environment.js';
-import { messageOf } from '../git/errors.js';
 import { branchInHeadFile, locateCheckout, type CheckoutLocation } from '../git/locate.js';
-import { readIfPresent, unlessMissing } from '../git/private-files.js';
-import { asObject, isObject } from '../model/json.js';
 import { readPayload, type Payload } from './read-payload.js';
 
 export interface LogRequest {

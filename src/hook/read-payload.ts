@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
-import { hasCode } from '../git/errors.js';
-import { CLIP_ABOVE_BYTES, JsonClipper } from '../model/json-clipper.js';
-import { parseJson } from '../model/json.js';
+import { hasCode } from '../base/errors.js';
+import { CLIP_ABOVE_BYTES, JsonClipper } from '../base/json-clipper.js';
+import { parseJson } from '../base/json.js';
 
 export interface Payload {
   /** Undefined when it is too large to keep. */

@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { HookAnswer, Moment, ToolAction } from '../agents/hook-protocol.js';
 import type { Reminder } from '../capture/spool.js';
 import { captureIsOff } from '../config/environment.js';
+import type { SessionKey } from '../events/session-key.js';
 import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
 import type * as ByMeaning from '../memory/recall/by-meaning.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
@@ -12,8 +13,7 @@ import type * as ShellActions from '../memory/recall/shell-action.js';
 import { mayHaveMemory, recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
 import { Told } from '../memory/recall/told.js';
-import type { SessionKey } from '../model/session-key.js';
-import type * as CommandLine from '../cli/main.js';
+import type * as SlowWork from './slow-work.js';
 
 export interface Recalled {
   answer: HookAnswer;
@@ -51,7 +51,7 @@ async function currentTable(checkout: CheckoutLocation): Promise<RecallTable> {
   if (saved?.stamp === stamp) return saved;
   if (!mayHaveMemory(checkout)) return RecallTable.of(stamp, []).save(tablePath(checkout));
   // While the configuration is broken, the rules as they last stood are better than none.
-  return (await slowPath()).buildRecallTable(checkout.workTree).catch((error: unknown) => {
+  return (await slowWork()).buildRecallTable(checkout.workTree).catch((error: unknown) => {
     if (saved) return saved;
     throw error;
   });
@@ -102,7 +102,7 @@ async function inform(
   if (moment.kind === 'start') {
     if (moment.isFresh) told.forget();
     if (told.read().has(OPENING)) return tell('start', select.standingRules(table));
-    const sections = await (await slowPath()).openingSections(checkout.workTree, session);
+    const sections = await (await slowWork()).opening(checkout.workTree, session);
     told.add([OPENING]);
     return tell('start', select.standingRules(table), { sections });
   }
@@ -172,17 +172,19 @@ function pathsIn({ checkout, cwd }: Situation, files: readonly string[]): string
   });
 }
 
-async function slowPath() {
-  const { loadBundle } = await import('./load-bundle.js');
-  return (loadBundle(join(__dirname, 'cli.cjs'), 'hook') as typeof CommandLine).hookWork();
+async function slowWork(): Promise<typeof SlowWork> {
+  return (await bundleBeside('slow-work.cjs', 'hook')) as typeof SlowWork;
 }
 
 async function byMeaning(): Promise<typeof ByMeaning> {
-  const { loadBundle } = await import('./load-bundle.js');
-  return loadBundle(join(__dirname, 'by-meaning.cjs'), 'meaning') as typeof ByMeaning;
+  return (await bundleBeside('by-meaning.cjs', 'meaning')) as typeof ByMeaning;
 }
 
 async function shellActions(): Promise<typeof ShellActions> {
-  const { loadBundle } = await import('./load-bundle.js');
-  return loadBundle(join(__dirname, 'shell-action.cjs'), 'guard') as typeof ShellActions;
+  return (await bundleBeside('shell-action.cjs', 'guard')) as typeof ShellActions;
+}
+
+async function bundleBeside(name: string, purpose: string): Promise<unknown> {
+  const { loadBundle } = await import('../config/load-bundle.js');
+  return loadBundle(join(__dirname, name), purpose);
 }

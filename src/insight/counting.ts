@@ -1,4 +1,4 @@
-import { compareText } from '../model/text.js';
+import { compareText } from '../base/text.js';
 import type { SessionRecord } from '../store/index/record.js';
 
 /** A session's index record, and the repository that it belongs to. */
@@ -34,3 +34,5 @@ export function sumOf<Item>(
 export function rounded(value: number, digits = 1): number {
   return Number(value.toFixed(digits));
 }
+
+export const PRIVATE_INTENT = 'A private session';

@@ -1,4 +1,4 @@
-import { identityOf, nameOf } from '../model/identity.js';
+import { identityOf, nameOf } from '../base/identity.js';
 import { groupedBy, sumOf, type Entry } from './counting.js';
 
 export interface Totals {

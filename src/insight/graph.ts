@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { nameOf } from '../model/identity.js';
-import { categoryOf, isTestFor } from '../model/summary/categories.js';
-import { compareText } from '../model/text.js';
+import { categoryOf, isTestFor } from '../analysis/summary/categories.js';
+import { nameOf } from '../base/identity.js';
+import { compareText } from '../base/text.js';
 import { groupedBy, rounded, sumOf, type Entry } from './counting.js';
 
 export interface Graph {

@@ -1,7 +1,7 @@
 /** What a tool says: a line of ours, then a line of JSON an item, which no stored text can break out of. */
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { BackstoryError, messageOf } from '../git/errors.js';
-import { counted, oneLine, printable, shorten } from '../model/text.js';
+import { BackstoryError, messageOf } from '../base/errors.js';
+import { counted, oneLine, printable, shorten } from '../base/text.js';
 
 export interface Answer {
   /** Our own words, and never stored ones. */

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
+import { nameOf } from '../base/identity.js';
 import { itemNamed } from '../memory/context.js';
-import { nameOf } from '../model/identity.js';
-import { WORK_KINDS } from '../model/memory/fields.js';
-import type { WorkItem } from '../model/memory/work.js';
+import { WORK_KINDS } from '../store/memory/fields.js';
+import type { WorkItem } from '../store/memory/work.js';
 import { AS_DATA } from './answer.js';
 import { ADDS, optionalText, READS, text, tool, type Call } from './tool.js';
 
@@ -62,7 +62,9 @@ async function trustedWork({ memory }: Call, { all = false } = {}): Promise<Work
   const { context } = memory.learnings;
   const work = await memory.ledger.list({ all });
   const { items } = await context.project.contents();
-  const trusted = new Set(items.filter((item) => context.mayTell(item)).map((item) => item.id));
+  const trusted = new Set(
+    items.filter((item) => context.trust.ofWork(item)).map((item) => item.id),
+  );
   return work.filter((item) => trusted.has(item.id));
 }
 

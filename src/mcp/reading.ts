@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { BackstoryError } from '../git/errors.js';
-import type { SessionEvent } from '../model/events.js';
-import { nameOf } from '../model/identity.js';
-import type { Learning } from '../model/memory/learning.js';
-import { listed, shorten } from '../model/text.js';
+import { BackstoryError } from '../base/errors.js';
+import { nameOf } from '../base/identity.js';
+import { listed, shorten } from '../base/text.js';
+import type { SessionEvent } from '../events/schema.js';
 import type { SearchHit } from '../search/hits.js';
 import type { SessionRecord } from '../store/index/record.js';
+import type { Learning } from '../store/memory/learning.js';
 import { AS_DATA, type Answer } from './answer.js';
 import { limit, optionalText, READS, text, tool, type Call } from './tool.js';
 
@@ -30,14 +30,17 @@ export const search = tool(
       limit,
     },
   },
-  async ({ query, limit = DEFAULT_LIMIT, ...filter }, { backstory, memory, trustsSession }) => {
+  async (
+    { query, limit = DEFAULT_LIMIT, ...filter },
+    { backstory, memory, trust, trustsSession },
+  ) => {
     const hits = await backstory.search(query, {
       ...filter,
       limit,
       admits: (subject) =>
         subject.kind === 'session'
           ? trustsSession(subject.record)
-          : isTrusted(memory, subject.learning),
+          : trust.ofLearning(subject.learning),
     });
     const heading = hits.length > 0 ? `Best first. ${AS_DATA}` : 'Nothing matches.';
     return { heading, items: hits.map(hitItem) };
@@ -65,9 +68,9 @@ export const fileHistory = tool(
     annotations: READS,
     input: { path: text('A path, folder or glob'), limit },
   },
-  async ({ path, limit = DEFAULT_LIMIT }, { backstory, memory, trustsSession }) => {
+  async ({ path, limit = DEFAULT_LIMIT }, { backstory, memory, trust, trustsSession }) => {
     const known = await memory.learnings.stored();
-    const trusted = new Set(known.filter((each) => isTrusted(memory, each)).map(keyOf));
+    const trusted = new Set(known.filter((each) => trust.ofLearning(each)).map(keyOf));
     const learnings = await memory.list({ file: path, status: 'active' }, { quotes: false });
     const sessions: SessionRecord[] = [];
     for (const record of await backstory.query({ file: path, recent: SESSIONS_CONSIDERED })) {
@@ -80,9 +83,9 @@ export const fileHistory = tool(
   },
 );
 
-async function getLearning({ memory }: Call, id: string): Promise<Answer> {
+async function getLearning({ memory, trust }: Call, id: string): Promise<Answer> {
   const learning = await memory.learnings.find(id);
-  if (!isTrusted(memory, learning)) throw withheld(learning.id);
+  if (!trust.ofLearning(learning)) throw withheld(learning.id);
   const { tags, paths, guard, stale, fromUser, evidence } = await memory.view(learning);
   const details = { tags, paths, guard, stale, fromUser };
   const items = [{ ...learningItem(learning), ...details }, ...evidence.slice(0, QUOTES_SHOWN)];
@@ -101,10 +104,6 @@ async function getSession({ backstory, trustsSession }: Call, id: string, from?:
     items: [sessionItem(session.record), ...events],
     more: (shown: number) => `Go on with from: ${JSON.stringify(events[shown - 1]?.event)}`,
   };
-}
-
-function isTrusted(memory: Call['memory'], learning: Pick<Learning, 'scope' | 'vouchedBy'>) {
-  return learning.scope === 'global' || memory.learnings.context.trusts(learning);
 }
 
 function withheld(id: string): BackstoryError {

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { BackstoryError } from '../git/errors.js';
-import { CATEGORIES, LEARNING_KINDS, type Evidence } from '../model/memory/fields.js';
-import { oneLine } from '../model/text.js';
+import { CATEGORIES } from '../analysis/drafts/draft.js';
+import { BackstoryError } from '../base/errors.js';
+import { oneLine } from '../base/text.js';
+import { LEARNING_KINDS, type Citation } from '../store/memory/fields.js';
 import { standingOf } from './reading.js';
 import { ADDS, optionalText, text, tool, type Call } from './tool.js';
 
@@ -55,7 +56,7 @@ async function promptWith({ backstory, memory }: Call, quote: string) {
     return words.length < SHORTEST_QUOTE ? typed === words : typed.includes(words);
   });
   return (
-    prompt && ({ agent: current.agent, session: current.id, event: prompt.id } satisfies Evidence)
+    prompt && ({ agent: current.agent, session: current.id, event: prompt.id } satisfies Citation)
   );
 }
 

@@ -1,9 +1,9 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { callingSession } from '../agents/shell.js';
-import { openBackstory, type OpenOptions } from '../app/backstory.js';
-import { Memory } from '../app/memory.js';
-import { sessionTrust } from '../app/session-trust.js';
+import { openBackstory } from '../api/backstory.js';
+import { Memory } from '../memory/memory.js';
+import type { OpenOptions } from '../reading/clone.js';
 import { workAdd, workClose, workList, workStart } from './ledger.js';
 import { fileHistory, get, search } from './reading.js';
 import { save } from './save.js';
@@ -34,12 +34,12 @@ export async function serve(options: OpenOptions & { directory: string; version:
     const backstory = await openBackstory(options.directory, { ...options, agent });
     let memory: Memory | undefined;
     try {
-      await backstory.catchUp();
       memory = await Memory.open(backstory);
       // A sweep removes learnings, which no call here may do.
       memory.ledger.onFeatureMerged = undefined;
-      const trustsSession = await sessionTrust(backstory, memory.learnings.context);
-      return await work({ backstory, memory, trustsSession });
+      const { trust } = memory.learnings.context;
+      const trustsSession = await trust.ofSessions(backstory);
+      return await work({ backstory, memory, trust, trustsSession });
     } finally {
       memory?.learnings.context.close();
       backstory.close();

@@ -1,15 +1,17 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
-import type { Backstory } from '../app/backstory.js';
-import type { Memory } from '../app/memory.js';
+import type { Backstory } from '../api/backstory.js';
+import type { Memory } from '../memory/memory.js';
 import type { SessionRecord } from '../store/index/record.js';
+import type { Trust } from '../store/trust.js';
 import { answerOf, failureOf, type Answer } from './answer.js';
 
 /** The repository as it is during one call. */
 export interface Call {
   backstory: Backstory;
   memory: Memory;
+  trust: Trust;
   trustsSession: (record: SessionRecord) => Promise<boolean>;
 }
 

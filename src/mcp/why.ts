@@ -1,4 +1,4 @@
-import { nameOf } from '../model/identity.js';
+import { nameOf } from '../base/identity.js';
 import { AS_DATA } from './answer.js';
 import { READS, text, tool } from './tool.js';
 

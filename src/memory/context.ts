@@ -1,17 +1,15 @@
 import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
+import { BackstoryError, UsageError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
 import { redactorFor } from '../capture/redaction.js';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
-import { BackstoryError, UsageError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
-import { distinct } from '../model/groups.js';
-import { voucherOf } from '../model/identity.js';
-import type { Evidence } from '../model/memory/fields.js';
-import type { Scope } from '../model/memory/learning.js';
-import type { Item } from '../model/memory/log.js';
-import type { Redact } from '../model/redact/redactor.js';
-import { sessionSlug } from '../model/session-key.js';
-import type { SessionRecord } from '../store/index/record.js';
+import type { Redact } from '../redact/redactor.js';
+import type { Citation } from '../store/memory/fields.js';
+import type { Scope } from '../store/memory/learning.js';
+import type { Item } from '../store/memory/log.js';
 import { MemoryStore } from '../store/memory/store.js';
+import { Trust } from '../store/trust.js';
 import { createGlobalRepository, openGlobalRepository } from './global-store.js';
 import type { RecordedActions } from './guards/recorded.js';
 
@@ -21,6 +19,8 @@ const IDS_NAMED = 5;
 export class MemoryContext {
   readonly user: string;
   readonly project: MemoryStore;
+  /** @internal */
+  readonly trust: Trust;
   /** @internal What a new guard is tried on. */
   recordedActions: (() => Promise<RecordedActions>) | undefined;
   private global: MemoryStore | undefined;
@@ -35,6 +35,7 @@ export class MemoryContext {
   ) {
     this.user = authorOf(git);
     this.project = new MemoryStore(repository, this.user);
+    this.trust = new Trust(git, config.memory.trust, this.project);
   }
 
   static async open(repository: Repository, agent = agentShell(), load = loadConfig) {
@@ -69,24 +70,19 @@ export class MemoryContext {
   }
 
   /** Where an agent that is asking is at work, as evidence, if it says. */
-  get currentSession(): Evidence[] | undefined {
+  get currentSession(): Citation[] | undefined {
     const session = this.agent?.session;
     return session && [{ agent: session.agent, session: session.id }];
   }
 
-  /** An agent's proposal is told only to the agents of the person whose agent wrote it. */
+  /** @deprecated An internal, which gets nothing new. */
   mayTell(item: Item): boolean {
-    return item.isProposal ? this.project.isVouchedByUser(item) : this.trusts(item);
+    return this.trust.ofWork(item);
   }
 
-  /** With `memory.trust: mine`, only what this user wrote or accepted reaches their agent. */
+  /** @deprecated An internal, which gets nothing new. */
   trusts(item: Pick<Item, 'vouchedBy'>): boolean {
-    return this.config.memory.trust === 'team' || this.project.isVouchedByUser(item);
-  }
-
-  /** @internal */
-  trustsSession(record: SessionRecord): boolean {
-    return this.trusts({ vouchedBy: [voucherOf(record.author, sessionSlug(record))] });
+    return this.trust.ofLearning(item);
   }
 }
 

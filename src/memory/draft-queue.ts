@@ -1,8 +1,8 @@
-import { lastingness } from '../model/drafts/correction-cues.js';
-import { identityOf } from '../model/identity.js';
-import type { Learning } from '../model/memory/learning.js';
-import { overlap, termsOf } from '../model/terms.js';
-import { compareText } from '../model/text.js';
+import { lastingness } from '../analysis/corrections/cues.js';
+import { identityOf } from '../base/identity.js';
+import { overlap, termsOf } from '../base/terms.js';
+import { compareText } from '../base/text.js';
+import type { Learning } from '../store/memory/learning.js';
 
 export interface DraftGroup {
   /** The one that is shown, and accepted for all. */

@@ -1,8 +1,5 @@
-import type { Fields } from '../model/memory/fields.js';
-import type { SessionKey } from '../model/session-key.js';
-
-/** Whether a session is kept from the agent that is asking. */
-export type Hides = (session: SessionKey) => Promise<boolean>;
+import type { Hides } from '../store/catalog.js';
+import type { Fields } from '../store/memory/fields.js';
 
 type Sourced = Pick<Fields, 'evidence'> & { acceptedAt?: string | null };
 

@@ -1,20 +1,23 @@
 /** Turns what a person or an agent typed into fields that may be stored. */
-import { choice } from '../model/choice.js';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
-import { UsageError } from '../git/errors.js';
-import { alternativesOf, MOST_ALTERNATIVES } from '../model/glob/choices.js';
-import { distinct } from '../model/groups.js';
+import { CATEGORIES } from '../analysis/drafts/draft.js';
+import { signatureOf } from '../analysis/loops/signature.js';
+import { choice } from '../base/choice.js';
+import { UsageError } from '../base/errors.js';
+import { alternativesOf, MOST_ALTERNATIVES } from '../base/glob/choices.js';
+import { isGlob } from '../base/glob/path-pattern.js';
+import { distinct } from '../base/groups.js';
+import { parseUntil } from '../base/since.js';
 import {
-  CATEGORIES,
   LEARNING_KINDS,
   MAX_LABEL_LENGTH,
   MAX_LIST_LENGTH,
-} from '../model/memory/fields.js';
-import { MAX_TEXT_LENGTH, SEVERITIES, type Fields, type Guard } from '../model/memory/fields.js';
-import type { Learning } from '../model/memory/learning.js';
-import { isGlob } from '../model/memory/path-pattern.js';
-import { signatureOf } from '../model/memory/signature.js';
-import { parseUntil } from '../model/since.js';
+  MAX_TEXT_LENGTH,
+  SEVERITIES,
+  type Fields,
+  type Guard,
+} from '../store/memory/fields.js';
+import type { Learning } from '../store/memory/learning.js';
 import type { MemoryContext } from './context.js';
 import { refuseIfTooBroad } from './guards/breadth.js';
 import { refuseIfItStoppedAllWork } from './guards/trial.js';

@@ -1,21 +1,22 @@
-import { BackstoryError, UsageError } from '../git/errors.js';
-import { distinct } from '../model/groups.js';
-import { MAX_LIST_LENGTH, type Evidence, type Fields } from '../model/memory/fields.js';
-import { comparableText, itemSlug, learningId } from '../model/memory/item-id.js';
-import { contentOf, learningOf, type Learning, type Scope } from '../model/memory/learning.js';
-import { operationsOf, reduce, type Operation, type Removal } from '../model/memory/log.js';
+import { comparableText, itemSlug, learningId } from '../analysis/drafts/item-id.js';
+import { BackstoryError, UsageError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
+import type { Hides } from '../store/catalog.js';
 import type { SessionDraftItem } from '../store/memory/drafts.js';
+import { MAX_LIST_LENGTH, type Citation, type Fields } from '../store/memory/fields.js';
+import { contentOf, learningOf, type Learning, type Scope } from '../store/memory/learning.js';
+import { operationsOf, reduce, type Operation, type Removal } from '../store/memory/log.js';
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { itemNamed, type MemoryContext } from './context.js';
 import { groupDrafts, type DraftGroup } from './draft-queue.js';
-import { withoutHidden, type Hides } from './hidden.js';
+import { withoutHidden } from './hidden.js';
 import { fieldsFrom, type LearningInput } from './input.js';
 
 export interface AddOptions {
   global?: boolean;
   /** For what an agent saves: where it came from. With `quoted`, that event is a typed prompt. */
-  evidence?: Evidence[];
+  evidence?: Citation[];
   quoted?: boolean;
 }
 

@@ -1,28 +1,29 @@
 import { randomUUID } from 'node:crypto';
+import { itemId } from '../analysis/drafts/item-id.js';
+import { choice } from '../base/choice.js';
+import { UsageError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
+import { compareText, oneLine } from '../base/text.js';
 import { defaultBranch } from '../config/default-branch.js';
-import { UsageError } from '../git/errors.js';
 import { readHead } from '../git/history.js';
-import { choice } from '../model/choice.js';
-import { distinct } from '../model/groups.js';
+import type { Hides } from '../store/catalog.js';
 import {
   MAX_LABEL_LENGTH,
   WORK_KINDS,
   type Fields,
   type WorkKind,
-} from '../model/memory/fields.js';
-import { itemId } from '../model/memory/item-id.js';
-import { reduce, type Item } from '../model/memory/log.js';
+} from '../store/memory/fields.js';
+import { reduce, type Item } from '../store/memory/log.js';
+import type { ItemChange } from '../store/memory/store.js';
 import {
   childrenOf,
   withDescendants,
   WORK_LETTERS,
   workOf,
   type WorkItem,
-} from '../model/memory/work.js';
-import { compareText, oneLine } from '../model/text.js';
-import type { ItemChange } from '../store/memory/store.js';
+} from '../store/memory/work.js';
 import { itemNamed, type MemoryContext } from './context.js';
-import { withoutHidden, type Hides } from './hidden.js';
+import { withoutHidden } from './hidden.js';
 import { checkedText } from './input.js';
 import { findClosings } from './work-done.js';
 
@@ -191,7 +192,9 @@ export class Ledger {
   /** For an agent that starts: first what is under way, and on this branch. */
   async openLines(branch: string | undefined, { onlyHere = false } = {}): Promise<string[]> {
     const { items } = await this.context.project.contents();
-    const trusted = new Set(items.filter((item) => this.context.mayTell(item)).map(({ id }) => id));
+    const trusted = new Set(
+      items.filter((item) => this.context.trust.ofWork(item)).map(({ id }) => id),
+    );
     const open = (await this.list()).filter(
       ({ id, status }) => status !== 'closed' && trusted.has(id),
     );

@@ -1,18 +1,18 @@
-import { choice } from '../model/choice.js';
-import { deedOf } from '../model/drafts/deed.js';
-import type { SessionEvent } from '../model/events.js';
-import { mapInGroups } from '../model/groups.js';
+import { deedOf } from '../analysis/corrections/deed.js';
+import { CATEGORIES } from '../analysis/drafts/draft.js';
+import { choice } from '../base/choice.js';
+import { matchesPath } from '../base/glob/path-pattern.js';
+import { mapInGroups } from '../base/groups.js';
+import { compareText, shorten } from '../base/text.js';
+import type { SessionEvent } from '../events/schema.js';
+import { sessionSlug } from '../events/session-key.js';
 import {
-  CATEGORIES,
   LEARNING_KINDS,
   LEARNING_STATUSES,
   SEVERITIES,
-  type Evidence,
-} from '../model/memory/fields.js';
-import type { Learning, Scope } from '../model/memory/learning.js';
-import { matchesPath } from '../model/memory/path-pattern.js';
-import { sessionSlug } from '../model/session-key.js';
-import { compareText, shorten } from '../model/text.js';
+  type Citation,
+} from '../store/memory/fields.js';
+import type { Learning, Scope } from '../store/memory/learning.js';
 import { fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings, type Staleness } from './staleness.js';
@@ -33,7 +33,7 @@ export interface LearningFilter {
   file?: string;
 }
 
-export interface QuotedEvidence extends Evidence {
+export interface QuotedEvidence extends Citation {
   /** Read from the session. Null when that was deleted, or is not here. */
   quote: string | null;
   /** What the agent had just done. */
@@ -138,9 +138,9 @@ function testOf(filter: LearningFilter, file: string | undefined): (learning: Le
     (file === undefined || learning.paths.some((pattern) => matchesPath(pattern, file)));
 }
 
-async function quotesFor(evidence: readonly Evidence[], source: EventSource | undefined) {
-  const quotes = new Map<Evidence, { quote: string; after?: string; isTyped: boolean }>();
-  const bySession = new Map<string, Evidence[]>();
+async function quotesFor(evidence: readonly Citation[], source: EventSource | undefined) {
+  const quotes = new Map<Citation, { quote: string; after?: string; isTyped: boolean }>();
+  const bySession = new Map<string, Citation[]>();
   for (const each of source ? evidence : []) {
     const slug = sessionSlug({ agent: each.agent, id: each.session });
     if (each.event) bySession.set(slug, [...(bySession.get(slug) ?? []), each]);

@@ -1,9 +1,9 @@
 /** Learnings as people keep them in files: Markdown with YAML front matter. */
 import { parseDocument } from 'yaml';
-import { BackstoryError } from '../git/errors.js';
-import { asArray, asObject, isObject } from '../model/json.js';
-import { withFrontMatter } from '../model/memory/front-matter.js';
-import type { Learning } from '../model/memory/learning.js';
+import { BackstoryError } from '../base/errors.js';
+import { withFrontMatter } from '../base/front-matter.js';
+import { asArray, asObject, isObject } from '../base/json.js';
+import type { Learning } from '../store/memory/learning.js';
 import type { LearningInput } from './input.js';
 
 export interface WrittenLearning extends LearningInput {

@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathMatcher } from '../base/glob/path-pattern.js';
+import { shortHash } from '../base/hash.js';
 import type { Repository } from '../git/repository.js';
 import { trackedFiles } from '../git/work-tree.js';
-import { shortHash } from '../model/hash.js';
-import type { Learning } from '../model/memory/learning.js';
-import { pathMatcher } from '../model/memory/path-pattern.js';
-import { isSecretFile } from '../model/redact/secret-files.js';
+import { isSecretFile } from '../redact/secret-files.js';
+import type { Learning } from '../store/memory/learning.js';
 
 export type Staleness = 'gone' | 'rewritten';
 

@@ -1,11 +1,11 @@
-import type { Repository } from '../git/repository.js';
-import { alternativesOf } from '../model/glob/choices.js';
+import { comparableText } from '../analysis/drafts/item-id.js';
+import { alternativesOf } from '../base/glob/choices.js';
+import { compareText } from '../base/text.js';
 import { lastChangeTime } from '../git/history.js';
-import { comparableText } from '../model/memory/item-id.js';
-import { isInForce, type Learning } from '../model/memory/learning.js';
-import { compareText } from '../model/text.js';
-import type { Ledger } from './ledger.js';
+import type { Repository } from '../git/repository.js';
+import { isInForce, type Learning } from '../store/memory/learning.js';
 import type { Learnings } from './learnings.js';
+import type { Ledger } from './ledger.js';
 import { staleLearnings } from './staleness.js';
 import { readUsage, type Usage } from './usage.js';
 

@@ -1,5 +1,5 @@
-import { UsageError } from '../git/errors.js';
-import { contentOf, isInForce, type Learning } from '../model/memory/learning.js';
+import { UsageError } from '../base/errors.js';
+import { contentOf, isInForce, type Learning } from '../store/memory/learning.js';
 import { unpurged } from '../store/memory/merge.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { splitAtCommas, tagOf } from './input.js';

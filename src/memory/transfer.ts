@@ -1,18 +1,18 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BackstoryError } from '../git/errors.js';
-import { replaceFile } from '../git/private-files.js';
+import { ITEM_ID, itemSlug } from '../analysis/drafts/item-id.js';
+import { choice } from '../base/choice.js';
+import { BackstoryError } from '../base/errors.js';
+import { replaceFile } from '../base/private-files.js';
 import {
   LEARNING_STATUSES,
   MAX_LABEL_LENGTH,
   type Fields,
   type Guard,
-} from '../model/memory/fields.js';
-import { ITEM_ID, itemSlug } from '../model/memory/item-id.js';
-import { contentOf, type Learning, type Scope } from '../model/memory/learning.js';
+} from '../store/memory/fields.js';
+import { contentOf, type Learning, type Scope } from '../store/memory/learning.js';
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
-import { choice } from '../model/choice.js';
 import type { GuardTrial } from './guards/trial.js';
 import { fieldsFrom } from './input.js';
 import { unanchored, type Learnings } from './learnings.js';

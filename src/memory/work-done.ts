@@ -1,4 +1,5 @@
 /** Finds finished work in git's history, so that no git hook has to have run. */
+import { distinct } from '../base/groups.js';
 import { defaultBranch } from '../config/default-branch.js';
 import { defaultRemoteName } from '../config/remotes.js';
 import { isAncestor } from '../git/history.js';
@@ -9,8 +10,7 @@ import {
   wasMergedInto,
   type CommitMessage,
 } from '../git/merges.js';
-import { distinct } from '../model/groups.js';
-import { childrenOf, type WorkItem } from '../model/memory/work.js';
+import { childrenOf, type WorkItem } from '../store/memory/work.js';
 import type { MemoryContext } from './context.js';
 
 /** An id, or at least six of its digits, and a colon. */

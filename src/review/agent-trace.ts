@@ -1,8 +1,8 @@
 /** Links in the open Agent Trace format, version 0.1: https://agent-trace.dev */
+import { distinct } from '../base/groups.js';
+import { shortHash } from '../base/hash.js';
 import type { Commit } from '../git/commits.js';
-import { distinct } from '../model/groups.js';
-import { shortHash } from '../model/hash.js';
-import type { Block, Why } from './why.js';
+import type { Block, Why } from './why/sessions.js';
 
 const PROVIDERS: [RegExp, string][] = [
   [/^claude/, 'anthropic'],

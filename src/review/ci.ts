@@ -1,5 +1,5 @@
-import { readIfPresent } from '../git/private-files.js';
-import { asObject, asString, parseJson } from '../model/json.js';
+import { asObject, asString, parseJson } from '../base/json.js';
+import { readIfPresent } from '../base/private-files.js';
 
 /** What a CI system says about the pull request that it is building. */
 export interface PullRequest {

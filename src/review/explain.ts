@@ -1,5 +1,5 @@
 /** Turns line links into what `why` tells: blocks of lines, and the sessions behind them. */
-import { distinct } from '../model/groups.js';
+import { distinct } from '../base/groups.js';
 import type { Catalog } from '../store/catalog.js';
 import type { SessionRecord } from '../store/index/record.js';
 import type { DirectLink, Links } from './links/linker.js';

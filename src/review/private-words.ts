@@ -1,9 +1,8 @@
-import { oneLine } from '../model/text.js';
+import { oneLine } from '../base/text.js';
+import { PRIVATE_INTENT } from '../insight/counting.js';
 import type { BranchSession } from './evidence.js';
 import type { Finding, Judgement } from './report.js';
 import { quoted } from './rules/rule.js';
-
-export const PRIVATE_INTENT = 'A private session';
 
 /** The same verdict and findings, with no word of these sessions. */
 export function withoutWordsOf(hidden: readonly BranchSession[], judgement: Judgement): Judgement {

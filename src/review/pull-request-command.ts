@@ -1,4 +1,4 @@
-import { parseCommand } from '../model/shell/parse.js';
+import { parseCommand } from '../shell/parse.js';
 
 export interface PullRequestCommand {
   base?: string;

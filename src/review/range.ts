@@ -1,3 +1,5 @@
+import { BackstoryError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
 import { defaultBranch } from '../config/default-branch.js';
 import { defaultRemoteName } from '../config/remotes.js';
 import {
@@ -8,10 +10,8 @@ import {
   resolveCommit,
   type Commit,
 } from '../git/commits.js';
-import { BackstoryError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { tryGit } from '../git/run.js';
-import { distinct } from '../model/groups.js';
 import type { PullRequest } from './ci.js';
 
 /** The commits under review. */

@@ -1,5 +1,5 @@
+import { counted } from '../base/text.js';
 import { REVIEW_LEVELS, type Gate, type ReviewLevel } from '../config/review-levels.js';
-import { counted } from '../model/text.js';
 import type { SessionRecord } from '../store/index/record.js';
 import type { Evidence, ReviewedFile } from './evidence.js';
 import { sizeOf } from './rules/context.js';

@@ -1,15 +1,15 @@
 /** Brings the search cache into step with the refs, at a cost that follows what changed. */
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
+import { distinct, inGroupsOf } from '../base/groups.js';
+import { shortHash } from '../base/hash.js';
 import { MissingObject } from '../git/object-reader.js';
 import type { Repository } from '../git/repository.js';
 import { baseName, TreeView } from '../git/tree-view.js';
-import { distinct, inGroupsOf } from '../model/groups.js';
-import { shortHash } from '../model/hash.js';
-import type { Learning } from '../model/memory/learning.js';
 import type { Catalog } from '../store/catalog.js';
 import { hashedName, RECORDS } from '../store/index/paths.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { LocalSessions } from '../store/local-sessions.js';
+import type { Learning } from '../store/memory/learning.js';
 import type { Snapshot } from '../store/snapshot.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Entry } from './entry.js';

@@ -3,9 +3,9 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'libsql';
+import { BackstoryError, messageOf } from '../base/errors.js';
+import { listIfPresent } from '../base/private-files.js';
 import { BUILD } from '../config/build.js';
-import { BackstoryError, messageOf } from '../git/errors.js';
-import { listIfPresent } from '../git/private-files.js';
 import { SearchIndex } from './search-index.js';
 
 const FILE = `index-${BUILD}.db`;

@@ -1,5 +1,5 @@
-import type { Learning } from '../model/memory/learning.js';
 import type { SessionRecord } from '../store/index/record.js';
+import type { Learning } from '../store/memory/learning.js';
 import type { Passage } from './passages.js';
 
 export type IndexedLearning = Pick<

@@ -1,5 +1,5 @@
-import { termsOf } from '../model/terms.js';
-import { shortenAtWord } from '../model/text.js';
+import { termsOf } from '../base/terms.js';
+import { shortenAtWord } from '../base/text.js';
 import type { Query } from './scoring.js';
 
 export type Span = [start: number, end: number];

@@ -1,5 +1,5 @@
-import type { LearningKind, LearningStatus } from '../model/memory/fields.js';
-import type { Scope } from '../model/memory/learning.js';
+import type { LearningKind, LearningStatus } from '../store/memory/fields.js';
+import type { Scope } from '../store/memory/learning.js';
 import { excerptOf, type Span } from './excerpt.js';
 import type { PassageSource } from './passages.js';
 import type { Ranked } from './rank.js';

@@ -1,8 +1,8 @@
 /** Cuts sessions and learnings into the short pieces of text that are ranked and shown. */
-import type { SessionEvent } from '../model/events.js';
-import type { Learning } from '../model/memory/learning.js';
-import { oneLine } from '../model/text.js';
+import { oneLine } from '../base/text.js';
+import type { SessionEvent } from '../events/schema.js';
 import type { SessionRecord } from '../store/index/record.js';
+import type { Learning } from '../store/memory/learning.js';
 
 /** How much a word counts, by where it stands. What was asked for says most about a session. */
 export const SOURCE_WEIGHTS = {

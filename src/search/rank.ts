@@ -1,5 +1,5 @@
 /** Finds likely entries from bounded lists, and then scores those by their whole text. */
-import { termsOf } from '../model/terms.js';
+import { termsOf } from '../base/terms.js';
 import type { Subject } from './entry.js';
 import { rarity, scoreEntry, type Query, type Scored } from './scoring.js';
 import { TIERS, type SearchIndex } from './search-index.js';

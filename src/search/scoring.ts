@@ -1,5 +1,5 @@
 /** BM25 with weighted fields, for a whole entry and for its best passage. */
-import { termsOf } from '../model/terms.js';
+import { termsOf } from '../base/terms.js';
 import { SOURCE_WEIGHTS, type Passage, type PassageSource } from './passages.js';
 
 export type PassageTerms = [source: PassageSource, terms: string[]];

@@ -1,9 +1,14 @@
 import type Database from 'libsql';
-import { shorten } from '../model/text.js';
+import { shorten } from '../base/text.js';
 import type { Entry, Subject } from './entry.js';
 import type { Passage } from './passages.js';
-import { impact, termsOfPassages, weightedCounts, weightedLength } from './scoring.js';
-import type { PassageTerms } from './scoring.js';
+import {
+  impact,
+  termsOfPassages,
+  weightedCounts,
+  weightedLength,
+  type PassageTerms,
+} from './scoring.js';
 
 /**
  * An entry's terms are filed by how much it is about each. So a search for a common word reads the

@@ -1,5 +1,4 @@
-import { syncedRemotes } from '../config/remotes.js';
-import { updateRefs, type RefUpdate } from '../git/refs.js';
+import { type RefUpdate, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { openArchives } from './archive.js';
 import { purgedIndex } from './index/purge.js';
@@ -7,9 +6,10 @@ import { archiveName, INDEX, MEMORY, NAMESPACE, sessionName, TOMBSTONES } from '
 import { withoutPurged } from './memory/merge.js';
 import { MemoryTree } from './memory/tree.js';
 import { mergeSession, survivorsOf } from './merge-session.js';
-import { isCopyOf, type LocalRefs, type RefSet } from './ref-set.js';
+import type { LocalRefs, RefSet } from './ref-set.js';
 import { unlessUnreadable } from './stored-json.js';
 import { Tombstones } from './tombstones.js';
+import { trustedCopies } from './trust.js';
 
 /** Adds to this clone's tombstones. Throws `RefRace`, and `UnreadableRef` rather than build on one. */
 export async function addTombstones(
@@ -46,9 +46,7 @@ export async function applyTombstones(repository: Repository, refs: LocalRefs): 
 
 async function fromTrusted(repository: Repository, { copies }: LocalRefs, known: Tombstones) {
   let additions: [string, string][] = [];
-  const trusted = syncedRemotes(await repository.config()).filter((remote) => remote.trusted);
-  for (const { namespace, tombstones } of copies) {
-    if (!trusted.some(({ name }) => isCopyOf(namespace, name))) continue;
+  for (const { tombstones } of trustedCopies(await repository.config(), copies)) {
     const theirs = await unlessUnreadable(Tombstones.open(repository.objects, tombstones));
     if (theirs) additions = additions.concat([...(await theirs.beyond(known))]);
   }

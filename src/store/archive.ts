@@ -1,9 +1,9 @@
-import { writeCommits, type CommitDraft } from '../git/fast-import.js';
+import { inGroupsOf } from '../base/groups.js';
+import { counted } from '../base/text.js';
+import { writeCommits, type NewCommit } from '../git/fast-import.js';
 import { OBJECT_ID, type ObjectReader } from '../git/object-reader.js';
 import type { Repository } from '../git/repository.js';
 import { TreeView } from '../git/tree-view.js';
-import { inGroupsOf } from '../model/groups.js';
-import { counted } from '../model/text.js';
 import { slugOfHashed, slugsChanged } from './id-tree.js';
 import { idPath } from './index/paths.js';
 import { archiveName, FORMAT_FILE, TOOL_AUTHOR } from './layout.js';
@@ -69,7 +69,7 @@ export class Archive {
     const news = additions.filter(({ fresh }) => fresh.length > 0);
     if (news.length === 0) return this;
 
-    const commits = inGroupsOf(SESSIONS_PER_COMMIT, news).map((group): CommitDraft => ({
+    const commits = inGroupsOf(SESSIONS_PER_COMMIT, news).map((group): NewCommit => ({
       author: TOOL_AUTHOR,
       time: new Date(),
       message: `Fold ${counted(group.length, 'session')}`,

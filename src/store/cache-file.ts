@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { shortHash } from '../base/hash.js';
+import { writeIfPossible } from '../base/private-files.js';
 import { BUILD } from '../config/build.js';
-import { writeIfPossible } from '../git/private-files.js';
 import type { Repository } from '../git/repository.js';
-import { shortHash } from '../model/hash.js';
 
 const CHECKSUM_LENGTH = 16;
 

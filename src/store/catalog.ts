@@ -1,7 +1,7 @@
-import { BackstoryError } from '../git/errors.js';
-import { distinct, inGroupsOf } from '../model/groups.js';
-import type { PathFilter } from '../model/path-filter.js';
-import { escapeSessionId, idInSlug, sessionSlug } from '../model/session-key.js';
+import { BackstoryError } from '../base/errors.js';
+import type { PathFilter } from '../base/glob/path-filter.js';
+import { distinct, inGroupsOf } from '../base/groups.js';
+import { escapeSessionId, idInSlug, sessionSlug, type SessionKey } from '../events/session-key.js';
 import { entryName } from './index/paths.js';
 import type { SessionRecord } from './index/record.js';
 import type { IndexTree } from './index/tree.js';
@@ -26,7 +26,7 @@ export interface CatalogParts {
   tombstones: Tombstones;
   supply: SessionSupply;
   /** Private sessions that the reader, an agent, must not see. */
-  hides?: (record: SessionRecord) => Promise<boolean>;
+  hides?: Hides;
 }
 
 export interface RecordFilter {
@@ -172,3 +172,6 @@ function slugsNamed(name: string, slugs: readonly string[]): string[] {
     (slug) => idInSlug(slug).startsWith(id) || (hasAgent && slug.startsWith(withAgent)),
   );
 }
+
+/** Whether a session is kept from the agent that is asking. */
+export type Hides = (session: SessionKey) => Promise<boolean>;

@@ -1,7 +1,7 @@
 /** A cleaned session that goes on has a later start, which must not bring it under a consent. */
-import { appendLines, readIfPresent } from '../git/private-files.js';
+import { appendLines, readIfPresent } from '../base/private-files.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
-import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
 
 const LIST = 'cleaned-starts';

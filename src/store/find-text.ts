@@ -1,7 +1,7 @@
+import { distinct, mapInGroups } from '../base/groups.js';
+import { sessionSlug, type SessionKey } from '../events/session-key.js';
 import { objectsEverUnder } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
-import { distinct, mapInGroups } from '../model/groups.js';
-import { sessionSlug, type SessionKey } from '../model/session-key.js';
 import { openArchives } from './archive.js';
 import type { Holdings } from './holdings.js';
 import { RECORDS } from './index/paths.js';

@@ -1,7 +1,7 @@
+import { distinct, mapInGroups } from '../base/groups.js';
+import { sessionSlug } from '../events/session-key.js';
 import { retryOnRace, updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { distinct, mapInGroups } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
 import { Archive, monthOf, type ArchiveEntries } from './archive.js';
 import { sessionsToFold } from './fold-rule.js';
 import type { Holdings } from './holdings.js';

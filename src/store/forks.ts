@@ -1,6 +1,6 @@
+import type { SessionEvent } from '../events/schema.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { ObjectReader } from '../git/object-reader.js';
-import type { SessionEvent } from '../model/events.js';
-import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
 import { unlessUnreadable } from './stored-json.js';
 import { StoredSession } from './stored-session.js';

@@ -1,5 +1,5 @@
+import { distinct } from '../base/groups.js';
 import type { ObjectReader } from '../git/object-reader.js';
-import { distinct } from '../model/groups.js';
 import { archivedTips, openArchives, type Archive } from './archive.js';
 import { sessionName } from './layout.js';
 import type { LocalRefs } from './ref-set.js';

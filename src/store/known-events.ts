@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../model/events.js';
+import type { SessionEvent } from '../events/schema.js';
 
 export interface KnownEventsState {
   ids: string[];

@@ -1,4 +1,4 @@
-import { escapeSessionId, type SessionKey } from '../model/session-key.js';
+import { escapeSessionId, type SessionKey } from '../events/session-key.js';
 
 /** Raised only for a change that older versions must not write on top of. */
 export const FORMAT_VERSION = 1;

@@ -1,8 +1,8 @@
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
+import { distinct, mapInGroups } from '../base/groups.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
 import { TreeView } from '../git/tree-view.js';
-import { distinct, mapInGroups } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
 import { archivedTips, monthOf, openArchives, type Archive } from './archive.js';
 import { Catalog, type CatalogParts, type SessionSupply } from './catalog.js';
 import type { SessionRecord } from './index/record.js';

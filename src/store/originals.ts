@@ -1,11 +1,11 @@
 /** The agents' own files, redacted: a parentless commit a session, on a ref that no sync knows. */
 import { StringDecoder } from 'node:string_decoder';
 import * as z from 'zod/mini';
+import { shortHash } from '../base/hash.js';
+import { escapeSessionId, type SessionKey } from '../events/session-key.js';
 import { writeCommit, type FileChange } from '../git/fast-import.js';
 import { listRefs, retryOnRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { shortHash } from '../model/hash.js';
-import { escapeSessionId, type SessionKey } from '../model/session-key.js';
 import { FORMAT_VERSION, MAX_BLOB_BYTES, TOOL_AUTHOR, toStoredJson } from './layout.js';
 import { parseVersioned, unlessUnreadable } from './stored-json.js';
 import type { Tombstones } from './tombstones.js';

@@ -1,7 +1,7 @@
-import { appendLines, readIfPresent } from '../git/private-files.js';
+import { hasAddress, identityOf } from '../base/identity.js';
+import { appendLines, readIfPresent } from '../base/private-files.js';
+import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
-import { hasAddress, identityOf } from '../model/identity.js';
-import { sessionSlug } from '../model/session-key.js';
 import type { SessionRecord } from './index/record.js';
 
 const LIST = 'recorded-here';

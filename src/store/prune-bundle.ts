@@ -1,11 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { itemSlug } from '../analysis/drafts/item-id.js';
 import { isBundle, unpackBundle, writeBundle } from '../git/bundle.js';
 import { updateRefs } from '../git/refs.js';
 import { Repository } from '../git/repository.js';
 import { git } from '../git/run.js';
-import { itemSlug } from '../model/memory/item-id.js';
 import { addTombstones } from './apply-tombstones.js';
 import type { Deletions } from './deletions.js';
 import { sweepLocally } from './folding.js';

@@ -1,6 +1,6 @@
+import { escapeSessionId, isSlug } from '../events/session-key.js';
 import { listRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { escapeSessionId, isSlug } from '../model/session-key.js';
 import { INDEX, MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from './layout.js';
 
 /** One copy of the store's refs: this clone's own, a remote's, or our copy of a remote's. */

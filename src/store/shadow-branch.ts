@@ -1,11 +1,16 @@
 import * as z from 'zod/mini';
-import { listFiles, readListed, readListedTree } from '../git/object-reader.js';
-import type { ObjectReader, TreeFile } from '../git/object-reader.js';
-import { byTime, eventSchema, timeSchema, type SessionEvent } from '../model/events.js';
-import { distinct } from '../model/groups.js';
-import { parseJson } from '../model/json.js';
-import { AGENT_NAME } from '../model/session-key.js';
-import { summarySchema, type Summary } from '../model/summary/schema.js';
+import { summarySchema, type Summary } from '../analysis/summary/schema.js';
+import { distinct } from '../base/groups.js';
+import { parseJson } from '../base/json.js';
+import { byTime, eventSchema, timeSchema, type SessionEvent } from '../events/schema.js';
+import { AGENT_NAME } from '../events/session-key.js';
+import {
+  listFiles,
+  readListed,
+  readListedTree,
+  type ObjectReader,
+  type TreeFile,
+} from '../git/object-reader.js';
 import { refOfSlug, sessionRef } from './layout.js';
 import { parseStored, parseVersioned, unlessUnreadable, UnreadableRef } from './stored-json.js';
 
@@ -61,7 +66,7 @@ export class ShadowBranch {
     );
     const { id, agent } = this.header;
     if (stored?.session.id === id && stored.session.agent === agent) return stored;
-    const { summarizeEvents } = await import('../model/summary/from-events.js');
+    const { summarizeEvents } = await import('../analysis/summary/from-events.js');
     return summarizeEvents(this.header, await this.events());
   }
 

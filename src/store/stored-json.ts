@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { BackstoryError } from '../git/errors.js';
+import { BackstoryError } from '../base/errors.js';
+import { asCount, asObject, parseJson } from '../base/json.js';
 import type { ObjectReader } from '../git/object-reader.js';
-import { asCount, asObject, parseJson } from '../model/json.js';
 import { FORMAT_FILE, FORMAT_VERSION } from './layout.js';
 
 /** A ref that must be left exactly as it is: never parented, overwritten or swept. */

@@ -1,7 +1,7 @@
+import type { Summary } from '../analysis/summary/schema.js';
+import { distinct } from '../base/groups.js';
+import type { SessionEvent } from '../events/schema.js';
 import type { ObjectReader, TreeFile } from '../git/object-reader.js';
-import type { SessionEvent } from '../model/events.js';
-import { distinct } from '../model/groups.js';
-import type { Summary } from '../model/summary/schema.js';
 import type { EventUnion } from './event-union.js';
 import { refOfSlug } from './layout.js';
 import { parseEvent, ShadowBranch } from './shadow-branch.js';
@@ -51,7 +51,7 @@ export class StoredSession {
 
   async summary(): Promise<Summary> {
     if (this.whole) return this.whole.summary();
-    const { summarizeEvents } = await import('../model/summary/from-events.js');
+    const { summarizeEvents } = await import('../analysis/summary/from-events.js');
     const { header, events } = await this.union();
     return summarizeEvents(header, events);
   }

@@ -1,11 +1,12 @@
-import type { CommitDraft, FileChange } from '../git/fast-import.js';
-import { splitTurns, type SessionEvent } from '../model/events.js';
-import { shortHash } from '../model/hash.js';
-import { draftFile, type Draft } from '../model/memory/draft-file.js';
-import type { Summary } from '../model/summary/schema.js';
-import { summaryText } from '../model/summary/text.js';
-import { counted, oneLine } from '../model/text.js';
+import type { Draft } from '../analysis/drafts/draft.js';
+import type { Summary } from '../analysis/summary/schema.js';
+import { summaryText } from '../analysis/summary/text.js';
+import { shortHash } from '../base/hash.js';
+import { counted, oneLine } from '../base/text.js';
+import { splitTurns, type SessionEvent } from '../events/schema.js';
+import type { FileChange, NewCommit } from '../git/fast-import.js';
 import { MAX_BLOB_BYTES, toStoredJson } from './layout.js';
+import { draftFile } from './memory/draft-file.js';
 import type { SessionHeader } from './shadow-branch.js';
 
 /** Later chunks go in numbered folders, so that no tree grows without bound. */
@@ -28,7 +29,7 @@ export interface NewTurns {
  * One commit a turn. Only the last carries the summary, since one in each would make the import
  * of a long session quadratic.
  */
-export function turnCommits(turns: NewTurns): { commits: CommitDraft[]; chunkCount: number } {
+export function turnCommits(turns: NewTurns): { commits: NewCommit[]; chunkCount: number } {
   const { header, summary, draftsOf = () => [] } = turns;
   let chunkCount = turns.storedChunks;
 

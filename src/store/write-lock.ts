@@ -2,10 +2,10 @@ import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../git/errors.js';
+import { hasCode } from '../base/errors.js';
+import { readIfPresent, unlessMissing } from '../base/private-files.js';
+import { isRunning } from '../base/processes.js';
 import { removeCrashReports } from '../git/fast-import.js';
-import { readIfPresent, unlessMissing } from '../git/private-files.js';
-import { isRunning } from '../git/processes.js';
 import type { Repository } from '../git/repository.js';
 
 const HEARTBEAT_MS = 500;

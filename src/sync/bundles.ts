@@ -1,10 +1,10 @@
+import { BackstoryError } from '../base/errors.js';
 import { timeoutMs } from '../config/remotes.js';
+import { idInSlug } from '../events/session-key.js';
 import { checkBundlePath, unpackBundle, writeBundle } from '../git/bundle.js';
-import { BackstoryError } from '../git/errors.js';
 import { retryOnRace, updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { Transport, Unreachable } from '../git/transport.js';
-import { idInSlug } from '../model/session-key.js';
 import { Holdings } from '../store/holdings.js';
 import { reconcile } from '../store/index/reconcile.js';
 import { NAMESPACE, refOfSlug } from '../store/layout.js';

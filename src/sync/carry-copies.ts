@@ -2,17 +2,17 @@
  * Moving hosts. What the old one is known to have held is added to our copies of the new one, so
  * that a sync restores it there. Nothing else of this clone's can travel that way.
  */
+import { distinct, mapInGroups } from '../base/groups.js';
 import { privateSessions } from '../config/remotes.js';
+import { sessionSlug } from '../events/session-key.js';
 import { updateRefs } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
-import { distinct, mapInGroups } from '../model/groups.js';
-import { operationsOf } from '../model/memory/log.js';
-import { sessionSlug } from '../model/session-key.js';
 import { Archive, openArchives, type ArchiveEntries } from '../store/archive.js';
 import { slugOfHashed, slugsChanged } from '../store/id-tree.js';
 import { reconcile, type Reconciled } from '../store/index/reconcile.js';
 import { IndexTree } from '../store/index/tree.js';
 import { archiveName, MEMORY, sessionName, TOMBSTONES } from '../store/layout.js';
+import { operationsOf } from '../store/memory/log.js';
 import { mergeMemory, withoutPurged } from '../store/memory/merge.js';
 import { MemoryTree } from '../store/memory/tree.js';
 import { mergeSession, survivorsOf } from '../store/merge-session.js';

@@ -1,5 +1,5 @@
+import { BackstoryError } from '../base/errors.js';
 import { remoteNamed, timeoutMs, type Remote } from '../config/remotes.js';
-import { BackstoryError } from '../git/errors.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Transport, withoutCredentials } from '../git/transport.js';
 import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';

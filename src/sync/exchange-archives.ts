@@ -1,4 +1,4 @@
-import { distinct } from '../model/groups.js';
+import { distinct } from '../base/groups.js';
 import { openArchives, type Archive } from '../store/archive.js';
 import { archiveName } from '../store/layout.js';
 import { survivorsOf } from '../store/merge-session.js';

@@ -1,5 +1,5 @@
+import { distinct, mapInGroups } from '../base/groups.js';
 import type { FileChange } from '../git/fast-import.js';
-import { distinct, mapInGroups } from '../model/groups.js';
 import type { Archive } from '../store/archive.js';
 import { deriveRecords } from '../store/index/derive.js';
 import { APPLIED_TOMBSTONES, ARCHIVE_LISTS } from '../store/index/paths.js';

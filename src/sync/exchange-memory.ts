@@ -1,10 +1,16 @@
 import { authorOf } from '../config/config.js';
 import { privateSessions } from '../config/remotes.js';
-import type { Evidence } from '../model/memory/fields.js';
-import { accepts, isRemoved, operationsOf, proposes } from '../model/memory/log.js';
-import type { ItemLog, Operation } from '../model/memory/log.js';
-import { sessionSlug } from '../model/session-key.js';
+import { sessionSlug } from '../events/session-key.js';
 import { MEMORY, NAMESPACE } from '../store/layout.js';
+import type { Citation } from '../store/memory/fields.js';
+import {
+  accepts,
+  isRemoved,
+  type ItemLog,
+  type Operation,
+  operationsOf,
+  proposes,
+} from '../store/memory/log.js';
 import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
 import { MemoryStore } from '../store/memory/store.js';
 import { MemoryTree } from '../store/memory/tree.js';
@@ -112,7 +118,7 @@ function withoutProposal(operations: readonly NamedOperation[], isOnRemote: bool
 }
 
 /** A learning that was drawn from a session is as private as that, unless accepted after consent. */
-async function mayCite(sides: Sides, evidence: Evidence, acceptedAt: string): Promise<boolean> {
+async function mayCite(sides: Sides, evidence: Citation, acceptedAt: string): Promise<boolean> {
   const { round, store, held, policy } = sides;
   const { consent } = round.connection.remote;
   const slug = sessionSlug({ agent: evidence.agent, id: evidence.session });

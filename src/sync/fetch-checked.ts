@@ -1,8 +1,8 @@
+import { mapInGroups } from '../base/groups.js';
 import { isPartialClone } from '../config/remotes.js';
 import { inspectObjects, isEndless } from '../git/inspect.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Unreachable, type FetchFailures, type Transport } from '../git/transport.js';
-import { mapInGroups } from '../model/groups.js';
 
 interface Source {
   repository: Repository;

@@ -1,3 +1,5 @@
+import { BackstoryError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
 import {
   formerRemotes,
   gitRemoteNames,
@@ -5,12 +7,10 @@ import {
   syncedRemotes,
   type Remote,
 } from '../config/remotes.js';
-import { BackstoryError } from '../git/errors.js';
+import { sessionSlug } from '../events/session-key.js';
 import { RefRace, updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { Unreachable } from '../git/transport.js';
-import { distinct } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
 import { monthOf } from '../store/archive.js';
 import { archiveName, NAMESPACE, sessionName } from '../store/layout.js';
 import type { MissingSession } from '../store/local-sessions.js';

@@ -1,5 +1,5 @@
-import { mapInGroups } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
+import { mapInGroups } from '../base/groups.js';
+import { sessionSlug } from '../events/session-key.js';
 import { monthOf } from '../store/archive.js';
 import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
 import { byMonth } from '../store/folding.js';

@@ -2,12 +2,12 @@
  * Our copies of a remote's refs belong to the URL that they came from. When the remote points
  * elsewhere they get a name of their own, under which they are read but never pushed.
  */
+import { distinct } from '../base/groups.js';
+import { shortHash } from '../base/hash.js';
 import { formerRemotes, remoteNamed, remoteSetting } from '../config/remotes.js';
 import { listRefs, updateRefs } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { isSameRepository } from '../git/same-repository.js';
-import { distinct } from '../model/groups.js';
-import { shortHash } from '../model/hash.js';
 import { INDEX, REMOTES_NAMESPACE } from '../store/layout.js';
 import { copyNamespace, FETCHED_BY_GIT } from '../store/ref-set.js';
 

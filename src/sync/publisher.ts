@@ -1,7 +1,7 @@
+import { inGroupsOf } from '../base/groups.js';
+import { shorten } from '../base/text.js';
 import type { Rejection } from '../git/transport.js';
-import { inGroupsOf } from '../model/groups.js';
-import { redactBuiltIn } from '../model/redact/redactor.js';
-import { shorten } from '../model/text.js';
+import { redactBuiltIn } from '../redact/redactor.js';
 import type { Connection, Listing } from './connection.js';
 import { isBackingOff, type Refusal } from './state.js';
 

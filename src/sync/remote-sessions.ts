@@ -1,8 +1,8 @@
-import { BackstoryError } from '../git/errors.js';
-import { NotServed } from '../git/remote/failures.js';
-import type { RemoteRepository } from '../git/remote/remote-repository.js';
-import { distinct, inGroupsOf, mapInGroups } from '../model/groups.js';
-import { sessionSlug } from '../model/session-key.js';
+import { BackstoryError } from '../base/errors.js';
+import { distinct, inGroupsOf, mapInGroups } from '../base/groups.js';
+import { sessionSlug } from '../events/session-key.js';
+import { NotServed } from '../git/http/failures.js';
+import type { RemoteRepository } from '../git/http/remote-repository.js';
 import { Archive, archivedTips } from '../store/archive.js';
 import { Catalog, type SessionSupply } from '../store/catalog.js';
 import { slugOfHashed } from '../store/id-tree.js';

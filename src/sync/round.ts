@@ -1,7 +1,7 @@
+import { distinct } from '../base/groups.js';
 import { isPartialClone } from '../config/remotes.js';
 import { updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { distinct } from '../model/groups.js';
 import { NAMESPACE, TOMBSTONES } from '../store/layout.js';
 import { refSetIn, type RefSet } from '../store/ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../store/stored-json.js';
@@ -34,7 +34,7 @@ export interface SyncOptions {
 }
 
 /** What the rounds of one sync have done. Sessions are named by slug. */
-export class Tally {
+export class SyncTally {
   readonly fetched = new Set<string>();
   readonly pushed = new Set<string>();
   readonly restored = new Set<string>();
@@ -64,7 +64,7 @@ export class Round {
     public local: Map<string, string>,
     readonly publisher: Publisher,
     readonly options: SyncOptions,
-    readonly tally: Tally,
+    readonly tally: SyncTally,
   ) {
     this.repository = connection.repository;
   }

@@ -1,8 +1,8 @@
-import { distinct, mapInGroups } from '../model/groups.js';
+import { distinct, mapInGroups } from '../base/groups.js';
+import type { Archive } from '../store/archive.js';
 import type { Holdings } from '../store/holdings.js';
 import { slugOfHashed, slugsChanged } from '../store/id-tree.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { Archive } from '../store/archive.js';
 import { later, type Tombstones } from '../store/tombstones.js';
 import type { RemoteStore } from './remote-store.js';
 import type { Round } from './round.js';

@@ -1,8 +1,8 @@
+import { distinct } from '../base/groups.js';
 import { authorOf } from '../config/config.js';
 import { privateSessions, syncedRemotes, type Consent } from '../config/remotes.js';
+import { isSlug, sessionSlug } from '../events/session-key.js';
 import type { GitConfig, Repository } from '../git/repository.js';
-import { distinct } from '../model/groups.js';
-import { isSlug, sessionSlug } from '../model/session-key.js';
 import { cleanedStarts } from '../store/cleaned-starts.js';
 import { eventsAtTip, mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Reconciled } from '../store/index/reconcile.js';

@@ -1,5 +1,6 @@
+import { isWithin } from '../base/since.js';
+import { escapeSessionId } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
-import { escapeSessionId } from '../model/session-key.js';
 import { CacheFile } from '../store/cache-file.js';
 
 export interface Refusal {
@@ -44,11 +45,6 @@ export function writeSyncState(repository: Repository, remote: string, state: Sy
 
 export function isBackingOff({ attempts, at }: Refusal): boolean {
   return isWithin(at, Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempts - 1)));
-}
-
-/** A time in the future was written by a wrong clock, and must not hold work up for good. */
-export function isWithin(time: number | undefined, spanMs: number): boolean {
-  return time !== undefined && Math.abs(Date.now() - time) < spanMs;
 }
 
 function fileOf(repository: Repository, remote: string): CacheFile<SyncState> {

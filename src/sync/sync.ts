@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BackstoryError } from '../base/errors.js';
+import { shortHash } from '../base/hash.js';
 import { authorOf } from '../config/config.js';
 import { privateSessions, type Remote } from '../config/remotes.js';
-import { BackstoryError } from '../git/errors.js';
+import { idInSlug } from '../events/session-key.js';
 import { listRefs, RefRace } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Unreachable } from '../git/transport.js';
-import { shortHash } from '../model/hash.js';
-import { idInSlug } from '../model/session-key.js';
 import { BRANCH_NAMESPACE, INDEX_REF, NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { Connection, type Listing } from './connection.js';
 import { followUrl, urlLeft } from './former-copies.js';
 import { Publisher } from './publisher.js';
-import { OutOfDate, Round, Tally, type SyncOptions } from './round.js';
+import { OutOfDate, Round, SyncTally, type SyncOptions } from './round.js';
 import { readSyncState, writeSyncState, type SyncState } from './state.js';
 
 export interface SyncResult {
@@ -59,7 +59,7 @@ export function syncWith(
 class Sync {
   private readonly state: SyncState;
   private readonly publisher: Publisher;
-  private readonly tally = new Tally();
+  private readonly tally = new SyncTally();
   private keptFrom: string | undefined;
 
   constructor(

@@ -1,11 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { endpointOf, gitRemoteNames, remoteNamed, syncedRemotes } from '../config/remotes.js';
-import type { Remote } from '../config/remotes.js';
-import { UsageError } from '../git/errors.js';
+import { UsageError } from '../base/errors.js';
+import { shortHash } from '../base/hash.js';
+import {
+  endpointOf,
+  gitRemoteNames,
+  remoteNamed,
+  syncedRemotes,
+  type Remote,
+} from '../config/remotes.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
-import { shortHash } from '../model/hash.js';
 
 export interface Target {
   remote: Remote;

@@ -2,12 +2,20 @@
  * Each fetch leaves a pack, and each write loose objects. Git counts both to decide when to repack
  * the user's whole repository, so ours are merged into a few packs before they add up.
  */
-import { commitsAmong, isMaintenanceRunning, looseObjects, looseObjectTime } from '../git/packs.js';
-import { mergeIntoPack, objectsAddedBy, objectsInPack } from '../git/packs.js';
-import { replaceablePacks, type Pack } from '../git/packs.js';
+import { inGroupsOf, mapInGroups } from '../base/groups.js';
+import {
+  commitsAmong,
+  isMaintenanceRunning,
+  looseObjects,
+  looseObjectTime,
+  mergeIntoPack,
+  objectsAddedBy,
+  objectsInPack,
+  replaceablePacks,
+  type Pack,
+} from '../git/packs.js';
 import { collectionStamp } from '../git/pruning.js';
 import type { Repository } from '../git/repository.js';
-import { inGroupsOf, mapInGroups } from '../model/groups.js';
 import { CacheFile } from '../store/cache-file.js';
 import { FORMAT_FILE } from '../store/layout.js';
 import { withWriteLock } from '../store/write-lock.js';

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { ReviewReport, TeamReport } from '../app/report/data.js';
-import { safeJson } from '../cli/output.js';
+import type { TeamReport } from '../insight/report/data.js';
+import { safeJson } from '../render/output.js';
+import type { ReviewReport } from '../review/page.js';
 
 /** The whole page in one file. Its policy lets only our own script run, and allows no request. */
 export function htmlOf(data: TeamReport | ReviewReport): string {

@@ -7,7 +7,7 @@ test('the demo records a session, reads it back and leaves nothing behind', () =
   const world = new World();
   const scratch = world.folder('tmp');
   const shell = new Repo(world, world.root, { TMPDIR: scratch });
-  const demo = join(import.meta.dirname, '..', 'demo', 'run.js');
+  const demo = join(import.meta.dirname, '..', '..', 'demo', 'run.js');
 
   const { status, stdout, stderr } = shell.exec('node', [demo]);
 

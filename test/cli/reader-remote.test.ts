@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openRemote } from '../../src/app/remote-reader.js';
+import { openRemote } from '../../src/reading/remote-reader.js';
 import { serveGit } from '../support/git-http.js';
 import { imported, Team } from '../support/team.js';
 import { World } from '../support/world.js';

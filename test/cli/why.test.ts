@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { judgeHistory, scoreOf } from '../bench/histories/score.js';
+import { judgeHistory, scoreOf } from '../../bench/histories/score.js';
 import { Team } from '../support/team.js';
 import { Clock, WorkingAgent } from '../support/working-agent.js';
 import { dist, World } from '../support/world.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { BackstoryError } from '../../src/git/errors.js';
+import { BackstoryError } from '../../src/base/errors.js';
 
 /** How many times as many cases to try. `npm run fuzz` sets it. */
 export const EFFORT = Number(process.env.BACKSTORY_FUZZ ?? 1);

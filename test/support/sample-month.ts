@@ -1,4 +1,4 @@
-import { Random } from '../bench/generate/random.js';
+import { Random } from '../../bench/generate/random.js';
 import { ClaudeSession } from './claude-session.js';
 import { daysLater } from './days-later.js';
 import { hooksOf, learn } from './memory.js';

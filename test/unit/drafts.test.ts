@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { correctionsIn } from '../../src/model/drafts/corrections.js';
-import { emptyDrafter, nextDrafts } from '../../src/model/drafts/drafter.js';
-import { failureLoopsIn } from '../../src/model/drafts/failure-loops.js';
-import { signatureOf } from '../../src/model/memory/signature.js';
+import { correctionsIn } from '../../src/analysis/corrections/corrections.js';
+import { emptyDrafter, nextDrafts } from '../../src/analysis/drafts/drafter.js';
+import { failureLoopsIn } from '../../src/analysis/loops/failure-loops.js';
+import { signatureOf } from '../../src/analysis/loops/signature.js';
 
 const prompt = (text, more) => ({ kind: 'prompt', text, ...more });
 const reply = (text) => ({ kind: 'reply', text });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { errorLine } from '../../src/model/shell/error-line.js';
+import { errorLine } from '../../src/analysis/commands/error-line.js';
 
 // The line marked with » is the one to choose.
 test.each([

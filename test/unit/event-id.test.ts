@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortId } from '../../src/model/event-id.js';
+import { shortId } from '../../src/events/event-id.js';
 
 test('a short id is the start of the SHA-256 in base64url, as stored sessions rely on', () => {
   expect(shortId('The quick brown fox jumps over the lazy dog')).toBe('16j7swfXg');

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { emptyLog, isRemoved, mergeLogs, reduce } from '../../src/model/memory/log.js';
-import { withOperation, withRemoval } from '../../src/model/memory/log.js';
-import { termsOf } from '../../src/model/terms.js';
+import { emptyLog, isRemoved, mergeLogs, reduce } from '../../src/store/memory/log.js';
+import { withOperation, withRemoval } from '../../src/store/memory/log.js';
+import { termsOf } from '../../src/base/terms.js';
 
 test.each([
   ['parseHTTPHeader', 'parse_http_header'],

@@ -11,8 +11,8 @@ import {
   matchesPath,
   pathMatcher,
   piecesInMatches,
-} from '../../src/model/memory/path-pattern.js';
-import { pathFilter } from '../../src/model/path-filter.js';
+} from '../../src/base/glob/path-pattern.js';
+import { pathFilter } from '../../src/base/glob/path-filter.js';
 
 /** What the hook decides in a checkout at /repo, and what its quick test says. */
 function verdicts(guard, command, cwd = '/repo') {

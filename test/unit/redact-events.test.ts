@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Checkouts } from '../../src/capture/checkouts.js';
 import { EventMaker } from '../../src/capture/event-maker.js';
 import { FingerprintSearch } from '../../src/capture/rules/fingerprints.js';
-import { createRedactor } from '../../src/model/redact/redactor.js';
+import { createRedactor } from '../../src/redact/redactor.js';
 import { random } from '../support/secrets.js';
 
 const MADE_UP = {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createRedactor, redactBuiltIn } from '../../src/model/redact/redactor.js';
+import { createRedactor, redactBuiltIn } from '../../src/redact/redactor.js';
 import { BARE_SECRETS, SECRETS } from '../support/secrets.js';
 
 const RUN = { seed: 7, numRuns: 1500 };

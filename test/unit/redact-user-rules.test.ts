@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { BackstoryError } from '../../src/git/errors.js';
-import { secretsInDotenv, secretsInEnvironment } from '../../src/model/redact/known-secrets.js';
-import { createRedactor, type RedactorOptions } from '../../src/model/redact/redactor.js';
-import { isSecretFile } from '../../src/model/redact/secret-files.js';
+import { BackstoryError } from '../../src/base/errors.js';
+import { secretsInDotenv, secretsInEnvironment } from '../../src/redact/known-secrets.js';
+import { createRedactor, type RedactorOptions } from '../../src/redact/redactor.js';
+import { isSecretFile } from '../../src/redact/secret-files.js';
 
 describe("the user's own rules", () => {
   it.each<[RedactorOptions, string, string]>([

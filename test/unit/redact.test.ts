@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { redactBuiltIn } from '../../src/model/redact/redactor.js';
+import { redactBuiltIn } from '../../src/redact/redactor.js';
 import { BARE_SECRETS, pemFooter, pemHeader, pemLine, SECRETS } from '../support/secrets.js';
 
 describe('secrets in their usual context', () => {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { commandKinds } from '../../src/model/shell/classify.js';
-import { commitsInOutput, committingSegments } from '../../src/model/shell/commits.js';
-import { tellingOutput } from '../../src/model/shell/excerpt.js';
-import * as files from '../../src/model/shell/files.js';
-import { judgeCommand } from '../../src/model/shell/outcome.js';
-import { parseCommand } from '../../src/model/shell/parse.js';
+import { commandKinds } from '../../src/shell/kinds/classify.js';
+import { commitsInOutput, committingSegments } from '../../src/shell/commits.js';
+import { tellingOutput } from '../../src/analysis/commands/excerpt.js';
+import * as files from '../../src/shell/files.js';
+import { judgeCommand } from '../../src/analysis/commands/outcome.js';
+import { parseCommand } from '../../src/shell/parse.js';
 
 describe('parseCommand', () => {
   test.each([

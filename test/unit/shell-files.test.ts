@@ -1,12 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import {
-  fileChanges,
-  ownComplaints,
-  printsFileContent,
-  withholdWrites,
-  writtenPaths,
-} from '../../src/model/shell/files.js';
-import { parseCommand } from '../../src/model/shell/parse.js';
+import { ownComplaints } from '../../src/shell/complaints.js';
+import { fileChanges } from '../../src/shell/files/changes.js';
+import { printsFileContent } from '../../src/shell/files/disclosure.js';
+import { withholdWrites, writtenPaths } from '../../src/shell/files/withhold.js';
+import { parseCommand } from '../../src/shell/parse.js';
 
 describe('fileChanges', () => {
   test.each([

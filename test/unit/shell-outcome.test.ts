@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { tellingOutput } from '../../src/model/shell/excerpt.js';
-import { judgeCommand } from '../../src/model/shell/outcome.js';
-import { parseCommand } from '../../src/model/shell/parse.js';
+import { tellingOutput } from '../../src/analysis/commands/excerpt.js';
+import { judgeCommand } from '../../src/analysis/commands/outcome.js';
+import { parseCommand } from '../../src/shell/parse.js';
 
 const judge = (command, exit, output) =>
   judgeCommand({ segments: parseCommand(command), exit, output });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseSince } from '../../src/model/since.js';
+import { parseSince } from '../../src/base/since.js';
 
 const now = new Date(2026, 2, 31, 12);
 

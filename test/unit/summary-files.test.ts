@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { categoryOf, isTestFor } from '../../src/model/summary/categories.js';
-import { functionsTouched } from '../../src/model/summary/patches.js';
+import { categoryOf, isTestFor } from '../../src/analysis/summary/categories.js';
+import { functionsTouched } from '../../src/analysis/summary/patches.js';
 
 const PATHS = {
   source: `src/auth/login.ts app/Contest.java src/latest.py lib/inspect.rb src/config.ts bin/setup

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { summarySchema } from '../../src/model/summary/schema.js';
-import { summarize } from '../../src/model/summary/summarize.js';
-import { addEvent, emptyTally } from '../../src/model/summary/tally.js';
-import { reviewNotes, summaryText } from '../../src/model/summary/text.js';
+import { summarySchema } from '../../src/analysis/summary/schema.js';
+import { summarize } from '../../src/analysis/summary/summarize.js';
+import { addEvent, emptyTally } from '../../src/analysis/summary/tally.js';
+import { reviewNotes, summaryText } from '../../src/analysis/summary/text.js';
 
 const HEADER = { id: 's1', agent: 'claude-code', author: 'Dev <dev@example.com>' };
 const minute = (n) => new Date(Date.UTC(2026, 0, 5, 9, n)).toISOString();

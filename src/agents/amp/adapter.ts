@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { asString, type JsonObject } from '../../model/json.js';
+import { asString, type JsonObject } from '../../base/json.js';
 import type { AgentAdapter } from '../adapter.js';
 import { dataHome } from '../data-home.js';
 import { objectsIn, openingOf } from '../json-file.js';

@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asArray, asCount, asObject, asString, asTime, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asArray, asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { observeToolRun, pathOf } from './tool-runs.js';
 
 export function directoryOf(thread: JsonObject): string | undefined {

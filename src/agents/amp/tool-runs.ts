@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asArray, asCount, asObject, asString, type JsonObject } from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { changeInDiff } from '../unified-diff.js';
 
 const SHELL_TOOLS = ['Bash', 'shell_command'];

@@ -1,5 +1,5 @@
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Change, Hunk } from '../../model/observation.js';
+import { asArray, asCount, asObject, asString, type JsonObject } from '../../base/json.js';
+import type { Change, Hunk } from '../../events/observation.js';
 
 export const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 

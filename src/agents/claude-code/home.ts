@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { asString } from '../../model/json.js';
+import { asString } from '../../base/json.js';
 
 export function claudeHome(): string {
   return asString(process.env.CLAUDE_CONFIG_DIR) ?? join(homedir(), '.claude');

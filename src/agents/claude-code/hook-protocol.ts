@@ -1,4 +1,4 @@
-import { asString, type JsonObject } from '../../model/json.js';
+import { asString, type JsonObject } from '../../base/json.js';
 import { COPILOT_HOOKS } from '../copilot/home.js';
 import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
 import { momentOf, replyWith } from './moments.js';

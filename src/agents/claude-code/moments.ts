@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../model/json.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
 import type { HookAnswer, Moment } from '../hook-protocol.js';
 import { readUserText } from './user-text.js';
 

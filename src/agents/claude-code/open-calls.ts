@@ -1,8 +1,12 @@
-import { shortId } from '../../model/event-id.js';
-import { asCount, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
-import { backgroundTaskOf, observeAbandoned, observeToolCall } from './tool-calls.js';
-import type { ToolCall } from './tool-calls.js';
+import { asCount, asObject, asString, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
+import {
+  backgroundTaskOf,
+  observeAbandoned,
+  observeToolCall,
+  type ToolCall,
+} from './tool-calls.js';
 import { textOf } from './user-text.js';
 
 type OpenCall = Pick<ToolCall, 'origin' | 'tool' | 'input' | 'cwd'> & { turn: number };

@@ -1,8 +1,15 @@
 import { join } from 'node:path';
-import { readIfPresent } from '../../git/private-files.js';
-import { asObject, parseJson } from '../../model/json.js';
-import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
-import type { AgentSetup, Checkout, Scope, SettingsEntry } from '../hook-setup.js';
+import { asObject, parseJson } from '../../base/json.js';
+import { readIfPresent } from '../../base/private-files.js';
+import {
+  hookCommand,
+  MCP_SERVER,
+  PROGRAM,
+  type AgentSetup,
+  type Checkout,
+  type Scope,
+  type SettingsEntry,
+} from '../hook-setup.js';
 import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
 import { claudeHome } from './home.js';
 import { SHELL_TOOL, WRITING_TOOLS } from './moments.js';

@@ -1,6 +1,6 @@
-import { eventFrom } from '../../model/event-from.js';
-import { asArray, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { CommandObservation, Observation, Origin } from '../../model/observation.js';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
+import { eventFrom } from '../../events/event-from.js';
+import type { CommandObservation, Observation, Origin } from '../../events/observation.js';
 import { changeOf, EDIT_TOOLS } from './edits.js';
 import { INTERRUPTION, withoutContext } from './user-text.js';
 

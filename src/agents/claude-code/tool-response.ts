@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../model/json.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
 import { EDIT_TOOLS } from './edits.js';
 import { EXIT_STATUS, SHELL_TOOLS, type ToolCall } from './tool-calls.js';
 import { textOf } from './user-text.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asString, isObject } from '../../model/json.js';
+import { asString, isObject } from '../../base/json.js';
 import type { Transcript } from '../adapter.js';
 import { filesIn, isFile } from '../jsonl/files.js';
 import { peekTranscript } from '../jsonl/transcript-file.js';

@@ -1,7 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asArray, asCount, asObject, asString, asTime } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asArray, asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { OpenCalls } from './open-calls.js';
 import { PromptQueue } from './prompt-queue.js';

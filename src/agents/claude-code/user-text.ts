@@ -1,4 +1,4 @@
-import { asArray, asObject, asString } from '../../model/json.js';
+import { asArray, asObject, asString } from '../../base/json.js';
 
 /** Much that Claude Code files under "user" was typed by nobody. */
 export type UserText =

@@ -1,9 +1,9 @@
 /** Codex's `config.toml`, the user's or a project's. */
 import { parse, TomlError } from 'smol-toml';
-import { readIfPresent } from '../../git/private-files.js';
-import { asObject, type JsonObject } from '../../model/json.js';
+import { UnusableSettings } from '../../base/errors.js';
+import { asObject, type JsonObject } from '../../base/json.js';
+import { readIfPresent } from '../../base/private-files.js';
 import { MCP_SERVER, PROGRAM, type TextSettingsFile } from '../hook-setup.js';
-import { UnusableSettings } from '../settings/json-document.js';
 import { withBlock } from '../settings/marked-block.js';
 
 const SERVER = [

@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../model/json.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
 import { pathsInPatch } from '../apply-patch.js';
 import { replyWith } from '../claude-code/moments.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';

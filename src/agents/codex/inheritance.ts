@@ -1,4 +1,4 @@
-import { asCount, asObject, asString, asTime, type JsonObject } from '../../model/json.js';
+import { asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import type { Header } from './rollout-files.js';
 
 /** The copy is written in one go, and a person takes longer than this to type. */

@@ -7,8 +7,8 @@ import {
   asObject,
   asString,
   type JsonObject,
-} from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+} from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { observePatch, type PatchedFile } from '../apply-patch.js';
 import { changeInDiff } from '../unified-diff.js';
 import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';

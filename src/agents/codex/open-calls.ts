@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asNumber, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
-import type { CommandObservation, Observation, Origin } from '../../model/observation.js';
+import { asNumber, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { CommandObservation, Observation, Origin } from '../../events/observation.js';
 import { observeScript, SCRIPT_TOOLS } from './scripts.js';
 import { textOf } from './text.js';
 import { observeToolCall, readResult, type ToolCall } from './tool-calls.js';

@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { PayloadStamp } from '../adapter.js';
 import { isInSubagentsRollout, SHELL_TOOL } from './hook-protocol.js';
 import { textOf, typedText } from './text.js';

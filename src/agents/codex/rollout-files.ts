@@ -1,6 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { asCount, asObject, asString, asTime, isObject } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
+import { asCount, asObject, asString, asTime, isObject, type JsonObject } from '../../base/json.js';
 import type { Transcript } from '../adapter.js';
 import { filesIn, isFile, isFolder } from '../jsonl/files.js';
 import { peekTranscript } from '../jsonl/transcript-file.js';

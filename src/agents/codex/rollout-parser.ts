@@ -1,8 +1,7 @@
-import { shortId } from '../../model/event-id.js';
-import { asObject, asString, asTime, isObject, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
-import { peekTranscript } from '../jsonl/transcript-file.js';
-import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
+import { asObject, asString, asTime, isObject, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
+import { peekTranscript, type RecordOutcome, type RecordParser } from '../jsonl/transcript-file.js';
 import { Inheritance } from './inheritance.js';
 import { observeItem } from './items.js';
 import { OpenCalls } from './open-calls.js';

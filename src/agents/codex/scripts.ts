@@ -3,8 +3,8 @@
  * These have none, and show only in what the script printed: a call that was refused, a patch that
  * did not apply, and a command that the sandbox stopped.
  */
-import { asString, parseJson } from '../../model/json.js';
-import type { CommandObservation, Observation } from '../../model/observation.js';
+import { asString, parseJson } from '../../base/json.js';
+import type { CommandObservation, Observation } from '../../events/observation.js';
 import { pathsInPatch } from '../apply-patch.js';
 import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';
 import { firstLineOf, refuserIn, type ToolCall } from './tool-calls.js';

@@ -1,7 +1,12 @@
 import { join } from 'node:path';
-import { asObject } from '../../model/json.js';
-import { hookCommand, PROGRAM } from '../hook-setup.js';
-import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { asObject } from '../../base/json.js';
+import {
+  hookCommand,
+  PROGRAM,
+  type AgentSetup,
+  type Checkout,
+  type SettingsEntry,
+} from '../hook-setup.js';
 import { findHookGroups } from '../settings/common-shapes.js';
 import { mcpFile, readConfig } from './config-file.js';
 import { codexHome } from './home.js';

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString } from '../../model/json.js';
+import { asArray, asObject, asString } from '../../base/json.js';
 
 const MACHINE_OPENING =
   /^(<(environment_context|user_instructions|hook_prompt|turn_aborted|user_shell_command|user_action|subagent_notification|skill)[ >]|# AGENTS\.md instructions)/;

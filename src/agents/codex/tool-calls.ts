@@ -1,8 +1,14 @@
 /** Tool calls as the model made them. They are all there is of a call that has no item. */
 import { resolve } from 'node:path';
-import { asArray, asCount, asObject, asString, parseJson } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import {
+  asArray,
+  asCount,
+  asObject,
+  asString,
+  parseJson,
+  type JsonObject,
+} from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { observePatch, parseFiles, pathsInPatch } from '../apply-patch.js';
 import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';
 

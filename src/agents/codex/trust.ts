@@ -1,7 +1,7 @@
 /** Codex runs a project's hook once the user's config trusts both the project and that very hook. */
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { asArray, asObject, type JsonObject } from '../../model/json.js';
+import { asArray, asObject, type JsonObject } from '../../base/json.js';
 import { isHookCommand, type Checkout, type Obstacle } from '../hook-setup.js';
 import { objectsIn } from '../json-file.js';
 import { readConfig } from './config-file.js';

@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asCount, asObject, asString, isObject, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asCount, asObject, asString, isObject, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { Header } from './rollout-files.js';
 
 const FIELDS = [

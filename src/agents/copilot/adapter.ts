@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { asObject, asString } from '../../model/json.js';
+import { asObject, asString } from '../../base/json.js';
 import type { AgentAdapter, Transcript } from '../adapter.js';
 import { candidatesIn } from '../jsonl/files.js';
 import { peekTranscript, readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';

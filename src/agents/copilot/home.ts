@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { asString } from '../../model/json.js';
+import { asString } from '../../base/json.js';
 
 export const COPILOT_HOOKS = '.github/hooks/backstory.json';
 export const SESSIONS_FOLDER = 'session-state';

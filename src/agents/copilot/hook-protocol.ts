@@ -1,7 +1,7 @@
 /** Payloads come in two spellings: Copilot's own, and the one that it gives Claude Code's hooks. */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asString, type JsonObject } from '../../model/json.js';
+import { asString, type JsonObject } from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
 import { copilotHome, EVENTS_FILE, SESSIONS_FOLDER } from './home.js';
 import { filesOf, readShellResult, resultInPayload, toolUseInPayload } from './tool-use.js';

@@ -1,5 +1,5 @@
-import { asCount, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asCount, asObject, asString, type JsonObject } from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { observeFailure, observeResult, subjectOf, type ToolCall } from './tool-calls.js';
 import { readShellResult, toolUseOf } from './tool-use.js';
 

@@ -1,5 +1,5 @@
-import { asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asString, type JsonObject } from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { PayloadStamp } from '../adapter.js';
 import { subagentOf } from './hook-protocol.js';
 import { observeFailure, observeResult } from './tool-calls.js';

@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { asArray, asString } from '../../model/json.js';
-import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
-import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { asArray, asString } from '../../base/json.js';
+import {
+  hookCommand,
+  MCP_SERVER,
+  PROGRAM,
+  type AgentSetup,
+  type Checkout,
+  type SettingsEntry,
+} from '../hook-setup.js';
 import { findListedHooks, HOOKS_VERSION, serverEntry } from '../settings/common-shapes.js';
 import { readSettings } from '../settings/read-settings.js';
 import { COPILOT_HOOKS, copilotHome } from './home.js';

@@ -1,5 +1,5 @@
-import { asString } from '../../model/json.js';
-import type { Change, Observation, Origin } from '../../model/observation.js';
+import { asString } from '../../base/json.js';
+import type { Change, Observation, Origin } from '../../events/observation.js';
 import { observePatch, parseFiles } from '../apply-patch.js';
 import { changeInDiff } from '../unified-diff.js';
 import { filesOf, readShellResult, type ToolUse } from './tool-use.js';

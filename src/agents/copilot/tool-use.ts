@@ -1,6 +1,12 @@
 /** What hook payloads and transcripts both say of a tool call. */
-import { asCount, asObject, asString, isObject, parseJson } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
+import {
+  asCount,
+  asObject,
+  asString,
+  isObject,
+  parseJson,
+  type JsonObject,
+} from '../../base/json.js';
 import { pathsInPatch } from '../apply-patch.js';
 
 export interface ToolUse {

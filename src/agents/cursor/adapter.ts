@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import type { AgentAdapter } from '../adapter.js';
-import { hookCommand, MCP_SERVER } from '../hook-setup.js';
-import type { AgentSetup, SettingsEntry } from '../hook-setup.js';
+import { hookCommand, MCP_SERVER, type AgentSetup, type SettingsEntry } from '../hook-setup.js';
 import { recordsIn } from '../jsonl/transcript-file.js';
 import { findListedHooks, HOOKS_VERSION, serverEntry } from '../settings/common-shapes.js';
 import { PHASES } from './hook-protocol.js';

@@ -1,5 +1,12 @@
-import { asArray, asCount, asObject, asString, isObject, parseJson } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
+import {
+  asArray,
+  asCount,
+  asObject,
+  asString,
+  isObject,
+  parseJson,
+  type JsonObject,
+} from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
 
 export const SHELL_TOOL = 'Shell';

@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asArray, asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { PayloadStamp } from '../adapter.js';
 import { rootOf, sessionIdOf, SHELL_TOOL, shellResultOf, WRITING_TOOLS } from './hook-protocol.js';
 import { observeToolCall, replacing, subjectOf, type ToolCall } from './tool-calls.js';

@@ -1,6 +1,6 @@
-import { eventFrom } from '../../model/event-from.js';
-import { asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asString, type JsonObject } from '../../base/json.js';
+import { eventFrom } from '../../events/event-from.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import { fileOf, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 
 export interface ToolCall {

@@ -2,8 +2,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
-import { asArray, asObject, asString, asTime, type JsonObject } from '../../model/json.js';
-import type { Observation } from '../../model/observation.js';
+import { asArray, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import type { Observation } from '../../events/observation.js';
 import type { Transcript } from '../adapter.js';
 import { candidatesIn, isFile, isFolder } from '../jsonl/files.js';
 import { directoryNamedIn } from '../jsonl/named-directory.js';

@@ -1,7 +1,6 @@
 /** Entire's checkpoints: git trees that hold snapshots of the agents' own transcripts. */
 import { posix } from 'node:path';
-import { listFiles, type ObjectReader, type TreeFile } from '../../git/object-reader.js';
-import { groupBy } from '../../model/groups.js';
+import { groupBy } from '../../base/groups.js';
 import {
   asArray,
   asObject,
@@ -9,7 +8,8 @@ import {
   asTime,
   parseJson,
   type JsonObject,
-} from '../../model/json.js';
+} from '../../base/json.js';
+import { listFiles, type ObjectReader, type TreeFile } from '../../git/object-reader.js';
 
 const BRANCH = 'entire/checkpoints/v1';
 

@@ -1,17 +1,23 @@
 /** A folder a session, whose `events.jsonl` holds hook payloads or what `export --logs` wrote. */
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { listIfPresent, readIfPresent } from '../../git/private-files.js';
-import { asObject, asString, asTime, isObject, parseJson } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation } from '../../model/observation.js';
-import { AGENT_NAME } from '../../model/session-key.js';
+import {
+  asObject,
+  asString,
+  asTime,
+  isObject,
+  parseJson,
+  type JsonObject,
+} from '../../base/json.js';
+import { listIfPresent, readIfPresent } from '../../base/private-files.js';
+import type { Observation } from '../../events/observation.js';
+import { AGENT_NAME } from '../../events/session-key.js';
 import { freshProgress, type AgentAdapter, type ReadProgress } from '../adapter.js';
-import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../hook-protocol.js';
+import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../hook-registry.js';
 import { isFile, isFolder } from '../jsonl/files.js';
 import { readLines } from '../jsonl/lines.js';
 import { peekTranscript, readTranscriptFile } from '../jsonl/transcript-file.js';
-import { ADAPTERS, adapterNamed } from '../registry.js';
+import { adapterNamed, ADAPTERS } from '../registry.js';
 
 export const LOG_FOLDER = '.shit-logs';
 const EVENTS_FILE = 'events.jsonl';

@@ -1,7 +1,7 @@
 /** What is worth taking from the home folder of a sandbox, and what must stay. */
 import { posix } from 'node:path';
-import { asObject, asString, parseJson } from '../../model/json.js';
-import { isSecretFile } from '../../model/redact/secret-files.js';
+import { asObject, asString, parseJson } from '../../base/json.js';
+import { isSecretFile } from '../../redact/secret-files.js';
 import { ADAPTERS } from '../registry.js';
 
 /** Of agents that we cannot parse. Their sessions may lie among their logins. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation } from '../../model/observation.js';
+import type { JsonObject } from '../../base/json.js';
+import type { Observation } from '../../events/observation.js';
 import type { AgentAdapter } from '../adapter.js';
 import { readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
 import { readPayload } from './payloads.js';

@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../model/json.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
 import { readShellResult, textOfParts, typedText } from './text.js';
 

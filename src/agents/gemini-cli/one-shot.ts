@@ -1,4 +1,4 @@
-import { asObject, asString, parseJson } from '../../model/json.js';
+import { asObject, asString, parseJson } from '../../base/json.js';
 import { ROLE, type AgentCli } from '../one-shot.js';
 
 export const geminiCli: AgentCli = {

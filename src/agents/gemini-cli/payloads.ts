@@ -1,5 +1,5 @@
-import { asObject, asString, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { PayloadStamp } from '../adapter.js';
 import { textOfParts, typedText } from './text.js';
 import { observeToolCall } from './tool-calls.js';

@@ -1,7 +1,13 @@
 import { dirname, join, sep } from 'node:path';
-import { asObject } from '../../model/json.js';
-import { hookCommand, MCP_SERVER, PROGRAM } from '../hook-setup.js';
-import type { AgentSetup, Checkout, SettingsEntry } from '../hook-setup.js';
+import { asObject } from '../../base/json.js';
+import {
+  hookCommand,
+  MCP_SERVER,
+  PROGRAM,
+  type AgentSetup,
+  type Checkout,
+  type SettingsEntry,
+} from '../hook-setup.js';
 import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
 import { readSettings } from '../settings/read-settings.js';
 import { PHASES, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';

@@ -1,5 +1,5 @@
 /** Takes off what Gemini CLI wraps around prompts and results. */
-import { asArray, asObject, asString } from '../../model/json.js';
+import { asArray, asObject, asString } from '../../base/json.js';
 
 const [CONTEXT_OPEN, CONTEXT_CLOSE] = ['<hook_context>', '</hook_context>'];
 const REFERENCED_FILES = '--- Content from referenced';

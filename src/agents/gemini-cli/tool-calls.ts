@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
-import { eventFrom } from '../../model/event-from.js';
-import { asString, type JsonObject } from '../../model/json.js';
-import type { Change, Observation, Origin } from '../../model/observation.js';
-import { hunksOfDiff } from '../../model/patch.js';
+import { asString, type JsonObject } from '../../base/json.js';
+import { eventFrom } from '../../events/event-from.js';
+import type { Change, Observation, Origin } from '../../events/observation.js';
+import { hunksOfDiff } from '../../events/patch.js';
 import { fileOf, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 import { readShellResult } from './text.js';
 

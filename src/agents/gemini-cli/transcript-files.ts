@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { readIfPresent } from '../../git/private-files.js';
-import { asArray, asObject, asString, type JsonObject } from '../../model/json.js';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
+import { readIfPresent } from '../../base/private-files.js';
 import type { Transcript } from '../adapter.js';
 import { documentIn, openingOf } from '../json-file.js';
 import { candidatesIn, filesIn } from '../jsonl/files.js';

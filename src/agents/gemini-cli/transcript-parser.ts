@@ -1,7 +1,14 @@
-import { shortId } from '../../model/event-id.js';
-import { asArray, asCount, asObject, asString, asTime, isObject } from '../../model/json.js';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import {
+  asArray,
+  asCount,
+  asObject,
+  asString,
+  asTime,
+  isObject,
+  type JsonObject,
+} from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { textOfParts, typedText } from './text.js';
 import { observeToolCall } from './tool-calls.js';

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../git/private-files.js';
+import { unlessMissing } from '../../base/private-files.js';
 
 export function isFile(path: string): boolean {
   return statsOf(path)?.isFile() ?? false;

@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { CLIP_ABOVE_BYTES, JsonClipper } from '../../model/json-clipper.js';
+import { CLIP_ABOVE_BYTES, JsonClipper } from '../../base/json-clipper.js';
 
 export interface Line {
   /** Undefined for a line that is too large to read. */

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isObject, type JsonObject } from '../../model/json.js';
+import { isObject, type JsonObject } from '../../base/json.js';
 
 const LONGEST_PATH = 4096;
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { isObject, parseJson, type JsonObject } from '../../model/json.js';
-import type { Observation } from '../../model/observation.js';
+import { isObject, parseJson, type JsonObject } from '../../base/json.js';
+import type { Observation } from '../../events/observation.js';
 import type { ReadProgress } from '../adapter.js';
 import { readLines } from './lines.js';
 

@@ -1,7 +1,7 @@
 /** OpenCode's database also holds its credentials. Only three tables are ever read. */
 import { pathToFileURL } from 'node:url';
 import type Libsql from 'libsql';
-import { asCount, asObject, asString, parseJson, type JsonObject } from '../../model/json.js';
+import { asCount, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
 import type { SessionStore } from './records.js';
 
 export const SQLITE_SIGN = 'SQLite format 3\0';

@@ -2,7 +2,7 @@
  * `opencode export` writes `{info, messages}`. An original holds the same a record a line: a
  * session's `{info}`, and then each of its messages.
  */
-import { asArray, asCount, asObject, asString, type JsonObject } from '../../model/json.js';
+import { asArray, asCount, asObject, asString, type JsonObject } from '../../base/json.js';
 import { objectsIn } from '../json-file.js';
 import type { Message, SessionInfo, SessionStore } from './records.js';
 

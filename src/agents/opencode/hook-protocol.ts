@@ -1,6 +1,6 @@
 /** The payloads are those of our own plugin, in plugin.ts. */
 import { resolve } from 'node:path';
-import { asObject, asString, type JsonObject } from '../../model/json.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
 
 /** The database holds what happens in between, so other calls matter only if the memory spoke. */

@@ -1,6 +1,6 @@
-import { shortId } from '../../model/event-id.js';
-import { asCount, asObject, asString, asTime, type JsonObject } from '../../model/json.js';
-import type { Observation, Origin } from '../../model/observation.js';
+import { asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { shortId } from '../../events/event-id.js';
+import type { Observation, Origin } from '../../events/observation.js';
 import type { ReadProgress } from '../adapter.js';
 import type { Message, SessionInfo } from './records.js';
 import { observeToolPart } from './tool-parts.js';

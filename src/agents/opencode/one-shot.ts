@@ -1,5 +1,5 @@
-import { BackstoryError } from '../../git/errors.js';
-import { asObject, asString, isObject, parseJson } from '../../model/json.js';
+import { BackstoryError } from '../../base/errors.js';
+import { asObject, asString, isObject, parseJson } from '../../base/json.js';
 import { ROLE, type AgentCli } from '../one-shot.js';
 
 export const opencodeCli: AgentCli = {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json.js';
+import type { JsonObject } from '../../base/json.js';
 
 /** One of OpenCode's sessions. With a `parentID` it is a sub-agent's. */
 export interface SessionInfo {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent } from '../../git/private-files.js';
+import { readIfPresent } from '../../base/private-files.js';
 import { MCP_SERVER, PROGRAM, type AgentSetup } from '../hook-setup.js';
 import { serverEntry } from '../settings/common-shapes.js';
 import { ownFile } from '../settings/own-file.js';

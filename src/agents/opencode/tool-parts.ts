@@ -6,8 +6,8 @@ import {
   asObject,
   asString,
   type JsonObject,
-} from '../../model/json.js';
-import type { Change, Observation, Origin } from '../../model/observation.js';
+} from '../../base/json.js';
+import type { Change, Observation, Origin } from '../../events/observation.js';
 import { changeInDiff } from '../unified-diff.js';
 import { NOTES_TAG } from './plugin.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { JsonObject } from '../../model/json.js';
-import type { Observation } from '../../model/observation.js';
+import type { JsonObject } from '../../base/json.js';
+import type { Observation } from '../../events/observation.js';
 import type { ReadProgress, Transcript } from '../adapter.js';
 import { DocumentTooLarge, openingOf } from '../json-file.js';
 import { filesIn, isFile } from '../jsonl/files.js';

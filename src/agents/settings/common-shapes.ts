@@ -1,8 +1,13 @@
 /** Shapes that several agents' settings have in common. */
 import { isDeepStrictEqual } from 'node:util';
-import { asArray, asObject, type JsonObject } from '../../model/json.js';
-import { isHookCommand, PROGRAM } from '../hook-setup.js';
-import type { JsonPath, JsonSettingsFile, SettingsEntry } from '../hook-setup.js';
+import { asArray, asObject, type JsonObject } from '../../base/json.js';
+import {
+  isHookCommand,
+  PROGRAM,
+  type JsonPath,
+  type JsonSettingsFile,
+  type SettingsEntry,
+} from '../hook-setup.js';
 
 export const HOOKS_VERSION: SettingsEntry = { path: ['version'], as: 'default', value: 1 };
 

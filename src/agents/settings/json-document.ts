@@ -1,7 +1,14 @@
-import { getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import type { Node, ParseError, ParseOptions } from 'jsonc-parser';
-import { BackstoryError } from '../../git/errors.js';
-import { asObject, MAX_NESTING, type JsonObject } from '../../model/json.js';
+import {
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  visit,
+  type Node,
+  type ParseError,
+  type ParseOptions,
+} from 'jsonc-parser';
+import { UnusableSettings } from '../../base/errors.js';
+import { asObject, MAX_NESTING, type JsonObject } from '../../base/json.js';
 import type { JsonPath } from '../hook-setup.js';
 
 const PROBLEMS: Record<ReturnType<typeof printParseErrorCode>, string> = {
@@ -23,11 +30,6 @@ const PROBLEMS: Record<ReturnType<typeof printParseErrorCode>, string> = {
   ValueExpected: 'a value is missing',
   '<unknown ParseErrorCode>': 'this is not JSON',
 };
-
-/** A settings file that cannot be edited safely. */
-export class UnusableSettings extends BackstoryError {
-  override name = 'UnusableSettings';
-}
 
 /** The text of a JSON settings file, which may have comments, and where each value lies in it. */
 export class JsonDocument {

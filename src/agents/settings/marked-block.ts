@@ -1,4 +1,4 @@
-import { UnusableSettings } from './json-document.js';
+import { UnusableSettings } from '../../base/errors.js';
 
 const markdownComment = (words: string) => `<!-- ${words} -->`;
 

@@ -1,5 +1,5 @@
+import { UnusableSettings } from '../../base/errors.js';
 import type { TextSettingsFile } from '../hook-setup.js';
-import { UnusableSettings } from './json-document.js';
 
 /** A file that is ours alone. One at that path that lacks `sign` is the user's, and is left alone. */
 export function ownFile(path: string, content: string, sign: string): TextSettingsFile {

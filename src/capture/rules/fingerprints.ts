@@ -2,10 +2,10 @@
  * A secret or term that one process knows must be redacted by another, and must not be copied to
  * disk on the way. So a hook notes its length and two checksums, which are enough to find it in a text.
  */
-import { checksum } from '../../model/checksum.js';
-import type { Finding, Kind } from '../../model/redact/findings.js';
-import { foldTerms } from '../../model/redact/terms.js';
-import { spellingsOf } from '../../model/redact/user-rules.js';
+import { checksum } from '../../base/checksum.js';
+import type { SecretSpan, Kind } from '../../redact/spans.js';
+import { foldTerms } from '../../redact/terms.js';
+import { spellingsOf } from '../../redact/user-rules.js';
 
 const BASE = 0x9e3779b1;
 
@@ -54,7 +54,7 @@ export class FingerprintSearch {
     }
   }
 
-  find(text: string): Finding[] {
+  find(text: string): SecretSpan[] {
     const { kind } = this;
     return [...this.hashesByLength].flatMap(([length, hashes]) =>
       this.startsOf(text, length, hashes).map((start) => ({ start, end: start + length, kind })),

@@ -4,18 +4,32 @@
  */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { checksum } from '../../base/checksum.js';
+import { asObject, parseJson } from '../../base/json.js';
+import {
+  changeMark,
+  listIfPresent,
+  readIfPresent,
+  writeIfPossible,
+} from '../../base/private-files.js';
 import { BUILD } from '../../config/build.js';
 import { PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
-import { configState, inUserGitFolder, mayHaveSetting } from '../../git/config-files.js';
-import { readConfigFiles, withHome } from '../../git/config-files.js';
+import { escapeSessionId } from '../../events/session-key.js';
+import {
+  configState,
+  inUserGitFolder,
+  mayHaveSetting,
+  readConfigFiles,
+  withHome,
+} from '../../git/config-files.js';
 import { locateCheckout, type CheckoutLocation } from '../../git/locate.js';
-import { changeMark, listIfPresent, readIfPresent } from '../../git/private-files.js';
-import { writeIfPossible } from '../../git/private-files.js';
-import { checksum } from '../../model/checksum.js';
-import { asObject, parseJson } from '../../model/json.js';
-import { escapeSessionId } from '../../model/session-key.js';
-import { findRuleFiles, isIgnoreFile, readRuleFile } from './rule-files.js';
-import { withNewRuleFiles, type RuleFiles } from './rule-files.js';
+import {
+  findRuleFiles,
+  isIgnoreFile,
+  readRuleFile,
+  withNewRuleFiles,
+  type RuleFiles,
+} from './rule-files.js';
 
 export const RULES_CACHE_FOLDER = 'rules';
 

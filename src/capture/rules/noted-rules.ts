@@ -1,5 +1,5 @@
+import { distinct } from '../../base/groups.js';
 import { branchInHeadFile, locateCheckout } from '../../git/locate.js';
-import { distinct } from '../../model/groups.js';
 import type { SpoolHeader } from '../spool.js';
 import type { CheckoutRules } from './note.js';
 import { notedSettings, type NotedSettings } from './noted-settings.js';

@@ -1,8 +1,8 @@
 /** Reads what noted settings asked for, also where they had a mistake. */
 import { basename } from 'node:path';
-import { BackstoryError } from '../../git/errors.js';
-import { readIfPresent } from '../../git/private-files.js';
-import { patternFinders } from '../../model/redact/user-rules.js';
+import { BackstoryError } from '../../base/errors.js';
+import { readIfPresent } from '../../base/private-files.js';
+import { patternFinders } from '../../redact/user-rules.js';
 import { termFingerprints } from './fingerprints.js';
 import type { CheckoutRules } from './note.js';
 

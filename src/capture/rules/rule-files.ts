@@ -1,7 +1,7 @@
 /** Finds a checkout's `.gitignore` and `.env` files, in whichever folder they lie. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { changeMark } from '../../git/private-files.js';
+import { changeMark } from '../../base/private-files.js';
 
 const IGNORE_FILE = '.gitignore';
 const DOTENV_GLOBS = ['.env*', '*.env', '.flaskenv', '.dev.vars*'];

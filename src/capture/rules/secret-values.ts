@@ -1,7 +1,7 @@
 /** No pattern can find a password that is printed bare. These are looked for by value. */
 import { join, posix } from 'node:path';
-import { secretsInDotenv, secretsInEnvironment } from '../../model/redact/known-secrets.js';
-import { isSecretFile } from '../../model/redact/secret-files.js';
+import { secretsInDotenv, secretsInEnvironment } from '../../redact/known-secrets.js';
+import { isSecretFile } from '../../redact/secret-files.js';
 import { secretFingerprints } from './fingerprints.js';
 import { findRuleFiles, readRuleFile, type RuleFiles } from './rule-files.js';
 

@@ -1,10 +1,10 @@
 /** The rules that hooks noted for a session, which apply to its events on top of today's. */
 import { rmSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { readIfPresent, writePrivateFile } from '../../git/private-files.js';
+import { parseJson } from '../../base/json.js';
+import { readIfPresent, writePrivateFile } from '../../base/private-files.js';
+import { sessionSlug, type SessionKey } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
-import { parseJson } from '../../model/json.js';
-import { sessionSlug, type SessionKey } from '../../model/session-key.js';
 
 export const SESSION_RULES_FOLDER = 'session-rules';
 /** Sorts after every time. */

@@ -4,9 +4,9 @@
  */
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeIfPossible } from '../../base/private-files.js';
 import { backstoryHome } from '../../config/environment.js';
-import { writeIfPossible } from '../../git/private-files.js';
-import { sessionSlug, type SessionKey } from '../../model/session-key.js';
+import { sessionSlug, type SessionKey } from '../../events/session-key.js';
 
 function markPath(key: SessionKey): string {
   return join(backstoryHome(), 'unrecorded', sessionSlug(key));

@@ -8,10 +8,10 @@ import {
   type AgentAdapter,
   type Transcript,
 } from '../../agents/adapter.js';
+import type { Observation } from '../../events/observation.js';
+import type { SessionEvent } from '../../events/schema.js';
+import { sessionSlug, type SessionKey } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
-import type { SessionEvent } from '../../model/events.js';
-import type { Observation } from '../../model/observation.js';
-import { sessionSlug, type SessionKey } from '../../model/session-key.js';
 import { eventsAtTip, sharesEvents } from '../../store/forks.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { IndexTree } from '../../store/index/tree.js';

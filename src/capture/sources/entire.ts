@@ -2,16 +2,20 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freshProgress } from '../../agents/adapter.js';
-import { entireRefs, joinedDocument, snapshotsAt } from '../../agents/foreign/entire.js';
-import type { Snapshot } from '../../agents/foreign/entire.js';
+import {
+  entireRefs,
+  joinedDocument,
+  snapshotsAt,
+  type Snapshot,
+} from '../../agents/foreign/entire.js';
 import { ADAPTERS } from '../../agents/registry.js';
-import { syncedRemotes } from '../../config/remotes.js';
+import { distinct, groupBy, mapInGroups } from '../../base/groups.js';
+import { compareText, oneLine } from '../../base/text.js';
+import { escapeSessionId } from '../../events/session-key.js';
 import { appendBlob, blobSizes, firstAuthorOf, startsWithBlob } from '../../git/blob-files.js';
 import { listRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
-import { distinct, groupBy, mapInGroups } from '../../model/groups.js';
-import { escapeSessionId } from '../../model/session-key.js';
-import { compareText, oneLine } from '../../model/text.js';
+import { trustedRemotes } from '../../store/trust.js';
 import type { Workspace } from '../workspace.js';
 import { homeFromTraces } from './recorded-root.js';
 import { transcriptSource, type Candidate } from './source.js';
@@ -22,7 +26,7 @@ const REFS_AT_ONCE = 100;
 export async function entireCandidates(workspace: Workspace, aliases: string[]) {
   const { repository } = workspace;
   // A fork's checkpoints could name any author, and any of our sessions.
-  const trusted = syncedRemotes(await repository.config()).filter((remote) => remote.trusted);
+  const trusted = trustedRemotes(await repository.config());
   const refs = await listRefs(repository, ...entireRefs(trusted.map(({ name }) => name)));
   const tips = distinct(refs.values());
   const found = await mapInGroups(REFS_AT_ONCE, tips, (tip) =>

@@ -1,11 +1,17 @@
 import { freshProgress } from '../../agents/adapter.js';
-import { agentOfLog, describeLog, logFilesIn } from '../../agents/foreign/log-folder.js';
-import { readExportedLog, readPayloadLog } from '../../agents/foreign/log-folder.js';
-import type { ExportedLog, PayloadLog } from '../../agents/foreign/log-folder.js';
+import {
+  agentOfLog,
+  describeLog,
+  logFilesIn,
+  readExportedLog,
+  readPayloadLog,
+  type ExportedLog,
+  type PayloadLog,
+} from '../../agents/foreign/log-folder.js';
+import { eventSchema, type SessionEvent } from '../../events/schema.js';
+import { sessionSlug } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
-import { eventSchema, type SessionEvent } from '../../model/events.js';
-import { redactJson } from '../../model/redact/json-values.js';
-import { sessionSlug } from '../../model/session-key.js';
+import { redactJson } from '../../redact/json-values.js';
 import { openArchives } from '../../store/archive.js';
 import { Holdings } from '../../store/holdings.js';
 import { wordsOf } from '../../store/known-events.js';
@@ -40,14 +46,14 @@ function payloadSource(
   const observations = readPayloadLog(log, adapter, freshProgress());
   const home = homeFromTraces(workspace, { cwd: log.cwd, observations }, aliases);
 
-  const groups = async function* ({ draft, progress }: Reading) {
+  const groups = async function* ({ update, progress }: Reading) {
     const maker = await workspace.eventMaker(home.workTree, home.aliases);
-    let mayHaveOtherSource = draft.tip !== undefined;
+    let mayHaveOtherSource = update.tip !== undefined;
     for (const seen of readPayloadLog(log, adapter, progress)) {
       const events = await maker.make(seen);
       // A session has one source. Another one gave the same words other ids.
       const first = events.find((event) => wordsOf(event) !== undefined) ?? events[0];
-      if (mayHaveOtherSource && first && !draft.has(first.id)) return;
+      if (mayHaveOtherSource && first && !update.has(first.id)) return;
       if (first) mayHaveOtherSource = false;
       yield events;
     }
@@ -63,15 +69,15 @@ function exportSource(
 ): SessionSource {
   const key = { agent: log.agent, id: log.id };
 
-  async function* groups({ draft, progress }: Reading) {
+  async function* groups({ update, progress }: Reading) {
     // An export holds teammates' sessions too, and they must stay theirs.
-    if (draft.tip === undefined && (await heldSlugs()).has(sessionSlug(key))) return;
+    if (update.tip === undefined && (await heldSlugs()).has(sessionSlug(key))) return;
     const { config, redact } = await workspace.policy(workspace.repository.workTree);
     for (const lines of readExportedLog(log, progress)) {
       const events: SessionEvent[] = [];
       for (const line of lines) {
         const given = eventSchema.safeParse(line).data;
-        if (given && draft.has(given.id)) continue;
+        if (given && update.has(given.id)) continue;
         const event = given && eventSchema.safeParse(redactJson(given, redact)).data;
         if (event && Buffer.byteLength(JSON.stringify(event)) < MAX_BLOB_BYTES) events.push(event);
         else progress[line === undefined ? 'torn' : 'unknown']++;
@@ -98,11 +104,11 @@ async function slugsHeld(repository: Repository): Promise<Set<string>> {
 }
 
 async function addAll(groups: AsyncIterable<SessionEvent[]>, reading: Reading): Promise<number> {
-  const { draft, progress } = reading;
+  const { update, progress } = reading;
   let added = 0;
   let committedAt = progress.bytes;
   for await (const events of groups) {
-    added += draft.add(events);
+    added += update.add(events);
     reading.onProgress();
     if (progress.bytes - committedAt < BATCH_BYTES) continue;
     await reading.commit();

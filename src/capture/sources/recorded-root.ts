@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Observation } from '../../model/observation.js';
+import type { Observation } from '../../events/observation.js';
 import { isWithin, normalizePath } from '../checkouts.js';
 import { homeOf, type Home } from '../past-sessions.js';
 import type { Workspace } from '../workspace.js';

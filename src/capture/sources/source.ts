@@ -1,6 +1,6 @@
 import type { ReadProgress } from '../../agents/adapter.js';
-import type { SessionKey } from '../../model/session-key.js';
-import type { SessionDraft } from '../../store/session-draft.js';
+import type { SessionKey } from '../../events/session-key.js';
+import type { SessionUpdate } from '../../store/session-update.js';
 import type { PastSession, PastSessions } from '../past-sessions.js';
 import { readTranscript } from '../read-transcript.js';
 import { lastingRules } from '../rules/session-rules.js';
@@ -8,9 +8,9 @@ import { hasUnseenAhead } from '../rules/unseen-turns.js';
 import type { Workspace } from '../workspace.js';
 
 export interface Reading {
-  draft: SessionDraft;
+  update: SessionUpdate;
   progress: ReadProgress;
-  /** Stores what the draft has gathered so far. */
+  /** Stores what the update has gathered so far. */
   commit: () => Promise<void>;
   onProgress: () => void;
 }
@@ -22,7 +22,7 @@ export interface SessionSource {
   author?: string;
   /** Where the agent's own files are at hand. */
   files?: PastSession;
-  /** Adds its new events to the draft, and returns how many there were. */
+  /** Adds its new events to the update, and returns how many there were. */
   read(reading: Reading): Promise<number>;
 }
 
@@ -48,7 +48,7 @@ export function transcriptSource(workspace: Workspace, session: PastSession): Se
     files: session,
     async read(reading) {
       // Hooks may have recorded it, and what they left out must not come back from the transcript.
-      if (reading.draft.tip && hasUnseenAhead(workspace.repository, key)) return 0;
+      if (reading.update.tip && hasUnseenAhead(workspace.repository, key)) return 0;
       const noted = lastingRules(workspace.repository, key);
       const maker = await workspace.eventMaker(session.workTree, session.aliases, noted);
       let added = 0;

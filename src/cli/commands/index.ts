@@ -1,6 +1,6 @@
 import type { AnyCommand } from '../parse-arguments.js';
-import { McpCommand } from './mcp.js';
 import { INSIGHT_COMMANDS } from './insight/index.js';
+import { McpCommand } from './mcp.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
 import { BrowseCommand } from './read/browse.js';
 import { ExportCommand } from './read/export.js';

@@ -58,7 +58,7 @@ async function flagValues({ names, description }: Flag, directory: string): Prom
   if (names.includes('--session')) return storedNames('sessions', directory);
   if (names.includes('--parent')) return storedNames('work', directory);
   if (names.includes('--type')) {
-    return plain((await import('../../model/summary/schema.js')).SESSION_TYPES);
+    return plain((await import('../../analysis/summary/schema.js')).SESSION_TYPES);
   }
   if (names.includes('--agent')) {
     const { ADAPTERS } = await import('../../agents/registry.js');

@@ -1,4 +1,4 @@
-import type { Backstory } from '../../app/backstory.js';
+import type { Backstory } from '../../api/backstory.js';
 
 export interface Candidate {
   value: string;
@@ -23,7 +23,7 @@ export async function storedNames(
   kind: keyof typeof READERS,
   directory: string,
 ): Promise<Candidate[]> {
-  const backstory = await (await import('../../app/backstory.js')).openBackstory(directory);
+  const backstory = await (await import('../../api/backstory.js')).openBackstory(directory);
   try {
     return (await READERS[kind](backstory))
       .filter(({ id }) => SAFE_IN_A_SHELL.test(id))

@@ -1,7 +1,7 @@
+import type { SessionEvent } from '../../events/schema.js';
 import type { PriceList } from './prices.js';
 import { repliesIn } from './replies.js';
 import { spendOf, unpricedIn, usdOf, type Spend } from './spend.js';
-import type { SessionEvent } from '../../model/events.js';
 
 export interface ReviewCost extends Spend {
   /** Leaves out the models in `unpriced`. */

@@ -1,4 +1,4 @@
-import { UsageError } from '../../git/errors.js';
+import { UsageError } from '../../base/errors.js';
 import { rounded } from '../counting.js';
 
 export interface PlanComparison {

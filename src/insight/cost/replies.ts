@@ -1,4 +1,4 @@
-import { replyOf, type SessionEvent } from '../../model/events.js';
+import { replyOf, type SessionEvent } from '../../events/schema.js';
 
 /** The tokens of one model reply. */
 export interface Reply {

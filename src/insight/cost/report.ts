@@ -1,5 +1,5 @@
-import { identityOf } from '../../model/identity.js';
-import { compareText } from '../../model/text.js';
+import { identityOf } from '../../base/identity.js';
+import { compareText } from '../../base/text.js';
 import type { Entry } from '../counting.js';
 import { comparePlan, type PlanComparison } from './plan.js';
 import type { PriceList } from './prices.js';

@@ -1,9 +1,9 @@
 /** Tells a pattern that stops nearly everything, by trying it on ordinary work. It needs no history. */
-import { UsageError } from '../../git/errors.js';
-import type { Guard } from '../../model/memory/fields.js';
-import type { Learning } from '../../model/memory/learning.js';
-import { pathMatcher } from '../../model/memory/path-pattern.js';
-import { oneLine } from '../../model/text.js';
+import { UsageError } from '../../base/errors.js';
+import { pathMatcher } from '../../base/glob/path-pattern.js';
+import { oneLine } from '../../base/text.js';
+import type { Guard } from '../../store/memory/fields.js';
+import type { Learning } from '../../store/memory/learning.js';
 import { mayBreak } from '../recall/guards.js';
 import { readShellAction, type ShellAction } from '../recall/shell-action.js';
 import { cluesOf } from './clues.js';

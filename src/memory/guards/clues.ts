@@ -1,9 +1,13 @@
 /** Works out what `mayBreak` looks for. That is done once, so that no hook has to. */
-import { alternativesOf } from '../../model/glob/choices.js';
-import { commandWords, isTextPattern } from '../../model/memory/command-words.js';
-import { lastPart, withoutLeadingDot } from '../../model/memory/command-words.js';
-import type { Guard } from '../../model/memory/fields.js';
-import { piecesInMatches } from '../../model/memory/path-pattern.js';
+import { alternativesOf } from '../../base/glob/choices.js';
+import { piecesInMatches } from '../../base/glob/path-pattern.js';
+import {
+  commandWords,
+  isTextPattern,
+  lastPart,
+  withoutLeadingDot,
+} from '../../shell/patterns/command-words.js';
+import type { Guard } from '../../store/memory/fields.js';
 import { folded, type Clues } from '../recall/guards.js';
 
 export function cluesOf({ commands = [], paths = [] }: Partial<Guard>): Clues {

@@ -1,6 +1,6 @@
-import { BackstoryError } from '../../git/errors.js';
-import type { SessionEvent } from '../../model/events.js';
-import { inGroupsOf } from '../../model/groups.js';
+import { BackstoryError } from '../../base/errors.js';
+import { inGroupsOf } from '../../base/groups.js';
+import type { SessionEvent } from '../../events/schema.js';
 import type { Catalog } from '../../store/catalog.js';
 
 /** What agents did in the newest sessions: how often each command ran and each path was changed. */

@@ -1,11 +1,11 @@
 /** Tries a new guard on what agents were recorded doing. */
 import { posix } from 'node:path';
-import { UsageError } from '../../git/errors.js';
-import { distinct } from '../../model/groups.js';
-import type { Guard } from '../../model/memory/fields.js';
-import { pathMatcher } from '../../model/memory/path-pattern.js';
-import { parseCommand } from '../../model/shell/parse.js';
-import { oneLine } from '../../model/text.js';
+import { UsageError } from '../../base/errors.js';
+import { pathMatcher } from '../../base/glob/path-pattern.js';
+import { distinct } from '../../base/groups.js';
+import { oneLine } from '../../base/text.js';
+import { parseCommand } from '../../shell/parse.js';
+import type { Guard } from '../../store/memory/fields.js';
 import { mayBreak } from '../recall/guards.js';
 import { readShellAction } from '../recall/shell-action.js';
 import { cluesOf } from './clues.js';

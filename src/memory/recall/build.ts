@@ -1,5 +1,5 @@
 import { readConfigFiles } from '../../git/config-files.js';
-import { isInForce } from '../../model/memory/learning.js';
+import { isInForce } from '../../store/memory/learning.js';
 import type { Learnings } from '../learnings.js';
 import { readUsage } from '../usage.js';
 import { compileTable } from './compile.js';
@@ -15,10 +15,12 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   const [project, global] = [await learnings.inTier('project'), await learnings.inTier('global')];
   // The project has the last word on a learning that both tiers have.
   const decided = new Set(
-    project.filter((each) => each.status !== 'draft' && context.trusts(each)).map(({ id }) => id),
+    project
+      .filter((each) => each.status !== 'draft' && context.trust.ofLearning(each))
+      .map(({ id }) => id),
   );
   const recalled = [
-    ...project.filter((each) => context.trusts(each)),
+    ...project.filter((each) => context.trust.ofLearning(each)),
     ...global.filter(({ id }) => !decided.has(id)),
   ];
   const sources = {

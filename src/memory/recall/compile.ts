@@ -1,9 +1,9 @@
+import { lastPlainName } from '../../base/glob/path-pattern.js';
+import { termsOf } from '../../base/terms.js';
+import { compareText } from '../../base/text.js';
 import type { Embeddings } from '../../config/embeddings.js';
-import { SEVERITIES } from '../../model/memory/fields.js';
-import type { Learning } from '../../model/memory/learning.js';
-import { lastPlainName } from '../../model/memory/path-pattern.js';
-import { termsOf } from '../../model/terms.js';
-import { compareText } from '../../model/text.js';
+import { SEVERITIES } from '../../store/memory/fields.js';
+import type { Learning } from '../../store/memory/learning.js';
 import { enforcedGuard } from '../guards/breadth.js';
 import { cluesOf } from '../guards/clues.js';
 import type { Usage } from '../usage.js';

@@ -1,5 +1,5 @@
-import type { Guard } from '../../model/memory/fields.js';
-import { matchesPath } from '../../model/memory/path-pattern.js';
+import { matchesPath } from '../../base/glob/path-pattern.js';
+import type { Guard } from '../../store/memory/fields.js';
 import type { ShellAction } from './shell-action.js';
 
 /** What an agent is about to do, or did. Paths are from the repository's root. */

@@ -1,4 +1,4 @@
-import { nameOf } from '../../model/identity.js';
+import { nameOf } from '../../base/identity.js';
 import type { Match } from './select.js';
 import type { Note, RecallTable } from './table.js';
 

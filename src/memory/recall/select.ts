@@ -1,6 +1,6 @@
-import { matchesPath } from '../../model/memory/path-pattern.js';
-import { signatureOf } from '../../model/memory/signature.js';
-import { termsOf } from '../../model/terms.js';
+import { signatureOf } from '../../analysis/loops/signature.js';
+import { matchesPath } from '../../base/glob/path-pattern.js';
+import { termsOf } from '../../base/terms.js';
 import type { RecallTable } from './table.js';
 
 /** A note that fits the moment, and why. */

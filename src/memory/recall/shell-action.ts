@@ -1,7 +1,7 @@
 /** The part of guards that needs the shell parser. Hooks load it as a bundle of its own. */
-import { commandLine, matchesCommand, type Locate } from '../../model/memory/command-pattern.js';
-import { fileChanges } from '../../model/shell/changes.js';
-import { parseCommand } from '../../model/shell/parse.js';
+import { fileChanges } from '../../shell/files/changes.js';
+import { parseCommand } from '../../shell/parse.js';
+import { commandLine, matchesCommand, type Locate } from '../../shell/patterns/command-pattern.js';
 
 export interface ShellAction {
   matches: (pattern: string) => boolean;

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checksum } from '../../base/checksum.js';
+import { changeMark, listIfPresent, unlessMissing } from '../../base/private-files.js';
 import { BUILD } from '../../config/build.js';
 import { globalMemoryPath, PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
+import { escapeSessionId } from '../../events/session-key.js';
 import { configState, type Place } from '../../git/config-files.js';
-import { changeMark, listIfPresent, unlessMissing } from '../../git/private-files.js';
-import { checksum } from '../../model/checksum.js';
-import { escapeSessionId } from '../../model/session-key.js';
 import { MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from '../../store/layout.js';
 
 export const RECALL_FOLDER = 'recall';

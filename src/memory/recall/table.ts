@@ -4,10 +4,10 @@
  * stamp is out of date.
  */
 import { fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { writePrivateFile } from '../../base/private-files.js';
 import type { Embeddings } from '../../config/embeddings.js';
-import { writePrivateFile } from '../../git/private-files.js';
-import type { Guard, LearningKind } from '../../model/memory/fields.js';
-import type { Scope } from '../../model/memory/learning.js';
+import type { Guard, LearningKind } from '../../store/memory/fields.js';
+import type { Scope } from '../../store/memory/learning.js';
 import type { Clues } from './guards.js';
 
 export interface Note {

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readIfPresent } from '../../base/private-files.js';
 import { TOLD_FOLDER } from '../../capture/spool.js';
-import { readIfPresent } from '../../git/private-files.js';
-import { escapeSessionId, sessionSlug, type SessionKey } from '../../model/session-key.js';
+import { escapeSessionId, sessionSlug, type SessionKey } from '../../events/session-key.js';
 
 /** What one context of an agent has been told: a session's main thread, or one sub-agent. */
 export class Told {

@@ -2,7 +2,7 @@
  * How little some words say about a subject. A team's notes are too few to show that: among thirty,
  * "command" is as rare as "webhook".
  */
-import { termsOf } from '../../model/terms.js';
+import { termsOf } from '../../base/terms.js';
 
 /** Nearly every request to a coding agent has some of these. */
 const EVERYDAY = `actually add already another anything avoid back bad better both change check code

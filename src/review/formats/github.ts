@@ -1,4 +1,4 @@
-import { counted, oneLine } from '../../model/text.js';
+import { counted, oneLine } from '../../base/text.js';
 import type { Finding } from '../report.js';
 import { coverage, headline, type Report } from './outline.js';
 

@@ -1,4 +1,4 @@
-import { abbreviated, counted, oneLine } from '../../model/text.js';
+import { abbreviated, counted, oneLine } from '../../base/text.js';
 import {
   byline,
   CAVEAT,
@@ -7,8 +7,9 @@ import {
   groupFindings,
   headline,
   placesOf,
+  type FindingGroup,
+  type Report,
 } from './outline.js';
-import type { FindingGroup, Report } from './outline.js';
 
 /** Lets a bot find its own comment again. */
 export const COMMENT_MARK = '<!-- backstory-review -->';

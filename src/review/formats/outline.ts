@@ -1,7 +1,7 @@
 /** What every format says, apart from how it is marked up. */
-import { dollars } from '../../model/dollars.js';
-import { nameOf } from '../../model/identity.js';
-import { counted, listed } from '../../model/text.js';
+import { dollars } from '../../base/dollars.js';
+import { nameOf } from '../../base/identity.js';
+import { counted, listed } from '../../base/text.js';
 import type { Finding, Judgement, ReviewedSession } from '../report.js';
 
 export interface Report extends Judgement {

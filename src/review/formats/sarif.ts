@@ -1,4 +1,4 @@
-import { shortHash } from '../../model/hash.js';
+import { shortHash } from '../../base/hash.js';
 import type { Finding } from '../report.js';
 import { RULES } from '../rules/index.js';
 import type { Report } from './outline.js';

@@ -1,6 +1,6 @@
-import { distinct } from '../../model/groups.js';
-import { identityOf } from '../../model/identity.js';
-import { sessionSlug } from '../../model/session-key.js';
+import { distinct } from '../../base/groups.js';
+import { identityOf } from '../../base/identity.js';
+import { sessionSlug } from '../../events/session-key.js';
 import type { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { SLACK_MS, type Subject } from './subject.js';

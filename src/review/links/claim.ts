@@ -1,4 +1,4 @@
-import { identityOf } from '../../model/identity.js';
+import { identityOf } from '../../base/identity.js';
 import type { Arrival, Subject } from './subject.js';
 import type { Writing } from './writings.js';
 

@@ -1,7 +1,7 @@
+import { BackstoryError } from '../../base/errors.js';
+import { inGroupsOf } from '../../base/groups.js';
+import type { EventOf } from '../../events/schema.js';
 import type { Commit } from '../../git/commits.js';
-import { BackstoryError } from '../../git/errors.js';
-import type { EventOf } from '../../model/events.js';
-import { inGroupsOf } from '../../model/groups.js';
 import type { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { findCandidates, type Circumstances } from './candidates.js';

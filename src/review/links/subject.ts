@@ -1,6 +1,6 @@
+import { distinct } from '../../base/groups.js';
 import type { BlamedLine } from '../../git/blame.js';
 import type { ChangedFile } from '../../git/diff.js';
-import { distinct } from '../../model/groups.js';
 import { KeyedText } from './keyed-text.js';
 
 /** Clocks differ, and a hook fires a little after its tool. */

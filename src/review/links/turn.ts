@@ -1,4 +1,4 @@
-import { opensTurn, splitTurns, type SessionEvent } from '../../model/events.js';
+import { opensTurn, splitTurns, type SessionEvent } from '../../events/schema.js';
 
 /** What was said around an event. */
 export interface TurnContext {

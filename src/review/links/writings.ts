@@ -1,6 +1,6 @@
-import type { EventOf, SessionEvent } from '../../model/events.js';
-import { parseCommand } from '../../model/shell/parse.js';
-import { inPlaceEdit } from '../../model/shell/writes.js';
+import type { EventOf, SessionEvent } from '../../events/schema.js';
+import { inPlaceEdit } from '../../shell/files/writes.js';
+import { parseCommand } from '../../shell/parse.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { isTelling, keyOf } from './line-key.js';
 

@@ -1,9 +1,9 @@
 /** What the sessions' test runs and builds say, with the branch judged as a whole. */
-import type { EventOf } from '../../model/events.js';
-import { testedBy } from '../../model/summary/categories.js';
-import { addsInlineTest } from '../../model/summary/patches.js';
-import { testSelection, testsPassed } from '../../model/summary/test-runs.js';
-import { counted } from '../../model/text.js';
+import { testSelection, testsPassed } from '../../analysis/checks/test-selection.js';
+import { testedBy } from '../../analysis/summary/categories.js';
+import { addsInlineTest } from '../../analysis/summary/patches.js';
+import { counted } from '../../base/text.js';
+import type { EventOf } from '../../events/schema.js';
 import type { BranchEvent, Evidence, ReviewedFile } from '../evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { quoted, type Rule } from './rule.js';

@@ -1,6 +1,6 @@
 import type { BranchEvent, Evidence } from '../evidence.js';
 import { runsOf, testVerdict } from './checks.js';
-import { quoted, type Observation, type Rule } from './rule.js';
+import { quoted, type Remark, type Rule } from './rule.js';
 
 const CLAIMS = {
   test: /\b(?:tests?|specs?|suite)\b(?: (?:are|is|were|have|now|all|both|still|also|suites?|cases|and|lint\w*|builds?)){0,3} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?! (?:a|an|the|in|it|to)\b)|\b(?:tests?|suite): (?:all )?pass/i,
@@ -31,7 +31,7 @@ function unsupported(
   kind: 'test' | 'build',
 ) {
   const what = kind === 'test' ? 'the tests pass' : 'the build passes';
-  return events.flatMap((event, position): Observation[] => {
+  return events.flatMap((event, position): Remark[] => {
     const claim = event.kind === 'reply' && !event.subagent ? claimIn(event.text, kind) : undefined;
     if (!claim) return [];
     // It came true after all.

@@ -1,14 +1,14 @@
 /** Rules about how the work was done. */
+import { matchesPath } from '../../base/glob/path-pattern.js';
+import { counted } from '../../base/text.js';
+import type { EventOf } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
-import type { EventOf } from '../../model/events.js';
-import { matchesPath } from '../../model/memory/path-pattern.js';
-import { parseCommand, type Segment } from '../../model/shell/parse.js';
-import { counted } from '../../model/text.js';
+import { parseCommand, type Segment } from '../../shell/parse.js';
 import type { BranchEvent, ReviewedFile } from '../evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { runsOf } from './checks.js';
-import { quoted, type Observation, type Rule } from './rule.js';
+import { quoted, type Remark, type Rule } from './rule.js';
 
 const SKIP =
   /\b(?:it|test|describe|context|suite)\.(?:skip|todo|fixme|only)\b|^\s*x(?:it|test|describe|context)\b|\bskip: *true|@(?:pytest\.mark\.(?:skip|xfail)|unittest\.(?:skip|expectedFailure)|skip|Disabled|Ignore)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\(|\b[tb]\.Skip(?:f|Now)?\(|#\[ignore\b|\bSkip *= *"|\[Ignore\b|^\s*(?:skip|pending)\b(?: *\(? *['"]|$)/;
@@ -54,7 +54,7 @@ function weakeningBy(
   edit: EventOf<'edit'>,
   file: ReviewedFile,
   mayHaveMoved: boolean,
-): Observation | undefined {
+): Remark | undefined {
   if (edit.op === 'delete') {
     return file.status === 'deleted' && !mayHaveMoved
       ? { message: 'This test file was deleted after a failing run.' }
@@ -171,7 +171,7 @@ export const ruleBroken: Rule = {
       .filter(({ tool }) => tool)
       .map((event) => ({ event, action: readShellAction(event.command) }));
 
-    return guarded.flatMap(({ id, text, guard }): Observation[] => {
+    return guarded.flatMap(({ id, text, guard }): Remark[] => {
       const rule = {
         learning: id,
         message: `This goes against ${id}: ${quoted(text)}`,

@@ -1,9 +1,9 @@
 /** Rules that point out what a reviewer should know, without any fault having been found. */
-import { correctionsIn } from '../../model/drafts/corrections.js';
-import { opensTurn } from '../../model/events.js';
-import { matchesPath } from '../../model/memory/path-pattern.js';
-import { SEVERITIES } from '../../model/memory/fields.js';
-import { counted } from '../../model/text.js';
+import { correctionsIn } from '../../analysis/corrections/corrections.js';
+import { matchesPath } from '../../base/glob/path-pattern.js';
+import { counted } from '../../base/text.js';
+import { opensTurn } from '../../events/schema.js';
+import { SEVERITIES } from '../../store/memory/fields.js';
 import type { ReviewedFile } from '../evidence.js';
 import { quoted, type Rule } from './rule.js';
 

@@ -1,8 +1,8 @@
+import { oneLine } from '../../base/text.js';
 import type { ReviewLevel } from '../../config/review-levels.js';
-import { oneLine } from '../../model/text.js';
 import type { BranchEvent, Evidence, ReviewedFile } from '../evidence.js';
 
-export interface Observation {
+export interface Remark {
   message: string;
   file?: ReviewedFile;
   /** From 1. By default, the first line that the diff adds to the file. */
@@ -21,7 +21,7 @@ export interface Rule {
   description: string;
   /** Unless `.backstory.yml` on the base says otherwise. */
   level: ReviewLevel;
-  check(evidence: Evidence): Observation[];
+  check(evidence: Evidence): Remark[];
 }
 
 const QUOTE_LENGTH = 200;

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { asArray, asObject } from '../../base/json.js';
 import type { Embeddings } from '../../config/embeddings.js';
-import { asArray, asObject } from '../../model/json.js';
 
 /** One vector a text, from an OpenAI-compatible endpoint. It uses no proxy and follows no redirect. */
 export async function embed(

@@ -1,8 +1,8 @@
+import { messageOf } from '../../base/errors.js';
+import { inGroupsOf } from '../../base/groups.js';
+import { shortHash } from '../../base/hash.js';
+import { shorten } from '../../base/text.js';
 import type { Embeddings } from '../../config/embeddings.js';
-import { messageOf } from '../../git/errors.js';
-import { inGroupsOf } from '../../model/groups.js';
-import { shortHash } from '../../model/hash.js';
-import { shorten } from '../../model/text.js';
 import { cosine, embed } from './embed.js';
 import { KEY_LENGTH, readVectors, writeVectors } from './vector-file.js';
 

@@ -1,6 +1,6 @@
 /** Embeddings by the hash of their text: a line that names their shape, then rows of one size. */
 import { readFileSync } from 'node:fs';
-import { writePrivateFile } from '../../git/private-files.js';
+import { writePrivateFile } from '../../base/private-files.js';
 
 export const KEY_LENGTH = 16;
 

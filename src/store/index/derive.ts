@@ -1,5 +1,5 @@
+import { mapInGroups } from '../../base/groups.js';
 import { MissingObject, type ObjectReader } from '../../git/object-reader.js';
-import { mapInGroups } from '../../model/groups.js';
 import { refOfSlug } from '../layout.js';
 import { readableTips } from '../shadow-branch.js';
 import { unlessUnreadable, UnreadableRef } from '../stored-json.js';

@@ -2,8 +2,8 @@
  * Where things lie in the index tree. Each name that can have many siblings goes in a bucket,
  * the first hex digit of its hash, which keeps every tree small and every update cheap.
  */
-import { shortHash } from '../../model/hash.js';
-import { percentEncode, sessionSlug } from '../../model/session-key.js';
+import { shortHash } from '../../base/hash.js';
+import { percentEncode, sessionSlug } from '../../events/session-key.js';
 import type { SessionRecord } from './record.js';
 
 export const RECORDS = 'sessions';

@@ -1,7 +1,7 @@
+import { distinct } from '../../base/groups.js';
+import { shortHash } from '../../base/hash.js';
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import type { Repository } from '../../git/repository.js';
-import { distinct } from '../../model/groups.js';
-import { shortHash } from '../../model/hash.js';
 import type { Holdings } from '../holdings.js';
 import { slugOfHashed } from '../id-tree.js';
 import { FORMAT_FILE, NAMESPACE, TOOL_AUTHOR } from '../layout.js';

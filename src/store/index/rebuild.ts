@@ -1,8 +1,8 @@
+import { distinct } from '../../base/groups.js';
+import { counted } from '../../base/text.js';
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import { retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
-import { distinct } from '../../model/groups.js';
-import { counted } from '../../model/text.js';
 import { Holdings } from '../holdings.js';
 import { FORMAT_FILE, INDEX_REF, TOOL_AUTHOR } from '../layout.js';
 import { readLocalRefs } from '../ref-set.js';

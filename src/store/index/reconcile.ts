@@ -1,9 +1,9 @@
-import { messageOf } from '../../git/errors.js';
+import { messageOf } from '../../base/errors.js';
+import { distinct, mapInGroups } from '../../base/groups.js';
 import { isAncestor } from '../../git/history.js';
 import { RefRace, retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { TreeView } from '../../git/tree-view.js';
-import { distinct, mapInGroups } from '../../model/groups.js';
 import { applyTombstones } from '../apply-tombstones.js';
 import { archivedTips } from '../archive.js';
 import { CacheFile } from '../cache-file.js';

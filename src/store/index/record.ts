@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import { RISKS, SESSION_TYPES, type Summary } from '../../analysis/summary/schema.js';
+import { sessionsContinuedIn } from '../../events/handoff-frame.js';
+import { timeSchema } from '../../events/schema.js';
+import { AGENT_NAME } from '../../events/session-key.js';
 import { OBJECT_ID } from '../../git/object-reader.js';
-import { timeSchema } from '../../model/events.js';
-import { sessionsContinuedIn } from '../../model/handoff-frame.js';
-import { AGENT_NAME } from '../../model/session-key.js';
-import { RISKS, SESSION_TYPES, type Summary } from '../../model/summary/schema.js';
 
 /** A session that changed more is found through its events, and not by path. */
 const MAX_INDEXED_FILES = 1000;

@@ -1,9 +1,9 @@
+import { mapInGroups } from '../../base/groups.js';
+import { counted } from '../../base/text.js';
+import { sessionSlug } from '../../events/session-key.js';
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import { retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
-import { mapInGroups } from '../../model/groups.js';
-import { sessionSlug } from '../../model/session-key.js';
-import { counted } from '../../model/text.js';
 import { FORMAT_FILE, INDEX_REF, sessionRef, TOOL_AUTHOR } from '../layout.js';
 import { entryName, idPath, pathMarkers, recordPath } from './paths.js';
 import type { SessionRecord } from './record.js';

@@ -1,15 +1,15 @@
+import { learningId } from '../../analysis/drafts/item-id.js';
+import { mapInGroups } from '../../base/groups.js';
+import { compareText } from '../../base/text.js';
+import { sessionSlug } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
-import { mapInGroups } from '../../model/groups.js';
-import { DRAFTS_FOLDER, parseDraftFile } from '../../model/memory/draft-file.js';
-import { MAX_LIST_LENGTH } from '../../model/memory/fields.js';
-import { learningId } from '../../model/memory/item-id.js';
-import type { Item } from '../../model/memory/log.js';
-import { sessionSlug } from '../../model/session-key.js';
-import { compareText } from '../../model/text.js';
 import { CacheFile } from '../cache-file.js';
 import type { SessionRecord } from '../index/record.js';
 import type { IndexTree } from '../index/tree.js';
 import type { Tombstones } from '../tombstones.js';
+import { DRAFTS_FOLDER, parseDraftFile } from './draft-file.js';
+import { MAX_LIST_LENGTH } from './fields.js';
+import type { Item } from './log.js';
 import { unpurged } from './merge.js';
 
 export interface SessionDraftItem extends Item {

@@ -1,7 +1,7 @@
+import { ITEM_ID } from '../../analysis/drafts/item-id.js';
+import { distinct, mapInGroups } from '../../base/groups.js';
 import { objectsEverUnder } from '../../git/history.js';
 import type { Repository } from '../../git/repository.js';
-import { distinct, mapInGroups } from '../../model/groups.js';
-import { ITEM_ID } from '../../model/memory/item-id.js';
 import type { RefSet } from '../ref-set.js';
 
 const FILES_AT_ONCE = 1000;

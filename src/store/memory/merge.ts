@@ -1,11 +1,11 @@
-import { syncedRemotes } from '../../config/remotes.js';
+import { itemSlug } from '../../analysis/drafts/item-id.js';
 import { updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
-import { itemSlug } from '../../model/memory/item-id.js';
 import { MEMORY, NAMESPACE } from '../layout.js';
-import { isCopyOf, type LocalRefs } from '../ref-set.js';
+import type { LocalRefs } from '../ref-set.js';
 import { unlessUnreadable } from '../stored-json.js';
 import type { Tombstones } from '../tombstones.js';
+import { trustedCopies } from '../trust.js';
 import { MemoryTree } from './tree.js';
 
 /** A commit on `base` with all that `other` adds, apart from purged items. It needs no merge base. */
@@ -39,10 +39,8 @@ export async function adoptMemory(repository: Repository, refs: LocalRefs, tombs
     ({ memory }) => memory !== undefined && memory !== refs.own.memory,
   );
   if (copies.length === 0) return;
-  const trusted = syncedRemotes(await repository.config()).filter((remote) => remote.trusted);
   let own = await MemoryTree.open(objects, refs.own.memory);
-  for (const { namespace, memory } of copies) {
-    if (!trusted.some(({ name }) => isCopyOf(namespace, name))) continue;
+  for (const { memory } of trustedCopies(await repository.config(), copies)) {
     const theirs = await unlessUnreadable(MemoryTree.open(objects, memory));
     if (!theirs) continue;
     own = own.tip

@@ -1,15 +1,24 @@
+import { distinct } from '../../base/groups.js';
+import { counted } from '../../base/text.js';
 import { commitsTouching } from '../../git/history.js';
 import { listRefs, retryOnRace, updateRefs } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { TreeView } from '../../git/tree-view.js';
-import { distinct } from '../../model/groups.js';
-import type { Fields } from '../../model/memory/fields.js';
-import { emptyLog, isRemoved, mergeLogs, reduce, withOperation } from '../../model/memory/log.js';
-import { withRemoval, type Item, type ItemLog, type Removal } from '../../model/memory/log.js';
-import { counted } from '../../model/text.js';
 import { CacheFile } from '../cache-file.js';
 import { MEMORY, NAMESPACE, REMOTES_NAMESPACE } from '../layout.js';
 import { noteRecordedHere, ownershipTest } from '../ownership.js';
+import type { Fields } from './fields.js';
+import {
+  emptyLog,
+  isRemoved,
+  mergeLogs,
+  reduce,
+  withOperation,
+  withRemoval,
+  type Item,
+  type ItemLog,
+  type Removal,
+} from './log.js';
 import { itemFolder, MemoryTree } from './tree.js';
 
 export interface ItemChange {

@@ -1,16 +1,23 @@
+import { ITEM_ID, itemSlug } from '../../analysis/drafts/item-id.js';
+import { withFrontMatter } from '../../base/front-matter.js';
+import { distinct, mapInGroups } from '../../base/groups.js';
+import { parseJson } from '../../base/json.js';
 import { writeCommit, type FileChange } from '../../git/fast-import.js';
 import type { ObjectReader } from '../../git/object-reader.js';
 import type { Repository } from '../../git/repository.js';
 import { TreeView } from '../../git/tree-view.js';
-import { distinct, mapInGroups } from '../../model/groups.js';
-import { parseJson } from '../../model/json.js';
-import { withFrontMatter } from '../../model/memory/front-matter.js';
-import { ITEM_ID, itemSlug } from '../../model/memory/item-id.js';
-import { isRemoved, mergeLogs, OPERATION_NAME, reduce } from '../../model/memory/log.js';
-import { removalSchema, withRemoval, type ItemLog } from '../../model/memory/log.js';
 import { hashedName } from '../index/paths.js';
 import { FORMAT_FILE, MEMORY, NAMESPACE, TOOL_AUTHOR, toStoredJson } from '../layout.js';
 import { versionedTree } from '../stored-json.js';
+import {
+  isRemoved,
+  mergeLogs,
+  OPERATION_NAME,
+  reduce,
+  removalSchema,
+  withRemoval,
+  type ItemLog,
+} from './log.js';
 
 export interface MemoryCommit {
   message: string;

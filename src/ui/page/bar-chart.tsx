@@ -8,7 +8,7 @@ import {
   Tooltip,
 } from 'chart.js';
 import { useContext, useEffect, useRef } from 'preact/hooks';
-import type { Series } from '../../app/report/data.js';
+import type { Series } from '../../insight/report/data.js';
 import { ThemeContext } from './frame.js';
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Legend, Tooltip);

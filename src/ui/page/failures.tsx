@@ -1,5 +1,5 @@
-import type { CommonFailure } from '../../insight/failures.js';
-import { counted } from '../../model/text.js';
+import { counted } from '../../base/text.js';
+import type { CommonFailure } from '../../insight/report/failures.js';
 import { fullDay } from './format.js';
 import { Badge, Card, Empty, Rows, SessionLink } from './parts.js';
 

@@ -1,8 +1,8 @@
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Period } from '../../app/report/data.js';
+import { counted } from '../../base/text.js';
 import { groupedBy } from '../../insight/counting.js';
-import { counted } from '../../model/text.js';
+import type { Period } from '../../insight/report/data.js';
 
 type HotFile = Period['hotFiles'][number];
 

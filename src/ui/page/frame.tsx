@@ -1,7 +1,8 @@
 import { createContext, type ComponentChildren } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { ReportSession, ReviewReport, TeamReport } from '../../app/report/data.js';
-import { listed } from '../../model/text.js';
+import { listed } from '../../base/text.js';
+import type { ReportSession, TeamReport } from '../../insight/report/data.js';
+import type { ReviewReport } from '../../review/page.js';
 import { dayAndTime } from './format.js';
 import { OpenSession } from './timeline.js';
 

@@ -1,6 +1,6 @@
-import type { Drift } from '../../app/drift.js';
-import type { LearningDrift } from '../../insight/drift.js';
-import { counted } from '../../model/text.js';
+import { counted } from '../../base/text.js';
+import type { LearningDrift } from '../../insight/drift/counter.js';
+import type { Drift } from '../../insight/drift/drift.js';
 import { Badge, Card, Empty, Rows, SessionLink, type Tone } from './parts.js';
 
 const VERDICTS: Record<LearningDrift['verdict'], [words: string, tone: Tone]> = {

@@ -1,4 +1,4 @@
-import { childrenOf, rootsOf, type WorkItem } from '../../model/memory/work.js';
+import { childrenOf, rootsOf, type WorkItem } from '../../store/memory/work.js';
 import { Badge, Card, Empty, Rows } from './parts.js';
 
 const STATES = {

@@ -1,6 +1,7 @@
 /** What runs in the reader's browser. All text is set as text; nothing here writes HTML. */
 import { render } from 'preact';
-import type { ReviewReport, TeamReport } from '../../app/report/data.js';
+import type { TeamReport } from '../../insight/report/data.js';
+import type { ReviewReport } from '../../review/page.js';
 import { Frame } from './frame.js';
 import { ReviewPage } from './review-page.js';
 import { TeamPage } from './team-page.js';

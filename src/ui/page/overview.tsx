@@ -1,8 +1,8 @@
-import type { Period } from '../../app/report/data.js';
-import { workTime } from '../../cli/render/values.js';
+import { dollars } from '../../base/dollars.js';
+import { counted, listed } from '../../base/text.js';
 import type { Totals } from '../../insight/digest.js';
-import { dollars } from '../../model/dollars.js';
-import { counted, listed } from '../../model/text.js';
+import type { Period } from '../../insight/report/data.js';
+import { workTime } from '../../render/values.js';
 import { BarChart } from './bar-chart.js';
 import { amount, barLabel } from './format.js';
 import { Card, Empty, Tile } from './parts.js';

@@ -1,7 +1,7 @@
 /** The small pieces that both pages are made of. */
 import type { ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import { abbreviated } from '../../model/text.js';
+import { abbreviated } from '../../base/text.js';
 import { SessionsContext } from './frame.js';
 import { addressOf } from './timeline.js';
 

@@ -1,7 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { ReviewReport } from '../../app/report/data.js';
-import type { Review } from '../../app/review.js';
-import { abbreviated } from '../../model/text.js';
+import { abbreviated } from '../../base/text.js';
 import {
   CAVEAT,
   costNote,
@@ -11,6 +9,8 @@ import {
   placesOf,
   type FindingGroup,
 } from '../../review/formats/outline.js';
+import type { ReviewReport } from '../../review/page.js';
+import type { Review } from '../../review/review.js';
 import { Badge, Card, Empty, Rows, SessionLink, type Tone } from './parts.js';
 import { Sessions } from './sessions.js';
 

@@ -1,8 +1,8 @@
-import type { ReportSession } from '../../app/report/data.js';
-import { duration } from '../../cli/render/values.js';
-import { dollars } from '../../model/dollars.js';
-import { nameOf } from '../../model/identity.js';
-import { counted } from '../../model/text.js';
+import { dollars } from '../../base/dollars.js';
+import { nameOf } from '../../base/identity.js';
+import { counted } from '../../base/text.js';
+import type { ReportSession } from '../../insight/report/data.js';
+import { duration } from '../../render/values.js';
 import { dayAndTime } from './format.js';
 
 export function SessionFacts({ session }: { session: ReportSession }) {

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { ReportSession, TeamReport } from '../../app/report/data.js';
-import { counted } from '../../model/text.js';
+import { counted } from '../../base/text.js';
+import type { ReportSession, TeamReport } from '../../insight/report/data.js';
 import { Badge, Card, Empty, Rows } from './parts.js';
 import { SessionFacts } from './session-facts.js';
 import { addressOf } from './timeline.js';

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { TeamReport } from '../../app/report/data.js';
+import type { TeamReport } from '../../insight/report/data.js';
 import { Failures } from './failures.js';
 import { FileMap } from './file-map.js';
 import { fullDay } from './format.js';

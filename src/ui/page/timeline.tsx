@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ReportSession, TimelineStep } from '../../app/report/data.js';
-import { firstLineOf } from '../../model/step.js';
-import { counted } from '../../model/text.js';
+import { counted } from '../../base/text.js';
+import { firstLineOf } from '../../events/step.js';
+import type { ReportSession, TimelineStep } from '../../insight/report/data.js';
 import { dayAndTime } from './format.js';
 import { SessionFacts } from './session-facts.js';
 

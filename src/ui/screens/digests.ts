@@ -1,9 +1,9 @@
-import { digest } from '../../app/insight.js';
-import { digestLines } from '../../cli/render/digest.js';
-import { localTime } from '../../cli/render/values.js';
+import { parseSince } from '../../base/since.js';
+import { compareText, counted, listed } from '../../base/text.js';
 import { groupedBy } from '../../insight/counting.js';
-import { parseSince } from '../../model/since.js';
-import { compareText, counted, listed } from '../../model/text.js';
+import { digest } from '../../insight/entries.js';
+import { digestLines } from '../../render/digest.js';
+import { localTime } from '../../render/values.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { ListScreen, Row } from '../screen.js';
 import { cell, type Setting } from './setting.js';

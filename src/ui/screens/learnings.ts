@@ -1,8 +1,8 @@
-import { learningLines } from '../../cli/render/learnings.js';
+import { nameOf } from '../../base/identity.js';
+import { oneLine } from '../../base/text.js';
 import type { LearningView } from '../../memory/listing.js';
-import { nameOf } from '../../model/identity.js';
-import type { Learning } from '../../model/memory/learning.js';
-import { oneLine } from '../../model/text.js';
+import { learningLines } from '../../render/learnings.js';
+import type { Learning } from '../../store/memory/learning.js';
 import type { Action, ListScreen, PageScreen, Row } from '../screen.js';
 import { cell, type Setting } from './setting.js';
 

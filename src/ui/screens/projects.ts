@@ -1,5 +1,5 @@
-import { localTime } from '../../cli/render/values.js';
-import { oneLine } from '../../model/text.js';
+import { oneLine } from '../../base/text.js';
+import { localTime } from '../../render/values.js';
 import type { ListScreen, Row, Tabs } from '../screen.js';
 import { digestsScreen } from './digests.js';
 import { learningsScreen } from './learnings.js';

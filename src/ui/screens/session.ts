@@ -1,9 +1,9 @@
 /** The pages of one session. */
-import { retro } from '../../app/retro.js';
-import { retroLines } from '../../cli/render/retro.js';
-import { paintSummary } from '../../cli/render/sessions.js';
-import { turnLines } from '../../cli/render/turns.js';
-import { summaryText } from '../../model/summary/text.js';
+import { summaryText } from '../../analysis/summary/text.js';
+import { retro } from '../../insight/retro/retro.js';
+import { retroLines } from '../../render/retro.js';
+import { paintSummary } from '../../render/sessions.js';
+import { turnLines } from '../../render/turns.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Link, PageScreen } from '../screen.js';
 import type { Setting } from './setting.js';

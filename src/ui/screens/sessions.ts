@@ -1,7 +1,7 @@
-import { duration, localTime } from '../../cli/render/values.js';
-import { nameOf } from '../../model/identity.js';
-import { abbreviated, counted, listed, oneLine } from '../../model/text.js';
-import { sessionsInTranscripts } from '../../setup/transcripts.js';
+import { nameOf } from '../../base/identity.js';
+import { abbreviated, counted, listed, oneLine } from '../../base/text.js';
+import { sessionsInTranscripts } from '../../capture/known-sessions.js';
+import { duration, localTime } from '../../render/values.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Action, ListScreen, Row } from '../screen.js';
 import { retroPage, timelinePage } from './session.js';

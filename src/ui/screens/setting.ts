@@ -1,7 +1,7 @@
-import type { Backstory } from '../../app/backstory.js';
-import type { SessionFilter } from '../../app/filters.js';
-import type { Colours } from '../../cli/output.js';
-import { oneLine } from '../../model/text.js';
+import type { Backstory } from '../../api/backstory.js';
+import { oneLine } from '../../base/text.js';
+import type { SessionFilter } from '../../reading/filters.js';
+import type { Colours } from '../../render/output.js';
 
 /** What every screen of a project is made from. */
 export interface Setting {

@@ -1,7 +1,7 @@
-import { workLine } from '../../cli/render/work.js';
-import { nameOf } from '../../model/identity.js';
-import { childrenOf, rootsOf, type WorkItem } from '../../model/memory/work.js';
-import { oneLine } from '../../model/text.js';
+import { nameOf } from '../../base/identity.js';
+import { oneLine } from '../../base/text.js';
+import { workLine } from '../../render/work.js';
+import { childrenOf, rootsOf, type WorkItem } from '../../store/memory/work.js';
 import type { Action, ListScreen, Row } from '../screen.js';
 import type { Setting } from './setting.js';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../git/errors.js';
+import { messageOf } from '../../base/errors.js';
 import type { Action, Screen, Tabs } from '../screen.js';
 import { Field } from './field.js';
 import { helpScreen } from './help.js';

@@ -1,5 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
-import { messageOf } from '../../git/errors.js';
+import { messageOf } from '../../base/errors.js';
 import type { Choice, ListScreen, Row } from '../screen.js';
 import { distanceOf, type Key } from './keys.js';
 import type { Host, Line, View } from './view.js';

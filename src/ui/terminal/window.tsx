@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Box, Text, useInput } from 'ink';
 import { useRef } from 'react';
-import { oneLine } from '../../model/text.js';
+import { oneLine } from '../../base/text.js';
 import type { Browser } from './browser.js';
 import type { Field } from './field.js';
 import { keysOf } from './keys.js';

@@ -6,7 +6,7 @@ import { CATEGORY } from '../../../src/cli/command.js';
 import { COMMANDS } from '../../../src/cli/commands/index.js';
 import { flagsOf, flagUsage, usageOf } from '../../../src/cli/definition.js';
 import { parseArguments, wordsOf } from '../../../src/cli/parse-arguments.js';
-import { parseCommand } from '../../../src/model/shell/parse.js';
+import { parseCommand } from '../../../src/shell/parse.js';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { World } from '../../support/world.js';
 

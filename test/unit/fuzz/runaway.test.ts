@@ -10,17 +10,17 @@ import { readResult } from '../../../src/agents/codex/tool-calls.js';
 import * as copilot from '../../../src/agents/copilot/tool-use.js';
 import * as gemini from '../../../src/agents/gemini-cli/text.js';
 import { withBlock } from '../../../src/agents/settings/marked-block.js';
+import { tellingOutput } from '../../../src/analysis/commands/excerpt.js';
+import { judgeCommand } from '../../../src/analysis/commands/outcome.js';
+import { summarizeEvents } from '../../../src/analysis/summary/from-events.js';
+import { variablesInDotenv } from '../../../src/base/dotenv.js';
+import { termsOf } from '../../../src/base/terms.js';
+import { withoutBriefs } from '../../../src/events/handoff-frame.js';
 import { parseLearnings } from '../../../src/memory/markdown.js';
-import { variablesInDotenv } from '../../../src/model/dotenv.js';
-import { withoutBriefs } from '../../../src/model/handoff-frame.js';
-import { redactBuiltIn } from '../../../src/model/redact/redactor.js';
-import { commandKinds } from '../../../src/model/shell/classify.js';
-import { tellingOutput } from '../../../src/model/shell/excerpt.js';
-import { fileChanges } from '../../../src/model/shell/files.js';
-import { judgeCommand } from '../../../src/model/shell/outcome.js';
-import { parseCommand } from '../../../src/model/shell/parse.js';
-import { summarizeEvents } from '../../../src/model/summary/from-events.js';
-import { termsOf } from '../../../src/model/terms.js';
+import { redactBuiltIn } from '../../../src/redact/redactor.js';
+import { fileChanges } from '../../../src/shell/files/changes.js';
+import { commandKinds } from '../../../src/shell/kinds/classify.js';
+import { parseCommand } from '../../../src/shell/parse.js';
 import { EFFORT, SEED, textOf, unlessRefused } from '../../support/fuzz.js';
 
 /** At this length one pass takes milliseconds, and a pass for each character takes a minute. */

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from '../../../model/json.js';
+import { asArray, asObject, asString, type JsonObject } from '../../../base/json.js';
 import type { HookSetting } from '../../settings-audit.js';
 import type { PluginLayer } from './plugins.js';
 import { isSet, managedIn, type Layer } from './sources.js';

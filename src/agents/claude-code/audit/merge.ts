@@ -1,4 +1,4 @@
-import { asObject, asString } from '../../../model/json.js';
+import { asObject, asString } from '../../../base/json.js';
 import type { Checkout } from '../../hook-setup.js';
 import type { MergedSettings } from '../../settings-audit.js';
 import { hooksIn } from './hooks.js';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
-import { asArray, asObject, asString } from '../../../model/json.js';
-import { wordSet } from '../../../model/text.js';
+import { asArray, asObject, asString } from '../../../base/json.js';
+import { wordSet } from '../../../base/text.js';
 import type { PermissionRule } from '../../settings-audit.js';
 import { firstWins, isSet, managedIn, type Layer } from './sources.js';
 

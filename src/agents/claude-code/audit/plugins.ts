@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { readIfPresent } from '../../../git/private-files.js';
-import { asObject, asString, isObject, parseJson } from '../../../model/json.js';
+import { asObject, asString, isObject, parseJson } from '../../../base/json.js';
+import { readIfPresent } from '../../../base/private-files.js';
 import type { PluginSetting } from '../../settings-audit.js';
 import { claudeHome } from '../home.js';
 import { firstWins, type Layer, type Sources } from './sources.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asArray, asObject, asString } from '../../../model/json.js';
+import { asArray, asObject, asString } from '../../../base/json.js';
 import type { ServerSetting } from '../../settings-audit.js';
 import { firstWins, type Layer, type Sources } from './sources.js';
 

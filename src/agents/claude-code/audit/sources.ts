@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../../git/errors.js';
-import { listIfPresent, unlessMissing } from '../../../git/private-files.js';
-import { asString, type JsonObject } from '../../../model/json.js';
+import { messageOf } from '../../../base/errors.js';
+import { asString, type JsonObject } from '../../../base/json.js';
+import { listIfPresent, unlessMissing } from '../../../base/private-files.js';
 import type { Checkout } from '../../hook-setup.js';
 import type { Origin, SettingsSource } from '../../settings-audit.js';
 import { JsonDocument } from '../../settings/json-document.js';

@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
+import { UsageError } from '../../../base/errors.js';
 import { CATEGORY } from '../../command.js';
 import { countOf } from '../../flag-values.js';
 import { ReportCommand } from '../../report-command.js';
@@ -33,8 +33,8 @@ export class AskCommand extends ReportCommand {
         'See how to use it: backstory help ask',
       );
     }
-    const { ask, listAnswers, showAnswer } = await import('../../../app/ask.js');
-    const { answerLines, savedAnswerLines } = await import('../../render/model-help.js');
+    const { ask, listAnswers, showAnswer } = await import('../../../assist/ask.js');
+    const { answerLines, savedAnswerLines } = await import('../../../render/model-help.js');
     const projects = await this.projects();
     if (this.list) {
       const answers = (await listAnswers(projects)).slice(0, limit);

@@ -22,8 +22,8 @@ export class CostCommand extends ReportCommand {
   });
 
   protected async run(): Promise<void> {
-    const { cost } = await import('../../../app/cost.js');
-    const { costLines } = await import('../../render/cost.js');
+    const { cost } = await import('../../../insight/cost/cost.js');
+    const { costLines } = await import('../../../render/cost.js');
     const { by, plan } = this;
     const result = await cost(await this.projects(), { ...this.filter, by, plan });
     this.report(result, () => costLines(result, this.out));

@@ -27,9 +27,9 @@ export class DigestCommand extends EnrichableCommand {
   protected override readonly moreFormats = MORE_FORMATS;
 
   protected async run(): Promise<void> {
-    const { digestLines, digestMarkdown } = await import('../../render/digest.js');
-    const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');
-    const { digest } = await import('../../../app/insight.js');
+    const { digestLines, digestMarkdown } = await import('../../../render/digest.js');
+    const { enrichmentLines, enrichmentMarkdown } = await import('../../../render/enrichment.js');
+    const { digest } = await import('../../../insight/entries.js');
     const { digestRequest } = await import('../../../insight/digest.js');
     const { output, compare } = this;
     const format = this.json ? 'json' : (this.format ?? formatOfFile(output));

@@ -14,8 +14,8 @@ export class DriftCommand extends ReportCommand {
   recent = Option.String('-n,--recent', { description: 'Over this many sessions; 200 by default' });
 
   protected async run(): Promise<void> {
-    const { drift } = await import('../../../app/drift.js');
-    const { driftLines } = await import('../../render/drift.js');
+    const { drift } = await import('../../../insight/drift/drift.js');
+    const { driftLines } = await import('../../../render/drift.js');
     const result = await drift(await this.projects(), {
       ...this.filter,
       recent: countOf('-n', this.recent),

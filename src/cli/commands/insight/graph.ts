@@ -12,8 +12,8 @@ export class GraphCommand extends ReportCommand {
   });
 
   protected async run(): Promise<void> {
-    const { graph } = await import('../../../app/insight.js');
-    const { graphLines } = await import('../../render/graph.js');
+    const { graph } = await import('../../../insight/entries.js');
+    const { graphLines } = await import('../../../render/graph.js');
     const result = await graph(await this.projects(), this.filter);
     this.report(result, () => graphLines(result, this.out));
   }

@@ -1,9 +1,9 @@
 import { Option } from 'clipanion';
-import type { TeamReport } from '../../../app/report/data.js';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
+import type { TeamReport } from '../../../insight/report/data.js';
+import { byteSize } from '../../../render/values.js';
 import { CATEGORY } from '../../command.js';
 import { countOf } from '../../flag-values.js';
-import { byteSize } from '../../render/values.js';
 import { ReportCommand } from '../../report-command.js';
 
 export class HtmlReportCommand extends ReportCommand {
@@ -33,8 +33,8 @@ export class HtmlReportCommand extends ReportCommand {
 
   protected async run(): Promise<void> {
     const megabytes = countOf('--max-size', this.maxSize?.replace(/\s*mb?\s*$/i, ''));
-    const { report } = await import('../../../app/report/team.js');
-    const { savePage } = await import('../../../app/report/saved-page.js');
+    const { report } = await import('../../../insight/report/team.js');
+    const { savePage } = await import('../../../insight/report/saved-page.js');
     const projects = await this.projects();
     const data = await report(projects, {
       ...this.filter,

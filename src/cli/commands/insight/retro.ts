@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
-import { BackstoryError } from '../../../git/errors.js';
+import { BackstoryError } from '../../../base/errors.js';
 import { CATEGORY } from '../../command.js';
-import { countOf } from '../../flag-values.js';
 import { EnrichableCommand } from '../../enrichable-command.js';
+import { countOf } from '../../flag-values.js';
 
 export class RetroCommand extends EnrichableCommand {
   static override paths = [['retro']];
@@ -21,7 +21,7 @@ export class RetroCommand extends EnrichableCommand {
   prompt = Option.Boolean('--prompt', false, { description: 'Print a prompt for any model' });
 
   protected async run(): Promise<void> {
-    const { retro } = await import('../../../app/retro.js');
+    const { retro } = await import('../../../insight/retro/retro.js');
     const recent =
       countOf('--last', this.last) ?? (this.since === undefined ? undefined : Infinity);
     const projects = await this.projects();
@@ -31,14 +31,14 @@ export class RetroCommand extends EnrichableCommand {
     if (!first && isOne)
       throw new BackstoryError('No session matches.', 'See them with: backstory list');
 
-    const { retroPrompt, retroRequest } = await import('../../../insight/retro.js');
+    const { retroPrompt, retroRequest } = await import('../../../insight/retro/assess.js');
     if (this.prompt) {
       const prompt = retroPrompt(retros);
       this.report({ prompt }, () => [prompt]);
       return;
     }
-    const { retroLines, retrosLines } = await import('../../render/retro.js');
-    const { enrichmentLines } = await import('../../render/enrichment.js');
+    const { retroLines, retrosLines } = await import('../../../render/retro.js');
+    const { enrichmentLines } = await import('../../../render/enrichment.js');
     const enrichment = first && (await this.enrichment(projects, retroRequest(retros)));
     const several = this.enrich ? { sessions: retros, enrichment } : retros;
     this.report(isOne ? { ...first, enrichment } : several, () => {

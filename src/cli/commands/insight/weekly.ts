@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
 import { requirePerson } from '../../../agents/shell.js';
+import { localTime } from '../../../render/values.js';
 import { CATEGORY } from '../../command.js';
 import { EnrichableCommand } from '../../enrichable-command.js';
-import { localTime } from '../../render/values.js';
 
 export class WeeklyCommand extends EnrichableCommand {
   static override paths = [['weekly']];
@@ -16,13 +16,13 @@ export class WeeklyCommand extends EnrichableCommand {
   slack = Option.Boolean('--slack', false, { description: 'Also post it to Slack' });
 
   protected async run(): Promise<void> {
-    const { sourcesOf, weekly } = await import('../../../app/weekly.js');
-    const { saveWeekly } = await import('../../../app/saved-weekly.js');
-    const { privateSessionIds } = await import('../../../app/own-sessions.js');
-    const { postToSlack, requireWebhook } = await import('../../../app/slack.js');
+    const { sourcesOf, weekly } = await import('../../../insight/weekly/weekly.js');
+    const { saveWeekly } = await import('../../../insight/weekly/saved.js');
+    const { privateSessionIds } = await import('../../../reading/projects.js');
+    const { postToSlack, requireWebhook } = await import('../../../insight/weekly/slack.js');
     const { digestRequest } = await import('../../../insight/digest.js');
-    const { enrichmentLines, enrichmentMarkdown } = await import('../../render/enrichment.js');
-    const { weeklyLines, weeklyMarkdown, weeklyPost } = await import('../../render/weekly.js');
+    const { enrichmentLines, enrichmentMarkdown } = await import('../../../render/enrichment.js');
+    const { weeklyLines, weeklyMarkdown, weeklyPost } = await import('../../../render/weekly.js');
     if (this.slack) requirePerson('post to Slack');
     const webhook = this.slack ? requireWebhook() : undefined;
     const projects = await this.projects();

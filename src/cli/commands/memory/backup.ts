@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { Option } from 'clipanion';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
+import { refusalLines } from '../../../render/sync.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { refusalLines } from '../../render/sync.js';
 
-const backups = () => import('../../../app/backup.js');
+const backups = () => import('../../../memory/backup.js');
 
 export class BackupAddCommand extends BackstoryCommand {
   static override paths = [['backup', 'remote', 'add']];

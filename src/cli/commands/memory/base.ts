@@ -1,9 +1,9 @@
 import { Option } from 'clipanion';
-import type { Memory } from '../../../app/memory.js';
 import type { LearningInput } from '../../../memory/input.js';
-import type { Learning, Scope } from '../../../model/memory/learning.js';
+import type { Memory } from '../../../memory/memory.js';
+import { trialLines } from '../../../render/guard-trial.js';
+import type { Learning, Scope } from '../../../store/memory/learning.js';
 import { BackstoryCommand } from '../../command.js';
-import { trialLines } from '../../render/guard-trial.js';
 
 export abstract class MemoryCommand extends BackstoryCommand {
   protected async memory(): Promise<Memory> {

@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { FilteredCommand } from '../../filtered-command.js';
 import { countOf } from '../../flag-values.js';
@@ -19,8 +19,8 @@ export class LearnDistillCommand extends FilteredCommand {
   via = viaOption();
 
   protected async run(): Promise<void> {
-    const { distill } = await import('../../../app/distill.js');
-    const { modelDraftLines } = await import('../../render/model-help.js');
+    const { distill } = await import('../../../assist/distill.js');
+    const { modelDraftLines } = await import('../../../render/model-help.js');
     const { session, via } = this;
     const options = { ...this.filter, session, via, recent: countOf('--last', this.last) };
     this.context.err.progress('Asking the model… ');
@@ -45,8 +45,8 @@ export class LearnResolveCommand extends BackstoryCommand {
   via = viaOption();
 
   protected async run(): Promise<void> {
-    const { resolveContradictions } = await import('../../../app/contradictions.js');
-    const { resolutionLines } = await import('../../render/model-help.js');
+    const { resolveContradictions } = await import('../../../assist/contradictions.js');
+    const { resolutionLines } = await import('../../../render/model-help.js');
     this.context.err.progress('Asking the model… ');
     const resolution = await resolveContradictions(await this.backstory(), { via: this.via });
     this.report(resolution, () => resolutionLines(resolution, this.out));

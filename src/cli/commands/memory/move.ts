@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { Option } from 'clipanion';
-import { counted, oneLine } from '../../../model/text.js';
+import { counted, oneLine } from '../../../base/text.js';
+import { trialLines } from '../../../render/guard-trial.js';
+import { indented } from '../../../render/layout.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { trialLines } from '../../render/guard-trial.js';
-import { indented } from '../../render/layout.js';
 import { MemoryCommand, TieredCommand } from './base.js';
 
 export class LearnPromoteCommand extends MemoryCommand {

@@ -1,11 +1,11 @@
 import { Option } from 'clipanion';
-import type { Memory } from '../../../app/memory.js';
+import { counted, oneLine } from '../../../base/text.js';
 import { ignoredGuardWarnings } from '../../../memory/guards/breadth.js';
-import { counted, oneLine } from '../../../model/text.js';
+import type { Memory } from '../../../memory/memory.js';
+import { columns, indented } from '../../../render/layout.js';
+import { historyLines, learningLines, learningTable } from '../../../render/learnings.js';
+import { localTime } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { columns, indented } from '../../render/layout.js';
-import { historyLines, learningLines, learningTable } from '../../render/learnings.js';
-import { localTime } from '../../render/values.js';
 import { MemoryCommand, TieredCommand } from './base.js';
 
 export class LearnListCommand extends TieredCommand {

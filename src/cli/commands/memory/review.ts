@@ -1,11 +1,11 @@
-import type { Memory } from '../../../app/memory.js';
+import { counted, oneLine } from '../../../base/text.js';
 import type { DraftGroup } from '../../../memory/draft-queue.js';
-import { counted, oneLine } from '../../../model/text.js';
+import type { Memory } from '../../../memory/memory.js';
+import { trialLines } from '../../../render/guard-trial.js';
+import { indented } from '../../../render/layout.js';
+import { learningLines } from '../../../render/learnings.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { isAtTerminal } from '../../questions.js';
-import { trialLines } from '../../render/guard-trial.js';
-import { indented } from '../../render/layout.js';
-import { learningLines } from '../../render/learnings.js';
 import { MemoryCommand } from './base.js';
 
 const CHOICES = [

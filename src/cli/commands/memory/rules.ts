@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { MemoryCommand } from './base.js';
 
@@ -20,7 +20,7 @@ export class RulesCommand extends MemoryCommand {
   protected async run(): Promise<void> {
     const { all, dryRun } = this;
     const result = await (await this.memory()).writeRules({ all, dryRun });
-    const { paintPatch } = await import('../../render/turns.js');
+    const { paintPatch } = await import('../../../render/turns.js');
     const rules = counted(result.rules, 'active rule');
     this.report(result, () => {
       if (result.files.length === 0) return [`Nothing to change, with ${rules}.`];

@@ -1,11 +1,11 @@
 import { Option } from 'clipanion';
+import { oneLine } from '../../../base/text.js';
 import type { WorkDetail } from '../../../memory/ledger.js';
-import type { WorkItem } from '../../../model/memory/work.js';
-import { oneLine } from '../../../model/text.js';
+import { columns } from '../../../render/layout.js';
+import { localTime } from '../../../render/values.js';
+import { ledgerLines, workLines } from '../../../render/work.js';
+import type { WorkItem } from '../../../store/memory/work.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { columns } from '../../render/layout.js';
-import { localTime } from '../../render/values.js';
-import { ledgerLines, workLines } from '../../render/work.js';
 import { MemoryCommand } from './base.js';
 
 const KIND_WORD = /^(feature|job|task|fix|docs)$/;

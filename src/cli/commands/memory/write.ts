@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
-import type { Learning } from '../../../model/memory/learning.js';
-import { oneLine } from '../../../model/text.js';
+import { oneLine } from '../../../base/text.js';
+import type { Learning } from '../../../store/memory/learning.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { isAtTerminal } from '../../questions.js';
 import { FieldsCommand, TieredCommand } from './base.js';

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
-import type { Backstory } from '../../../app/backstory.js';
-import { UsageError } from '../../../git/errors.js';
-import { choice } from '../../../model/choice.js';
+import type { Backstory } from '../../../api/backstory.js';
+import { choice } from '../../../base/choice.js';
+import { UsageError } from '../../../base/errors.js';
 import { CATEGORY } from '../../command.js';
 import { FilteredCommand } from '../../filtered-command.js';
 
@@ -41,9 +41,9 @@ export class BrowseCommand extends FilteredCommand {
       );
     }
     await (
-      await import('../../../app/filters.js')
+      await import('../../../reading/filters.js')
     ).recordFilter({ ...this.filter, file: undefined });
-    const { openProjectChoice } = await import('../../../app/project-choice.js');
+    const { openProjectChoice } = await import('../../../api/projects.js');
     const warnings: string[] = [];
     const { projects, chosen } = await openProjectChoice(this.directory, this.project, {
       onWarning: (warning) => warnings.push(warning),

@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
-import { counted } from '../../../model/text.js';
+import { UsageError } from '../../../base/errors.js';
+import { counted } from '../../../base/text.js';
 import { CATEGORY } from '../../command.js';
 import { ReportCommand } from '../../report-command.js';
 
@@ -66,7 +66,8 @@ export class ExportCommand extends ReportCommand {
         'Use --logs, --raw or --agent-trace in each repository.',
       );
     }
-    const { findSession, openSessions, queryProjects } = await import('../../../app/projects.js');
+    const { findSession, openSessions, queryProjects } =
+      await import('../../../reading/projects.js');
     const projects = await this.projects();
     const found =
       this.session === undefined
@@ -77,7 +78,7 @@ export class ExportCommand extends ReportCommand {
       'sessions',
       await openSessions(found),
       async (each) => ({
-        project: each.backstory.project,
+        project: each.clone.project,
         ...(await each.session.whole()),
       }),
     );

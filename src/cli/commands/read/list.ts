@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
+import { sessionTable } from '../../../render/sessions.js';
 import { CATEGORY, remoteUrlOption } from '../../command.js';
 import { FilteredCommand } from '../../filtered-command.js';
 import { countOf } from '../../flag-values.js';
-import { sessionTable } from '../../render/sessions.js';
 
 const SCREENFUL = 30;
 

@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
-import type { AgentCommand } from '../../../app/agent-commands.js';
-import type { Handoff } from '../../../app/handoff.js';
-import { BackstoryError, UsageError } from '../../../git/errors.js';
-import { oneLine } from '../../../model/text.js';
+import { BackstoryError, UsageError } from '../../../base/errors.js';
+import { oneLine } from '../../../base/text.js';
+import type { AgentCommand } from '../../../handoff/agent-commands.js';
+import type { Handoff } from '../../../handoff/handoff.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { confirm, isAtTerminal } from '../../questions.js';
 
@@ -46,8 +46,8 @@ export class ResumeCommand extends BackstoryCommand {
         'To start an agent, name it with --agent.',
       );
     }
-    const { starterOf } = await import('../../../app/agent-commands.js');
-    const { handoff } = await import('../../../app/handoff.js');
+    const { starterOf } = await import('../../../handoff/agent-commands.js');
+    const { handoff } = await import('../../../handoff/handoff.js');
     const starter = agent === undefined || native ? undefined : starterOf(agent);
     const backstory = await this.backstory();
     const found = await handoff(backstory, this.target, { fetch: this.fetch, ...this.network });

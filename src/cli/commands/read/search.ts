@@ -1,13 +1,13 @@
 import { Option } from 'clipanion';
-import type { ProjectHit } from '../../../app/projects.js';
-import { nameOf } from '../../../model/identity.js';
-import { oneLine } from '../../../model/text.js';
+import { nameOf } from '../../../base/identity.js';
+import { oneLine } from '../../../base/text.js';
+import type { ProjectHit } from '../../../memory/search.js';
+import type { Colours } from '../../../render/output.js';
+import { localTime, shortIds } from '../../../render/values.js';
 import type { SearchHit } from '../../../search/hits.js';
 import { CATEGORY } from '../../command.js';
-import { ReportCommand } from '../../report-command.js';
 import { countOf } from '../../flag-values.js';
-import type { Colours } from '../../output.js';
-import { localTime, shortIds } from '../../render/values.js';
+import { ReportCommand } from '../../report-command.js';
 
 const INTENT_LENGTH = 70;
 
@@ -31,7 +31,7 @@ export class SearchCommand extends ReportCommand {
 
   protected async run(): Promise<void> {
     const limit = countOf('-n', this.limit);
-    const { searchProjects } = await import('../../../app/projects.js');
+    const { searchProjects } = await import('../../../memory/search.js');
     const hits = await searchProjects(await this.projects(), this.words.join(' '), {
       ...this.filter,
       limit,

@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
-import { counted, oneLine } from '../../../model/text.js';
+import { counted, oneLine } from '../../../base/text.js';
+import { columns, indented } from '../../../render/layout.js';
+import { localTime } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { columns, indented } from '../../render/layout.js';
-import { localTime } from '../../render/values.js';
 
 export class ShadowCommand extends BackstoryCommand {
   static override paths = [['shadow']];

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
-import type { Session } from '../../../app/session.js';
+import type { Session } from '../../../reading/session.js';
+import { paintSummary } from '../../../render/sessions.js';
 import { BackstoryCommand, CATEGORY, remoteUrlOption } from '../../command.js';
-import { paintSummary } from '../../render/sessions.js';
 
 export class ViewCommand extends BackstoryCommand {
   static override paths = [['view']];
@@ -37,7 +37,7 @@ export class ViewCommand extends BackstoryCommand {
 
   private async lines(session: Session): Promise<string[]> {
     const { colours } = this.out;
-    const { diffLines, turnLines } = await import('../../render/turns.js');
+    const { diffLines, turnLines } = await import('../../../render/turns.js');
     if (this.turns) return turnLines(await session.turns(), colours, this.diff);
     if (this.diff) {
       const edits = await session.edits();
@@ -45,7 +45,7 @@ export class ViewCommand extends BackstoryCommand {
         ? diffLines(edits, colours)
         : ['No edits were recorded in this session.'];
     }
-    const { summaryText } = await import('../../../model/summary/text.js');
+    const { summaryText } = await import('../../../analysis/summary/text.js');
     return [paintSummary(summaryText(await session.summary()), colours)];
   }
 }

@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 export class FlushCommand extends BackstoryCommand {

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
+import { failureWarnings, importLines } from '../../../render/import.js';
+import { byteSize } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { failureWarnings, importLines } from '../../render/import.js';
-import { byteSize } from '../../render/values.js';
 
 export class ImportCommand extends BackstoryCommand {
   static override paths = [['import']];

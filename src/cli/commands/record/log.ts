@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
+import { UsageError } from '../../../base/errors.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 /** Describes the hook entry. Real calls are answered in src/hook, before clipanion is loaded. */

@@ -1,9 +1,9 @@
 import { Option } from 'clipanion';
-import type { PullResult } from '../../../app/pull.js';
-import { PULL_KINDS, type PullTarget } from '../../../config/pull.js';
-import { UsageError } from '../../../git/errors.js';
+import { UsageError } from '../../../base/errors.js';
+import { PULL_KINDS, type PullTarget } from '../../../config/schema.js';
+import { pullLines, pullWarnings, sandboxLines } from '../../../render/pull.js';
+import type { PullResult } from '../../../sandbox/pull.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { pullLines, pullWarnings, sandboxLines } from '../../render/pull.js';
 
 const SEE_HELP = 'See how to use it: backstory help pull';
 
@@ -69,7 +69,7 @@ export class PullCommand extends BackstoryCommand {
       throw new UsageError('pull needs docker <name>, sbx <name> or dir <path>.', SEE_HELP);
     if (this.all) {
       if (kind !== 'sbx' || name) throw new UsageError('--all goes with sbx alone.', SEE_HELP);
-      return (await import('../../../capture/pull/sbx.js')).listSbx();
+      return (await import('../../../sandbox/sbx.js')).listSbx();
     }
     if (name) return [{ kind, name }];
     if (kind === 'dir') throw new UsageError('pull dir needs a path.', SEE_HELP);
@@ -77,7 +77,7 @@ export class PullCommand extends BackstoryCommand {
   }
 
   private async showSandboxes(): Promise<number> {
-    const { listSandboxes } = await import('../../../capture/pull/engines.js');
+    const { listSandboxes } = await import('../../../sandbox/engines.js');
     const found = await listSandboxes();
     const broken = found.unavailable.filter(({ installed }) => installed);
     this.warn(...broken.map(({ problem }) => problem));

@@ -1,4 +1,4 @@
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 export class ReindexCommand extends BackstoryCommand {

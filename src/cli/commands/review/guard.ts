@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { Option } from 'clipanion';
-import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../../../agents/hook-protocol.js';
-import { messageOf } from '../../../git/errors.js';
-import { asObject } from '../../../model/json.js';
+import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../../../agents/hook-registry.js';
+import { messageOf } from '../../../base/errors.js';
+import { asObject } from '../../../base/json.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 const EVENT = 'PreToolUse';

@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { Option } from 'clipanion';
-import type { Review } from '../../../app/review.js';
-import { PRIVATE_INTENT } from '../../../review/private-words.js';
+import { PRIVATE_INTENT } from '../../../insight/counting.js';
+import { Output, withoutWorkflowCommands } from '../../../render/output.js';
+import type { Review } from '../../../review/review.js';
 import { BackstoryCommand, CATEGORY, formatOption } from '../../command.js';
 import { formatOfFile } from '../../flag-values.js';
-import { Output, withoutWorkflowCommands } from '../../output.js';
 
 const MORE_FORMATS = ['markdown', 'html', 'sarif', 'github'];
 
@@ -59,7 +59,7 @@ export class ReviewCommand extends BackstoryCommand {
     const options = { base, head, remotes, failOn, fetch, includePrivate, ...this.network };
     const page =
       format === 'html'
-        ? await (await import('../../../app/report/review.js')).reviewReport(backstory, options)
+        ? await (await import('../../../review/page.js')).reviewReport(backstory, options)
         : undefined;
     const review = page?.review ?? (await backstory.review(options));
     this.warn(...review.problems);
@@ -100,7 +100,7 @@ async function printReview(out: Output, review: Review, format: string): Promise
     const summary = process.env.GITHUB_STEP_SUMMARY;
     if (summary) appendFileSync(summary, reviewMarkdown(review));
   } else {
-    const { reviewLines } = await import('../../render/review.js');
+    const { reviewLines } = await import('../../../render/review.js');
     out.print(reviewLines(review, out).map(withoutWorkflowCommands));
   }
 }

@@ -19,7 +19,7 @@ export class WhyCommand extends BackstoryCommand {
 
   protected async run(): Promise<void> {
     const result = await (await this.backstory()).why(this.target);
-    const { whyLines } = await import('../../render/why.js');
+    const { whyLines } = await import('../../../render/why.js');
     this.warn(...result.problems);
     this.report(result, () => whyLines(result, this.out));
   }

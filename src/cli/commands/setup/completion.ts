@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
-import { choice } from '../../../model/choice.js';
-import { oneLine } from '../../../model/text.js';
+import { choice } from '../../../base/choice.js';
+import { oneLine } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 const SHELLS = ['bash', 'zsh', 'fish'] as const;

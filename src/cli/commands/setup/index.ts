@@ -1,8 +1,8 @@
 import type { AnyCommand } from '../../parse-arguments.js';
-import { AuditCommand } from './audit.js';
-import { CheckCommand } from './check.js';
+import { AuditCommand } from '../health/audit.js';
+import { CheckCommand } from '../health/check.js';
+import { DoctorCommand } from '../health/doctor.js';
 import { CompletionCommand } from './completion.js';
-import { DoctorCommand } from './doctor.js';
 import { InitCommand } from './init.js';
 import { UninstallCommand } from './uninstall.js';
 

@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
-import { counted } from '../../../model/text.js';
-import type { AgentReport, InitResult } from '../../../setup/init.js';
-import type { McpReport } from '../../../setup/mcp.js';
+import { UsageError } from '../../../base/errors.js';
+import { counted } from '../../../base/text.js';
+import type { AgentReport, InitResult } from '../../../install/init.js';
+import type { McpReport } from '../../../install/mcp.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 const WHAT_IS_RECORDED = {
@@ -53,7 +53,7 @@ export class InitCommand extends BackstoryCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would change' });
 
   protected async run(): Promise<void> {
-    const { init } = await import('../../../setup/init.js');
+    const { init } = await import('../../../install/init.js');
     const { agents, local, instructions, ci, comment, installFrom, fetchWithGit, dryRun } = this;
     if (comment && ci === undefined) throw new UsageError('--comment needs --ci.');
     if (installFrom !== undefined && ci === undefined)

@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import type { UninstallResult } from '../../../setup/uninstall.js';
+import type { UninstallResult } from '../../../install/uninstall.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 export class UninstallCommand extends BackstoryCommand {
@@ -19,7 +19,7 @@ export class UninstallCommand extends BackstoryCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would change' });
 
   protected async run(): Promise<number> {
-    const { uninstall } = await import('../../../setup/uninstall.js');
+    const { uninstall } = await import('../../../install/uninstall.js');
     const { agents, dryRun } = this;
     const result = await uninstall(await this.repository(), { agents, dryRun });
     this.report(result, () => resultLines(result));

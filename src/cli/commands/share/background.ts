@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
+import { UsageError } from '../../../base/errors.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 /** Some hook managers leave standard input open, and send nothing. */
@@ -22,7 +22,8 @@ export class PrePushCommand extends BackstoryCommand {
   protected override readonly runsUnattended = true;
 
   protected async run(): Promise<void> {
-    const { claimPush, describePush, PUSH_VARIABLE } = await import('../../../hook/user-push.js');
+    const { claimPush, describePush, PUSH_VARIABLE } =
+      await import('../../../sync/push-hook/user-push.js');
     const { runDetached } = await import('../../../hook/detach.js');
     const silence = sleep(INPUT_WAIT_MS, '', { ref: false });
     const input = process.stdin.isTTY
@@ -34,7 +35,7 @@ export class PrePushCommand extends BackstoryCommand {
     const repository = await this.repository().catch(() => undefined);
     if (!repository) return;
     const isClaimed = push !== undefined && claimPush(repository, push);
-    const { replaceFirstHook } = await import('../../../setup/push-hook/install.js');
+    const { replaceFirstHook } = await import('../../../sync/push-hook/install.js');
     const missedLfs = await replaceFirstHook(repository);
     if (!isClaimed) return;
     runDetached(['background', 'push'], this.directory, {
@@ -57,12 +58,12 @@ export class BackgroundCommand extends BackstoryCommand {
       throw new UsageError('background is for hooks.', 'To sync now: backstory sync');
     }
     if (occasion === 'push') {
-      const { arrivedPush, sendMissedLfs } = await import('../../../hook/user-push.js');
+      const { arrivedPush, sendMissedLfs } = await import('../../../sync/push-hook/user-push.js');
       const push = await arrivedPush(await this.repository());
       if (!push) return;
       await sendMissedLfs(await this.repository(), push);
     }
-    const { workInBackground } = await import('../../../app/background.js');
+    const { workInBackground } = await import('../../../sync/background.js');
     await workInBackground(await this.backstory(), occasion);
   }
 }

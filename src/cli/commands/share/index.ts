@@ -1,7 +1,7 @@
 import type { AnyCommand } from '../../parse-arguments.js';
+import { CleanCommand, SweepCommand } from '../forget/clean.js';
+import { PurgeCommand } from '../forget/purge.js';
 import { BackgroundCommand, PrePushCommand } from './background.js';
-import { CleanCommand, SweepCommand } from './clean.js';
-import { PurgeCommand } from './purge.js';
 import { PrivateCommand, ShareCommand } from './share.js';
 import { StatusCommand } from './status.js';
 import { SyncCommand } from './sync.js';

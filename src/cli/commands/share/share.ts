@@ -1,13 +1,13 @@
 import { Option } from 'clipanion';
-import type { HostMove } from '../../../app/move-host.js';
-import type { SharePlan, ShareResult } from '../../../app/share.js';
-import { UsageError } from '../../../git/errors.js';
-import { counted, oneLine } from '../../../model/text.js';
-import type { HookSetup } from '../../../setup/push-hook/install.js';
+import { UsageError } from '../../../base/errors.js';
+import { counted, oneLine } from '../../../base/text.js';
+import { indented } from '../../../render/layout.js';
+import { formerUrlLines } from '../../../render/sync.js';
+import type { HostMove } from '../../../sync/move-host.js';
+import type { HookSetup } from '../../../sync/push-hook/install.js';
+import type { SharePlan, ShareResult } from '../../../sync/share.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { confirm } from '../../questions.js';
-import { indented } from '../../render/layout.js';
-import { formerUrlLines } from '../../render/sync.js';
 
 export class ShareCommand extends BackstoryCommand {
   static override paths = [['share']];
@@ -52,9 +52,8 @@ export class ShareCommand extends BackstoryCommand {
       throw new UsageError('Name the remote to share with.', 'For example: backstory share origin');
     }
 
-    const { planShare } = await import('../../../app/share.js');
-    await backstory.catchUp();
-    const plan = await planShare(backstory.repository, this.target, { moveFrom });
+    const { planShare } = await import('../../../sync/share.js');
+    const plan = await planShare(backstory, this.target, { moveFrom });
     this.tell(planLines(plan));
     let { existing } = this;
     if (!this.yes) {

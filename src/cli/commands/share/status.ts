@@ -1,10 +1,10 @@
-import type { RemoteStatus, Status } from '../../../app/status.js';
-import { counted } from '../../../model/text.js';
+import { counted } from '../../../base/text.js';
+import type { RemoteStatus, Status } from '../../../health/status.js';
+import { columns, indented } from '../../../render/layout.js';
+import type { Colours } from '../../../render/output.js';
+import { formerUrlLines, refusalLines } from '../../../render/sync.js';
+import { byteSize, localTime } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import type { Colours } from '../../output.js';
-import { columns, indented } from '../../render/layout.js';
-import { formerUrlLines, refusalLines } from '../../render/sync.js';
-import { byteSize, localTime } from '../../render/values.js';
 
 export class StatusCommand extends BackstoryCommand {
   static override paths = [['status']];

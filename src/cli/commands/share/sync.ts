@@ -1,8 +1,8 @@
 import { Option } from 'clipanion';
-import { UsageError } from '../../../git/errors.js';
-import { counted } from '../../../model/text.js';
+import { UsageError } from '../../../base/errors.js';
+import { counted } from '../../../base/text.js';
+import { syncLines } from '../../../render/sync.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
-import { syncLines } from '../../render/sync.js';
 
 export class SyncCommand extends BackstoryCommand {
   static override paths = [['sync']];

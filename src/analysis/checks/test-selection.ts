@@ -1,0 +1,113 @@
+import { wordSet } from '../../base/text.js';
+import { byTime } from '../../events/schema.js';
+
+/** Which tests a command ran. An empty list sets no limit. */
+export interface TestSelection {
+  /** Absent for a task runner or script, which may run the tests of any language. */
+  ecosystem?: string;
+  paths: string[];
+  names: string[];
+}
+
+export interface TestRun extends TestSelection {
+  at: string;
+  passed: boolean;
+}
+
+const ECOSYSTEMS = Object.entries({
+  javascript: wordSet('npm npx pnpm yarn bun bunx node deno jest vitest mocha'),
+  python: wordSet('pytest python python3 tox nox uv poetry'),
+  go: wordSet('go gotestsum'),
+  rust: wordSet('cargo'),
+  jvm: wordSet('mvn ./mvnw gradle ./gradlew sbt'),
+  ruby: wordSet('bundle rspec rails bin/rails rake'),
+  dotnet: wordSet('dotnet'),
+});
+const TEST_WORD =
+  /^(?:[\w./-]*[/:-])?(?:\w*tests?|r?spec|jest|mocha|phpunit|gotestsum|tox)(?:[:_-]([\w:-]+))?$/i;
+const NAME_FILTERS = wordSet(`
+  -run -k -t -g -m -e -p -pl -Dtest --grep --filter --tests --test --testNamePattern
+  --test-name-pattern --example --package --project`);
+/** Sub-commands and script suffixes, as in `vitest run` and `test:ci`, that narrow nothing. */
+const WHOLE_SUITE = wordSet('run discover test all ci cov coverage verbose race');
+const SHELL_TOKEN = /\d*[<>]+&? ?[^\s;&|]*|[;&|()\n]|(?:"[^"]*"|'[^']*'|[^\s;&|()<>"'])+/g;
+const COMMAND_START = 2_000;
+
+/** Approximate on purpose: a misreading can only turn a pass into "unknown" or back. */
+function segmentsOf(command: string): string[][] {
+  let segment: string[] = [];
+  const segments = [segment];
+  const text = command.slice(0, COMMAND_START).replaceAll('\\\n', ' ');
+  for (const token of text.match(SHELL_TOKEN) ?? []) {
+    if (/^[;&|()\n]$/.test(token)) segments.push((segment = []));
+    else if (!/^\d*[<>]/.test(token)) segment.push(token.replace(/["']/g, ''));
+  }
+  return segments;
+}
+
+export function testSelection(command: string): TestSelection {
+  let folder = '';
+  for (const words of segmentsOf(command)) {
+    const [program = '', target = ''] = words;
+    if (program === 'cd') folder = /^[/~$]/.test(target) ? '' : target;
+    if (/^(?:cd|echo|ls|cat|rm|mkdir|git|test)$/.test(program)) continue;
+    const start = words.findIndex((word) => TEST_WORD.test(word));
+    if (start === -1) continue;
+    const ecosystem = ECOSYSTEMS.find(([, programs]) =>
+      words.slice(0, start + 1).some((word) => programs.has(word)),
+    );
+    const { paths, names } = argumentsOf(words.slice(start));
+    const inFolder = (paths.length > 0 ? paths : ['.']).map((path) =>
+      plainPath(`${folder}/${path}`),
+    );
+    return { ecosystem: ecosystem?.[0], paths: inFolder.includes('') ? [] : inFolder, names };
+  }
+  return { paths: [], names: [] };
+}
+
+function argumentsOf([runner = '', ...rest]: readonly string[]): TestSelection {
+  const paths: string[] = [];
+  const names = [TEST_WORD.exec(runner)?.[1] ?? ''];
+  let previous = '';
+  for (const word of rest.flatMap((arg) => (arg.startsWith('-') ? arg.split('=', 2) : arg))) {
+    const mayBeFlagValue = /^--?\w/.test(previous);
+    if (NAME_FILTERS.has(previous)) names.push(...word.replace(/[$^()]/g, '').split('|'));
+    else if (!word.startsWith('-') && /\/|\.(?:[cm]?[jt]sx?|py|rb|go)\b/.test(word))
+      paths.push(word);
+    else if (!word.startsWith('-') && !mayBeFlagValue) paths.push(word);
+    previous = word;
+  }
+  const narrows = (word: string) => word !== '' && !WHOLE_SUITE.has(word);
+  return { paths: paths.filter(narrows), names: names.filter(narrows) };
+}
+
+function plainPath(path: string): string {
+  return path
+    .split(/\/|::/)
+    .filter((part) => !/^\.*$/.test(part))
+    .join('/');
+}
+
+function includesAll(wide: readonly string[], narrow: readonly string[]): boolean {
+  if (wide.length === 0) return true;
+  return narrow.length > 0 && narrow.every((item) => wide.some((part) => item.includes(part)));
+}
+
+function covers(wide: TestSelection, narrow: TestSelection): boolean {
+  if (wide.ecosystem && narrow.ecosystem && wide.ecosystem !== narrow.ecosystem) return false;
+  return includesAll(wide.paths, narrow.paths) && includesAll(wide.names, narrow.names);
+}
+
+/**
+ * A failure stands until a later run passes that includes its tests. If only other tests passed
+ * since, the result is still a failure, or unknown when the code has changed in between.
+ */
+export function testsPassed(runs: readonly TestRun[], lastCodeEdit: string): boolean | null {
+  const passes: TestRun[] = [];
+  for (const run of runs.toSorted(byTime).reverse()) {
+    if (run.passed) passes.push(run);
+    else if (passes.length === 0) return false;
+    else if (!passes.some((pass) => covers(pass, run))) return lastCodeEdit > run.at ? null : false;
+  }
+  return passes.length > 0 ? true : null;
+}

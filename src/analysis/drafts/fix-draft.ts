@@ -1,0 +1,52 @@
+import { oneLine } from '../../base/text.js';
+import { addressesReader, causeOf, type ErrorCause } from '../loops/error-causes.js';
+import type { FailureLoop, Fix } from '../loops/failure-loops.js';
+import { signatureOf } from '../loops/signature.js';
+import type { Draft } from './draft.js';
+
+const QUOTED_ERROR = 120;
+/** After more steps than this, nobody can tell which of them helped. */
+const MOST_STEPS = 2;
+const SETTINGS_FILE =
+  /(?:^|\/)(?:\.[^/]+|[^/]*\.(?:json|ya?ml|toml|ini|cfg|conf|lock|mod|properties|gradle|config\.\w+)|requirements[^/]*\.txt|(?:Make|Docker|Gem)file)$/;
+const SETS_VARIABLE = /^(?:env |export )?\w+=/;
+/** These move the work on or put it aside, so what passes after them is other code. */
+const CHANGES_THE_WORK =
+  /\bgit (?:-C \S+ )?(?:add|commit|checkout|switch|restore|stash|reset|merge|rebase|pull)\b/;
+
+/** A draft, if a teammate who meets the same error could do the same. */
+export function fixDraft(loop: FailureLoop): Draft | undefined {
+  const { command, error = '', fix } = loop;
+  const signature = signatureOf(error);
+  if (!fix || signature === undefined || addressesReader(error)) return undefined;
+  const cause = causeOf(error);
+  const remedy = remedyOf(fix, cause);
+  if (remedy === undefined) return undefined;
+  return {
+    origin: 'fix',
+    text: `When \`${command}\` fails with "${oneLine(error, QUOTED_ERROR)}", ${remedy}.`,
+    category: cause === 'setup' ? 'environment' : 'workflow',
+    events: [loop.event, ...fix.steps.map(({ event }) => event), fix.event],
+    at: fix.at,
+    signature,
+  };
+}
+
+function remedyOf({ variant, steps, edits }: Fix, cause: ErrorCause | undefined) {
+  const commands = [variant ?? '', ...steps.map(({ command }) => command)];
+  if (steps.length > MOST_STEPS || commands.some((each) => CHANGES_THE_WORK.test(each)))
+    return undefined;
+  if (cause === 'code' && variant !== undefined && !SETS_VARIABLE.test(variant)) return undefined;
+  // Changing the source until a command passes is ordinary work.
+  const changesSettings = cause === 'setup' && edits.every((path) => SETTINGS_FILE.test(path));
+  if (edits.length > (changesSettings ? MOST_STEPS : 0)) return undefined;
+
+  const preparations = [
+    ...edits.map((path) => `change \`${oneLine(path, QUOTED_ERROR)}\``),
+    ...steps.map(({ command }) => `run \`${command}\``),
+  ].join(' and ');
+  if (variant === undefined) return preparations === '' ? undefined : `${preparations} first`;
+  return preparations === ''
+    ? `run \`${variant}\` instead`
+    : `${preparations}, and then \`${variant}\``;
+}

@@ -1,0 +1,132 @@
+import * as z from 'zod/mini';
+import { COMMAND_KINDS, timeSchema } from '../../events/schema.js';
+
+export const SESSION_TYPES = [
+  'bugfix',
+  'feature',
+  'refactor',
+  'debug',
+  'test',
+  'docs',
+  'devops',
+  'upgrade',
+  'config',
+  'style',
+  'security',
+  'perf',
+  'unknown',
+] as const;
+export type SessionType = (typeof SESSION_TYPES)[number];
+
+export const RISKS = ['low', 'medium', 'high'] as const;
+export type Risk = (typeof RISKS)[number];
+
+export const FILE_CATEGORIES = [
+  'source',
+  'test',
+  'config',
+  'docs',
+  'migration',
+  'infra',
+  'deps',
+  'other',
+] as const;
+export type FileCategory = (typeof FILE_CATEGORIES)[number];
+
+const count = z.int().check(z.nonnegative());
+const texts = z.array(z.string());
+const tokens = z.object({ input: count, output: count, cacheRead: count, cacheWrite: count });
+
+const wholeSummary = () =>
+  z.object({
+    version: z.literal('2.0'),
+    session: z.object({
+      id: z.string(),
+      start: timeSchema,
+      end: timeSchema,
+      duration_minutes: z.number(),
+      /** The duration without pauses of more than 15 minutes. */
+      active_minutes: z.number(),
+      turns: count,
+      type: z.enum(SESSION_TYPES),
+      intent: z.string(),
+      risk: z.enum(RISKS),
+      summary: z.string(),
+      agent: z.string(),
+      author: z.string(),
+      /** The latest of `branches`. */
+      branch: z.nullable(z.string()),
+      branches: texts,
+    }),
+    changes: z.object({
+      files: z.array(
+        z.object({
+          path: z.string(),
+          category: z.enum(FILE_CATEGORIES),
+          operations: z.array(z.enum(['edit', 'write', 'delete'])),
+          editCount: count,
+          editSummary: z.string(),
+          added: count,
+          removed: count,
+          /** Git ignores this file, so it bears on neither the risk nor the hints. */
+          ignored: z.optional(z.boolean()),
+        }),
+      ),
+      summary: z.partialRecord(z.enum(FILE_CATEGORIES), count),
+    }),
+    activity: z.object({
+      tools: z.record(z.string(), count),
+      commands: z.record(z.enum(COMMAND_KINDS), texts),
+      errors: z.array(
+        z.object({
+          tool: z.string(),
+          message: z.string(),
+          command: z.optional(z.string()),
+          path: z.optional(z.string()),
+          at: z.string(),
+          event: z.string(),
+        }),
+      ),
+      corrections: z.optional(count),
+      refusals: count,
+      interruptions: count,
+      compactions: count,
+      subagents: count,
+    }),
+    review_hints: z.object({
+      tests_run: z.boolean(),
+      tests_passed: z.nullable(z.boolean()),
+      tests_after_last_edit: z.boolean(),
+      build_verified: z.boolean(),
+      files_without_tests: texts,
+      large_change: z.boolean(),
+      config_changed: z.boolean(),
+      migration_added: z.boolean(),
+    }),
+    prompts: texts,
+    scope: texts,
+    commits: z.array(z.object({ sha: z.string(), subject: z.string() })),
+    usage: z.record(z.string(), z.object({ main: tokens, subagents: tokens })),
+    /** How many entries each list lost to the size limit. Absent when none lost any. */
+    omitted: z.optional(
+      z.object({
+        files: z.optional(count),
+        prompts: z.optional(count),
+        commands: z.optional(count),
+        errors: z.optional(count),
+        files_without_tests: z.optional(count),
+        commits: z.optional(count),
+        branches: z.optional(count),
+        tools: z.optional(count),
+        models: z.optional(count),
+      }),
+    ),
+  });
+
+/** Built on first use, since most commands read no summary. */
+export const summarySchema = z.lazy(wholeSummary);
+
+export type Summary = z.infer<typeof summarySchema>;
+export type ChangedFile = Summary['changes']['files'][number];
+export type SessionError = Summary['activity']['errors'][number];
+export type ReviewHints = Summary['review_hints'];

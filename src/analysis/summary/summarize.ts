@@ -1,0 +1,128 @@
+import { compareText } from '../../base/text.js';
+import { byTime, type CommandKind } from '../../events/schema.js';
+import { changesOf, describeChanges } from './changes.js';
+import { reviewHints, riskOf } from './hints.js';
+import { intentOf } from './intent.js';
+import { narrativeOf } from './narrative.js';
+import { requestsOf } from './requests.js';
+import type { Summary } from './schema.js';
+import { scopeOf } from './scope.js';
+import { sessionType } from './session-type.js';
+import { withinSizeLimit } from './size-limit.js';
+import { rows } from './table.js';
+import type { Tally } from './tally.js';
+
+export interface SummaryHeader {
+  id: string;
+  agent: string;
+  author: string;
+}
+
+/** `corrections` are counted apart, since unlike a tally they depend on the order of events. */
+export function summarize(header: SummaryHeader, tally: Tally, corrections = 0): Summary {
+  const changes = changesOf(tally);
+  const tracked = changes.filter((change) => !change.last.ignored);
+  const hints = reviewHints(tally, tracked);
+  const commits = commitsOf(tally);
+  const branches = branchesOf(tally);
+  const scope = scopeOf(tracked);
+  const clues = {
+    requests: requestsOf(tally.prompts.items),
+    plan: tally.firstPlan,
+    bareCommand: tally.firstBareCommand?.name,
+    subjects: commits.map((commit) => commit.subject),
+    branch: branches.branch,
+    changes: tracked,
+  };
+  const summary: Summary = {
+    version: '2.0',
+    session: {
+      id: header.id,
+      ...timesOf(tally),
+      turns: tally.turns,
+      type: sessionType(clues),
+      intent: intentOf(clues),
+      risk: riskOf(tracked, hints),
+      summary: narrativeOf(tally, tracked, scope, hints),
+      agent: header.agent,
+      author: header.author,
+      ...branches,
+    },
+    changes: describeChanges(changes),
+    activity: { ...activityOf(tally), corrections },
+    review_hints: hints,
+    prompts: tally.prompts.items.map((prompt) => prompt.text),
+    scope,
+    commits,
+    usage: usageOf(tally),
+  };
+  return withinSizeLimit(summary, { prompts: tally.prompts.dropped, errors: tally.errors.dropped });
+}
+
+function timesOf({ spans, firstHead }: Tally) {
+  const start = spans[0]?.from ?? (firstHead ? Date.parse(firstHead.at) : 0);
+  const end = spans.at(-1)?.to ?? start;
+  const active = spans.reduce((sum, span) => sum + span.to - span.from, 0);
+  return {
+    start: new Date(start).toISOString(),
+    end: new Date(end).toISOString(),
+    duration_minutes: Math.round((end - start) / 60_000),
+    active_minutes: Math.round(active / 60_000),
+  };
+}
+
+function branchesOf(tally: Tally): { branch: string | null; branches: string[] } {
+  const seen = rows(tally.branches);
+  const latest = seen.toSorted(([, a], [, b]) => compareText(a.last, b.last)).at(-1);
+  return {
+    branch: latest?.[0] ?? null,
+    branches: seen.sort(([, a], [, b]) => compareText(a.first, b.first)).map(([name]) => name),
+  };
+}
+
+function commitsOf(tally: Tally): Summary['commits'] {
+  return rows(tally.commits)
+    .sort(([, a], [, b]) => byTime(a, b))
+    .map(([sha, { subject }]) => ({ sha, subject }));
+}
+
+function activityOf(tally: Tally): Summary['activity'] {
+  const commands = rows(tally.commands).sort(([, a], [, b]) => byTime(a, b));
+  const ofKind = (kind: CommandKind) =>
+    commands.filter(([, { kinds }]) => kinds.includes(kind)).map(([command]) => command);
+  const tools = rows(tally.tools).sort(
+    ([nameA, callsA], [nameB, callsB]) => callsB - callsA || compareText(nameA, nameB),
+  );
+  return {
+    tools: Object.fromEntries(tools),
+    commands: {
+      test: ofKind('test'),
+      build: ofKind('build'),
+      lint: ofKind('lint'),
+      git: ofKind('git'),
+      install: ofKind('install'),
+      other: ofKind('other'),
+    },
+    errors: [...tally.errors.items],
+    refusals: tally.refusals,
+    interruptions: tally.interruptions,
+    compactions: tally.compactions,
+    subagents: Object.keys(tally.subagents).length,
+  };
+}
+
+function usageOf(tally: Tally): Summary['usage'] {
+  const none = () => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
+  const models = new Map<string, Summary['usage'][string]>();
+  for (const [model, thread, input, output, cacheRead, cacheWrite] of Object.values(
+    tally.replies,
+  )) {
+    const usage = models.get(model) ?? { main: none(), subagents: none() };
+    models.set(model, usage);
+    usage[thread].input += input;
+    usage[thread].output += output;
+    usage[thread].cacheRead += cacheRead;
+    usage[thread].cacheWrite += cacheWrite;
+  }
+  return Object.fromEntries([...models].sort(([a], [b]) => compareText(a, b)));
+}

@@ -1,0 +1,21 @@
+import type { Config } from '../config/config.js';
+import type { SessionEvent } from '../events/schema.js';
+import type { Checkouts, Located } from './checkouts.js';
+import type { CommitFinder } from './commit-finder.js';
+import { Scrubber } from './scrubber.js';
+
+/** What only a flush can know of a session. */
+export interface LiveFacts {
+  /** A fork's copy of an event is stored as its parent stored it. By id. */
+  inherited?: ReadonlyMap<string, SessionEvent>;
+  /** The commands during which Backstory ran. */
+  ranUs?: ReadonlySet<string>;
+}
+
+export interface CaptureContext extends Pick<LiveFacts, 'ranUs'> {
+  config: Config;
+  checkouts: Checkouts;
+  commits: CommitFinder;
+  scrub: Scrubber;
+  isIgnored: (file: Located) => Promise<boolean>;
+}

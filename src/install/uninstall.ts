@@ -1,0 +1,103 @@
+import type { AgentAdapter } from '../agents/adapter.js';
+import { SCOPES, type Checkout } from '../agents/hook-setup.js';
+import { ADAPTERS } from '../agents/registry.js';
+import type { UserFileChange } from '../base/user-files.js';
+import { forgetRepository } from '../config/known-repositories.js';
+import type { Repository } from '../git/repository.js';
+import { removeUsageNote } from '../memory/instructions.js';
+import { removePushHook } from '../sync/push-hook/install.js';
+import { agentsNamed } from './agents-in-use.js';
+import { checkoutOf, shownPath } from './checkout.js';
+import { removeWorkflows } from './ci/workflow.js';
+import { stopFetchingWithGit } from './fetch-with-git.js';
+import { GitExclude } from './git-exclude.js';
+import { InitNote } from './init-note.js';
+import { hookFiles, Registration, tryRegistration } from './registration.js';
+import { reportOf, type FileReport } from './report.js';
+
+export interface UninstallOptions {
+  /** By default, all of them. */
+  agents?: readonly string[];
+  dryRun?: boolean;
+}
+
+export interface UninstallResult {
+  dryRun: boolean;
+  /** Only those that held something of ours. */
+  files: FileReport[];
+  /** The remotes that plain `git fetch` brought sessions from. */
+  fetchedWithGit: string[];
+  /** The instruction files that had the note on using Backstory. */
+  instructions: string[];
+  /** Why some files were left as they are. They may still hold hooks. */
+  problems: string[];
+}
+
+/** Undoes `init`, in both scopes, and takes out the push hook. What was recorded stays. */
+export async function uninstall(
+  repository: Repository,
+  options: UninstallOptions = {},
+): Promise<UninstallResult> {
+  const { agents = [], dryRun = false } = options;
+  const adapters = agents.length > 0 ? agentsNamed(agents) : ADAPTERS;
+  const checkout = checkoutOf(repository);
+  const note = new InitNote(repository);
+  const result: UninstallResult = {
+    dryRun,
+    files: [],
+    fetchedWithGit: [],
+    instructions: [],
+    problems: [],
+  };
+  const undo = (change: UserFileChange) => {
+    if (change.after !== change.before) {
+      const report = reportOf(change, checkout);
+      result.files = [...result.files.filter(({ path }) => path !== report.path), report];
+    }
+    if (!dryRun) note.undo(change);
+  };
+
+  const stillNeeded = mcpFilesInUse(
+    ADAPTERS.filter((adapter) => !adapters.includes(adapter)),
+    checkout,
+  );
+  const cleanLocalFiles: string[] = [];
+  for (const scope of SCOPES) {
+    const files = adapters.flatMap(({ setup }) => [
+      ...setup.files(scope, checkout),
+      ...(scope === 'shared' && setup.mcp ? [setup.mcp.file(checkout)] : []),
+    ]);
+    for (const file of files.filter(({ path }) => !stillNeeded.includes(path))) {
+      const registration = tryRegistration(file, checkout);
+      if (registration instanceof Registration) {
+        undo(registration.removing(note.about(file.path)));
+        if (scope === 'local') cleanLocalFiles.push(file.path);
+      } else {
+        result.problems.push(`${registration.message} ${registration.nextStep ?? ''}`);
+      }
+    }
+  }
+  undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
+  if (agents.length > 0) return result;
+  if (!dryRun) forgetRepository(repository);
+  result.fetchedWithGit = await stopFetchingWithGit(repository, dryRun);
+  for (const path of removeWorkflows(checkout.workTree, dryRun))
+    result.files.push({ path, action: 'removed' });
+  const { removed, updated } = await removePushHook(repository, dryRun);
+  for (const path of removed)
+    result.files.push({ path: shownPath(checkout, path), action: 'removed' });
+  for (const path of updated)
+    result.files.push({ path: shownPath(checkout, path), action: 'updated' });
+  result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
+  return result;
+}
+
+/** Some agents read the same file, where the server stays until the last of them is taken out. */
+function mcpFilesInUse(adapters: readonly AgentAdapter[], checkout: Checkout): string[] {
+  return adapters.flatMap(({ setup }) => {
+    const hasHooks = hookFiles(setup, checkout)
+      .map(({ file }) => tryRegistration(file, checkout))
+      .some((hooks) => hooks instanceof Registration && hooks.isPresent);
+    return hasHooks && setup.mcp ? setup.mcp.file(checkout).path : [];
+  });
+}

@@ -1,0 +1,70 @@
+import { abbreviated, counted, oneLine } from '../base/text.js';
+import {
+  byline,
+  costNote,
+  coverage,
+  groupFindings,
+  headline,
+  placesOf,
+  type FindingGroup,
+  type Report,
+} from '../review/formats/outline.js';
+import { columns, section } from './layout.js';
+import type { Colours, Output } from './output.js';
+
+const SESSIONS_SHOWN = 4;
+/** So that the report fits one screen. */
+const FINDINGS_SHOWN = 10;
+
+export function reviewLines(report: Report, { colours, width }: Output): string[] {
+  const { sessions, readFirst, verdict } = report;
+  const paint = {
+    pass: colours.green,
+    warn: colours.yellow,
+    fail: colours.red,
+    'no-evidence': colours.yellow,
+  }[verdict];
+  const more = (count: number, noun: string) =>
+    count > 0
+      ? [colours.dim(`and ${counted(count, `more ${noun}`)}; see --format markdown or --json`)]
+      : [];
+
+  const asked = sessions
+    .slice(0, SESSIONS_SHOWN)
+    .map((session) => [
+      colours.cyan(oneLine(abbreviated(session.id))),
+      oneLine(byline(session)),
+      oneLine(session.intent),
+    ]);
+  const groups = groupFindings(report.findings);
+  return [
+    `${colours.bold('Review:')} ${paint(headline(report))}`,
+    coverage(report),
+    ...costNote(report),
+    ...section(colours.bold('What was asked'), [
+      ...columns(asked, width - 2),
+      ...more(sessions.length - SESSIONS_SHOWN, 'session'),
+    ]),
+    ...section(
+      colours.bold('Read first'),
+      columns(readFirst.map(({ path, why }) => [oneLine(path), why])),
+    ),
+    ...section(colours.bold('Findings'), [
+      ...groups.slice(0, FINDINGS_SHOWN).flatMap((group) => findingLines(group, colours)),
+      ...more(groups.length - FINDINGS_SHOWN, 'finding'),
+    ]),
+  ];
+}
+
+function findingLines(group: FindingGroup, colours: Colours): string[] {
+  const { level, rule, message, quote, session } = group;
+  const paint = { error: colours.red, warning: colours.yellow, note: colours.dim }[level];
+  const heading =
+    `${paint(level.padEnd(7))}  ${rule}  ${placesOf(group, (place) => oneLine(place))}`.trimEnd();
+  const source = session ? colours.dim(`  (${oneLine(abbreviated(session))})`) : '';
+  return [
+    heading,
+    `         ${oneLine(message)}`,
+    ...(quote ? [`         > ${oneLine(quote)}${source}`] : []),
+  ];
+}

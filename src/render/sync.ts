@@ -1,0 +1,76 @@
+import { counted, printable } from '../base/text.js';
+import type { SyncReport } from '../sync/sync-remotes.js';
+import type { SyncResult } from '../sync/sync.js';
+import { indented } from './layout.js';
+
+const REFS_NAMED = 10;
+
+const WHY_SKIPPED = {
+  invalid: 'holds no valid Backstory data. To replace it with ours: backstory sync --repair',
+  newer: 'is in a newer format. Upgrade Backstory.',
+};
+
+export function syncLines({ remotes, paused }: SyncReport): string[] {
+  const pauses = paused.map((why) => `${why} To go on, run backstory share again.`);
+  return [...remotes.flatMap(remoteLines), ...pauses];
+}
+
+/** Refs that were refused for one reason are named together. */
+export function refusalLines(refused: SyncResult['refused']): string[] {
+  const reasons = new Set(refused.map(({ reason }) => reason));
+  return [...reasons].flatMap((reason) => {
+    const refs = refused.filter((each) => each.reason === reason).map(({ ref }) => ref);
+    const more = refs.length > REFS_NAMED ? ` and ${refs.length - REFS_NAMED} more` : '';
+    const words = printable(reason)
+      .split('\n')
+      .map((line) => `  > ${line}`);
+    return [`Refused ${refs.slice(0, REFS_NAMED).join(', ')}${more}:`, ...words];
+  });
+}
+
+export function formerUrlLines(remote: string, url: string): string[] {
+  const word = /^[\w@%+=:,./-]+$/.test(url) ? url : `'${url.replaceAll("'", "'\\''")}'`;
+  return [
+    `What came from ${url} stays in this clone, and is not pushed to ${remote}.`,
+    `If your team has moved from there: backstory share ${remote} --move-from ${word}`,
+  ];
+}
+
+function remoteLines(result: SyncResult): string[] {
+  const { remote, problem, refused, skipped, withheld } = result;
+  const moved = movements(result);
+  if (problem && moved.length === 0) return [`${problem}. The work waits for the next sync.`];
+
+  const verb = result.dryRun ? 'would have ' : '';
+  const nothing = refused.length > 0 ? 'nothing moved' : 'up to date';
+  const details = [
+    ...refusalLines(refused),
+    ...skipped.map(({ ref, reason }) => `Skipped ${ref}, which ${WHY_SKIPPED[reason]}`),
+    ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
+  ];
+  if (result.keptFrom !== undefined) details.push(...formerUrlLines(remote, result.keptFrom));
+  if (!result.sharing) {
+    details.push(
+      `Your sessions and learnings stay here. To publish them: backstory share ${remote}`,
+    );
+  } else if (withheld > 0) {
+    details.push(`Withheld ${counted(withheld, 'session')}, private or from before consent.`);
+  }
+  return [
+    `${remote}: ${moved.length > 0 ? verb + moved.join(', ') : nothing}.`,
+    ...indented(details),
+  ];
+}
+
+function movements(result: SyncResult): string[] {
+  const sessions = (['fetched', 'pushed', 'restored', 'deleted', 'folded'] as const)
+    .filter((verb) => result[verb].length > 0)
+    .map((verb) => `${verb} ${counted(result[verb].length, 'session')}`);
+  const tombstones = (['fetched', 'pushed'] as const)
+    .filter((verb) => result.tombstones[verb] > 0)
+    .map((verb) => `${verb} ${counted(result.tombstones[verb], 'deletion')}`);
+  const memory = (['fetched', 'pushed'] as const)
+    .filter((verb) => result.memory[verb].length > 0)
+    .map((verb) => `${verb} ${counted(result.memory[verb].length, 'memory item')}`);
+  return [...sessions, ...memory, ...tombstones];
+}

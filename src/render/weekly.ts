@@ -1,0 +1,65 @@
+import { dollars } from '../base/dollars.js';
+import { counted, oneLine } from '../base/text.js';
+import type { Weekly } from '../insight/weekly/weekly.js';
+import { prose } from '../review/formats/markdown.js';
+import { costLines } from './cost.js';
+import { digestLines, digestMarkdown, periodOf, totalsLines } from './digest.js';
+import { driftLines } from './drift.js';
+import type { Output } from './output.js';
+
+const ITEMS_POSTED = 3;
+const POSTED_LENGTH = 120;
+const NEEDS_ATTENTION = ['ignored', 'recurring', 'never-relevant'];
+
+export function weeklyLines({ digest, cost, drift }: Weekly, out: Output): string[] {
+  return [
+    ...digestLines(digest, out),
+    '',
+    ...costLines(cost, out),
+    '',
+    out.colours.bold('Drift'),
+    ...driftLines(drift, out),
+  ];
+}
+
+export function weeklyMarkdown(report: Weekly): string[] {
+  const models = report.cost.groups.map(
+    ({ name, usd }) => `- ${prose(name)}: ${usd === null ? 'unpriced' : dollars(usd)}`,
+  );
+  const learnings = needingAttention(report).map(
+    ({ id, verdict, text }) => `- ${id}, ${verdict}: ${prose(text)}`,
+  );
+  return [
+    ...digestMarkdown(report.digest),
+    ...['', '## Cost', '', costSentence(report), '', ...models],
+    ...['', '## Drift', '', driftSentence(report), '', ...learnings],
+  ];
+}
+
+/** Short, as plain text, and with no word from a private session or from a learning. */
+export function weeklyPost(report: Weekly, privateIds: ReadonlySet<string>) {
+  const { digest } = report;
+  const title = `Backstory, ${periodOf(digest)}`;
+  const work = digest.types.flatMap(({ name, sessions, items }) => {
+    const shown = items.filter(({ id }) => !privateIds.has(id)).slice(0, ITEMS_POSTED);
+    const intents = shown.map(({ intent }) => `• ${oneLine(intent, POSTED_LENGTH)}`);
+    return sessions > 0 ? [`${name}: ${counted(sessions, 'session')}`, ...intents].join('\n') : [];
+  });
+  const overview = [title, ...totalsLines(digest), costSentence(report), driftSentence(report)];
+  return { title, sections: [overview.join('\n'), ...work] };
+}
+
+function needingAttention({ drift }: Weekly) {
+  return drift.learnings.filter(({ verdict }) => NEEDS_ATTENTION.includes(verdict));
+}
+
+function costSentence({ cost }: Weekly): string {
+  const unpriced =
+    cost.unpriced.length > 0 ? `, without ${counted(cost.unpriced.length, 'unpriced model')}` : '';
+  return `${dollars(cost.totalUsd)} at API prices${unpriced}.`;
+}
+
+function driftSentence(report: Weekly): string {
+  const active = counted(report.drift.learnings.length, 'active learning');
+  return `${active}, ${needingAttention(report).length} in need of attention.`;
+}

@@ -1,0 +1,150 @@
+import { choice } from '../base/choice.js';
+import { distinct } from '../base/groups.js';
+import { settingsAt } from '../config/default-branch.js';
+import { syncedRemotes, type Remote } from '../config/remotes.js';
+import { GATES, levelName, type Gate } from '../config/review-levels.js';
+import type { GitConfig } from '../git/repository.js';
+import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
+import { listedPrices } from '../insight/cost/listed-prices.js';
+import { PriceList } from '../insight/cost/prices.js';
+import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
+import type { Clone } from '../reading/clone.js';
+import { fetchedView } from '../reading/fetched-view.js';
+import { isInForce, learningOf } from '../store/memory/learning.js';
+import { MemoryStore } from '../store/memory/store.js';
+import { privacyTest } from '../sync/hidden-from-agent.js';
+import type { SyncOptions } from '../sync/round.js';
+import { syncEach } from '../sync/sync-remotes.js';
+import { targetNamed } from '../sync/targets.js';
+import { pullRequestInCi } from './ci.js';
+import { gatherEvidence, type BranchSession } from './evidence.js';
+import { withoutWordsOf } from './private-words.js';
+import { resolveRange } from './range.js';
+import { failsGate, judge, type Judgement } from './report.js';
+import { RULES } from './rules/index.js';
+
+export interface ReviewOptions extends Pick<SyncOptions, 'interactive' | 'onProgress'> {
+  /** By default, what GitHub Actions or GitLab CI says, or else the default branch and HEAD. */
+  base?: string;
+  head?: string;
+  /** More places to read sessions from, by name or URL. Nothing of a fork's is kept or trusted. */
+  remotes?: readonly string[];
+  /** error, warning, note, no-evidence or never. By default the base's setting, or else error. */
+  failOn?: string;
+  /** With false, only what is here is read. */
+  fetch?: boolean;
+  /** With false, private sessions still count, and none is quoted. That is the default for an agent. */
+  includePrivate?: boolean;
+}
+
+export interface Review extends Judgement {
+  base: string;
+  head: string;
+  commits: number;
+  /** What its sessions' tokens cost at API prices. Null when they recorded none. */
+  cost: ReviewCost | null;
+  /** Whether the review fails the gate `failOn`. */
+  failed: boolean;
+  failOn: Gate;
+  /** What could not be read, and may hide evidence. */
+  problems: string[];
+}
+
+/** With the sessions that it may quote, since those of a fork cannot be opened afterwards. */
+export async function review(
+  clone: Clone,
+  options: ReviewOptions = {},
+): Promise<{ review: Review; sessions: BranchSession[] }> {
+  await clone.catchUp();
+  const { repository } = clone;
+  const asked =
+    options.failOn === undefined
+      ? undefined
+      : choice('level', levelName(options.failOn, 'never'), GATES);
+  if (options.includePrivate) clone.requirePerson('have private sessions quoted');
+  const git = await repository.config();
+  const ci = pullRequestInCi();
+  const range = await resolveRange(repository, git, options, ci);
+  // From the base, so that a pull request cannot relax its own gate.
+  const { review: settings = {}, prices } = await settingsAt(
+    repository,
+    range.base,
+    range.baseName,
+  );
+  const unknown = Object.keys(settings.rules ?? {}).filter(
+    (id) => !RULES.some((rule) => rule.id === id),
+  );
+
+  const named = [...(options.remotes ?? []), ...distinct([options.head ? undefined : ci.forkUrl])];
+  const { catalog, problems, isUnreached } = await openSources(clone, git, named, options);
+  const { items } = await new MemoryStore(repository, '').contents();
+  const learnings = distinct(items.map((item) => learningOf(item, 'project'))).filter((each) =>
+    isInForce(each),
+  );
+  const evidence = await gatherEvidence(repository, catalog, range, learnings);
+
+  const hidden = await unquotable(clone, evidence.sessions, options);
+  const judgement = withoutWordsOf(hidden, judge(evidence, settings.rules));
+  // What could not be read may be the very session that would fail it.
+  if (judgement.verdict === 'pass' && isUnreached) judgement.verdict = 'no-evidence';
+  const failOn = asked ?? settings['fail-on'] ?? 'error';
+  const result = {
+    ...judgement,
+    base: range.start.sha,
+    head: range.head.sha,
+    commits: range.commits.length,
+    cost: costOfBranch(evidence.timeline, new PriceList(listedPrices(repository), prices)),
+    failed: failsGate(judgement, failOn),
+    failOn,
+    problems: [
+      ...problems,
+      ...evidence.problems,
+      ...ignoredGuardWarnings(learnings),
+      ...unknown.map((id) => `.clone.yml names a rule "${id}", which does not exist.`),
+    ],
+  };
+  return { review: result, sessions: evidence.sessions.filter((each) => !hidden.includes(each)) };
+}
+
+async function unquotable(
+  clone: Clone,
+  sessions: readonly BranchSession[],
+  { includePrivate }: ReviewOptions,
+): Promise<BranchSession[]> {
+  const hides =
+    includePrivate === false ? await privacyTest(clone.repository) : await clone.hidden();
+  const verdicts = hides ? await Promise.all(sessions.map(({ record }) => hides(record))) : [];
+  return sessions.filter((_, position) => verdicts[position]);
+}
+
+/** What comes from a trusted remote stays. Any other is read, and leaves no ref behind. */
+async function openSources(
+  clone: Clone,
+  git: GitConfig,
+  names: readonly string[],
+  options: ReviewOptions,
+) {
+  const { repository } = clone;
+  const { interactive, onProgress } = options;
+  const named = names.map((name) => targetNamed(repository, git, name).remote);
+  const all: Remote[] =
+    options.fetch === false
+      ? []
+      : [...syncedRemotes(git).filter(({ trusted }) => trusted), ...named];
+  const remotes = [...new Map(all.map((remote) => [remote.name, remote])).values()];
+
+  const fetching = { interactive, onProgress, fetchOnly: true, onDemand: true };
+  const kept = await syncEach(
+    repository,
+    remotes.filter(({ trusted }) => trusted),
+    fetching,
+  );
+  const view = await fetchedView(
+    clone,
+    remotes.filter(({ trusted }) => !trusted),
+    { ...fetching, dryRun: true },
+    { keepsOthers: true },
+  );
+  view.problems.push(...kept.remotes.flatMap(({ problem }) => problem ?? []));
+  return view;
+}

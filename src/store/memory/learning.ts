@@ -1,0 +1,87 @@
+import type { Category } from '../../analysis/drafts/draft.js';
+import {
+  LEARNING_KINDS,
+  LEARNING_STATUSES,
+  type Citation,
+  type Fields,
+  type Guard,
+  type LearningKind,
+  type LearningStatus,
+  type Severity,
+} from './fields.js';
+import type { Item } from './log.js';
+import { guardIn } from './stored-guard.js';
+
+export type Scope = 'project' | 'global';
+
+export interface Learning {
+  id: string;
+  kind: LearningKind;
+  status: LearningStatus;
+  text: string;
+  author: string;
+  scope: Scope;
+  origin: NonNullable<Fields['origin']>;
+  tags: string[];
+  category: Category | null;
+  severity: Severity;
+  paths: string[];
+  expires: string | null;
+  evidence: Citation[];
+  guard: Guard | null;
+  signature: string | null;
+  supersededBy: string | null;
+  basis: string[] | null;
+  createdAt: string;
+  updatedAt: string;
+  acceptedAt: string | null;
+  vouchedBy: string[];
+}
+
+/** Undefined for an item of the ledger. */
+export function learningOf(item: Item, scope: Scope): Learning | undefined {
+  if (!item.id.startsWith('L')) return undefined;
+  return {
+    id: item.id,
+    kind: LEARNING_KINDS.find((kind) => kind === item.kind) ?? 'memory',
+    status: LEARNING_STATUSES.find((status) => status === item.status) ?? 'draft',
+    text: item.text ?? '',
+    author: item.author ?? 'unknown',
+    scope,
+    origin: item.origin ?? 'import',
+    tags: item.tags ?? [],
+    category: item.category ?? null,
+    severity: item.severity ?? 'medium',
+    paths: item.paths ?? [],
+    expires: item.expires ?? null,
+    evidence: item.evidence ?? [],
+    guard: guardIn(item),
+    signature: item.signature ?? null,
+    supersededBy: item.supersededBy ?? null,
+    basis: item.basis ?? null,
+    createdAt: item.createdAt,
+    updatedAt: item.updatedAt,
+    acceptedAt: item.acceptedAt ?? null,
+    vouchedBy: item.vouchedBy,
+  };
+}
+
+/** What makes a copy of it, in another tier or from a draft. */
+export function contentOf(learning: Learning): Fields {
+  const {
+    id,
+    scope,
+    status,
+    supersededBy,
+    createdAt,
+    updatedAt,
+    acceptedAt,
+    vouchedBy,
+    ...content
+  } = learning;
+  return content;
+}
+
+export function isInForce({ status, text, expires }: Learning, now = new Date()): boolean {
+  return status === 'active' && text !== '' && (expires === null || expires > now.toISOString());
+}

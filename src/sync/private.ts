@@ -1,0 +1,73 @@
+import { storedOrWaiting } from '../capture/waiting-sessions.js';
+import {
+  formerRemotes,
+  PRIVATE_SETTING,
+  privateSessions,
+  syncedRemotes,
+} from '../config/remotes.js';
+import { sessionSlug } from '../events/session-key.js';
+import type { Repository } from '../git/repository.js';
+import { withWriteLock } from '../store/write-lock.js';
+import { OwnSessions } from './own-sessions.js';
+import type { SyncedClone } from './synced-clone.js';
+
+export interface PrivateResult {
+  id: string;
+  /** Still true after `--off` for one that shares turns with another private session. */
+  private: boolean;
+  /** The remotes that already have some of it. Only a purge takes it back. */
+  pushedTo: string[];
+}
+
+export async function setPrivate(
+  clone: SyncedClone,
+  given: string,
+  isPrivate: boolean,
+): Promise<PrivateResult> {
+  if (!isPrivate) clone.requirePerson('let a private session be shared');
+  const { repository } = clone;
+  const catalog = await clone.wholeCatalog();
+  const name = given.trim();
+  const key = await storedOrWaiting(repository.commonDir, name, () => catalog.find(name));
+  const config = await repository.config();
+  const slug = sessionSlug(key);
+  if (isPrivate) await withhold(repository, [slug]);
+  else if (privateSessions(config).has(slug)) {
+    await repository.editConfig('--fixed-value', '--unset-all', PRIVATE_SETTING, slug);
+  }
+
+  // A sync that is under way may be pushing it.
+  const open = async () => OwnSessions.open(repository, await repository.config());
+  const own = await withWriteLock(repository, open, 'sync');
+  const record = await catalog.recordOfSlug(slug);
+  const pushedTo: string[] = [];
+  const current = syncedRemotes(config).map(({ name }) => ({ name, url: name }));
+  for (const { name, url: shown } of [...current, ...formerRemotes(config)]) {
+    const tipsThere = await own.remoteTips(name);
+    if (record && (await tipsThere(record)).length > 0) pushedTo.push(shown);
+  }
+  const staysPrivate = isPrivate || (record !== undefined && (await own.policy.isPrivate(record)));
+  return { id: key.id, private: staysPrivate, pushedTo };
+}
+
+/** One value at a time, so that no other session is ever briefly unprotected. */
+export async function withhold(repository: Repository, slugs: readonly string[]): Promise<void> {
+  const already = privateSessions(await repository.config());
+  for (const slug of slugs.filter((each) => !already.has(each))) {
+    await repository.editConfig('--add', PRIVATE_SETTING, slug);
+  }
+}
+
+/** A fork is known by its parent's events, so it needs a mark of its own before those go. */
+export async function withholdForksOfPrivate(repository: Repository, doomed: readonly string[]) {
+  const config = await repository.config();
+  const marked = privateSessions(config);
+  const parents = doomed.filter((slug) => marked.has(slug));
+  if (parents.length === 0) return;
+  const own = await OwnSessions.open(repository, new Map(config).set(PRIVATE_SETTING, parents));
+  const forks: string[] = [];
+  for (const record of await own.records()) {
+    if (await own.policy.isPrivate(record)) forks.push(sessionSlug(record));
+  }
+  await withhold(repository, forks);
+}
