@@ -21,15 +21,22 @@ const BUNDLED = [
   'zod',
 ];
 
-/** Caches are keyed on this, since two builds of one version may derive different things. */
-function buildId() {
-  const hash = createHash('sha256').update(JSON.stringify(manifest));
-  const source = join(root, 'src');
-  for (const name of readdirSync(source, { recursive: true }).sort()) {
-    if (/\.tsx?$/.test(name)) hash.update(readFileSync(join(source, name)));
+function hashOf(seed, folders) {
+  const hash = createHash('sha256').update(seed);
+  for (const folder of folders) {
+    for (const name of readdirSync(join(root, folder), { recursive: true }).sort()) {
+      if (/\.tsx?$/.test(name)) hash.update(readFileSync(join(root, folder, name)));
+    }
   }
-  return `${manifest.version}-${hash.digest('hex').slice(0, 12)}`;
+  return hash.digest('hex');
 }
+
+/** Caches are keyed on this, since two builds of one version may derive different things. */
+const buildId = () =>
+  `${manifest.version}-${hashOf(JSON.stringify(manifest), ['src']).slice(0, 12)}`;
+
+/** Stored summaries name the analysis that made them, so that a changed one derives them again. */
+const analysisId = () => hashOf('', ['src/analysis', 'src/shell']).slice(0, 8);
 
 const shared = {
   absWorkingDir: root,
@@ -40,6 +47,7 @@ const shared = {
   define: {
     PACKAGE_VERSION: JSON.stringify(manifest.version),
     BUILD_ID: JSON.stringify(buildId()),
+    ANALYSIS_ID: JSON.stringify(analysisId()),
   },
   mainFields: ['module', 'main'],
   metafile: true,

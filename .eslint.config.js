@@ -3,6 +3,8 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 const FRONT_ENDS = ['src/{hook,cli,mcp,ui}/**', 'src/main.ts'];
+/** The library's types mark these deprecated, to keep other programs off them. They are ours to use. */
+const LEAKED_INTERNALS = ['repository', 'context', 'placer', 'onFeatureMerged', 'onUnwritten'];
 
 export default tseslint.config(
   { ignores: ['dist', '.agents', '.tools', 'test/fixtures'] },
@@ -16,6 +18,7 @@ export default tseslint.config(
     rules: {
       'no-console': 'error',
       'no-nested-ternary': 'error',
+      '@typescript-eslint/no-deprecated': ['error', { allow: LEAKED_INTERNALS }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],

@@ -42,5 +42,5 @@ if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
 // After the link, npm runs this once more to pack the clone.
 if (!link) {
   node(join(root, '.build.js'));
-  node(join(root, 'node_modules', 'typescript', 'bin', 'tsc'));
+  node(join(root, 'node_modules', 'typescript', 'bin', 'tsc'), '--noCheck');
 }

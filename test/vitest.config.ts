@@ -14,8 +14,8 @@ const slow = {
 export default defineConfig({
   test: {
     root: import.meta.dirname,
-    // The default leaves a core idle, and these tests mostly wait for other processes.
-    maxWorkers: availableParallelism(),
+    // These tests often wait for other processes, so the default would leave cores idle.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { name: 'unit', include: ['unit/**/*.test.ts'], testTimeout: 60_000 } },
       { test: { name: 'cli', include: ['cli/**/*.test.ts'], ...slow } },

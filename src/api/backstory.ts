@@ -37,6 +37,9 @@ import type { SyncReport, SyncRequest } from '../sync/sync-remotes.js';
 
 /** The library's view of a repository. Each method only forwards to the feature that owns it. */
 export class Backstory extends Clone {
+  /** @deprecated An internal, which gets nothing new. */
+  declare readonly repository: Repository;
+
   constructor(repository: Repository, options?: OpenOptions) {
     super(repository, afterDeletion, options);
   }

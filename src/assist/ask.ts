@@ -7,8 +7,23 @@ import { recordFilter, type SessionFilter } from '../reading/filters.js';
 import { saveAnswer, savedAnswers, type Answer, type SavedAnswer } from './answers.js';
 import { findSources } from './ask-sources.js';
 import { findRunner } from './choose-runner.js';
-import { checkCitations } from './citations.js';
 import { ANSWER_TASK, labelled, TERMS_TASK } from './tasks.js';
+
+const CITATION = / ?\[(S\d+(?:\s*[,;]\s*S\d+)*)\]/g;
+
+/** Turns `[S2]` into `[2]`, and takes out each citation of a source that the model was not given. */
+function checkCitations(text: string, sourceCount: number) {
+  const cited = new Set<number>();
+  let invented = 0;
+  const checked = text.replace(CITATION, (_whole, labels: string) => {
+    const numbers = (labels.match(/\d+/g) ?? []).map(Number);
+    const real = numbers.filter((number) => number >= 1 && number <= sourceCount);
+    invented += numbers.length - real.length;
+    for (const number of real) cited.add(number);
+    return real.length > 0 ? ` [${real.join(', ')}]` : '';
+  });
+  return { text: checked.trim(), cited, invented };
+}
 
 export interface AskOptions extends Omit<SessionFilter, 'recent'> {
   /** How many sessions to answer from. By default 5. */

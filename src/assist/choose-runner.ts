@@ -1,13 +1,25 @@
 import { resolve } from 'node:path';
+import { claudeCli } from '../agents/claude-code/one-shot.js';
+import { geminiCli } from '../agents/gemini-cli/one-shot.js';
+import type { AgentCli } from '../agents/one-shot.js';
+import { opencodeCli } from '../agents/opencode/one-shot.js';
 import { BackstoryError, UsageError } from '../base/errors.js';
 import { findProgram } from '../base/programs.js';
 import { redactorFor } from '../capture/redaction.js';
 import { loadConfig } from '../config/config.js';
 import type { Clone } from '../reading/clone.js';
 import { folded } from '../reading/filters.js';
-import { AGENT_CLIS, REFUSED_CLIS } from './clis.js';
 import type { InstalledCli } from './consult.js';
 import { Runner } from './runner.js';
+
+/** In the order in which they are looked for. */
+const AGENT_CLIS: readonly AgentCli[] = [claudeCli, geminiCli, opencodeCli];
+
+/** Text in a session could steer a model that has tools. */
+const REFUSED_CLIS: ReadonlyMap<string, string> = new Map([
+  ['codex', 'it has no switch that turns all of its tools off'],
+  ['amp', 'no way is known to turn off all of its tools, plugins and MCP servers'],
+]);
 
 const NAMES = AGENT_CLIS.map(({ name }) => name).join(', ');
 

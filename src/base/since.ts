@@ -80,6 +80,6 @@ function existingDay(year: number, month: number, day: number): Date | undefined
 }
 
 /** A time in the future was written by a wrong clock, and must not hold work up for good. */
-export function isWithin(time: number | undefined, spanMs: number): boolean {
+export function isRecent(time: number | undefined, spanMs: number): boolean {
   return time !== undefined && Math.abs(Date.now() - time) < spanMs;
 }

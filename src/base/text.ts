@@ -1,4 +1,4 @@
-const CUT_MARK = '…';
+export const CUT_MARK = '…';
 
 /** At most `limit` characters, the last of them a mark where something was cut. */
 export function shorten(text: string, limit: number): string {
@@ -61,4 +61,8 @@ export function abbreviated(id: string): string {
 /** A long list of words is easier to read with spaces than with quotes. */
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/).filter(Boolean));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -17,7 +17,7 @@ export interface TranscriptReading {
   onProgress?: () => void;
 }
 
-/** Adds a transcript's new events to a update, and returns how many there were. */
+/** Adds a transcript's new events to an update, and returns how many there were. */
 export async function readTranscript(reading: TranscriptReading): Promise<number> {
   const { adapter, transcript, progress, maker, update } = reading;
   if (adapter.hooksKnowMore && update.hasHookEvents) return 0;

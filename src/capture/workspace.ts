@@ -8,6 +8,8 @@ import type { GitConfig, Repository } from '../git/repository.js';
 import { createRedactor, type Redact } from '../redact/redactor.js';
 import type { Finder } from '../redact/spans.js';
 import { inFoldedText } from '../redact/terms.js';
+import type { CommandRules } from '../shell/kinds/rules.js';
+import { commandRules } from '../store/command-rules.js';
 import { SessionBases } from '../store/session-bases.js';
 import { SessionUpdate } from '../store/session-update.js';
 import {
@@ -41,6 +43,7 @@ export class Workspace {
   private readonly ignoreCheckers = new Map<string, IgnoreChecker>();
   private readonly formerCheckers = new Map<IgnoreRules, FormerIgnoreChecker>();
   private readonly commits: CommitFinder;
+  private rules: Promise<CommandRules | undefined> | undefined;
 
   private constructor(
     readonly repository: Repository,
@@ -63,7 +66,8 @@ export class Workspace {
 
   /** With another `author`, a new session is theirs, and is neither shared nor cleaned as ours. */
   async update(key: SessionKey, author = this.author): Promise<SessionUpdate> {
-    const update = await SessionUpdate.open(this.bases, key, author);
+    const rules = await (this.rules ??= commandRules(this.repository));
+    const update = await SessionUpdate.open(this.bases, key, author, rules ?? {});
     update.isOwn = identityOf(author) === identityOf(this.author);
     return update;
   }

@@ -56,6 +56,11 @@ export abstract class BackstoryCommand extends Command<Context> {
   /** Returns the exit status, where that may be other than 0. */
   protected abstract run(): Promise<number> | Promise<void>;
 
+  /** For a `-C` before the command's name. One after the name wins. */
+  startIn(directory: string): void {
+    if (this.directory === '.') this.directory = directory;
+  }
+
   async execute(): Promise<number> {
     if (this.format !== undefined) {
       this.format = choice('format', this.format, ['text', ...this.moreFormats, 'json']);

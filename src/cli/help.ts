@@ -1,53 +1,61 @@
 import { columns, indented } from '../render/layout.js';
 import type { Colours } from '../render/output.js';
 import { CATEGORY } from './command.js';
-import { flagsOf, flagUsage, usageOf } from './definition.js';
-import { wordsOf, type AnyCommand } from './parse-arguments.js';
+import { cliOf, commandNamed, wordsOf, type AnyCommand } from './definition.js';
 
-const FIRST_STEPS = [
-  ['backstory init', 'Record the agent sessions of this repository from now on'],
-  ['backstory import', 'Add the sessions that came before'],
-  ['backstory list', 'See what was done'],
-  ['backstory help view', 'Learn about one command'],
+/** The commands of daily use, by what a person wants to do. */
+const DAILY = {
+  'Start recording': ['init', 'import', 'doctor'],
+  'See what was done': ['list', 'view', 'search', 'why'],
+  'Keep a mistake from being made again': ['learn add', 'learn review'],
+  'Work with your team': ['share', 'sync', 'review'],
+};
+
+const MORE_HELP = [
+  ['backstory help <command>', 'Its options, with examples'],
+  ['backstory help --all', 'Every command: cost, reports, handoffs, deleting and more'],
 ];
 
-/** The commands, grouped by task. */
 export function overview(commands: readonly AnyCommand[], colours: Colours): string[] {
-  const width = Math.max(...commands.map((command) => wordsOf(command).join(' ').length));
-  const groups = Object.values(CATEGORY).flatMap((category) => {
-    const lines = commands
-      .filter(({ usage }) => usage?.category === category)
-      .map((command) => {
-        const name = wordsOf(command).join(' ').padEnd(width);
-        return `${colours.cyan(name)}  ${command.usage?.description ?? ''}`;
-      });
-    return lines.length > 0 ? ['', colours.bold(category), ...indented(lines)] : [];
-  });
+  const groups = Object.entries(DAILY).map(([title, names]) => ({
+    title,
+    commands: names.flatMap((name) => commandNamed(name.split(' '), commands) ?? []),
+  }));
+  return [...page(groups, colours), '', ...columns(MORE_HELP)];
+}
+
+export function commandList(commands: readonly AnyCommand[], colours: Colours): string[] {
+  const groups = Object.values(CATEGORY).map((title) => ({
+    title,
+    commands: commands.filter(({ usage }) => usage?.category === title),
+  }));
+  return [...page(groups, colours), '', ...columns(MORE_HELP.slice(0, 1))];
+}
+
+export function commandHelp(command: AnyCommand, colours: Colours): string[] {
+  const options = { detailed: true, colored: colours.isColorSupported, prefix: '' };
+  // Clipanion shows a flag's value as its number.
+  const text = cliOf([command]).usage(command, options).replaceAll(' #0', ' … ');
+  return text.trim().split(/ *\n/);
+}
+
+function page(groups: readonly { title: string; commands: AnyCommand[] }[], colours: Colours) {
+  const nameOf = (command: AnyCommand) => wordsOf(command).join(' ');
+  const width = Math.max(
+    ...groups.flatMap(({ commands }) => commands.map((each) => nameOf(each).length)),
+  );
+  const lineOf = (command: AnyCommand) =>
+    `${colours.cyan(nameOf(command).padEnd(width))}  ${command.usage?.description ?? ''}`;
   return [
     "Backstory keeps what coding agents did and learned in your repository's own git refs.",
     '',
     'Usage: backstory [-C <dir>] <command> [--json] [options]',
-    ...groups,
-    '',
-    colours.bold('Examples'),
-    ...indented(columns(FIRST_STEPS)),
-  ];
-}
-
-export function commandHelp(command: AnyCommand, colours: Colours): string[] {
-  const { description = '', details, examples = [] } = command.usage ?? {};
-  const flags = flagsOf(command).map((flag) => [flagUsage(flag), flag.description]);
-  const paragraphs = details?.trim().split('\n') ?? [];
-  return [
-    `${description}.`,
-    '',
-    `Usage: ${usageOf(command)} [options]`,
-    ...(details ? ['', ...paragraphs.map((line) => line.trim())] : []),
-    '',
-    colours.bold('Options'),
-    ...indented(columns(flags)),
-    '',
-    colours.bold('Examples'),
-    ...indented(examples.flatMap(([what, line]) => [colours.dim(`# ${what}`), line])),
+    ...groups
+      .filter(({ commands }) => commands.length > 0)
+      .flatMap(({ title, commands }) => [
+        '',
+        colours.bold(title),
+        ...indented(commands.map(lineOf)),
+      ]),
   ];
 }

@@ -3,7 +3,7 @@ import { Cli } from 'clipanion';
 import { BackstoryError, hasCode, messageOf, UsageError } from '../base/errors.js';
 import { Output } from '../render/output.js';
 import { commandsFor } from './commands/everyday.js';
-import { commandHelp, overview } from './help.js';
+import { commandHelp, commandList, overview } from './help.js';
 import { parseArguments } from './parse-arguments.js';
 
 declare const PACKAGE_VERSION: string;
@@ -38,7 +38,9 @@ async function run(args: readonly string[], out: Output, err: Output): Promise<n
   if (request.kind === 'version') {
     out.print(PACKAGE_VERSION);
   } else if (request.kind === 'overview') {
-    out.print(overview(request.commands, out.colours));
+    out.print(overview(commands, out.colours));
+  } else if (request.kind === 'list') {
+    out.print(commandList(request.commands, out.colours));
   } else if (request.kind === 'help') {
     out.print(commandHelp(request.command, out.colours));
   } else {

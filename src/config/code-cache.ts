@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writePrivateFile } from '../base/private-files.js';
-import { backstoryHome } from './environment.js';
+import { backstoryHome, codeCacheFolder } from './environment.js';
 
 const WRITABLE_BY_OTHERS = 0o022;
 
@@ -47,7 +47,7 @@ export class CodeCache {
   }
 
   private get path(): string {
-    return join(backstoryHome(), 'cache', 'code', this.name);
+    return join(codeCacheFolder(), this.name);
   }
 }
 

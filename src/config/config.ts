@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { BackstoryError } from '../base/errors.js';
 import type { GitConfig } from '../git/repository.js';
 import { embeddingsFrom, type Embeddings } from './embeddings.js';
-import { PROJECT_FILES, userSettingsFile } from './environment.js';
+import { PROJECT_FILES, settingsFiles, userSettingsFile } from './environment.js';
 import { settingsSchema, type Settings } from './schema.js';
 
 export { PROJECT_FILE, PROJECT_FILES } from './environment.js';
@@ -33,12 +32,8 @@ type Layer = Settings & { place: string };
 
 /** Joins the user's file, the checkout's file and git's config. Lists add up; privacy wins. */
 export async function loadConfig(workTree: string | undefined, git: GitConfig): Promise<Config> {
-  const projectFiles = workTree ? PROJECT_FILES : [];
   const userFile = userSettingsFile();
-  const files = [
-    { name: userFile, path: userFile },
-    ...projectFiles.map((name) => ({ name, path: join(workTree ?? '', name) })),
-  ].filter(({ path }) => existsSync(path));
+  const files = settingsFiles(workTree).filter(({ path }) => existsSync(path));
 
   const layers: Layer[] = [{ ...settingsInGit(git), place: 'git config backstory.redactPattern' }];
   const warnings: string[] = [];
@@ -108,14 +103,21 @@ function settingsInGit(git: GitConfig): Settings {
   );
 }
 
-function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
-  const commands: Record<string, string[]> = {};
-  for (const [kind, rules] of layers.flatMap((layer) => Object.entries(layer.commands ?? {}))) {
-    commands[kind] = [...(commands[kind] ?? []), ...rules];
+/** Lists add up. */
+export function joinedRules(
+  all: readonly (Partial<Record<string, readonly string[]>> | undefined)[],
+): Config['commands'] {
+  const joined: Record<string, string[]> = {};
+  for (const [kind, rules] of all.flatMap((each) => Object.entries(each ?? {}))) {
+    joined[kind] = [...(joined[kind] ?? []), ...(rules ?? [])];
   }
+  return joined;
+}
+
+function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
-    commands,
+    commands: joinedRules(layers.map(({ commands }) => commands)),
     check: {
       tools: layers.flatMap((layer) => layer.check?.tools ?? []),
       variables: layers.flatMap((layer) => layer.check?.variables ?? []),

@@ -33,6 +33,11 @@ export function backstoryHome(): string {
   return resolve(variable('BACKSTORY_HOME') ?? join(homedir(), '.backstory'));
 }
 
+/** Several homes may share one, as the tests' scratch homes do. */
+export function codeCacheFolder(): string {
+  return variable('BACKSTORY_CODE_CACHE') ?? join(backstoryHome(), 'cache', 'code');
+}
+
 /** A folder that every flush keeps current for bots that read files. */
 export function logDirectory(): string | undefined {
   return variable('BACKSTORY_LOG_DIR') ?? variable('SHIT_LOG_DIR');
@@ -59,4 +64,13 @@ export const SLACK_VARIABLE = 'BACKSTORY_SLACK_WEBHOOK_URL';
 
 export function slackWebhook(): string | undefined {
   return variable(SLACK_VARIABLE) ?? variable('SLACK_WEBHOOK_URL');
+}
+
+/** The files that may hold settings, the user's first. `name` is what messages call one. */
+export function settingsFiles(workTree: string | undefined): { name: string; path: string }[] {
+  const own = userSettingsFile();
+  const project = workTree
+    ? PROJECT_FILES.map((name) => ({ name, path: join(workTree, name) }))
+    : [];
+  return [{ name: own, path: own }, ...project];
 }

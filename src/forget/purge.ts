@@ -3,12 +3,12 @@ import { ADAPTERS } from '../agents/registry.js';
 import { BackstoryError, UsageError } from '../base/errors.js';
 import { distinct } from '../base/groups.js';
 import { storedOrWaiting, waitingWithText } from '../capture/waiting-sessions.js';
-import { formerRemotes, syncedRemotes } from '../config/remotes.js';
+import { formerRemotes, syncedRemotes, type Remote } from '../config/remotes.js';
 import { sessionSlug, type SessionKey } from '../events/session-key.js';
 import { sessionName } from '../handoff/brief.js';
 import type { Clone } from '../reading/clone.js';
-import { fetchedView } from '../reading/fetched-view.js';
 import { sessionsIn } from '../reading/session-reader.js';
+import { withVisits } from '../reading/with-visits.js';
 import type { Catalog } from '../store/catalog.js';
 import { findText, matcherFor } from '../store/find-text.js';
 import { mayBeForks, sharesEvents } from '../store/forks.js';
@@ -80,7 +80,7 @@ export async function planPurge(clone: Clone, target: PurgeTarget, options: Plan
   }
   const git = await repository.config();
   const remotes = syncedRemotes(git);
-  const { catalog, held, problems } = await fetchedView(clone, remotes, {
+  const { catalog, held, problems } = await lookEverywhere(clone, remotes, {
     ...options,
     all: text !== undefined,
   });
@@ -145,6 +145,16 @@ export async function purge(clone: Clone, plan: PurgePlan, options: PurgeOptions
   const report = await syncEach(repository, shared, options);
   await clone.settle();
   return { ...plan, ...report } satisfies PurgeResult;
+}
+
+/** A dry run only visits the remotes, so that it moves no ref. */
+async function lookEverywhere(clone: Clone, remotes: readonly Remote[], options: SyncOptions) {
+  await clone.catchUp();
+  const [visited, synced] = options.dryRun ? [remotes, []] : [[], remotes];
+  const report = await syncEach(clone.repository, synced, { ...options, fetchOnly: true });
+  const view = await withVisits(clone, visited, { ...options, keepsFetched: false });
+  view.problems.unshift(...report.remotes.flatMap(({ problem }) => problem ?? []));
+  return view;
 }
 
 async function findTargets(clone: Clone, catalog: Catalog, held: Holdings, target: PurgeTarget) {

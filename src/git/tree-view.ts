@@ -73,7 +73,3 @@ async function changedFiles(
   });
   return (await Promise.all(changes)).flat();
 }
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}

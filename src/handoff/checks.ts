@@ -1,4 +1,5 @@
-import type { Summary } from '../analysis/summary/schema.js';
+import { runsOf, testStateIn } from '../analysis/checks/test-state.js';
+import { distinct } from '../base/groups.js';
 import { oneLine } from '../base/text.js';
 import type { EventOf, SessionEvent } from '../events/schema.js';
 import { excerpt } from './excerpt.js';
@@ -23,17 +24,14 @@ export interface Tests {
   runs: CheckRun[];
 }
 
-export function testsOf({ review_hints: hints }: Summary, events: readonly SessionEvent[]): Tests {
-  const commands = events.filter((event) => event.kind === 'command');
+export function testsOf(events: readonly SessionEvent[]): Tests {
+  const { outcome, isFresh, failure } = testStateIn(events);
   const runs = KINDS.flatMap((kind) => {
-    const last = commands.findLast(({ kinds }) => kinds.includes(kind));
-    const mayStand = kind === 'test' && hints.tests_passed !== true;
-    const failure = commands.findLast(({ verdicts }) => mayStand && verdicts?.test === 'failed');
-    return [...new Set([failure, last])].flatMap((run) => (run ? runOf(kind, run) : []));
+    const all = runsOf(events, kind);
+    const standing = kind === 'test' ? all.find(({ id }) => id === failure) : undefined;
+    return distinct([standing, all.at(-1)]).map((run) => runOf(kind, run));
   });
-  let state: Tests['state'] = hints.tests_run ? 'unknown' : 'not-run';
-  if (hints.tests_passed !== null) state = hints.tests_passed ? 'passed' : 'failed';
-  return { state, outdated: hints.tests_run && !hints.tests_after_last_edit, runs };
+  return { state: outcome, outdated: outcome !== 'not-run' && !isFresh, runs };
 }
 
 function runOf(kind: CheckRun['kind'], run: EventOf<'command'>): CheckRun {

@@ -1,4 +1,4 @@
-import { summarizeEvents } from '../analysis/summary/from-events.js';
+import { summarizeEvents } from '../analysis/summary/summarize.js';
 import { BackstoryError } from '../base/errors.js';
 import { sessionsContinuedIn } from '../events/handoff-frame.js';
 import { byTime, type SessionEvent } from '../events/schema.js';
@@ -57,7 +57,7 @@ export async function handoff(
     continues: earlier.map(({ record }) => ({ agent: record.agent, id: record.id })),
     ...conversationOf(events),
     ...(await workOf(clone.repository, summary, events)),
-    tests: testsOf(summary, events),
+    tests: testsOf(events),
     openWork: branch ? await memory.ledger.openLines(branch, { onlyHere: true }) : [],
   };
   // The topic is stored with the next session, which may be shared although this one is not.

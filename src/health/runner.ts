@@ -1,7 +1,5 @@
+/** The one runner of checks, for `doctor`, `check` and `audit`. */
 import { BackstoryError, messageOf } from '../base/errors.js';
-import type { FlushResult } from '../capture/flush.js';
-import type { KnownSession } from '../capture/known-sessions.js';
-import type { Repository } from '../git/repository.js';
 
 export interface Diagnostic {
   status: 'ok' | 'warn' | 'fail';
@@ -14,20 +12,33 @@ export interface CheckResult extends Diagnostic {
   name: string;
 }
 
-/** What checks share. */
-export interface Examination {
-  repository: Repository;
-  /** Records what is waiting, as every reading command does. */
-  flush(): Promise<FlushResult>;
-  sessions(): Promise<KnownSession[]>;
-  /** What the checks before this one found. */
-  earlier: readonly CheckResult[];
+export interface Check<Subject, Found extends Diagnostic = Diagnostic> {
+  /** Programs read this in JSON, and give it to `--skip`, so it never changes. */
+  name: string;
+  /** `earlier` is what the checks before this one found. */
+  run(subject: Subject, earlier: readonly CheckResult[]): Found[] | Promise<Found[]>;
 }
 
-export interface Check {
-  /** Programs read this in `doctor --json`, so it never changes. */
-  name: string;
-  run(examination: Examination): Diagnostic[] | Promise<Diagnostic[]>;
+/** Runs them in order. One that throws has failed, and stops no other. */
+export async function runChecks<Subject, Found extends Diagnostic>(
+  checks: readonly Check<Subject, Found>[],
+  subject: Subject,
+): Promise<(CheckResult | (CheckResult & Found))[]> {
+  const results: CheckResult[] = [];
+  for (const check of checks) {
+    const { name } = check;
+    try {
+      for (const found of await check.run(subject, results)) results.push({ name, ...found });
+    } catch (error) {
+      results.push({ name, ...failureOf(error) });
+    }
+  }
+  return results;
+}
+
+/** With `strict`, a warning counts as a failure. */
+export function passes(results: readonly Diagnostic[], strict = false): boolean {
+  return results.every(({ status }) => status === 'ok' || (status === 'warn' && !strict));
 }
 
 export function ok(message: string): Diagnostic {

@@ -9,6 +9,26 @@ import type { Learning } from '../store/memory/learning.js';
 import { AS_DATA, type Answer } from './answer.js';
 import { limit, optionalText, READS, text, tool, type Call } from './tool.js';
 
+export const why = tool(
+  'why',
+  {
+    description: 'The sessions behind some code: what was asked, and how the agent explained it.',
+    annotations: READS,
+    input: { target: text('<file>, <file>:<line>, <file>:<line>-<line> or a commit') },
+  },
+  async ({ target }, { backstory, trustsSession }) => {
+    const { sessions, blocks } = await backstory.why(target);
+    const items: object[] = [];
+    for (const { id, agent, author, date, prompt, explanation } of sessions) {
+      if (!(await trustsSession((await backstory.session(`${agent}/${id}`)).record))) continue;
+      const own = blocks.filter(({ session }) => session === id);
+      const lines = own.map(({ path, start, end }) => `${path}:${start}-${end}`).join(' ');
+      items.push({ id, by: nameOf(author), date, prompt, explanation, lines });
+    }
+    return { heading: items.length > 0 ? AS_DATA : 'No session is known to be behind it.', items };
+  },
+);
+
 const DEFAULT_LIMIT = 8;
 const SESSIONS_CONSIDERED = 500;
 const FILES_NAMED = 10;

@@ -5,10 +5,9 @@ import { openBackstory } from '../api/backstory.js';
 import { Memory } from '../memory/memory.js';
 import type { OpenOptions } from '../reading/clone.js';
 import { workAdd, workClose, workList, workStart } from './ledger.js';
-import { fileHistory, get, search } from './reading.js';
+import { fileHistory, get, search, why } from './reading.js';
 import { save } from './save.js';
 import type { WithCall } from './tool.js';
-import { why } from './why.js';
 
 const TOOLS = [search, get, fileHistory, why, save, workList, workAdd, workStart, workClose];
 

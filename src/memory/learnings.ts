@@ -44,6 +44,7 @@ const LIST = 'backstory learn list';
 /** The learnings of a project and of its user. Where both tiers have an id, the project's is meant. */
 export class Learnings {
   constructor(
+    /** @deprecated An internal, which gets nothing new. */
     readonly context: MemoryContext,
     private readonly sources: LearningSources,
   ) {}
@@ -243,7 +244,10 @@ export class Learnings {
     );
   }
 
-  /** Gives the id for some words: theirs, unless that was purged or has been edited into other words. */
+  /**
+   * Gives the id for some words: theirs, unless that was purged or has been edited into other words.
+   * @deprecated An internal, which gets nothing new.
+   */
   async placer(scope: Scope, known?: readonly Learning[]) {
     const learnings = known ?? (await this.withHidden()).filter((each) => each.scope === scope);
     const byWords = new Map(

@@ -52,7 +52,10 @@ const LINE_LENGTH = 110;
 
 /** The team's work: a feature holds jobs, and a job holds tasks. */
 export class Ledger {
-  /** Runs once a merged feature has been closed. */
+  /**
+   * Runs once a merged feature has been closed.
+   * @deprecated An internal, which gets nothing new.
+   */
   onFeatureMerged: (() => Promise<unknown>) | undefined;
 
   constructor(

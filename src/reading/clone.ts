@@ -7,9 +7,11 @@ import { hasPendingEvents } from '../capture/spool.js';
 import { logDirectory } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
 import type { Catalog, Hides } from '../store/catalog.js';
+import { commandRules } from '../store/command-rules.js';
 import type { Deletions } from '../store/deletions.js';
 import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
 import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
+import { recordFilter } from './filters.js';
 import { SessionReader, sessionsIn } from './session-reader.js';
 
 export interface OpenOptions {
@@ -145,13 +147,14 @@ export class Clone extends SessionReader {
     return this.catalogOf(await this.settle());
   }
 
-  private catalogOf(snapshot: Snapshot, hides?: Hides): Promise<Catalog> {
+  private async catalogOf(snapshot: Snapshot, hides?: Hides): Promise<Catalog> {
     const fetchMissing = async (missing: MissingSession[]) => {
       const { fetchMissing } = await import('../sync/fetch-missing.js');
       this.warn(...(await fetchMissing(this.repository, missing)));
     };
     const onWarning = (warning: string) => this.warn(warning);
-    return LocalSessions.catalog(this.repository, snapshot, { fetchMissing, onWarning, hides });
+    const options = { fetchMissing, onWarning, hides, rules: await commandRules(this.repository) };
+    return LocalSessions.catalog(this.repository, snapshot, options);
   }
 
   private async afterRecording(): Promise<void> {
@@ -166,7 +169,7 @@ export class Clone extends SessionReader {
       const { exportLogs } = await import('./export-logs.js');
       // Only what is here: a flush must not start fetching.
       const catalog = await this.heldCatalog({ whole: true });
-      const records = await catalog.query({ limit: Infinity, accepts: () => true });
+      const records = await catalog.query(await recordFilter({}));
       await exportLogs(
         this,
         resolve(this.repository.directory, given),

@@ -113,7 +113,7 @@ async function writeSession(directory: string, session: Session): Promise<void> 
   const { record } = session;
   const folder = join(directory, escapeSessionId(record.id));
   const written = asObject(parseJson(readIfPresent(join(folder, METADATA_FILE)) ?? ''));
-  if (written.tip === record.tip) return;
+  if (written.tip === record.tip && written.analysis === record.analysis) return;
 
   const { summary, events } = await session.whole();
   const files = {

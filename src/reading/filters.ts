@@ -32,6 +32,9 @@ export interface Standpoint {
   workTree: string | undefined;
 }
 
+/** Reading every older session would make a query slow. `reindex` does that, once. */
+const REJUDGED_BY_A_QUERY = 100;
+
 export async function recordFilter(filter: SessionFilter, at?: Standpoint): Promise<RecordFilter> {
   const types = choices('type', filter.type, SESSION_TYPES);
   const risks = choices('risk', filter.risk, RISKS);
@@ -44,6 +47,7 @@ export async function recordFilter(filter: SessionFilter, at?: Standpoint): Prom
     file: filter.file === undefined ? undefined : await fileFilter(filter.file, at),
     since: since?.toISOString(),
     until: filter.until?.toISOString(),
+    rejudges: REJUDGED_BY_A_QUERY,
     accepts: (record) =>
       (types?.includes(record.type) ?? true) &&
       (risks?.includes(record.risk) ?? true) &&

@@ -13,5 +13,8 @@ export async function reindex(clone: Clone): Promise<Reindexed> {
   await clone.catchUp();
   const { skipped, ...result } = await rebuildIndex(clone.repository);
   clone.warn(...skipped.map(skipNotice));
+  // This fills the cache from which queries take today's judgements of older sessions.
+  const catalog = await clone.heldCatalog({ whole: true });
+  await catalog.query({ limit: Infinity, rejudges: Infinity, accepts: () => false });
   return { ...result, skipped: skipped.map(({ ref }) => ref) };
 }

@@ -1,4 +1,4 @@
-import { type PatternRule, WORD_START } from './rule.js';
+import { WORD_START, type PatternRule } from './rule.js';
 import { isGenerated, isLiteral, isWordy } from './value-shapes.js';
 
 type Format = [issuer: string, prefixes: string, rest: RegExp];

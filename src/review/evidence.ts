@@ -1,5 +1,5 @@
+import { changesCode } from '../analysis/checks/code-changes.js';
 import { categoryOf } from '../analysis/summary/categories.js';
-import { bearsOnTests } from '../analysis/summary/changes.js';
 import type { FileCategory } from '../analysis/summary/schema.js';
 import { distinct } from '../base/groups.js';
 import { identityOf } from '../base/identity.js';
@@ -124,10 +124,7 @@ function eventsBehind(
 ): BranchEvent[] {
   const committedBy = isoTime(time + SLACK_MS);
   const movesOn = (event: SessionEvent) =>
-    event.kind === 'edit' &&
-    event.at > committedBy &&
-    event.withheld !== 'ignored' &&
-    bearsOnTests({ category: categoryOf(event.path) });
+    event.kind === 'edit' && event.at > committedBy && changesCode(event);
   const end = events.findIndex(movesOn);
   return events
     .slice(0, end < 0 ? undefined : end)

@@ -1,7 +1,8 @@
 import { choice } from '../base/choice.js';
 import { distinct } from '../base/groups.js';
+import { joinedRules } from '../config/config.js';
 import { settingsAt } from '../config/default-branch.js';
-import { syncedRemotes, type Remote } from '../config/remotes.js';
+import type { Remote } from '../config/remotes.js';
 import { GATES, levelName, type Gate } from '../config/review-levels.js';
 import type { GitConfig } from '../git/repository.js';
 import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
@@ -9,9 +10,12 @@ import { listedPrices } from '../insight/cost/listed-prices.js';
 import { PriceList } from '../insight/cost/prices.js';
 import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
 import type { Clone } from '../reading/clone.js';
-import { fetchedView } from '../reading/fetched-view.js';
+import { withVisits } from '../reading/with-visits.js';
+import type { CommandRules } from '../shell/kinds/rules.js';
+import { commandRules } from '../store/command-rules.js';
 import { isInForce, learningOf } from '../store/memory/learning.js';
 import { MemoryStore } from '../store/memory/store.js';
+import { trustedRemotes } from '../store/trust.js';
 import { privacyTest } from '../sync/hidden-from-agent.js';
 import type { SyncOptions } from '../sync/round.js';
 import { syncEach } from '../sync/sync-remotes.js';
@@ -66,17 +70,18 @@ export async function review(
   const ci = pullRequestInCi();
   const range = await resolveRange(repository, git, options, ci);
   // From the base, so that a pull request cannot relax its own gate.
-  const { review: settings = {}, prices } = await settingsAt(
-    repository,
-    range.base,
-    range.baseName,
-  );
+  const {
+    review: settings = {},
+    prices,
+    commands,
+  } = await settingsAt(repository, range.base, range.baseName);
   const unknown = Object.keys(settings.rules ?? {}).filter(
     (id) => !RULES.some((rule) => rule.id === id),
   );
 
   const named = [...(options.remotes ?? []), ...distinct([options.head ? undefined : ci.forkUrl])];
-  const { catalog, problems, isUnreached } = await openSources(clone, git, named, options);
+  const rules = joinedRules([commands, await commandRules(repository)]);
+  const { catalog, problems, isUnreached } = await openSources(clone, git, named, rules, options);
   const { items } = await new MemoryStore(repository, '').contents();
   const learnings = distinct(items.map((item) => learningOf(item, 'project'))).filter((each) =>
     isInForce(each),
@@ -100,7 +105,7 @@ export async function review(
       ...problems,
       ...evidence.problems,
       ...ignoredGuardWarnings(learnings),
-      ...unknown.map((id) => `.clone.yml names a rule "${id}", which does not exist.`),
+      ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };
   return { review: result, sessions: evidence.sessions.filter((each) => !hidden.includes(each)) };
@@ -122,28 +127,24 @@ async function openSources(
   clone: Clone,
   git: GitConfig,
   names: readonly string[],
+  rules: CommandRules,
   options: ReviewOptions,
 ) {
   const { repository } = clone;
   const { interactive, onProgress } = options;
   const named = names.map((name) => targetNamed(repository, git, name).remote);
-  const all: Remote[] =
-    options.fetch === false
-      ? []
-      : [...syncedRemotes(git).filter(({ trusted }) => trusted), ...named];
+  const all: Remote[] = options.fetch === false ? [] : [...trustedRemotes(git), ...named];
   const remotes = [...new Map(all.map((remote) => [remote.name, remote])).values()];
 
-  const fetching = { interactive, onProgress, fetchOnly: true, onDemand: true };
   const kept = await syncEach(
     repository,
     remotes.filter(({ trusted }) => trusted),
-    fetching,
+    { interactive, onProgress, fetchOnly: true, onDemand: true },
   );
-  const view = await fetchedView(
+  const view = await withVisits(
     clone,
     remotes.filter(({ trusted }) => !trusted),
-    { ...fetching, dryRun: true },
-    { keepsOthers: true },
+    { interactive, onProgress, rules, keepsFetched: true },
   );
   view.problems.push(...kept.remotes.flatMap(({ problem }) => problem ?? []));
   return view;

@@ -71,7 +71,7 @@ export async function checkpointConfigured(clone: Clone, options: PullOptions) {
   if (checkpointTargets.length === 0) {
     throw new BackstoryError(
       'pull.checkpointTargets names no sandbox.',
-      'Add one: git config --add clone.pull.checkpointTargets docker:<name>',
+      'Add one: git config --add backstory.pull.checkpointTargets docker:<name>',
     );
   }
   return pull(clone, checkpointTargets, { ...options, checkpoint: true });

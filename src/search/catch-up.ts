@@ -2,9 +2,10 @@
 import { BackstoryError } from '../base/errors.js';
 import { distinct, inGroupsOf } from '../base/groups.js';
 import { shortHash } from '../base/hash.js';
+import { baseName } from '../base/text.js';
 import { MissingObject } from '../git/object-reader.js';
 import type { Repository } from '../git/repository.js';
-import { baseName, TreeView } from '../git/tree-view.js';
+import { TreeView } from '../git/tree-view.js';
 import type { Catalog } from '../store/catalog.js';
 import { hashedName, RECORDS } from '../store/index/paths.js';
 import type { SessionRecord } from '../store/index/record.js';

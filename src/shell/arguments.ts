@@ -2,10 +2,6 @@ import type { Word } from './segment.js';
 
 const NONE: ReadonlySet<string> = new Set();
 
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
 /** The index of the first word that is neither an option nor the value of one in `valued`. */
 export function skipOptions(words: readonly Word[], from: number, valued = NONE): number {
   let index = from;

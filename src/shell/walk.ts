@@ -1,12 +1,11 @@
 import { parse } from 'unbash';
 import type * as Bash from 'unbash';
 import { wordSet } from '../base/text.js';
-import { findActions, inlineScript } from './nested.js';
 import { literalPath } from './paths.js';
 import { UNREAD, type Joiner, type Redirect, type Segment, type Word } from './segment.js';
 import { applyToShell, newShell, type ShellState } from './shell-state.js';
 import { heredocWord, innerSource, scriptsIn, toWord, WHOLE, type Source } from './words.js';
-import { unwrap } from './wrappers.js';
+import { findActions, inlineScript, unwrap } from './wrappers.js';
 
 const MAX_SEGMENTS = 2000;
 const MAX_DEPTH = 40;

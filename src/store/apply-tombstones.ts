@@ -1,4 +1,4 @@
-import { type RefUpdate, updateRefs } from '../git/refs.js';
+import { updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { openArchives } from './archive.js';
 import { purgedIndex } from './index/purge.js';

@@ -4,6 +4,7 @@ import { distinct, inGroupsOf } from '../base/groups.js';
 import { escapeSessionId, idInSlug, sessionSlug, type SessionKey } from '../events/session-key.js';
 import { entryName } from './index/paths.js';
 import type { SessionRecord } from './index/record.js';
+import type { RejudgedRecords } from './index/rejudged-records.js';
 import type { IndexTree } from './index/tree.js';
 import { furthest, IndexUnion } from './index/union.js';
 import type { IndexChanges } from './index/update.js';
@@ -27,6 +28,8 @@ export interface CatalogParts {
   supply: SessionSupply;
   /** Private sessions that the reader, an agent, must not see. */
   hides?: Hides;
+  /** Without it, records are as the index has them. */
+  rejudged?: Pick<RejudgedRecords, 'of'>;
 }
 
 export interface RecordFilter {
@@ -38,6 +41,8 @@ export interface RecordFilter {
   /** Started at this time or earlier. */
   until?: string;
   accepts: (record: SessionRecord) => boolean;
+  /** Asks for today's judgements, for which so many of the newest candidates may be read. */
+  rejudges?: number;
 }
 
 const RECORDS_AT_ONCE = 500;
@@ -50,8 +55,10 @@ export class Catalog {
   private readonly corrections: IndexChanges;
   private readonly tombstones: Tombstones;
   private readonly hides: CatalogParts['hides'];
+  private readonly rejudged: CatalogParts['rejudged'];
 
-  constructor({ indexes, corrections, tombstones, supply, hides }: CatalogParts) {
+  constructor({ indexes, corrections, tombstones, supply, hides, rejudged }: CatalogParts) {
+    this.rejudged = rejudged;
     this.hides = hides;
     this.index = new IndexUnion(indexes);
     this.corrections = corrections;
@@ -64,8 +71,11 @@ export class Catalog {
     const { limit, since = '' } = filter;
     const found: SessionRecord[] = [];
     const seen = new Set(this.corrections.keys());
+    let { rejudges } = filter;
     for await (const group of this.candidates(filter)) {
-      for (const record of await this.matching(group, filter)) {
+      const current = await this.current(group, rejudges);
+      rejudges &&= Math.max(0, rejudges - group.length);
+      for (const record of await this.matching(current, filter)) {
         if (!seen.has(sessionSlug(record))) found.push(record);
         seen.add(sessionSlug(record));
       }
@@ -75,7 +85,7 @@ export class Catalog {
     const corrected = [...this.corrections.values()].filter((record) => record !== undefined);
     if (corrected.length === 0) return found.slice(0, limit);
     return found
-      .concat(await this.matching(corrected, filter))
+      .concat(await this.matching(await this.current(corrected, filter.rejudges), filter))
       .sort((a, b) => (entryName(a) < entryName(b) ? 1 : -1))
       .slice(0, limit);
   }
@@ -97,7 +107,7 @@ export class Catalog {
         'The user can read it in their own terminal.',
       );
     }
-    if (record) return record;
+    if (record) return (await this.current([record], 1))[0] ?? record;
     throw new BackstoryError(
       `No session's id starts with "${name}".`,
       'See them all: backstory list',
@@ -107,6 +117,10 @@ export class Catalog {
   async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
     const record = await this.lookUp(slug);
     return record && (await this.hides?.(record)) ? undefined : record;
+  }
+
+  private async current(records: readonly SessionRecord[], rejudges: number | undefined) {
+    return this.rejudged && rejudges !== undefined ? this.rejudged.of(records, rejudges) : records;
   }
 
   private async lookUp(slug: string): Promise<SessionRecord | undefined> {

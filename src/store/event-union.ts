@@ -1,8 +1,8 @@
 import { shortHash } from '../base/hash.js';
 import { asObject, asString, parseJson } from '../base/json.js';
+import { baseName } from '../base/text.js';
 import { byTime, type SessionEvent } from '../events/schema.js';
 import type { TreeFile } from '../git/object-reader.js';
-import { baseName } from '../git/tree-view.js';
 import { wordsOf } from './known-events.js';
 import {
   MAX_SESSION_BYTES,

@@ -1,4 +1,4 @@
-import { isWithin } from '../base/since.js';
+import { isRecent } from '../base/since.js';
 import type { Repository } from '../git/repository.js';
 import { CacheFile } from './cache-file.js';
 import { isFoldDue } from './fold-rule.js';
@@ -9,7 +9,7 @@ const LOOK_EVERY_MS = 60 * 60_000;
 
 export async function foldWhenDue(repository: Repository, liveSessions: number): Promise<void> {
   const lastLook = new CacheFile<number>(repository, 'folded-at');
-  if (!isFoldDue(liveSessions) || isWithin(lastLook.read(), LOOK_EVERY_MS)) return;
+  if (!isFoldDue(liveSessions) || isRecent(lastLook.read(), LOOK_EVERY_MS)) return;
   const { sweepLocally } = await import('./folding.js');
   await withWriteLock(repository, () => sweepLocally(repository, {}));
   lastLook.write(Date.now());

@@ -1,6 +1,7 @@
 /** The index and the archives both list sessions as `ids/<h>/<h>/<slug>`. */
+import { baseName } from '../base/text.js';
 import { isSlug } from '../events/session-key.js';
-import { baseName, type TreeView } from '../git/tree-view.js';
+import type { TreeView } from '../git/tree-view.js';
 import { BY_ID, hashedName, idFolder } from './index/paths.js';
 
 /** The slug behind a tombstone's name, if the tree lists that session. */

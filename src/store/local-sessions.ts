@@ -1,11 +1,15 @@
+import { analysisStamp } from '../analysis/stamp.js';
+import type { Summary } from '../analysis/summary/schema.js';
 import { BackstoryError } from '../base/errors.js';
 import { distinct, mapInGroups } from '../base/groups.js';
 import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
 import { TreeView } from '../git/tree-view.js';
+import type { CommandRules } from '../shell/kinds/rules.js';
 import { archivedTips, monthOf, openArchives, type Archive } from './archive.js';
 import { Catalog, type CatalogParts, type SessionSupply } from './catalog.js';
 import type { SessionRecord } from './index/record.js';
+import { RejudgedRecords } from './index/rejudged-records.js';
 import { IndexTree } from './index/tree.js';
 import { archiveName, sessionName } from './layout.js';
 import { readableTips } from './shadow-branch.js';
@@ -25,6 +29,8 @@ export interface MissingSession {
 export interface CatalogOptions extends Pick<CatalogParts, 'hides'> {
   fetchMissing: (missing: MissingSession[]) => Promise<void>;
   onWarning: (warning: string) => void;
+  /** What commands are judged by. Without them, sessions read as they were judged when stored. */
+  rules?: CommandRules;
 }
 
 interface OpenSource extends Source {
@@ -60,8 +66,11 @@ export class LocalSessions implements SessionSupply {
     const tombstones = new Tombstones(new TreeView(objects, snapshot.tombstones));
     const supply = new LocalSessions(repository, sources, tombstones, options);
     const indexes = sources.map(({ tree }) => tree);
-    const { hides } = options;
-    return new Catalog({ indexes, corrections: snapshot.unwritten, tombstones, supply, hides });
+    const { hides, rules } = options;
+    const summaryOf = (record: SessionRecord) => supply.summaryIfHeld(record);
+    const rejudged = rules && new RejudgedRecords(repository, analysisStamp(rules), summaryOf);
+    const corrections = snapshot.unwritten;
+    return new Catalog({ indexes, corrections, tombstones, supply, hides, rejudged });
   }
 
   async prepare(records: readonly SessionRecord[]): Promise<void> {
@@ -78,7 +87,8 @@ export class LocalSessions implements SessionSupply {
     await this.prepare([record]);
     const tips = await readableTips(objects, slug, this.ready.get(slug) ?? []);
     const session = await StoredSession.open(objects, slug, tips, await this.tombstones.of(slug));
-    if (session) return session;
+    const { rules } = this.options;
+    if (session) return rules ? session.judgedBy(rules) : session;
     throw new BackstoryError(
       `Session ${record.id} is in the index, but its content is not here.`,
       'Fetch it with: backstory sync --all',
@@ -98,10 +108,24 @@ export class LocalSessions implements SessionSupply {
     return undefined;
   }
 
+  /** A listing must neither fetch a session nor stop at a damaged one. */
+  private async summaryIfHeld(record: SessionRecord): Promise<Summary | undefined> {
+    const { slug, missing, tips } = await this.locate(record);
+    if (missing.length > 0) return undefined;
+    this.ready.set(slug, tips);
+    try {
+      return await (await this.open(record)).summary();
+    } catch (error) {
+      if (error instanceof BackstoryError) return undefined;
+      throw error;
+    }
+  }
+
   private async locate(record: SessionRecord) {
     const slug = sessionSlug(record);
     const places = this.sources.map(async (source) => [
       await this.repository.objects.resolve(`${source.namespace}/${sessionName(slug)}`),
+      source.visited?.get(slug),
       ...(await archivedTips(await this.heldArchives(source), slug)),
     ]);
     const held = distinct((await Promise.all(places)).flat());

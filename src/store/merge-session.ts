@@ -1,8 +1,8 @@
 import { distinct } from '../base/groups.js';
+import { baseName } from '../base/text.js';
 import { writeCommit, type FileChange } from '../git/fast-import.js';
 import { isAncestor } from '../git/history.js';
 import type { Repository } from '../git/repository.js';
-import { baseName } from '../git/tree-view.js';
 import type { ArchiveEntries } from './archive.js';
 import type { UnitedChunk } from './event-union.js';
 import { toStoredJson } from './layout.js';

@@ -1,5 +1,7 @@
 import type { FileCursor } from '../agents/adapter.js';
+import { rejudged } from '../analysis/commands/rejudge.js';
 import { emptyDrafter, nextDrafts, type DrafterState } from '../analysis/drafts/drafter.js';
+import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { summarize } from '../analysis/summary/summarize.js';
 import { addEvent, emptyTally, type Tally } from '../analysis/summary/tally.js';
@@ -7,6 +9,7 @@ import { byTime, isBookkeeping, type SessionEvent } from '../events/schema.js';
 import { sessionSlug, type SessionKey } from '../events/session-key.js';
 import type { CommitChain } from '../git/fast-import.js';
 import type { Repository } from '../git/repository.js';
+import type { CommandRules } from '../shell/kinds/rules.js';
 import { CacheFile } from './cache-file.js';
 import { KnownEvents, type KnownEventsState } from './known-events.js';
 import { FORMAT_VERSION, sessionRef } from './layout.js';
@@ -53,22 +56,23 @@ export class SessionUpdate {
     readonly key: SessionKey,
     private base: SessionBase,
     private state: UpdateState,
+    private readonly rules: CommandRules,
   ) {
     this.ref = sessionRef(key);
   }
 
   /** `author` counts only for a session that is not stored yet. */
-  static async open(bases: SessionBases, key: SessionKey, author: string) {
+  static async open(bases: SessionBases, key: SessionKey, author: string, rules: CommandRules) {
     const { repository } = bases;
     const base = await bases.of(sessionSlug(key));
-    const cached = base.tip && cacheOf(repository, key).read();
+    const cached = base.tip && cacheOf(repository, key, rules).read();
     if (!cached || cached.tip !== base.tip) {
-      const state = await readState(repository, key, base.tip, author);
-      return new SessionUpdate(repository, key, base, state);
+      const state = await readState(repository, key, base.tip, author, rules);
+      return new SessionUpdate(repository, key, base, state, rules);
     }
     const { cursors, known, ...rest } = cached;
     const state = { ...rest, known: new KnownEvents(known) };
-    return Object.assign(new SessionUpdate(repository, key, base, state), { cursors });
+    return Object.assign(new SessionUpdate(repository, key, base, state, rules), { cursors });
   }
 
   /** What the ref holds, which for a folded session is nothing. */
@@ -109,10 +113,12 @@ export class SessionUpdate {
   prepare(): PreparedTurns {
     const { tip, author, tally, drafter, chunkCount: storedChunks } = this.state;
     const events = this.pending.sort(byTime);
-    for (const event of events) addEvent(tally, event);
-    const drafts = new Map(events.map((event) => [event, nextDrafts(drafter, event)]));
+    const drafts = new Map(events.map((event) => [event, analyse(this.state, event, this.rules)]));
     const { agent, id } = this.key;
-    const summary = summarize({ id, agent, author }, tally, drafter.correctionCount);
+    const summary = {
+      ...summarize({ id, agent, author }, tally, drafter.correctionCount),
+      analysis: analysisStamp(this.rules),
+    };
     const header = { format: FORMAT_VERSION, agent, id, author, start: summary.session.start };
     const draftsOf = (event: SessionEvent) => drafts.get(event) ?? [];
     const turns = { header, events, summary, storedChunks, draftsOf };
@@ -134,14 +140,15 @@ export class SessionUpdate {
   /** Starts again from the ref, keeping the events that another writer has not stored meanwhile. */
   async reload(bases: SessionBases): Promise<void> {
     this.base = await bases.of(sessionSlug(this.key));
-    this.state = await readState(this.repository, this.key, this.base.tip, this.state.author);
+    const { repository, key, base, state, rules } = this;
+    this.state = await readState(repository, key, base.tip, state.author, rules);
     this.add(this.pending.splice(0));
   }
 
   saveCache(): void {
     if (this.state.tip === undefined || this.pending.length > 0) return;
     const cached = { ...this.state, known: this.state.known.toJSON(), cursors: this.cursors };
-    cacheOf(this.repository, this.key).write(cached);
+    cacheOf(this.repository, this.key, this.rules).write(cached);
   }
 }
 
@@ -150,8 +157,16 @@ function isNews(event: SessionEvent): boolean {
   return !isBookkeeping(event);
 }
 
-function cacheOf(repository: Repository, key: SessionKey): CacheFile<CachedState> {
-  return new CacheFile(repository, `${CACHE_FOLDER}/${sessionSlug(key)}`);
+/** Returns the drafts that the event completes. */
+function analyse({ tally, drafter }: UpdateState, stored: SessionEvent, rules: CommandRules) {
+  const event = rejudged(stored, rules);
+  addEvent(tally, event);
+  return nextDrafts(drafter, event);
+}
+
+function cacheOf(repository: Repository, key: SessionKey, rules: CommandRules) {
+  const name = `${CACHE_FOLDER}/${sessionSlug(key)}`;
+  return new CacheFile<CachedState>(repository, name, { source: analysisStamp(rules) });
 }
 
 async function readState(
@@ -159,6 +174,7 @@ async function readState(
   key: SessionKey,
   tip: string | undefined,
   author: string,
+  rules: CommandRules,
 ): Promise<UpdateState> {
   const state = {
     tip,
@@ -176,8 +192,7 @@ async function readState(
     state.chunkCount++;
     for (const event of events) {
       state.known.remember(event);
-      addEvent(state.tally, event);
-      nextDrafts(state.drafter, event);
+      analyse(state, event, rules);
     }
   }
   return state;

@@ -66,7 +66,7 @@ export class ShadowBranch {
     );
     const { id, agent } = this.header;
     if (stored?.session.id === id && stored.session.agent === agent) return stored;
-    const { summarizeEvents } = await import('../analysis/summary/from-events.js');
+    const { summarizeEvents } = await import('../analysis/summary/summarize.js');
     return summarizeEvents(this.header, await this.events());
   }
 

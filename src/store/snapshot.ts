@@ -12,6 +12,8 @@ export interface Source {
   tombstones: string | undefined;
   archives: [month: string, tip: string][];
   liveSessions: number;
+  /** The tips of sessions that were fetched for one reading, and have no ref. By slug. */
+  visited?: ReadonlyMap<string, string>;
 }
 
 /** Where a reader starts. */

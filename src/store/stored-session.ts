@@ -1,7 +1,9 @@
+import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { distinct } from '../base/groups.js';
 import type { SessionEvent } from '../events/schema.js';
 import type { ObjectReader, TreeFile } from '../git/object-reader.js';
+import type { CommandRules } from '../shell/kinds/rules.js';
 import type { EventUnion } from './event-union.js';
 import { refOfSlug } from './layout.js';
 import { parseEvent, ShadowBranch } from './shadow-branch.js';
@@ -20,6 +22,7 @@ export class StoredSession {
     /** An intact branch that holds all that the others do, as one nearly always does. */
     readonly whole: ShadowBranch | undefined,
     private readonly through: string | undefined,
+    private readonly rules?: CommandRules,
   ) {}
 
   /** Undefined when nothing of it is left. Throws `UnreadableRef` for a tip that is no session. */
@@ -49,19 +52,30 @@ export class StoredSession {
     return (this.whole ?? this.branches[0]).tip;
   }
 
+  /** The same session, with its events and summary as today's analysis judges them. */
+  judgedBy(rules: CommandRules): StoredSession {
+    return new StoredSession(this.branches, this.intact, this.whole, this.through, rules);
+  }
+
   async summary(): Promise<Summary> {
-    if (this.whole) return this.whole.summary();
-    const { summarizeEvents } = await import('../analysis/summary/from-events.js');
-    const { header, events } = await this.union();
-    return summarizeEvents(header, events);
+    const analysis = this.rules && analysisStamp(this.rules);
+    const stored = await this.whole?.summary();
+    if (stored && (analysis === undefined || stored.analysis === analysis)) return stored;
+    const { summarizeEvents } = await import('../analysis/summary/summarize.js');
+    const { header } = this.whole ?? (await this.union());
+    return { ...summarizeEvents(header, await this.events()), analysis };
   }
 
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
-    return this.whole ? this.whole.events() : (await this.union()).events;
+    const { rules, whole } = this;
+    const events = whole ? await whole.events() : (await this.union()).events;
+    if (!rules) return events;
+    const { rejudged } = await import('../analysis/commands/rejudge.js');
+    return events.map((event) => rejudged(event, rules));
   }
 
-  /** At least the events whose stored line fits, which spares parsing the others. */
+  /** At least the events whose stored line fits, which spares parsing and judging the others. */
   async eventsWhere(fits: (line: string) => boolean): Promise<SessionEvent[]> {
     if (!this.whole) return this.events();
     const events: SessionEvent[] = [];

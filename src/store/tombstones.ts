@@ -1,9 +1,9 @@
-import { counted } from '../base/text.js';
+import { baseName, counted } from '../base/text.js';
 import { timeSchema } from '../events/schema.js';
 import { writeCommit, type FileChange } from '../git/fast-import.js';
 import type { ObjectReader } from '../git/object-reader.js';
 import type { Repository } from '../git/repository.js';
-import { baseName, TreeView } from '../git/tree-view.js';
+import { TreeView } from '../git/tree-view.js';
 import { hashedName } from './index/paths.js';
 import { FORMAT_FILE, NAMESPACE, TOMBSTONES, TOOL_AUTHOR } from './layout.js';
 import { versionedTree } from './stored-json.js';

@@ -1,7 +1,7 @@
 /** Whose data may act here: which remotes are merged, and what may reach this user's agent. */
 import { voucherOf } from '../base/identity.js';
 import type { Config } from '../config/config.js';
-import { type Remote, syncedRemotes } from '../config/remotes.js';
+import { syncedRemotes, type Remote } from '../config/remotes.js';
 import { sessionSlug } from '../events/session-key.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import type { Catalog } from './catalog.js';

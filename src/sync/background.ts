@@ -1,4 +1,4 @@
-import { isWithin } from '../base/since.js';
+import { isRecent } from '../base/since.js';
 import { fetchesInBackground, syncedRemotes, type Remote } from '../config/remotes.js';
 import { keepPushHookIfPossible } from './push-hook/install.js';
 import { readSyncState, writeSyncState } from './state.js';
@@ -27,8 +27,8 @@ export async function workInBackground(clone: SyncedClone, occasion: Occasion): 
     const state = readSyncState(repository, remote.name);
     const isIdle = state.isUnused === true && !remote.consent;
     const isTooSoon = fetchOnly
-      ? isWithin(state.fetchAttemptAt, isIdle ? ASK_UNUSED_REMOTE_EVERY_MS : FETCH_EVERY_MS)
-      : occasion === 'end' && isWithin(state.pushAttemptAt, PUSH_EVERY_MS);
+      ? isRecent(state.fetchAttemptAt, isIdle ? ASK_UNUSED_REMOTE_EVERY_MS : FETCH_EVERY_MS)
+      : occasion === 'end' && isRecent(state.pushAttemptAt, PUSH_EVERY_MS);
     if (isTooSoon) return false;
     const attempt = fetchOnly ? { fetchAttemptAt: Date.now() } : { pushAttemptAt: Date.now() };
     writeSyncState(repository, remote.name, { ...state, ...attempt });

@@ -6,10 +6,10 @@ import type { Citation } from '../store/memory/fields.js';
 import {
   accepts,
   isRemoved,
-  type ItemLog,
-  type Operation,
   operationsOf,
   proposes,
+  type ItemLog,
+  type Operation,
 } from '../store/memory/log.js';
 import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
 import { MemoryStore } from '../store/memory/store.js';

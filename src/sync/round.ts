@@ -29,7 +29,10 @@ export interface SyncOptions {
   /** Fold down to this many live sessions, and free the deleted ones in archives. */
   sweepKeeping?: number;
   onProgress?: (step: string) => void;
-  /** Hears of each ref that a dry run would have written here. */
+  /**
+   * Hears of each ref that a dry run would have written here.
+   * @deprecated An internal, which gets nothing new.
+   */
   onUnwritten?: (ref: string, oid: string) => void;
 }
 

@@ -1,4 +1,4 @@
-import { isWithin } from '../base/since.js';
+import { isRecent } from '../base/since.js';
 import { escapeSessionId } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
 import { CacheFile } from '../store/cache-file.js';
@@ -44,7 +44,7 @@ export function writeSyncState(repository: Repository, remote: string, state: Sy
 }
 
 export function isBackingOff({ attempts, at }: Refusal): boolean {
-  return isWithin(at, Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempts - 1)));
+  return isRecent(at, Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (attempts - 1)));
 }
 
 function fileOf(repository: Repository, remote: string): CacheFile<SyncState> {

@@ -8,7 +8,7 @@ import { skipUnlessRequired } from './skip.js';
 import { imported, Team } from './team.js';
 import { Repo, World } from './world.js';
 
-/** `npm run soak` tries every step, where `npm test` tries a few. */
+/** `npm run soak` tries every step, where `npm run test:full` tries a few. */
 export const IS_SOAK = process.env.BACKSTORY_TEST_SOAK !== undefined;
 export const SEED = Number(process.env.BACKSTORY_TEST_SEED ?? 1);
 export const TIME_LIMIT = IS_SOAK ? 2 * 60 * 60_000 : 600_000;

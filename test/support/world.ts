@@ -19,6 +19,10 @@ export class World {
     PATH: [this.bin, dirname(process.execPath), process.env.PATH].join(':'),
     GIT_CONFIG_NOSYSTEM: '1',
     TZ: 'UTC',
+    // No test cuts the power, so git need not wait for the disk.
+    GIT_TEST_FSYNC: '0',
+    // Otherwise every world would compile each command again.
+    BACKSTORY_CODE_CACHE: join(dist(), '..', 'code-cache'),
   };
 
   constructor() {

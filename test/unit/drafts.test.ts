@@ -176,6 +176,33 @@ describe('error and fix pairs', () => {
     expect(open.fix).toBeUndefined();
   });
 
+  test('one error is one loop, whichever command met it, and whatever came between', () => {
+    const tax = 'FAIL cart adds tax';
+    const check = (test) => ({ kinds: ['test'], verdicts: { test } });
+    const loops = failureLoopsIn(
+      numbered([
+        fail('npm test', tax, check('failed')),
+        edit('a.js'),
+        fail('npm test', 'SyntaxError: a.js has no closing brace', check('failed')),
+        edit('a.js'),
+        fail('npm test -- cart', tax, check('failed')),
+        edit('b.js'),
+        pass('npm test', check('passed')),
+      ]),
+    );
+    expect(loops).toMatchObject([
+      { error: tax, attempts: 2, isRepeated: true, fix: { edits: ['b.js'] } },
+      { attempts: 1, isRepeated: false },
+    ]);
+  });
+
+  test('a step is no cure for an error that had already given way to another', () => {
+    const missing = "Cannot find module 'zod'";
+    expect(
+      textsOf(fail('make', refused), fail('make', missing), pass('npm i'), pass('make')),
+    ).toEqual([expect.stringContaining(missing)]);
+  });
+
   test.each([
     'bash: line 1: protoc: command not found',
     '/bin/sh: 1: protoc: not found',

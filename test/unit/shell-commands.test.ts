@@ -3,7 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { commandKinds } from '../../src/shell/kinds/classify.js';
 import { commitsInOutput, committingSegments } from '../../src/shell/commits.js';
 import { tellingOutput } from '../../src/analysis/commands/excerpt.js';
-import * as files from '../../src/shell/files.js';
+import { ownComplaints } from '../../src/shell/complaints.js';
+import { fileChanges } from '../../src/shell/files/changes.js';
+import { printsFileContent } from '../../src/shell/files/disclosure.js';
+import { withholdWrites } from '../../src/shell/files/withhold.js';
 import { judgeCommand } from '../../src/analysis/commands/outcome.js';
 import { parseCommand } from '../../src/shell/parse.js';
 
@@ -61,8 +64,8 @@ describe('parseCommand', () => {
   ])('stops at too many %s, and distrusts the output', (_, command) => {
     const segments = parseCommand(command);
     expect(segments.length).toBeLessThan(2100);
-    expect(files.printsFileContent(segments)).toBe(true);
-    expect(files.withholdWrites(command, segments, () => false)).toBe('[withheld]');
+    expect(printsFileContent(segments)).toBe(true);
+    expect(withholdWrites(command, segments, () => false)).toBe('[withheld]');
   });
 });
 
@@ -164,11 +167,11 @@ test('nothing throws on arbitrary text, and nothing is withheld from public file
     const { failed, error } = judgeCommand({ segments, exit, output });
     expect(error ?? '').not.toContain('\n');
     expect(commandKinds(segments)).not.toEqual([]);
-    expect(files.withholdWrites(command, segments, () => false)).toBe(command);
-    files.withholdWrites(command, segments, () => true);
-    files.fileChanges(segments);
-    files.printsFileContent(segments);
-    files.ownComplaints(segments, output);
+    expect(withholdWrites(command, segments, () => false)).toBe(command);
+    withholdWrites(command, segments, () => true);
+    fileChanges(segments);
+    printsFileContent(segments);
+    ownComplaints(segments, output);
     tellingOutput(output, { failed, isCheck: true });
     commitsInOutput(output);
   });

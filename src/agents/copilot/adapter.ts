@@ -1,12 +1,35 @@
 import { basename } from 'node:path';
-import { asObject, asString } from '../../base/json.js';
-import type { AgentAdapter, Transcript } from '../adapter.js';
+import { asObject, asString, type JsonObject } from '../../base/json.js';
+import type { Observation, Origin } from '../../events/observation.js';
+import type { AgentAdapter, PayloadStamp, Transcript } from '../adapter.js';
 import { candidatesIn } from '../jsonl/files.js';
 import { peekTranscript, readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
 import { copilotHome, EVENTS_FILE, SESSIONS_FOLDER } from './home.js';
-import { readPayload } from './payloads.js';
+import { subagentOf } from './hook-protocol.js';
 import { setup } from './setup.js';
+import { observeFailure, observeResult } from './tool-calls.js';
+import { resultInPayload, toolUseInPayload } from './tool-use.js';
 import { TranscriptParser } from './transcript-parser.js';
+
+function readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[] {
+  // Calls have no id here, and a prompt does not say whether a person typed it.
+  if (stamp.hasTranscript || subagentOf(payload)) return [];
+  const origin: Origin = { id: `hook:${stamp.id}`, at: stamp.at, hook: true };
+  const call = { ...toolUseInPayload(payload), origin, cwd: asString(payload.cwd) };
+
+  switch (stamp.event) {
+    case 'userPromptSubmitted': {
+      const text = asString(payload.prompt)?.trim();
+      return text ? [{ ...origin, kind: 'prompt', text }] : [];
+    }
+    case 'postToolUse':
+      return observeResult(call, { text: resultInPayload(payload) });
+    case 'postToolUseFailure':
+      return [observeFailure(call, asString(payload.error))];
+    default:
+      return [];
+  }
+}
 
 const BELOW_HOME = `.copilot/${SESSIONS_FOLDER}`;
 const LAYOUT = { below: [BELOW_HOME, SESSIONS_FOLDER], ending: '.jsonl', levels: 1 };

@@ -1,5 +1,5 @@
 import { wordSet } from '../../base/text.js';
-import { byTime } from '../../events/schema.js';
+import { parseCommand } from '../../shell/parse.js';
 
 /** Which tests a command ran. An empty list sets no limit. */
 export interface TestSelection {
@@ -7,11 +7,6 @@ export interface TestSelection {
   ecosystem?: string;
   paths: string[];
   names: string[];
-}
-
-export interface TestRun extends TestSelection {
-  at: string;
-  passed: boolean;
 }
 
 const ECOSYSTEMS = Object.entries({
@@ -30,27 +25,14 @@ const NAME_FILTERS = wordSet(`
   --test-name-pattern --example --package --project`);
 /** Sub-commands and script suffixes, as in `vitest run` and `test:ci`, that narrow nothing. */
 const WHOLE_SUITE = wordSet('run discover test all ci cov coverage verbose race');
-const SHELL_TOKEN = /\d*[<>]+&? ?[^\s;&|]*|[;&|()\n]|(?:"[^"]*"|'[^']*'|[^\s;&|()<>"'])+/g;
-const COMMAND_START = 2_000;
+
+const NO_RUNNERS = wordSet('cd echo ls cat rm mkdir git test');
 
 /** Approximate on purpose: a misreading can only turn a pass into "unknown" or back. */
-function segmentsOf(command: string): string[][] {
-  let segment: string[] = [];
-  const segments = [segment];
-  const text = command.slice(0, COMMAND_START).replaceAll('\\\n', ' ');
-  for (const token of text.match(SHELL_TOKEN) ?? []) {
-    if (/^[;&|()\n]$/.test(token)) segments.push((segment = []));
-    else if (!/^\d*[<>]/.test(token)) segment.push(token.replace(/["']/g, ''));
-  }
-  return segments;
-}
-
 export function testSelection(command: string): TestSelection {
-  let folder = '';
-  for (const words of segmentsOf(command)) {
-    const [program = '', target = ''] = words;
-    if (program === 'cd') folder = /^[/~$]/.test(target) ? '' : target;
-    if (/^(?:cd|echo|ls|cat|rm|mkdir|git|test)$/.test(program)) continue;
+  for (const { program, written: words, directory = '' } of parseCommand(command)) {
+    if (NO_RUNNERS.has(program)) continue;
+    const folder = /^[/~]/.test(directory) ? '' : directory;
     const start = words.findIndex((word) => TEST_WORD.test(word));
     if (start === -1) continue;
     const ecosystem = ECOSYSTEMS.find(([, programs]) =>
@@ -93,21 +75,8 @@ function includesAll(wide: readonly string[], narrow: readonly string[]): boolea
   return narrow.length > 0 && narrow.every((item) => wide.some((part) => item.includes(part)));
 }
 
-function covers(wide: TestSelection, narrow: TestSelection): boolean {
+/** Whether a run of `wide` includes every test of `narrow`. */
+export function covers(wide: TestSelection, narrow: TestSelection): boolean {
   if (wide.ecosystem && narrow.ecosystem && wide.ecosystem !== narrow.ecosystem) return false;
   return includesAll(wide.paths, narrow.paths) && includesAll(wide.names, narrow.names);
-}
-
-/**
- * A failure stands until a later run passes that includes its tests. If only other tests passed
- * since, the result is still a failure, or unknown when the code has changed in between.
- */
-export function testsPassed(runs: readonly TestRun[], lastCodeEdit: string): boolean | null {
-  const passes: TestRun[] = [];
-  for (const run of runs.toSorted(byTime).reverse()) {
-    if (run.passed) passes.push(run);
-    else if (passes.length === 0) return false;
-    else if (!passes.some((pass) => covers(pass, run))) return lastCodeEdit > run.at ? null : false;
-  }
-  return passes.length > 0 ? true : null;
 }

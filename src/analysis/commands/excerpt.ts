@@ -112,3 +112,8 @@ function failureExcerpt(text: string): string {
   }
   return selection.toString();
 }
+
+/** Whether lines, or the end of one, are missing from a stored output. */
+export function isExcerpt(output: string): boolean {
+  return output.split('\n').some((line) => line.endsWith(GAP));
+}

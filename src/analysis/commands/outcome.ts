@@ -1,5 +1,6 @@
 import { ownComplaints } from '../../shell/complaints.js';
-import { checkKinds, type CheckKind, type CommandRules } from '../../shell/kinds/classify.js';
+import { checkKinds, type CheckKind } from '../../shell/kinds/classify.js';
+import type { CommandRules } from '../../shell/kinds/rules.js';
 import { plainText } from '../../shell/output-text.js';
 import type { Segment } from '../../shell/segment.js';
 import { errorLine } from './error-line.js';

@@ -1,4 +1,5 @@
 import type { EventOf, SessionEvent } from '../../events/schema.js';
+import { takesWorkBack } from '../../shell/git-effects.js';
 import type { Category } from '../drafts/draft.js';
 import { categoryOf, ENOUGH, weightOfAnswer, weightOfWords } from './cues.js';
 import { deedOf } from './deed.js';
@@ -29,8 +30,6 @@ export interface CorrectionState {
 
 const INTERVENTIONS = { refusal: 1.5, revert: 1.5, interruption: 1 };
 const ANSWERS_QUESTION = -1;
-const REVERT =
-  /\bgit (?:revert|restore (?!--staged)|checkout (?:\S+ )?(?:--|\.)(?: |$)|reset --hard)/;
 
 /** Takes a session's next event, and returns the correction that it settles, if any. */
 export function nextCorrection(
@@ -41,7 +40,7 @@ export function nextCorrection(
   if (event.kind === 'prompt') return readPrompt(state, event);
 
   const isPersons = event.kind === 'command' && event.tool === undefined;
-  const reverts = event.kind === 'command' && REVERT.test(event.command);
+  const reverts = event.kind === 'command' && takesWorkBack(event.command);
   if (!isPersons) state.deed = deedOf(event) ?? state.deed;
   if (isPersons && reverts) state.intervention = 'revert';
   if (event.kind === 'refusal' && event.by === 'person') state.intervention = 'refusal';

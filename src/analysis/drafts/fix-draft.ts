@@ -1,4 +1,5 @@
 import { oneLine } from '../../base/text.js';
+import { movesWork } from '../../shell/git-effects.js';
 import { addressesReader, causeOf, type ErrorCause } from '../loops/error-causes.js';
 import type { FailureLoop, Fix } from '../loops/failure-loops.js';
 import { signatureOf } from '../loops/signature.js';
@@ -10,21 +11,18 @@ const MOST_STEPS = 2;
 const SETTINGS_FILE =
   /(?:^|\/)(?:\.[^/]+|[^/]*\.(?:json|ya?ml|toml|ini|cfg|conf|lock|mod|properties|gradle|config\.\w+)|requirements[^/]*\.txt|(?:Make|Docker|Gem)file)$/;
 const SETS_VARIABLE = /^(?:env |export )?\w+=/;
-/** These move the work on or put it aside, so what passes after them is other code. */
-const CHANGES_THE_WORK =
-  /\bgit (?:-C \S+ )?(?:add|commit|checkout|switch|restore|stash|reset|merge|rebase|pull)\b/;
 
 /** A draft, if a teammate who meets the same error could do the same. */
 export function fixDraft(loop: FailureLoop): Draft | undefined {
-  const { command, error = '', fix } = loop;
+  const { error = '', fix } = loop;
   const signature = signatureOf(error);
-  if (!fix || signature === undefined || addressesReader(error)) return undefined;
+  if (!fix?.cured || signature === undefined || addressesReader(error)) return undefined;
   const cause = causeOf(error);
   const remedy = remedyOf(fix, cause);
   if (remedy === undefined) return undefined;
   return {
     origin: 'fix',
-    text: `When \`${command}\` fails with "${oneLine(error, QUOTED_ERROR)}", ${remedy}.`,
+    text: `When \`${fix.cured}\` fails with "${oneLine(error, QUOTED_ERROR)}", ${remedy}.`,
     category: cause === 'setup' ? 'environment' : 'workflow',
     events: [loop.event, ...fix.steps.map(({ event }) => event), fix.event],
     at: fix.at,
@@ -34,8 +32,7 @@ export function fixDraft(loop: FailureLoop): Draft | undefined {
 
 function remedyOf({ variant, steps, edits }: Fix, cause: ErrorCause | undefined) {
   const commands = [variant ?? '', ...steps.map(({ command }) => command)];
-  if (steps.length > MOST_STEPS || commands.some((each) => CHANGES_THE_WORK.test(each)))
-    return undefined;
+  if (steps.length > MOST_STEPS || commands.some(movesWork)) return undefined;
   if (cause === 'code' && variant !== undefined && !SETS_VARIABLE.test(variant)) return undefined;
   // Changing the source until a command passes is ordinary work.
   const changesSettings = cause === 'setup' && edits.every((path) => SETTINGS_FILE.test(path));

@@ -26,3 +26,12 @@ export function signatureOf(line: string): string | undefined {
 function isVariable(word: string): boolean {
   return /^\d/.test(word) || /^(?=.*\d)[0-9a-f-]{7,}$/.test(word);
 }
+
+/** A test's name alone, as in "FAIL: TestTotal", is too short for a signature and still one failure. */
+export function failureIdentity(error = ''): string | undefined {
+  const words = error.replace(/[\d.]+m?s\b|\d+/g, '').match(/[A-Za-z_][\w/.-]+/g) ?? [];
+  const isSpecific = words.some(
+    (word) => !/^(exit|code|status|error|fail(ed|ure)?|command|with|tests?|issues?)$/i.test(word),
+  );
+  return isSpecific ? (signatureOf(error) ?? words.join(' ')) : undefined;
+}

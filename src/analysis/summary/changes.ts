@@ -1,7 +1,7 @@
 import { compareText, counted } from '../../base/text.js';
 import { categoryOf } from './categories.js';
 import { FILE_CATEGORIES, type ChangedFile, type FileCategory, type Summary } from './schema.js';
-import { rows } from './table.js';
+import { rows } from '../../base/table.js';
 import type { FileTally, Tally } from './tally.js';
 
 const OPERATIONS = ['write', 'edit', 'delete'] as const;
@@ -47,9 +47,4 @@ function editSummary({ added, removed, edits, functions, last, category }: Chang
   if (functions.length === 0 || category === 'docs') return size;
   const named = functions.slice(0, FUNCTIONS_NAMED).join(', ');
   return `${size}: ${named}${functions.length > FUNCTIONS_NAMED ? ', …' : ''}`;
-}
-
-/** Whether changing this file can change what the tests say. */
-export function bearsOnTests({ category }: { category: FileCategory }): boolean {
-  return category !== 'docs' && category !== 'other';
 }

@@ -1,12 +1,13 @@
-import { testsPassed } from '../checks/test-selection.js';
+import { testStateOf } from '../checks/test-state.js';
 import { testedBy } from './categories.js';
-import { bearsOnTests, type Change } from './changes.js';
+import type { Change } from './changes.js';
 import type { FileCategory, ReviewHints, Risk } from './schema.js';
 import type { Tally } from './tally.js';
 
 const MANY_FILES = 10;
 const SEVERAL_FILES = 3;
 const MANY_LINES = 1_000;
+const PASSED = { passed: true, failed: false, unknown: null, 'not-run': null };
 
 function touches(changes: readonly Change[], category: FileCategory): boolean {
   return changes.some((change) => change.category === category);
@@ -14,17 +15,16 @@ function touches(changes: readonly Change[], category: FileCategory): boolean {
 
 /** `changes` are those to the repository, without ignored files. */
 export function reviewHints(tally: Tally, changes: readonly Change[]): ReviewHints {
-  const lastCodeEdit = changes
-    .filter(bearsOnTests)
-    .reduce((latest, { last }) => (last.at > latest ? last.at : latest), '');
+  const { outcome, isFresh, lastChange } = testStateOf(tally.tests);
   // A lock file's thousands of generated lines are no reading for a reviewer.
   const lines = changes
     .filter(({ category }) => category !== 'deps')
     .reduce((sum, { added, removed }) => sum + added + removed, 0);
   return {
-    tests_run: tally.lastTestAt !== undefined,
-    tests_passed: testsPassed(Object.values(tally.testRuns), lastCodeEdit),
-    tests_after_last_edit: tally.lastTestAt !== undefined && tally.lastTestAt >= lastCodeEdit,
+    tests_run: outcome !== 'not-run',
+    tests_passed: PASSED[outcome],
+    tests_after_last_edit: isFresh,
+    code_changed: lastChange !== undefined,
     build_verified: tally.lastBuild?.passed ?? false,
     files_without_tests: filesWithoutTests(changes),
     large_change: changes.length > MANY_FILES || lines > MANY_LINES,

@@ -1,5 +1,5 @@
 import { counted, listed, oneLine } from '../../base/text.js';
-import { bearsOnTests, type Change } from './changes.js';
+import type { Change } from './changes.js';
 import type { ReviewHints } from './schema.js';
 import type { Tally } from './tally.js';
 
@@ -19,7 +19,7 @@ export function narrativeOf(
     changes.length > 0
       ? [changesMade(changes, scope), ...committed].join(', and ')
       : lookedAround(tally, committed);
-  const tests = testOutcome(hints, changes);
+  const tests = testOutcome(hints);
   return tests === undefined ? `${work}.` : `${work}. ${tests}.`;
 }
 
@@ -49,8 +49,8 @@ function lookedAround(tally: Tally, committed: readonly string[]): string {
   return deeds.length > 0 ? `${nothing}; ${listed(deeds, deeds.length)}` : nothing;
 }
 
-function testOutcome(hints: ReviewHints, changes: readonly Change[]): string | undefined {
-  if (!hints.tests_run) return changes.some(bearsOnTests) ? 'No tests ran' : undefined;
+function testOutcome(hints: ReviewHints): string | undefined {
+  if (!hints.tests_run) return hints.code_changed ? 'No tests ran' : undefined;
   if (hints.tests_passed === null) return 'Tests ran, but whether they all pass is unknown';
   const verdict = hints.tests_passed ? 'Tests passed' : 'Tests failed';
   return hints.tests_after_last_edit ? verdict : `${verdict}, but did not run after the last edit`;

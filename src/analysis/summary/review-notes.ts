@@ -1,5 +1,5 @@
 import { counted, listed, oneLine } from '../../base/text.js';
-import { bearsOnTests } from './changes.js';
+import { isCode } from '../checks/code-changes.js';
 import { FILE_CATEGORIES, type FileCategory, type Summary } from './schema.js';
 
 const PATHS_NAMED = 3;
@@ -41,10 +41,9 @@ export function reviewNotes(summary: Summary): ReviewNote[] {
 
 function testNotes(summary: Summary): ReviewNote[] {
   const hints = summary.review_hints;
-  if (!hints.tests_run) {
-    const code = FILE_CATEGORIES.filter((category) => bearsOnTests({ category }));
-    return fileCount(summary, code) > 0 ? [warn('No tests ran.')] : [];
-  }
+  // The first release's summaries do not say.
+  const hasChanged = hints.code_changed ?? fileCount(summary, FILE_CATEGORIES.filter(isCode)) > 0;
+  if (!hints.tests_run) return hasChanged ? [warn('No tests ran.')] : [];
   if (hints.tests_passed && !hints.tests_after_last_edit)
     return [warn('Code changed after the tests last passed.')];
   const stale = hints.tests_after_last_edit ? [] : [warn('Code changed after the last test run.')];

@@ -40,6 +40,8 @@ const tokens = z.object({ input: count, output: count, cacheRead: count, cacheWr
 const wholeSummary = () =>
   z.object({
     version: z.literal('2.0'),
+    /** Names the analysis and the settings that made it. Under others it is derived again. */
+    analysis: z.optional(z.string()),
     session: z.object({
       id: z.string(),
       start: timeSchema,
@@ -97,6 +99,8 @@ const wholeSummary = () =>
       tests_run: z.boolean(),
       tests_passed: z.nullable(z.boolean()),
       tests_after_last_edit: z.boolean(),
+      /** Whether any edit calls for tests. One to comments alone does not. */
+      code_changed: z.optional(z.boolean()),
       build_verified: z.boolean(),
       files_without_tests: texts,
       large_change: z.boolean(),

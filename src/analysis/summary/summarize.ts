@@ -1,5 +1,7 @@
+import { rows } from '../../base/table.js';
 import { compareText } from '../../base/text.js';
-import { byTime, type CommandKind } from '../../events/schema.js';
+import { byTime, type CommandKind, type SessionEvent } from '../../events/schema.js';
+import { correctionsIn } from '../corrections/corrections.js';
 import { changesOf, describeChanges } from './changes.js';
 import { reviewHints, riskOf } from './hints.js';
 import { intentOf } from './intent.js';
@@ -9,8 +11,16 @@ import type { Summary } from './schema.js';
 import { scopeOf } from './scope.js';
 import { sessionType } from './session-type.js';
 import { withinSizeLimit } from './size-limit.js';
-import { rows } from './table.js';
-import type { Tally } from './tally.js';
+import { addEvent, emptyTally, type Tally } from './tally.js';
+
+export function summarizeEvents(
+  header: { id: string; agent: string; author: string },
+  events: readonly SessionEvent[],
+): Summary {
+  const tally = emptyTally();
+  for (const event of events) addEvent(tally, event);
+  return summarize(header, tally, correctionsIn(events).length);
+}
 
 export interface SummaryHeader {
   id: string;

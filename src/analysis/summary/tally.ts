@@ -1,3 +1,4 @@
+import { entry, lookUp, put, type Table } from '../../base/table.js';
 import { oneLine, shorten } from '../../base/text.js';
 import {
   isBookkeeping,
@@ -7,11 +8,10 @@ import {
   type EventOf,
   type SessionEvent,
 } from '../../events/schema.js';
-import { testSelection, type TestRun } from '../checks/test-selection.js';
+import { addToTestTally, emptyTestTally, type TestTally } from '../checks/test-state.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
 import type { SessionError } from './schema.js';
-import { entry, lookUp, put, type Table } from './table.js';
 import { addToSpans, addToTimeline, emptyTimeline, type Span, type Timeline } from './timeline.js';
 
 const LINE_LIMIT = 300;
@@ -56,9 +56,7 @@ export interface Tally {
   tools: Table<number>;
   commands: Table<{ at: string; kinds: CommandKind[] }>;
   errors: Timeline<SessionError>;
-  lastTestAt?: string;
-  /** The latest verdict on each selection of tests. */
-  testRuns: Table<TestRun>;
+  tests: TestTally;
   lastBuild?: { at: string; passed: boolean };
   commits: Table<{ at: string; subject: string }>;
   branches: Table<{ first: string; last: string }>;
@@ -79,7 +77,7 @@ export function emptyTally(): Tally {
     tools: {},
     commands: {},
     errors: emptyTimeline(),
-    testRuns: {},
+    tests: emptyTestTally(),
     commits: {},
     branches: {},
     replies: {},
@@ -97,6 +95,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
   if (opensTurn(event)) tally.turns += 1;
   if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
   if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);
+  addToTestTally(tally.tests, event);
 
   switch (event.kind) {
     case 'prompt':
@@ -113,7 +112,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
       return;
     case 'command':
       addCommand(tally, event);
-      addChecks(tally, event);
+      addBuild(tally, event);
       return;
     case 'tool':
       addToolError(tally, event);
@@ -209,15 +208,7 @@ function addCommand(tally: Tally, event: EventOf<'command'>): void {
   });
 }
 
-function addChecks(tally: Tally, { at, command, kinds, verdicts }: EventOf<'command'>): void {
-  if (kinds.includes('test') && at >= (tally.lastTestAt ?? at)) tally.lastTestAt = at;
-  if (verdicts?.test !== undefined) {
-    const selection = testSelection(command);
-    const key = JSON.stringify(selection);
-    if (isLatest(at, lookUp(tally.testRuns, key))) {
-      put(tally.testRuns, key, { ...selection, at, passed: verdicts.test === 'passed' });
-    }
-  }
+function addBuild(tally: Tally, { at, kinds, verdicts }: EventOf<'command'>): void {
   if (kinds.includes('build') && isLatest(at, tally.lastBuild)) {
     tally.lastBuild = { at, passed: verdicts?.build === 'passed' };
   }

@@ -1,4 +1,4 @@
-import type { AnyCommand } from '../parse-arguments.js';
+import type { AnyCommand } from '../definition.js';
 
 /** Commands whose start is measured. Each has a name of one word, which no other command shares. */
 const EVERYDAY = new Map<string | undefined, () => Promise<AnyCommand>>([

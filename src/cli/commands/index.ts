@@ -1,5 +1,17 @@
-import type { AnyCommand } from '../parse-arguments.js';
-import { INSIGHT_COMMANDS } from './insight/index.js';
+import type { AnyCommand } from '../definition.js';
+import { CleanCommand, SweepCommand } from './forget/clean.js';
+import { PurgeCommand } from './forget/purge.js';
+import { AuditCommand } from './health/audit.js';
+import { CheckCommand } from './health/check.js';
+import { DoctorCommand } from './health/doctor.js';
+import { AskCommand } from './insight/ask.js';
+import { CostCommand } from './insight/cost.js';
+import { DigestCommand } from './insight/digest.js';
+import { DriftCommand } from './insight/drift.js';
+import { GraphCommand } from './insight/graph.js';
+import { HtmlReportCommand } from './insight/report.js';
+import { RetroCommand } from './insight/retro.js';
+import { WeeklyCommand } from './insight/weekly.js';
 import { McpCommand } from './mcp.js';
 import { MEMORY_COMMANDS } from './memory/index.js';
 import { BrowseCommand } from './read/browse.js';
@@ -17,13 +29,22 @@ import { ReindexCommand } from './record/reindex.js';
 import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
 import { WhyCommand } from './review/why.js';
-import { CompleteCommand } from './setup/completion.js';
-import { SETUP_COMMANDS } from './setup/index.js';
-import { SHARE_COMMANDS } from './share/index.js';
+import { CompleteCommand, CompletionCommand } from './setup/completion.js';
+import { InitCommand } from './setup/init.js';
+import { UninstallCommand } from './setup/uninstall.js';
+import { BackgroundCommand, PrePushCommand } from './share/background.js';
+import { PrivateCommand, ShareCommand } from './share/share.js';
+import { StatusCommand } from './share/status.js';
+import { SyncCommand } from './share/sync.js';
 
 /** In the order of the help. */
 export const COMMANDS: readonly AnyCommand[] = [
-  ...SETUP_COMMANDS,
+  InitCommand,
+  DoctorCommand,
+  CheckCommand,
+  AuditCommand,
+  CompletionCommand,
+  UninstallCommand,
   ImportCommand,
   PullCommand,
   LogCommand,
@@ -34,13 +55,28 @@ export const COMMANDS: readonly AnyCommand[] = [
   QueryCommand,
   SearchCommand,
   ExportCommand,
-  ...SHARE_COMMANDS,
+  ShareCommand,
+  SyncCommand,
+  StatusCommand,
+  PrivateCommand,
+  PrePushCommand,
+  BackgroundCommand,
+  CleanCommand,
+  SweepCommand,
+  PurgeCommand,
   ...MEMORY_COMMANDS,
   ResumeCommand,
   WhyCommand,
   ReviewCommand,
   GuardPrCommand,
-  ...INSIGHT_COMMANDS,
+  RetroCommand,
+  DriftCommand,
+  CostCommand,
+  DigestCommand,
+  GraphCommand,
+  WeeklyCommand,
+  HtmlReportCommand,
+  AskCommand,
   McpCommand,
   ShadowCommand,
   ShadowInfoCommand,

@@ -30,7 +30,7 @@ export async function audit(checkout: Checkout, managedFolder?: string): Promise
     permissions: settings.permissions.map((each) => ({ ...each, rule: hidden(each.rule) })),
     hooks: settings.hooks.map((each) => ({ ...each, runs: hidden(each.runs) })),
     mcpServers: settings.mcpServers.map((each) => ({ ...each, runs: hidden(each.runs) })),
-    findings: findingsIn(settings, checkout).map((each) => ({
+    findings: (await findingsIn({ settings, checkout })).map((each) => ({
       ...each,
       message: hidden(each.message),
     })),

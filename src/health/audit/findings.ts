@@ -1,7 +1,9 @@
 import { hookVariables } from '../../agents/claude-code/audit/merge.js';
 import type { Checkout } from '../../agents/hook-setup.js';
 import type { HookSetting, MergedSettings, Origin } from '../../agents/settings-audit.js';
+import { BackstoryError } from '../../base/errors.js';
 import { shownPath } from '../../install/checkout.js';
+import { runChecks, type Diagnostic } from '../runner.js';
 import { missingPrograms } from './missing-programs.js';
 
 export interface AuditFinding extends Origin {
@@ -10,72 +12,75 @@ export interface AuditFinding extends Origin {
   fix: string;
 }
 
-export function findingsIn(settings: MergedSettings, checkout: Checkout): AuditFinding[] {
-  const name = ({ file }: Origin) => shownPath(checkout, file);
-  const finding = (
-    rule: AuditFinding['rule'],
-    { scope, file }: Origin,
-    message: string,
-    fix: string,
-  ) => ({
-    rule,
-    scope,
-    file,
-    message,
-    fix,
-  });
-  const hooks = settings.hooks.filter(({ inactive }) => !inactive);
+interface Audited {
+  settings: MergedSettings;
+  checkout: Checkout;
+}
 
-  const invalid = settings.sources.flatMap((source) =>
-    source.problem
-      ? finding(
-          'invalid-file',
-          source,
-          source.problem,
-          'Correct it. Until then none of its settings count.',
-        )
-      : [],
+type Flagged = Diagnostic & Origin & { fix: string };
+
+const RULES = {
+  'invalid-file': invalidFiles,
+  'broad-permission': broadPermissions,
+  'duplicate-hook': duplicateHooks,
+  'missing-program': hooksThatCannotRun,
+};
+
+export async function findingsIn(audited: Audited): Promise<AuditFinding[]> {
+  const checks = Object.entries(RULES).map(([name, run]) => ({ name, run }));
+  const findings = (await runChecks(checks, audited)).map((result) => {
+    // A finding is about a file, so a check that could not run is an error of the whole audit.
+    if (!('file' in result)) throw new BackstoryError(result.message, result.fix ?? undefined);
+    const { name, scope, file, message, fix } = result;
+    return { rule: name as AuditFinding['rule'], scope, file, message, fix };
+  });
+  // A program that serves many events is missing only once.
+  return [...new Map(findings.map((each) => [`${each.file} ${each.message}`, each])).values()];
+}
+
+function flagged({ scope, file }: Origin, message: string, fix: string): Flagged {
+  return { status: 'warn', scope, file, message, fix };
+}
+
+function invalidFiles({ settings }: Audited): Flagged[] {
+  const fix = 'Correct it. Until then none of its settings count.';
+  return settings.sources.flatMap((source) =>
+    source.problem ? flagged(source, source.problem, fix) : [],
   );
-  const broad = settings.permissions.flatMap((each) =>
-    each.tooBroad && !each.inactive
-      ? finding(
-          'broad-permission',
-          each,
-          `${each.rule} lets the agent ${each.tooBroad}, unasked.`,
-          `In ${name(each)}, allow only what you need in its place.`,
-        )
-      : [],
-  );
-  const duplicates = hooks.flatMap((hook, position) => {
+}
+
+function broadPermissions({ settings, checkout }: Audited): Flagged[] {
+  return settings.permissions.flatMap((each) => {
+    if (!each.tooBroad || each.inactive) return [];
+    const fix = `In ${shownPath(checkout, each.file)}, allow only what you need in its place.`;
+    return flagged(each, `${each.rule} lets the agent ${each.tooBroad}, unasked.`, fix);
+  });
+}
+
+function duplicateHooks({ settings, checkout }: Audited): Flagged[] {
+  const name = ({ file }: Origin) => shownPath(checkout, file);
+  const hooks = settings.hooks.filter(({ inactive }) => !inactive);
+  return hooks.flatMap((hook, position) => {
     const first = hooks.slice(0, position).find((other) => isSameHook(other, hook));
     if (!first) return [];
     const places =
       first.file === hook.file
         ? `twice in ${name(hook)}`
         : `in ${name(first)} and in ${name(hook)}`;
-    return finding(
-      'duplicate-hook',
-      hook,
-      `One ${hook.event} hook is ${places}: ${hook.runs}`,
-      'Remove one of the two.',
+    const message = `One ${hook.event} hook is ${places}: ${hook.runs}`;
+    return flagged(hook, message, 'Remove one of the two.');
+  });
+}
+
+function hooksThatCannotRun({ settings, checkout }: Audited): Flagged[] {
+  const hooks = settings.hooks.filter(({ inactive, type }) => !inactive && type === 'command');
+  return hooks.flatMap((hook) => {
+    const variables = hookVariables(checkout, hook.pluginRoot);
+    const fix = `Put that right, or remove the hook from ${shownPath(checkout, hook.file)}.`;
+    return missingPrograms(hook.runs, checkout.workTree, variables).map((problem) =>
+      flagged(hook, `A hook cannot run: ${problem}.`, fix),
     );
   });
-  const missing = hooks
-    .filter(({ type }) => type === 'command')
-    .flatMap((hook) =>
-      missingPrograms(hook.runs, checkout.workTree, hookVariables(checkout, hook.pluginRoot)).map(
-        (problem) =>
-          finding(
-            'missing-program',
-            hook,
-            `A hook cannot run: ${problem}.`,
-            `Put that right, or remove the hook from ${name(hook)}.`,
-          ),
-      ),
-    );
-  const all = [...invalid, ...broad, ...duplicates, ...missing];
-  // A program that serves many events is missing only once.
-  return [...new Map(all.map((each) => [`${each.file} ${each.message}`, each])).values()];
 }
 
 function isSameHook(a: HookSetting, b: HookSetting): boolean {

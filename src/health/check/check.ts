@@ -4,7 +4,7 @@ import { checkoutOf } from '../../install/checkout.js';
 import { Memory } from '../../memory/memory.js';
 import type { Clone } from '../../reading/clone.js';
 import { audit, type Audit } from '../audit/audit.js';
-import { failureOf, type CheckResult } from '../runner.js';
+import { passes, runChecks, type CheckResult } from '../runner.js';
 import { checkAgents, checkSettings, checkTokenSavers } from './agents.js';
 import { checkDependencies } from './dependencies/index.js';
 import { checkGit } from './git.js';
@@ -65,14 +65,10 @@ export async function readiness(
     runsTests: runTests,
   };
 
-  const checks: CheckResult[] = [];
-  for (const name of NAMES.filter((each) => !skipped.includes(each))) {
-    try {
-      checks.push(...(await CHECKS[name](inspection)).map((finding) => ({ name, ...finding })));
-    } catch (error) {
-      checks.push({ name, ...failureOf(error) });
-    }
-  }
-  const ok = checks.every(({ status }) => status === 'ok' || (status === 'warn' && !strict));
-  return { ok, checks, skipped };
+  const wanted = NAMES.filter((name) => !skipped.includes(name));
+  const checks = await runChecks(
+    wanted.map((name) => ({ name, run: CHECKS[name] })),
+    inspection,
+  );
+  return { ok: passes(checks, strict), checks, skipped };
 }

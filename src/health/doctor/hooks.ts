@@ -11,11 +11,12 @@ import {
   subdirectoryStep,
   tryRegistration,
 } from '../../install/registration.js';
-import { fail, failureOf, ok, warn, type Check, type Diagnostic } from '../runner.js';
+import { fail, failureOf, ok, warn, type Diagnostic } from '../runner.js';
+import type { DoctorCheck } from './examination.js';
 
 const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run: backstory init');
 
-export const hooksCheck: Check = {
+export const hooksCheck: DoctorCheck = {
   name: 'hooks',
   run: ({ repository }) => examineHooks(repository),
 };

@@ -2,11 +2,12 @@ import { PROGRAM } from '../../agents/hook-setup.js';
 import { gitVersion } from '../../git/version.js';
 import { checkedConfig } from '../../install/checked-config.js';
 import { captureOff, programMissing } from '../../install/obstacles.js';
-import { fail, ok, warn, type Check } from '../runner.js';
+import { fail, ok, warn } from '../runner.js';
+import type { DoctorCheck } from './examination.js';
 
 const OLDEST_GIT = '2.39';
 
-export const gitCheck: Check = {
+export const gitCheck: DoctorCheck = {
   name: 'git',
   async run({ repository }) {
     const version = await gitVersion(repository.directory);
@@ -16,7 +17,7 @@ export const gitCheck: Check = {
   },
 };
 
-export const programCheck: Check = {
+export const programCheck: DoctorCheck = {
   name: 'program',
   run() {
     const missing = programMissing();
@@ -24,7 +25,7 @@ export const programCheck: Check = {
   },
 };
 
-export const captureCheck: Check = {
+export const captureCheck: DoctorCheck = {
   name: 'capture',
   run() {
     const off = captureOff();
@@ -32,11 +33,11 @@ export const captureCheck: Check = {
   },
 };
 
-export const configCheck: Check = {
+export const configCheck: DoctorCheck = {
   name: 'config',
   async run({ repository }) {
     const config = await checkedConfig(repository);
     if (config.warnings.length === 0) return [ok(`Valid, with capture: ${config.capture}.`)];
-    return config.warnings.map((warning) => warn(warning, 'Check its spelling, or upgrade.'));
+    return config.warnings.map((warning) => warn(warning, 'DoctorCheck its spelling, or upgrade.'));
   },
 };

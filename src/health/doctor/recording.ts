@@ -10,7 +10,8 @@ import type { Repository } from '../../git/repository.js';
 import { checkoutOf } from '../../install/checkout.js';
 import { coversSubdirectories, subdirectoryStep } from '../../install/registration.js';
 import { reconcile } from '../../store/index/reconcile.js';
-import { ok, warn, type Check, type Examination } from '../runner.js';
+import { ok, warn, type CheckResult } from '../runner.js';
+import type { DoctorCheck, Examination } from './examination.js';
 import { hooksCheck } from './hooks.js';
 import { captureCheck, programCheck } from './machine.js';
 
@@ -18,9 +19,9 @@ const HOUR_MS = 60 * 60_000;
 /** An agent goes on writing to a transcript for a while after its last hook. */
 const TRAILING_WRITES_MS = HOUR_MS;
 
-export const lastEventCheck: Check = {
+export const lastEventCheck: DoctorCheck = {
   name: 'last-event',
-  async run(examination) {
+  async run(examination, earlier) {
     const { repository } = examination;
     const last = await lastEventTime(repository);
     const state =
@@ -32,13 +33,13 @@ export const lastEventCheck: Check = {
       return last !== undefined && modified > last + TRAILING_WRITES_MS;
     });
     if (missed.length === 0) return [ok(state)];
-    const { message, fix } = likelyReason(examination, missed);
+    const { message, fix } = likelyReason(examination, earlier, missed);
     const sessions = counted(missed.length, 'session');
     return [warn(`${state} ${sessions} went on without hooks. Likely reason: ${message}`, fix)];
   },
 };
 
-export const transcriptsCheck: Check = {
+export const transcriptsCheck: DoctorCheck = {
   name: 'transcripts',
   async run(examination) {
     const missing = (await examination.sessions()).filter(({ isRecorded }) => !isRecorded);
@@ -86,7 +87,11 @@ function settingsTime(repository: Repository): number {
   return times.length > 0 ? Math.max(...times) : Infinity;
 }
 
-function likelyReason({ repository, earlier }: Examination, missed: KnownSession[]): Obstacle {
+function likelyReason(
+  { repository }: Examination,
+  earlier: readonly CheckResult[],
+  missed: KnownSession[],
+): Obstacle {
   const causes = [programCheck, hooksCheck, captureCheck].map(({ name }) => name);
   const known = earlier.filter(({ name, status }) => causes.includes(name) && status !== 'ok');
   const cause = known.find(({ status }) => status === 'fail') ?? known[0];

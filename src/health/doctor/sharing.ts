@@ -2,11 +2,12 @@ import { counted, oneLine } from '../../base/text.js';
 import { syncedRemotes, type Remote } from '../../config/remotes.js';
 import type { Repository } from '../../git/repository.js';
 import { readSyncState } from '../../sync/state.js';
-import { ok, warn, type Check, type Diagnostic } from '../runner.js';
+import { ok, warn, type Diagnostic } from '../runner.js';
+import type { DoctorCheck } from './examination.js';
 import { pushHookFindings } from './push-hook.js';
 
 /** From what is known here. It contacts no remote. */
-export const sharingCheck: Check = {
+export const sharingCheck: DoctorCheck = {
   name: 'sharing',
   async run({ repository }) {
     const git = await repository.config();

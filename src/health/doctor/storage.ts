@@ -7,9 +7,10 @@ import { deriveRecords } from '../../store/index/derive.js';
 import { IndexTree } from '../../store/index/tree.js';
 import { readLocalRefs } from '../../store/ref-set.js';
 import { unlessUnreadable } from '../../store/stored-json.js';
-import { fail, ok, warn, type Check } from '../runner.js';
+import { fail, ok, warn } from '../runner.js';
+import type { DoctorCheck } from './examination.js';
 
-export const spoolCheck: Check = {
+export const spoolCheck: DoctorCheck = {
   name: 'spool',
   async run(examination) {
     const problems = await examination.flush().then(
@@ -27,7 +28,7 @@ export const spoolCheck: Check = {
   },
 };
 
-export const setAsideCheck: Check = {
+export const setAsideCheck: DoctorCheck = {
   name: 'set-aside',
   run({ repository }) {
     const payloads = listSetAside(repository);
@@ -42,7 +43,7 @@ export const setAsideCheck: Check = {
   },
 };
 
-export const refsCheck: Check = {
+export const refsCheck: DoctorCheck = {
   name: 'refs',
   async run({ repository }) {
     const { objects } = repository;

@@ -1,8 +1,10 @@
-import { failureIdentity, fixesIn, recurringFailures } from '../../analysis/loops/recurring.js';
+import { failureLoopsIn } from '../../analysis/loops/failure-loops.js';
+import { failureIdentity } from '../../analysis/loops/signature.js';
 import { compareText, oneLine } from '../../base/text.js';
 import type { SessionEvent } from '../../events/schema.js';
 import { firstLineOf } from '../../events/step.js';
 import { groupedBy } from '../counting.js';
+import { fixText } from '../retro/loops.js';
 
 export interface FailedRun {
   /** The same for the same error, wherever it came up. */
@@ -28,15 +30,19 @@ export interface CommonFailure extends Pick<FailedRun, 'command' | 'error' | 'fi
 const TEXT_LENGTH = 240;
 
 export function failedRunsIn(session: string, events: readonly SessionEvent[]): FailedRun[] {
-  const loops = new Map(recurringFailures(events).map((loop) => [loop.event, loop]));
-  const fixes = fixesIn(events);
+  const loops = failureLoopsIn(events);
+  const repeated = new Set(loops.filter(({ isRepeated }) => isRepeated).map(({ event }) => event));
+  const fixes = new Map<string | undefined, string>();
+  for (const { error, fix, isRepeated } of loops) {
+    if (fix && (isRepeated || fix.cured)) fixes.set(failureIdentity(error), fixText(fix));
+  }
   const brief = (text: string) => oneLine(text.slice(0, 2 * TEXT_LENGTH), TEXT_LENGTH);
   return events.flatMap((event) => {
     if (event.kind !== 'command' || !event.failed) return [];
     const { id, at, command, error = '' } = event;
     const identity = failureIdentity(error);
     if (!identity) return [];
-    const fix = loops.get(id)?.fix ?? fixes.get(identity);
+    const fix = fixes.get(identity);
     return {
       identity,
       session,
@@ -44,7 +50,7 @@ export function failedRunsIn(session: string, events: readonly SessionEvent[]): 
       at,
       command: brief(firstLineOf(command)),
       error: brief(error),
-      isLoop: loops.has(id),
+      isLoop: repeated.has(id),
       fix: fix ? brief(fix) : null,
     };
   });

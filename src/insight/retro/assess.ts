@@ -1,12 +1,12 @@
 import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { emptyDrafter, nextDrafts } from '../../analysis/drafts/drafter.js';
 import { learningId } from '../../analysis/drafts/item-id.js';
-import { recurringFailures, type RecurringFailure } from '../../analysis/loops/recurring.js';
 import type { Summary } from '../../analysis/summary/schema.js';
 import { counted, oneLine } from '../../base/text.js';
 import type { SessionEvent } from '../../events/schema.js';
 import { sumOf } from '../counting.js';
 import { effortOf, type Activity } from './effort.js';
+import { recurringFailures, type RecurringFailure } from './loops.js';
 import { churnIn, revertedIn, type Churn, type Collision, type Reverted } from './rework.js';
 
 export interface Retro {
@@ -80,7 +80,7 @@ function healthPartsOf(
   const { corrections, failureLoops, reverted, churn, compactions } = found;
   const { tests_passed: passed, tests_after_last_edit: isFresh } = summary.review_hints;
   const attempts = sumOf(failureLoops, (loop) => loop.attempts);
-  const isUntested = (summary.changes.summary.source ?? 0) > 0 && !isFresh;
+  const isUntested = summary.review_hints.code_changed === true && !isFresh;
   const part = (name: keyof typeof COSTS, count: number, why: string) => ({
     name,
     points: Math.min(COSTS[name].most, count * COSTS[name].each),

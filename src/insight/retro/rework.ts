@@ -1,5 +1,5 @@
 import type { EventOf, SessionEvent } from '../../events/schema.js';
-import { parseCommand } from '../../shell/parse.js';
+import { discardedBy } from '../../shell/git-effects.js';
 import { groupedBy, sumOf } from '../counting.js';
 
 export interface Reverted {
@@ -96,26 +96,6 @@ export function collisionsWith(
       ? { path, session: other.id, author: other.author, minutesApart: Math.round(gap / 60_000) }
       : [];
   });
-}
-
-function discardedBy(command: string): (path: string) => boolean {
-  const targets = parseCommand(command).flatMap(
-    ({ program, args: [action, ...rest], directory = '' }) => {
-      if (program !== 'git' || /^[/~]/.test(directory)) return [];
-      if (action === 'reset') return rest.includes('--hard') ? [''] : [];
-      const restores =
-        action === 'checkout' || (action === 'restore' && !rest.includes('--staged'));
-      const paths = restores ? rest.filter((word) => !word.startsWith('-')) : [];
-      return paths.map((path) =>
-        `${directory}/${path}`
-          .split('/')
-          .filter((name) => name !== '' && name !== '.')
-          .join('/'),
-      );
-    },
-  );
-  return (path) =>
-    targets.some((target) => target === '' || path === target || path.startsWith(`${target}/`));
 }
 
 function side({ patch = '' }: Edit, sign: '+' | '-'): string[] {

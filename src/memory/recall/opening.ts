@@ -50,7 +50,7 @@ async function whereBranchWasLeft(
   const trusts = await memory.learnings.context.trust.ofSessions(clone);
   const catalog = await clone.heldCatalog();
   const filter = { branch, since: BRANCH_REMEMBERED_FOR, recent: SESSIONS_CONSIDERED };
-  const recent = await catalog.query(await recordFilter(filter));
+  const recent = await catalog.query({ ...(await recordFilter(filter)), rejudges: 0 });
 
   for (const record of recent.sort((a, b) => (a.end < b.end ? 1 : -1))) {
     if (record.id === current.id || !(await trusts(record))) continue;

@@ -1,5 +1,5 @@
 /** Which lines of a file a command accounts for, when it left no patch. */
-import { baseName } from '../../git/tree-view.js';
+import { baseName } from '../../base/text.js';
 import { committedNext, type Claim } from './claim.js';
 import { isTelling, keyOf } from './line-key.js';
 import type { Subject } from './subject.js';

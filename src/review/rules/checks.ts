@@ -1,38 +1,23 @@
 /** What the sessions' test runs and builds say, with the branch judged as a whole. */
-import { testSelection, testsPassed } from '../../analysis/checks/test-selection.js';
+import {
+  changesCode,
+  codeLines,
+  differInCode,
+  isCode,
+} from '../../analysis/checks/code-changes.js';
+import { runsOf, testStateIn } from '../../analysis/checks/test-state.js';
 import { testedBy } from '../../analysis/summary/categories.js';
 import { addsInlineTest } from '../../analysis/summary/patches.js';
 import { counted } from '../../base/text.js';
-import type { EventOf } from '../../events/schema.js';
-import type { BranchEvent, Evidence, ReviewedFile } from '../evidence.js';
+import type { Evidence, ReviewedFile } from '../evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { quoted, type Rule } from './rule.js';
-
-export type Run = EventOf<'command'> & BranchEvent;
 
 /** Their test runners compile first, so a passing run is also a build. */
 const COMPILED_BY_TESTS = /\.(go|rs|java|kt|scala|cs|fs|swift|c|cc|cpp|h|hpp|hs|zig)$/;
 const TYPE_CHECKED = /\.[cm]?tsx?$/;
-const COMMENT = /^\s*(\/\/|\/\*|\*[ /]|\*$|#( |$)|-- |$)/;
 /** A smaller change, such as a renamed import, calls for no test of its own. */
 const FEWEST_LINES_FOR_A_TEST = 3;
-
-export function runsOf(events: readonly BranchEvent[], kind: 'test' | 'build'): Run[] {
-  return events.filter(
-    (event): event is Run => event.kind === 'command' && event.kinds.includes(kind),
-  );
-}
-
-/** False while a failure stands that no later run of those tests has cleared. Null when unknown. */
-export function testVerdict(events: readonly BranchEvent[], lastEditAt = ''): boolean | null {
-  const judged = runsOf(events, 'test').filter(({ verdicts }) => verdicts?.test);
-  const runs = judged.map(({ command, at, verdicts }) => ({
-    ...testSelection(command),
-    at,
-    passed: verdicts?.test === 'passed',
-  }));
-  return testsPassed(runs, lastEditAt);
-}
 
 function codeOf({ files }: Evidence, ...categories: ReviewedFile['category'][]): ReviewedFile[] {
   return files.filter(({ category }) => categories.includes(category));
@@ -44,20 +29,28 @@ function lastEdit({ timeline }: Evidence, files: readonly ReviewedFile[]) {
     files.flatMap((file) => [file.path, file.oldPath].map((path) => [path, file] as const)),
   );
   const event = timeline.findLast(
-    (each) => each.kind === 'edit' && byPath.has(each.path) && changesBehaviour(each),
+    (each) => each.kind === 'edit' && byPath.has(each.path) && changesCode(each),
   );
   return event?.kind === 'edit' ? { event, file: byPath.get(event.path) } : undefined;
 }
 
-function changesBehaviour({ patch }: EventOf<'edit'>): boolean {
-  if (!patch) return true;
-  const side = (sign: string) =>
-    patch
-      .split('\n')
-      .filter((line) => line.startsWith(sign) && !COMMENT.test(line.slice(1)))
-      .map((line) => line.slice(1).trimEnd())
-      .join('\n');
-  return side('+') !== side('-');
+/** The sessions' answer, for which only their edits to the files of this diff count. */
+function testsOf({ files, timeline }: Evidence) {
+  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const state = testStateIn(
+    timeline.filter((event) => event.kind !== 'edit' || paths.has(event.path)),
+  );
+  const runOf = (id: string | undefined) =>
+    runsOf(timeline, 'test').findLast((run) => run.id === id);
+  return { ...state, lastRun: runOf(state.lastRun), failure: runOf(state.failure) };
+}
+
+/** Without the files in which only comments changed. */
+function changedCode({ files }: Evidence): ReviewedFile[] {
+  return files.filter(({ category, path, oldPath, status, before, after }) => {
+    const isComparable = status === 'changed' && path === oldPath && after.length > 0;
+    return isCode(category) && (!isComparable || differInCode(path, before, after));
+  });
 }
 
 export const testsNotRun: Rule = {
@@ -65,20 +58,11 @@ export const testsNotRun: Rule = {
   description: 'Code changed, and no session ran the tests.',
   level: 'warning',
   check(evidence) {
-    const code = codeOf(evidence, 'source', 'test', 'migration');
-    if (
-      code.length === 0 ||
-      evidence.sessions.length === 0 ||
-      runsOf(evidence.timeline, 'test').length > 0
-    )
-      return [];
-    return [
-      {
-        file: code[0],
-        ...lastEdit(evidence, code),
-        message: `No session ran the tests, and ${counted(code.length, 'code file')} changed.`,
-      },
-    ];
+    const code = changedCode(evidence);
+    if (code.length === 0 || evidence.sessions.length === 0) return [];
+    if (testsOf(evidence).outcome !== 'not-run') return [];
+    const message = `No session ran the tests, and ${counted(code.length, 'code file')} changed.`;
+    return [{ file: code[0], ...lastEdit(evidence, code), message }];
   },
 };
 
@@ -87,20 +71,12 @@ export const testsFailing: Rule = {
   description: 'A test run failed, and no later run cleared it.',
   level: 'error',
   check(evidence) {
-    const edit = lastEdit(
-      evidence,
-      codeOf(evidence, 'source', 'test', 'migration', 'config', 'deps'),
-    );
-    if (testVerdict(evidence.timeline, edit?.event.at) !== false) return [];
-    const event = runsOf(evidence.timeline, 'test').findLast(
-      ({ verdicts }) => verdicts?.test === 'failed',
-    );
-    const quote = quoted([event?.command, event?.error].filter(Boolean).join(' → '));
-    const named = evidence.files.find(({ path }) => event?.error?.includes(path));
-    const before = evidence.timeline.filter(({ at }) => at <= (event?.at ?? ''));
-    const file =
-      named ??
-      lastEdit({ ...evidence, timeline: before }, codeOf(evidence, 'source', 'test'))?.file;
+    const { outcome, failure: event } = testsOf(evidence);
+    if (outcome !== 'failed' || !event) return [];
+    const quote = quoted([event.command, event.error].filter(Boolean).join(' → '));
+    const named = evidence.files.find(({ path }) => event.error?.includes(path));
+    const before = evidence.timeline.filter(({ at }) => at <= event.at);
+    const file = named ?? lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
     return [
       { file, event, quote, message: 'The tests failed, and no later run shows them passing.' },
     ];
@@ -109,24 +85,18 @@ export const testsFailing: Rule = {
 
 export const testsStale: Rule = {
   id: 'tests-stale',
-  description: 'Source in this diff was edited after the last passing run.',
+  description: 'Code in this diff was edited after the last passing run.',
   level: 'warning',
   check(evidence) {
-    const edit = lastEdit(evidence, codeOf(evidence, 'source', 'migration'));
-    // A run whose result is unknown may well have passed.
-    const run = runsOf(evidence.timeline, 'test').at(-1);
-    if (!edit || !run || run.verdicts?.test === 'failed' || run.at >= edit.event.at) return [];
+    const { outcome, isFresh, lastRun } = testsOf(evidence);
+    const edit = lastEdit(evidence, evidence.files);
+    // A run whose result is unknown may well have passed. A failure has a rule of its own.
+    if (isFresh || outcome === 'failed' || !edit || !lastRun) return [];
     const [position] =
       [...(edit.file?.links ?? [])].find(([, { event }]) => event === edit.event.id) ?? [];
     const line = position === undefined ? undefined : position + 1;
-    return [
-      {
-        ...edit,
-        line,
-        quote: quoted(run.command),
-        message: 'This was edited after the last passing test run.',
-      },
-    ];
+    const message = 'This was edited after the last passing test run.';
+    return [{ ...edit, line, quote: quoted(lastRun.command), message }];
   },
 };
 
@@ -173,9 +143,8 @@ export const fileWithoutTests: Rule = {
     return codeOf(evidence, 'source')
       .filter(({ path, status, added, after, before }) => {
         const old = new Set(before.map(keyOf));
-        const fresh = added
-          .map((position) => after[position] ?? '')
-          .filter((line) => !COMMENT.test(line) && !old.has(keyOf(line)));
+        const written = added.map((position) => after[position] ?? '');
+        const fresh = codeLines(path, written).filter((line) => !old.has(keyOf(line)));
         const isSubstantial = fresh.length >= (status === 'added' ? 1 : FEWEST_LINES_FOR_A_TEST);
         return (
           isSubstantial &&

@@ -1,5 +1,8 @@
+import { runsOf, testStateIn } from '../../analysis/checks/test-state.js';
+import { wordSet } from '../../base/text.js';
+import { parseCommand } from '../../shell/parse.js';
+import type { Segment } from '../../shell/segment.js';
 import type { BranchEvent, Evidence } from '../evidence.js';
-import { runsOf, testVerdict } from './checks.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 const CLAIMS = {
@@ -13,6 +16,8 @@ const NO_CLAIM =
 /** A reply that owns up to a failure claims no more than the rest. */
 const ADMITS_FAILURE =
   /\b(?<!no |0 |zero |without |was |were |the |previously )(?:fail(?:s|ing|ures?)|broken|flaky)\b|pre-?existing|unrelated|\b[1-9]\d* failed/i;
+
+const RUNS_ANYTHING = wordSet('make just task docker ssh run');
 
 export const claimUnsupported: Rule = {
   id: 'claim-unsupported',
@@ -50,7 +55,7 @@ function unsupported(
     );
     const hasFailed =
       kind === 'test'
-        ? testVerdict(earlier) === false && run?.verdicts?.test === 'failed'
+        ? testStateIn(earlier).outcome === 'failed' && run?.verdicts?.test === 'failed'
         : run?.verdicts?.build === 'failed' && !passedSince;
     if (run && hasFailed)
       return [
@@ -80,10 +85,17 @@ function claimIn(reply: string, kind: 'test' | 'build'): string | undefined {
 
 /** A project's own script, or a look at CI, may be how the agent knew. */
 function ranUnknownScript(events: readonly BranchEvent[]): boolean {
-  const script =
-    /(?:^|[\s;&|])(?:\.\/\S+|make|just|task|docker|ssh|gh (?:run|pr checks)|\S+ run \S+)(?:\s|$)/;
   return events.some(
     (event) =>
-      event.kind === 'command' && event.kinds.includes('other') && script.test(event.command),
+      event.kind === 'command' &&
+      event.kinds.every((kind) => kind === 'other' || kind === 'git') &&
+      parseCommand(event.command).some(mayRunChecks),
   );
+}
+
+function mayRunChecks({ program, path, args, written }: Segment): boolean {
+  if (program === 'git') return false;
+  if (program === 'gh' && args[0] === 'pr') return args[1] === 'checks';
+  const runsScript = [path, args[0] ?? ''].some((word) => word.startsWith('./'));
+  return runsScript || written.some((word) => RUNS_ANYTHING.has(word));
 }

@@ -1,4 +1,5 @@
 /** Rules about how the work was done. */
+import { runsOf } from '../../analysis/checks/test-state.js';
 import { matchesPath } from '../../base/glob/path-pattern.js';
 import { counted } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
@@ -7,7 +8,6 @@ import { readShellAction } from '../../memory/recall/shell-action.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
 import type { BranchEvent, ReviewedFile } from '../evidence.js';
 import { keyOf } from '../links/line-key.js';
-import { runsOf } from './checks.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 const SKIP =

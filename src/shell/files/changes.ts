@@ -1,5 +1,5 @@
-import { wordSet } from '../../base/text.js';
-import { baseName, hasShortOption, operands } from '../arguments.js';
+import { baseName, wordSet } from '../../base/text.js';
+import { hasShortOption, operands } from '../arguments.js';
 import { literalPath } from '../paths.js';
 import type { Segment, Word } from '../segment.js';
 import { destinations, inPlaceEdit } from './writes.js';

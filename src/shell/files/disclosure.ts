@@ -1,7 +1,8 @@
 import { wordSet } from '../../base/text.js';
 import { isSecretFile } from '../../redact/secret-files.js';
 import { hasShortOption, operands, skipOptions } from '../arguments.js';
-import { checkKinds, type CommandRules } from '../kinds/classify.js';
+import { checkKinds } from '../kinds/classify.js';
+import type { CommandRules } from '../kinds/rules.js';
 import { parseCommand } from '../parse.js';
 import { joinPath } from '../paths.js';
 import { outputRedirect, UNREAD, type Segment, type Word } from '../segment.js';

@@ -1,5 +1,6 @@
 import { looksRandom, looksSecret } from '../../redact/stand-out.js';
-import { checkKinds, type CommandRules } from '../kinds/classify.js';
+import { checkKinds } from '../kinds/classify.js';
+import type { CommandRules } from '../kinds/rules.js';
 import { plainText } from '../output-text.js';
 import type { Segment } from '../segment.js';
 import { touchesSecrets } from './secret-reads.js';

@@ -1,13 +1,12 @@
-import { wordSet } from '../../base/text.js';
+import { baseName, wordSet } from '../../base/text.js';
 import { COMMAND_KINDS, type CommandKind } from '../../events/schema.js';
-import { baseName, operands, skipOptions } from '../arguments.js';
+import { operands, skipOptions } from '../arguments.js';
 import type { Segment, Word } from '../segment.js';
 import { unwrap } from '../wrappers.js';
 import { PROGRAM_KINDS, SUBCOMMAND_KINDS, TASK_RUNNERS, type TaskRunner } from './programs.js';
 import { kindsByRules, type CommandRules } from './rules.js';
 import { taskKinds } from './tasks.js';
 
-export type { CommandRules } from './rules.js';
 export type CheckKind = 'test' | 'build' | 'lint';
 
 /** With one of these, a tool describes its work without doing it. */

@@ -37,6 +37,8 @@ export const recordSchema = z.object({
   corrections: z.optional(z.int()),
   /** The sessions that `resume` handed to it, each as `<agent>/<id>`. */
   continues: z.optional(z.array(z.string())),
+  /** That of the summary which it was made from. */
+  analysis: z.optional(z.string()),
   /** The commit of its shadow branch that this record describes. */
   tip: z.string().check(z.regex(OBJECT_ID)),
 });
@@ -72,6 +74,7 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     errors: summary.activity.errors.length + (summary.omitted?.errors ?? 0),
     corrections: summary.activity.corrections,
     continues: continues.length > 0 ? continues : undefined,
+    analysis: summary.analysis,
     tip,
   };
 }

@@ -1,5 +1,5 @@
 import { distinct, inGroupsOf } from '../../base/groups.js';
-import { baseName } from '../../git/tree-view.js';
+import { baseName } from '../../base/text.js';
 import { slugsChanged } from '../id-tree.js';
 import { BY_PATH, mirrorOf, RECORDS, segmentsOf, WIDE } from './paths.js';
 import type { SessionRecord } from './record.js';

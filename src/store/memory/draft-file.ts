@@ -1,8 +1,8 @@
 /** `learnings/<id>.md` on a session's branch: a learning that the session proposes. */
-import { parseDocument } from 'yaml';
 import type { Draft } from '../../analysis/drafts/draft.js';
 import { learningId } from '../../analysis/drafts/item-id.js';
-import { withFrontMatter } from '../../base/front-matter.js';
+import { BackstoryError } from '../../base/errors.js';
+import { readFrontMatter, withFrontMatter, type FrontMatterItem } from '../../base/front-matter.js';
 import { fieldsSchema, type Fields } from './fields.js';
 
 export const DRAFTS_FOLDER = 'learnings';
@@ -29,11 +29,9 @@ export function draftFile(draft: Draft, session: { agent: string; id: string; au
 
 /** Takes only what a draft may say: it can never make itself active, or carry a guard. */
 export function parseDraftFile(content: string): (Fields & { text: string }) | undefined {
-  const [, head = '', body = ''] = /^---\n(.*?\n)---\n(.*)$/s.exec(content) ?? [];
-  const document = parseDocument(head, { logLevel: 'error' });
-  const fields =
-    document.errors.length === 0 ? fieldsSchema.safeParse(valueOf(document)).data : undefined;
-  const text = fields?.text ?? body.trim();
+  const item = itemIn(content);
+  const fields = fieldsSchema.safeParse(item?.fields).data;
+  const text = fields?.text ?? item?.body.trim() ?? '';
   if (!fields || text === '') return undefined;
   const { category, signature, evidence } = fields;
   const origin = fields.origin === 'fix' ? 'fix' : 'correction';
@@ -47,10 +45,12 @@ export function parseDraftFile(content: string): (Fields & { text: string }) | u
   };
 }
 
-function valueOf(document: ReturnType<typeof parseDocument>): unknown {
+/** A teammate's file may be anything, and one that is no draft is passed over. */
+function itemIn(content: string): FrontMatterItem | undefined {
   try {
-    return document.toJS({ maxAliasCount: 0 });
-  } catch {
-    return undefined;
+    return content.startsWith('---') ? readFrontMatter(content, DRAFTS_FOLDER)[0] : undefined;
+  } catch (error) {
+    if (error instanceof BackstoryError) return undefined;
+    throw error;
   }
 }

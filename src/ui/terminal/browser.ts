@@ -1,11 +1,32 @@
 import { messageOf } from '../../base/errors.js';
-import type { Action, Screen, Tabs } from '../screen.js';
+import type { Action, PageScreen, Screen, Tabs } from '../screen.js';
 import { Field } from './field.js';
-import { helpScreen } from './help.js';
 import type { Key } from './keys.js';
 import { ListView } from './list-view.js';
 import { PageView } from './page-view.js';
 import type { Host, View } from './view.js';
+
+const KEYS = `
+  ↓ ↑, j k                  Move by a line
+  Space, PgDn PgUp, ^F ^B   Move by a page; ^D and ^U by half of one
+  g G, Home End             Go to the start, or the end
+  Enter, →, l               Open
+  Esc, ←, h                 Go back
+  1 to 5, Tab               Switch between the tabs
+  /                         Search as you type; Enter keeps it, Esc clears it
+  n N                       The next match on a page, or the one before
+  t T, f F                  The next turn or failure, or the one before
+  ^R                        Load again
+  q, ^C                     Quit
+
+  While you type: ← → Home End move, ^W erases a word, ^U all before the cursor.
+  The last line names the other keys that a screen has.`;
+
+const helpScreen: PageScreen = {
+  kind: 'page',
+  title: 'Keys',
+  load: () => Promise.resolve(KEYS.split('\n')),
+};
 
 /** What the keys mean at the moment. */
 export type Mode =

@@ -4,10 +4,11 @@ import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { CATEGORY } from '../../../src/cli/command.js';
 import { COMMANDS } from '../../../src/cli/commands/index.js';
-import { flagsOf, flagUsage, usageOf } from '../../../src/cli/definition.js';
-import { parseArguments, wordsOf } from '../../../src/cli/parse-arguments.js';
+import { flagsOf, flagUsage, usageOf, wordsOf } from '../../../src/cli/definition.js';
+import { parseArguments } from '../../../src/cli/parse-arguments.js';
 import { parseCommand } from '../../../src/shell/parse.js';
 import { ClaudeSession } from '../../support/claude-session.js';
+import { expectNoneGone } from '../../support/released-names.js';
 import { World } from '../../support/world.js';
 
 const project = join(import.meta.dirname, '..', '..', '..');
@@ -55,11 +56,14 @@ test('the command reference is current', async () => {
 });
 
 test('no command or flag has gone', async () => {
-  const lines = COMMANDS.flatMap((command) => [
-    usageOf(command),
-    ...flagsOf(command).map((flag) => `  ${flagUsage(flag)}`),
-  ]);
-  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('../__snapshots__/commands.txt');
+  const names = COMMANDS.flatMap((command) => {
+    const name = wordsOf(command).join(' ');
+    const flags = flagsOf(command).flatMap(({ names, takesValue }) =>
+      names.map((flag) => `${name} ${flag}${takesValue ? ' <value>' : ''}`),
+    );
+    return [name, ...flags];
+  });
+  await expectNoneGone('commands.txt', names);
 });
 
 test('every command line in the help and the manual is one that parses', () => {
@@ -115,4 +119,29 @@ test("a filter takes an agent by its program's name", () => {
     (name) => repo.json('list', '--agent', name, '--limit', '5').length,
   );
   expect(counts).toEqual([1, 1, 0, 0]);
+});
+
+test('the help fits a screen, and help --all names every command', () => {
+  const repo = new World().repo();
+  const listed = (...args) => repo.run(...args).match(/(?<=^ {2})\S+(?: \S+)*/gm);
+  expect(repo.run('--help').split('\n').length).toBeLessThanOrEqual(40);
+  expect(listed('--help')).toHaveLength(12);
+  expect(listed('help', '--all').sort()).toEqual(
+    documented.map((command) => wordsOf(command).join(' ')).sort(),
+  );
+  expect(listed('backup', 'remote')).toContain('backup remote add');
+  expect(repo.run('learn', 'edit', '-h')).toContain('backstory learn edit <id> [text]');
+});
+
+test.each([
+  ['ask-list', '"ask-list" is not a backstory command. Did you mean "ask --list"?'],
+  ['sessions import x', '"sessions import" is not a backstory command. Did you mean "import"?'],
+  ['retro --checkpoint 3f2a', 'retro has no option --checkpoint. Did you mean "retro <id>"?'],
+  ['learn lsit', '"learn lsit" is not a backstory command. Did you mean "learn list"?'],
+  ['view', 'view needs <id>.'],
+  ['view a --no-turns -- -b', 'view has no use for the argument "-b".'],
+  ['list --since --json', 'list needs a value after --since.'],
+  ['list --json=yes', 'list takes no value after --json.'],
+])('"%s" is refused in words', (line, message) => {
+  expect(() => parseArguments(line.split(' '), { commands: COMMANDS })).toThrow(message);
 });

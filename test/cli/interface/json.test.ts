@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { learn } from '../../support/memory.js';
+import { expectNoneGone } from '../../support/released-names.js';
 import { Team } from '../../support/team.js';
 import { Clock, WorkingAgent } from '../../support/working-agent.js';
 
@@ -80,11 +81,12 @@ test('no JSON field has gone or changed its type', async () => {
   ]);
   outputs.push(['index.json of export --logs', repo.read('../logs/index.json')]);
 
-  const sections = outputs.map(([name, text]) => {
-    const fields = [...shapeOf(JSON.parse(text))].map(
-      ([path, types]) => `  ${path}: ${[...types].sort().join(' | ')}`,
-    );
-    return [name, ...fields.sort(), ''].join('\n');
-  });
-  await expect(sections.join('\n')).toMatchFileSnapshot('../__snapshots__/json.txt');
+  const names = outputs.flatMap(([name, text]) =>
+    [...shapeOf(JSON.parse(text))].flatMap(([path, types]) =>
+      [...types]
+        .filter((type) => type !== 'null' && type !== '[]')
+        .map((type) => `${name} ${path}: ${type}`),
+    ),
+  );
+  await expectNoneGone('json.txt', names);
 });

@@ -8,7 +8,7 @@ import { agentOfLog, describeLog, readPayloadLog } from '../../../src/agents/for
 import { HOOK_PROTOCOLS } from '../../../src/agents/hook-registry.js';
 import { adapterNamed, ADAPTERS } from '../../../src/agents/registry.js';
 import { emptyDrafter, nextDrafts } from '../../../src/analysis/drafts/drafter.js';
-import { summarizeEvents } from '../../../src/analysis/summary/from-events.js';
+import { summarizeEvents } from '../../../src/analysis/summary/summarize.js';
 import { summarySchema } from '../../../src/analysis/summary/schema.js';
 import { Checkouts } from '../../../src/capture/checkouts.js';
 import { EventMaker } from '../../../src/capture/event-maker.js';

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseFiles, pathsInPatch } from '../../../src/agents/apply-patch.js';
 import { readLines } from '../../../src/agents/jsonl/lines.js';
-import { FLUSH, packet, splitPackets } from '../../../src/git/http/packets.js';
+import { FLUSH, packet, splitPackets } from '../../../src/git/http/upload-pack.js';
 import { timeSchema } from '../../../src/events/schema.js';
 import { JsonClipper } from '../../../src/base/json-clipper.js';
 import { asCount, asTime } from '../../../src/base/json.js';

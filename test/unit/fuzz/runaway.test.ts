@@ -12,7 +12,7 @@ import * as gemini from '../../../src/agents/gemini-cli/text.js';
 import { withBlock } from '../../../src/agents/settings/marked-block.js';
 import { tellingOutput } from '../../../src/analysis/commands/excerpt.js';
 import { judgeCommand } from '../../../src/analysis/commands/outcome.js';
-import { summarizeEvents } from '../../../src/analysis/summary/from-events.js';
+import { summarizeEvents } from '../../../src/analysis/summary/summarize.js';
 import { variablesInDotenv } from '../../../src/base/dotenv.js';
 import { termsOf } from '../../../src/base/terms.js';
 import { withoutBriefs } from '../../../src/events/handoff-frame.js';

@@ -8,7 +8,7 @@ import { inflatedSize } from '../../../src/git/http/pack-size.js';
 import { TreeView } from '../../../src/git/tree-view.js';
 import { fieldsSchema } from '../../../src/store/memory/fields.js';
 import { emptyLog, mergeLogs, reduce, withOperation } from '../../../src/store/memory/log.js';
-import { summarizeEvents } from '../../../src/analysis/summary/from-events.js';
+import { summarizeEvents } from '../../../src/analysis/summary/summarize.js';
 import { summaryText } from '../../../src/analysis/summary/text.js';
 import { termsOf } from '../../../src/base/terms.js';
 import { excerptOf } from '../../../src/search/excerpt.js';

@@ -1,4 +1,4 @@
-import type { AnyCommand } from '../../parse-arguments.js';
+import type { AnyCommand } from '../../definition.js';
 import * as backup from './backup.js';
 import { LearnDistillCommand, LearnResolveCommand } from './model-help.js';
 import * as move from './move.js';
