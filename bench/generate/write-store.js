@@ -7,7 +7,8 @@ import { sessionOfYear } from './session.js';
 import * as shape from './shape.js';
 import { codeLines, prose } from './text.js';
 
-const MODULES = `git/repository git/fast-import git/refs model/session-key model/summary/from-events
+const MODULES =
+  `git/repository git/fast-import git/refs events/session-key analysis/summary/summarize
   store/archive store/fold-rule store/folding store/layout store/turn-commits store/index/record
   store/index/tree store/index/update`.split(/\s+/);
 const SESSIONS_PER_BATCH = 5000;
