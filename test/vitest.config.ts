@@ -11,6 +11,28 @@ const slow = {
   setupFiles: 'support/let-vitest-report.ts',
 };
 
+// One real path through each feature. With the unit tests, these are `npm test`.
+const MAIN_PATHS = [
+  'agents/codex',
+  'assist/model-help',
+  'forget/forget',
+  'handoff/resume',
+  'health/doctor',
+  'insight/insight',
+  'install/init',
+  'interface/commands',
+  'memory/mcp',
+  'memory/recall',
+  'memory/work',
+  'privacy/privacy',
+  'reading/reading',
+  'recording/own-commits',
+  'review/review',
+  'sandbox/pull',
+  'search/search',
+  'sync/share',
+].map((name) => `cli/${name}.test.ts`);
+
 export default defineConfig({
   test: {
     root: import.meta.dirname,
@@ -18,7 +40,8 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { name: 'unit', include: ['unit/**/*.test.ts'], testTimeout: 60_000 } },
-      { test: { name: 'cli', include: ['cli/**/*.test.ts'], ...slow } },
+      { test: { name: 'main-paths', include: MAIN_PATHS, ...slow } },
+      { test: { name: 'cli', include: ['cli/**/*.test.ts'], exclude: MAIN_PATHS, ...slow } },
       {
         test: {
           name: 'agents',

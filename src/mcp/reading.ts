@@ -50,10 +50,7 @@ export const search = tool(
       limit,
     },
   },
-  async (
-    { query, limit = DEFAULT_LIMIT, ...filter },
-    { backstory, memory, trust, trustsSession },
-  ) => {
+  async ({ query, limit = DEFAULT_LIMIT, ...filter }, { backstory, trust, trustsSession }) => {
     const hits = await backstory.search(query, {
       ...filter,
       limit,

@@ -52,7 +52,8 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
     const opened = await Promise.all(
       group.map(async (record) => {
         const session = await catalog.supply.open(record).catch(noting(links.problems));
-        return { record, events: (await session?.eventsWhere(mayWrite)) ?? [] };
+        const events = await session?.eventsWhere(mayWrite).catch(noting(links.problems));
+        return { record, events: events ?? [] };
       }),
     );
     const openBefore = countOpen();

@@ -103,7 +103,7 @@ function filesBelow(folder) {
 
 test('with every cache damaged, each command gives what it gave before', async () => {
   const team = new Team();
-  const ann = team.member('ann');
+  const ann = team.member('ann').withEnv({ BACKSTORY_CODE_CACHE: '' });
   learn(ann, 'Round the cart total to whole cents');
   const session = new ClaudeSession(ann, 's1').turn('Round the cart total');
   await team.world.settle();

@@ -309,7 +309,7 @@ test('mistakes get their cause, a next step and the right exit status', () => {
   expect(log.join('')).toMatchInlineSnapshot(`
     "$ lisst [2]
     error: "lisst" is not a backstory command. Did you mean "list"?
-    See them all: backstory help
+    See them all: backstory help --all
     $ list --recent=many [2]
     error: --recent takes a whole number of 1 or more, not "many".
     $ list --nope [2]
@@ -370,10 +370,12 @@ test('an empty clone and half of a command say how to go on', () => {
 
 test('every command has help with an example, and git finds the program', () => {
   const repo = new World().repo();
-  const names = [...repo.run('help').matchAll(/^ {2}(?!backstory)([a-z]+(?: [a-z]+)*) {2}/gm)];
+  const names = [
+    ...repo.run('help', '--all').matchAll(/^ {2}(?!backstory)([a-z]+(?: [a-z]+)*) {2}/gm),
+  ];
   expect(names.length).toBeGreaterThan(9);
   for (const [, name] of names) {
-    expect(repo.run(...name.split(' '), '--help')).toMatch(/Examples\n {2}# .*\n.*backstory /);
+    expect(repo.run(...name.split(' '), '--help')).toMatch(/Examples\n\n.+\n {2}.*backstory /);
   }
   expect(repo.git('backstory', '--version')).toMatch(/^\d+\.\d+\.\d+$/);
 });
