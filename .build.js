@@ -12,6 +12,7 @@ const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const BUNDLED = [
   'clipanion',
   'diff',
+  'marked',
   'picocolors',
   'smol-toml',
   'stemmer',
@@ -130,6 +131,9 @@ await buildLoadable('src/memory/recall/shell-action.ts', 'shell-action.cjs');
 
 // The prompt hook needs an HTTP client only where the user has named an embeddings endpoint.
 await buildLoadable('src/memory/recall/by-meaning.ts', 'by-meaning.cjs');
+
+// Only the prompt hook weighs a person's words.
+await buildLoadable('src/analysis/corrections/likely.ts', 'corrections.cjs');
 
 // A session's start, and the first hook after memory changed, open the store.
 await buildLoadable('src/hook/slow-work.ts', 'slow-work.cjs');

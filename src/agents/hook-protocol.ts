@@ -29,16 +29,32 @@ export type Moment =
   | { kind: 'prompt'; text: string; mayOpen?: boolean }
   /** With `warnsLater`, only a denial can be given now, and warnings follow for what it `did`. */
   | ({ kind: 'before-tool'; warnsLater?: boolean } & ToolAction)
-  /** `failure` is the output of a command that failed, or may have. */
-  | { kind: 'after-tool'; files: string[]; failure?: string; did?: ToolAction };
+  /** `failure` is the output of a command that failed, or may have. With `maySave`, it may have saved a lesson. */
+  | { kind: 'after-tool'; files: string[]; failure?: string; did?: ToolAction; maySave?: boolean };
 
 export interface ToolAction {
   command?: string;
+  reads?: string[];
   writes: string[];
+  /** The text that it writes. */
+  content?: string;
 }
 
-/** Text for the model, or the reason why a tool may not run. */
-export type HookAnswer = { context: string } | { denial: string };
+/** Text for the model, or the reason why a tool may not run. `notice` is for the person alone. */
+export type HookAnswer = ({ context: string } | { denial: string }) & { notice?: string };
+
+/** How the person has lately stepped in, where no hook tells of it. */
+export interface Intervention {
+  /** The id of the last call that they refused with words of their own. */
+  refusal?: string;
+  /** The last thing that they did was to stop the agent. */
+  hasStopped: boolean;
+}
+
+/** Whether a call is of the MCP server's `save`, or of `learn add`. */
+export function maySaveLesson(tool: string, command: string | undefined): boolean {
+  return /backstory.*save$/.test(tool) || (command?.includes('learn add') ?? false);
+}
 
 /** An agent that runs another's hooks. */
 export interface Borrower {
@@ -53,6 +69,12 @@ export interface HookProtocol {
   borrower?(payload: JsonObject, env: NodeJS.ProcessEnv): Borrower | undefined;
   describe(event: string, payload: JsonObject, env: NodeJS.ProcessEnv): HookCall;
   momentOf(event: string, payload: JsonObject): Moment | undefined;
+  interventionIn?(transcriptPath: string): Intervention;
+  /**
+   * What the hook prints to answer a prompt itself, so that it never reaches the model. An agent that
+   * cannot do that is given no `notice` either.
+   */
+  answerPrompt?(words: string): string;
   /** What the hook prints. */
   replyWith(event: string, answer: HookAnswer): string;
 }

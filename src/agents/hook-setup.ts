@@ -20,7 +20,7 @@ export interface SettingsEntry {
   path: readonly string[];
   /** An `item` joins the list at `path`. A `property` is the value there, and a `default` yields to one. */
   as: 'item' | 'property' | 'default';
-  value: JsonObject | number;
+  value: JsonObject | number | string;
 }
 
 export interface JsonSettingsFile {

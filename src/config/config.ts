@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { BackstoryError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
 import type { GitConfig } from '../git/repository.js';
-import { embeddingsFrom, type Embeddings } from './embeddings.js';
+import { type Embeddings, embeddingsFrom } from './embeddings.js';
 import { PROJECT_FILES, settingsFiles, userSettingsFile } from './environment.js';
-import { settingsSchema, type Settings } from './schema.js';
+import { type Settings, settingsSchema } from './schema.js';
 
 export { PROJECT_FILE, PROJECT_FILES } from './environment.js';
 
@@ -16,6 +17,11 @@ export interface Config {
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
   memory: { trust: 'team' | 'mine'; budget: number };
+  /**
+   * `ask`: the agent is asked to save lessons. `trial`: one that words a correction is recalled at
+   * once. `distill`: a session's end runs `learn distill`.
+   */
+  lessons: { ask: boolean; trial: boolean; distill: boolean };
   /** What `check` requires. */
   check: { tools: string[]; variables: string[] };
   /** By model. The user's own come before the project's. */
@@ -47,10 +53,14 @@ export async function loadConfig(workTree: string | undefined, git: GitConfig): 
     warnings.push(...parsed.warnings);
   }
   // Prompts go to this endpoint, so nobody who can commit a file may choose it.
-  const isOwn = ({ place }: Layer) => !PROJECT_FILES.includes(place);
   for (const { place } of layers.filter((layer) => layer.embeddings && !isOwn(layer))) {
     warnings.push(
       `${place}: "embeddings" is ignored. It counts only in ${userFile} or git config.`,
+    );
+  }
+  for (const { place } of layers.filter((layer) => layer.lessons?.distill && !isOwn(layer))) {
+    warnings.push(
+      `${place}: "lessons.distill" is ignored, since it spends each user's tokens. It counts only in ${userFile} or git config.`,
     );
   }
   const { embeddings, problem } = embeddingsFrom(layers.filter(isOwn).map((own) => own.embeddings));
@@ -80,6 +90,11 @@ function settingsInGit(git: GitConfig): Settings {
     memory: {
       trust: git.get('backstory.memory.trust')?.at(-1),
       budget: git.get('backstory.memory.budget')?.at(-1),
+    },
+    lessons: {
+      ask: git.get('backstory.lessons.ask')?.at(-1),
+      trial: git.get('backstory.lessons.trial')?.at(-1),
+      distill: git.get('backstory.lessons.distill')?.at(-1),
     },
     embeddings: {
       url: git.get('backstory.embeddings.url')?.at(-1),
@@ -114,6 +129,10 @@ export function joinedRules(
   return joined;
 }
 
+function isOwn({ place }: Layer): boolean {
+  return !PROJECT_FILES.includes(place);
+}
+
 function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
@@ -129,6 +148,11 @@ function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
     memory: {
       trust: layers.some((layer) => layer.memory?.trust === 'mine') ? 'mine' : 'team',
       budget: layers.find((layer) => layer.memory?.budget)?.memory?.budget ?? DEFAULT_BUDGET,
+    },
+    lessons: {
+      ask: !layers.some(({ lessons }) => lessons?.ask === false),
+      trial: !layers.some(({ lessons }) => lessons?.trial === false),
+      distill: distinct(layers.filter(isOwn).map(({ lessons }) => lessons?.distill))[0] ?? false,
     },
     redact: {
       terms: layers.flatMap((layer) => layer.redact?.terms ?? []),

@@ -23,6 +23,15 @@ function level<const Name extends string>(nothing: 'off' | 'never', names: reado
   );
 }
 
+const onOrOff = z.pipe(
+  z.transform((value) => {
+    const typed = String(value).trim().toLowerCase();
+    if (['on', 'true', 'yes', '1'].includes(typed)) return true;
+    return ['off', 'false', 'no', '0'].includes(typed) ? false : typed;
+  }),
+  z.boolean('must be on or off'),
+);
+
 const BUDGET_RULE = 'must be a number of characters from 200 to 9000';
 
 const dayCount = z.pipe(
@@ -102,6 +111,7 @@ export const settingsSchema = z.object(
     terms: belongsUnderRedact,
     patterns: belongsUnderRedact,
     memory: section({ trust: oneOf('team', 'mine'), budget }),
+    lessons: section({ ask: onOrOff, trial: onOrOff, distill: onOrOff }),
     review: section({
       'fail-on': level('never', GATES),
       rules: z.record(z.string(), level('off', REVIEW_LEVELS), 'must be a list of "rule: level"'),

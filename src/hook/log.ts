@@ -13,13 +13,15 @@ import {
 } from '../capture/rules/unrecorded.js';
 import {
   hasPendingEvents,
-  writeToSpool,
   type Reminder,
   type SpoolHeader,
+  writeToSpool,
 } from '../capture/spool.js';
 import { captureIsOff, recallIsOff } from '../config/environment.js';
-import { branchInHeadFile, locateCheckout, type CheckoutLocation } from '../git/locate.js';
-import { readPayload, type Payload } from './read-payload.js';
+import { branchInHeadFile, type CheckoutLocation, locateCheckout } from '../git/locate.js';
+import { decisionIn } from '../memory/lessons/codes.js';
+import { slowWork } from './bundles.js';
+import { type Payload, readPayload } from './read-payload.js';
 
 export interface LogRequest {
   event: string;
@@ -50,6 +52,11 @@ export async function log(request: LogRequest): Promise<void> {
   const notRecorded = complain('this event was not recorded');
   const delivery = await receive(request).catch(notRecorded);
   if (!delivery) return;
+  if (
+    delivery.call.phase === 'prompt' &&
+    (await takeDecision(delivery).catch(complain('nothing was decided')))
+  )
+    return;
   const reminder = recallIsOff()
     ? undefined
     : await remind(delivery).catch(complain('nothing was recalled'));
@@ -88,16 +95,40 @@ async function receive(request: LogRequest): Promise<Delivery | undefined> {
   return undefined;
 }
 
+/** Whether the prompt was a `keep` or a `drop`, which is then neither the model's nor a turn. */
+async function takeDecision({ agent, event, payload, checkout }: Delivery): Promise<boolean> {
+  const protocol = HOOK_PROTOCOLS.get(agent);
+  const moment = protocol?.momentOf(event, asObject(payload.value));
+  const decision =
+    moment?.kind === 'prompt' ? decisionIn(checkout.commonDir, moment.text) : undefined;
+  if (!decision || !protocol?.answerPrompt) return false;
+  const outcome = await (
+    await slowWork()
+  )
+    .carryOut(checkout.workTree, decision)
+    .catch((error: unknown) => `${decision.id} is as it was: ${messageOf(error)}`);
+  writeSync(STDOUT, `${protocol.answerPrompt(`Backstory: ${outcome}`)}\n`);
+  return true;
+}
+
 /** Prints what the memory has to say, and returns what that was. */
 async function remind({ agent, id, event, call, payload, checkout }: Delivery) {
   const protocol = HOOK_PROTOCOLS.get(agent);
   const moment = protocol?.momentOf(event, asObject(payload.value));
   if (!protocol || !moment) return undefined;
   const { recall } = await import('./recall.js');
-  const { subagent, cwd = checkout.workTree } = call;
-  const recalled = await recall({ moment, session: { agent, id }, subagent, checkout, cwd });
+  const { subagent, transcriptPath, cwd = checkout.workTree } = call;
+  const recalled = await recall({
+    moment,
+    session: { agent, id },
+    subagent,
+    checkout,
+    cwd,
+    protocol,
+    transcriptPath,
+  });
   if (recalled) writeSync(STDOUT, `${protocol.replyWith(event, recalled.answer)}\n`);
-  return recalled?.reminder.items.length ? recalled.reminder : undefined;
+  return recalled?.reminder;
 }
 
 async function spool({ agent, id, event, call, payload, checkout }: Delivery, reminder?: Reminder) {

@@ -5,6 +5,8 @@
 import { Backstory, openBackstory } from '../api/backstory.js';
 import type { SessionKey } from '../events/session-key.js';
 import { Repository } from '../git/repository.js';
+import type { Decision } from '../memory/lessons/codes.js';
+import { decide } from '../memory/lessons/decide.js';
 import { Memory } from '../memory/memory.js';
 import { openingSections, type Section } from '../memory/recall/opening.js';
 import type { RecallTable } from '../memory/recall/table.js';
@@ -16,4 +18,16 @@ export async function buildRecallTable(workTree: string): Promise<RecallTable> {
 export function opening(workTree: string, session: SessionKey): Promise<Section[]> {
   const agent = { agent: session.agent, session };
   return openingSections(openBackstory(workTree, { agent }), session);
+}
+
+/** The code that came with it shows that a person typed it. */
+export async function carryOut(workTree: string, decision: Decision): Promise<string> {
+  const backstory = new Backstory(await Repository.open(workTree), { isPerson: true });
+  const { learnings } = await Memory.asStored(backstory);
+  try {
+    return await decide(learnings, decision);
+  } finally {
+    learnings.context.close();
+    backstory.close();
+  }
 }

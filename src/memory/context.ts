@@ -1,8 +1,8 @@
-import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
+import { agentShell, type AgentShell, requirePerson } from '../agents/shell.js';
 import { BackstoryError, UsageError } from '../base/errors.js';
 import { distinct } from '../base/groups.js';
 import { redactorFor } from '../capture/redaction.js';
-import { authorOf, loadConfig, type Config } from '../config/config.js';
+import { authorOf, type Config, loadConfig } from '../config/config.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import type { Redact } from '../redact/redactor.js';
 import type { Citation } from '../store/memory/fields.js';
@@ -38,9 +38,19 @@ export class MemoryContext {
     this.trust = new Trust(git, config.memory.trust, this.project);
   }
 
-  static async open(repository: Repository, agent = agentShell(), load = loadConfig) {
+  /** `agent` is null where a person is asking, whatever the environment says. */
+  static async open(
+    repository: Repository,
+    agent: AgentShell | null | undefined = agentShell(),
+    load = loadConfig,
+  ) {
     const git = await repository.config();
-    return new MemoryContext(repository, git, await load(repository.workTree, git), agent);
+    return new MemoryContext(
+      repository,
+      git,
+      await load(repository.workTree, git),
+      agent ?? undefined,
+    );
   }
 
   /** Undefined for a global tier that has never been used. */
@@ -66,7 +76,7 @@ export class MemoryContext {
   }
 
   requirePerson(action: string, subject = 'a learning'): void {
-    requirePerson(`${action} ${subject}`, this.agent);
+    if (this.agent) requirePerson(`${action} ${subject}`, this.agent);
   }
 
   /** Where an agent that is asking is at work, as evidence, if it says. */

@@ -1,4 +1,5 @@
 import { lastingness } from '../analysis/corrections/cues.js';
+import { distinct } from '../base/groups.js';
 import { identityOf } from '../base/identity.js';
 import { overlap, termsOf } from '../base/terms.js';
 import { compareText } from '../base/text.js';
@@ -13,47 +14,24 @@ export interface DraftGroup {
   people: number;
 }
 
+type Draft = Learning & { authors?: string[] };
+
 const SIMILAR_ENOUGH = 0.45;
 /** Two texts of a word or two are alike only by chance. */
 const FEWEST_TERMS = 3;
 
-/** Similar drafts together: first those that came up again and again, then those likely to last. */
-export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })[]): DraftGroup[] {
-  const groups: { members: (typeof drafts)[number][]; terms: Set<string> }[] = [];
-  const byKey = new Map<string, typeof groups>();
-  for (const draft of drafts.toSorted(
-    (a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id),
-  )) {
-    const terms = new Set(termsOf(draft.text));
-    const words = terms.size >= FEWEST_TERMS ? [...terms] : [];
-    const keys = draft.signature ? [`error ${draft.signature}`] : words;
-    const candidates = new Set(keys.flatMap((key) => byKey.get(key) ?? []));
-    const group = [...candidates].find(
-      (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,
-    );
-    if (group) {
-      group.members.push(draft);
-      continue;
-    }
-    const created = { members: [draft], terms };
-    groups.push(created);
-    for (const key of keys) byKey.set(key, [...(byKey.get(key) ?? []), created]);
-  }
-
+/** Similar drafts together. Recurring mistakes lead, and raw corrections follow all that is worded. */
+export function groupDrafts(drafts: readonly Draft[]): DraftGroup[] {
   const promise = new Map(drafts.map((draft) => [draft.id, promiseOf(draft)]));
-  return groups
-    .flatMap(({ members }) => {
-      const [lead, ...similar] = members;
-      const sessions = new Set(
-        members.flatMap(({ evidence }) => evidence.map(({ session }) => session)),
-      );
-      const people = new Set(
-        members.flatMap(({ author, authors = [author] }) => authors.map(identityOf)),
-      );
-      return lead ? { lead, similar, sessions: sessions.size, people: people.size } : [];
-    })
+  return [
+    ...alike(drafts.filter(({ isRaw }) => !isRaw)),
+    ...alike(drafts.filter(({ isRaw }) => isRaw)),
+  ]
+    .map(groupOf)
     .sort(
       (a, b) =>
+        standingOf(a.lead) - standingOf(b.lead) ||
+        (b.lead.repeats?.sessions ?? 0) - (a.lead.repeats?.sessions ?? 0) ||
         b.people - a.people ||
         b.sessions - a.sessions ||
         (promise.get(b.lead.id) ?? 0) - (promise.get(a.lead.id) ?? 0) ||
@@ -61,7 +39,61 @@ export function groupDrafts(drafts: readonly (Learning & { authors?: string[] })
     );
 }
 
-/** What was worded as a learning needs the least from its reviewer. */
-function promiseOf({ origin, text }: Learning): number {
-  return origin === 'correction' ? lastingness(text) : 1;
+function alike(drafts: readonly Draft[]): [Draft, ...Draft[]][] {
+  const groups: { members: [Draft, ...Draft[]]; terms: Set<string> }[] = [];
+  const byKey = new Map<string, typeof groups>();
+  const leadsFirst = drafts.toSorted(
+    (a, b) =>
+      standingOf(a) - standingOf(b) ||
+      compareText(a.createdAt, b.createdAt) ||
+      compareText(a.id, b.id),
+  );
+  for (const draft of leadsFirst) {
+    const terms = new Set(termsOf(draft.text));
+    // Lessons from one template have most of their words in common.
+    const words = terms.size >= FEWEST_TERMS && !draft.repeats ? [...terms] : [];
+    const ownKeys = draft.signature ? [`error ${draft.signature}`] : words;
+    const cited =
+      draft.origin === 'fix'
+        ? draft.evidence.map(({ session, event }) => `event ${session} ${event ?? ''}`)
+        : [];
+    const keys = [...ownKeys, ...cited];
+    const candidates = draft.repeats ? [] : distinct(keys.flatMap((key) => byKey.get(key) ?? []));
+    const group = candidates.find(
+      (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,
+    );
+    if (group) {
+      group.members.push(draft);
+      continue;
+    }
+    const created: (typeof groups)[number] = { members: [draft], terms };
+    groups.push(created);
+    for (const key of keys) byKey.set(key, [...(byKey.get(key) ?? []), created]);
+  }
+  return groups.map(({ members }) => members);
+}
+
+function groupOf(members: [Draft, ...Draft[]]): DraftGroup {
+  const [lead, ...similar] = members;
+  const cited = new Set(members.flatMap(({ evidence }) => evidence.map(({ session }) => session)));
+  const people = new Set(
+    members.flatMap(({ author, authors = [author] }) => authors.map(identityOf)),
+  );
+  return {
+    lead,
+    similar,
+    sessions: Math.max(cited.size, lead.repeats?.sessions ?? 0),
+    people: people.size,
+  };
+}
+
+/** Lower comes sooner. */
+function standingOf({ repeats, severity, isRaw }: Learning): number {
+  if (repeats) return severity === 'low' ? 1 : 0;
+  return isRaw ? 3 : 2;
+}
+
+/** A fix that was seen once is the likeliest to be chance. */
+function promiseOf({ isRaw, origin, text }: Learning): number {
+  return isRaw ? lastingness(text) : Number(origin !== 'fix');
 }

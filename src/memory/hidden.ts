@@ -1,5 +1,7 @@
+import { Repository } from '../git/repository.js';
 import type { Hides } from '../store/catalog.js';
 import type { Fields } from '../store/memory/fields.js';
+import { privacyTest } from '../sync/hidden-from-agent.js';
 
 type Sourced = Pick<Fields, 'evidence'> & { acceptedAt?: string | null };
 
@@ -17,4 +19,12 @@ export async function withoutHidden<Item extends Sourced>(
 export async function citesHidden({ evidence = [] }: Sourced, hides: Hides): Promise<boolean> {
   const verdicts = evidence.map(({ agent, session }) => hides({ agent, id: session }));
   return (await Promise.all(verdicts)).includes(true);
+}
+
+export async function citesPrivate(
+  repository: Repository,
+  evidence: Fields['evidence'],
+): Promise<boolean> {
+  const isPrivate = await privacyTest(repository);
+  return isPrivate !== undefined && citesHidden({ evidence }, isPrivate);
 }

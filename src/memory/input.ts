@@ -8,14 +8,15 @@ import { alternativesOf, MOST_ALTERNATIVES } from '../base/glob/choices.js';
 import { isGlob } from '../base/glob/path-pattern.js';
 import { distinct } from '../base/groups.js';
 import { parseUntil } from '../base/since.js';
+import { oneLine } from '../base/text.js';
 import {
+  type Fields,
+  type Guard,
   LEARNING_KINDS,
   MAX_LABEL_LENGTH,
   MAX_LIST_LENGTH,
   MAX_TEXT_LENGTH,
   SEVERITIES,
-  type Fields,
-  type Guard,
 } from '../store/memory/fields.js';
 import type { Learning } from '../store/memory/learning.js';
 import type { MemoryContext } from './context.js';
@@ -37,6 +38,12 @@ export interface LearningInput {
   expires?: string;
   /** The error line that it is the fix for. */
   error?: string;
+  /** Patterns, as for a guard. It is given when such a command is about to run. */
+  onCommands?: readonly string[];
+  /** A phrase that says when it applies. */
+  when?: string;
+  /** Stop the first call that its commands or paths fit, so that the agent reads it in time. */
+  hold?: boolean;
   denyCommands?: readonly string[];
   denyPaths?: readonly string[];
   /** The guard only warns. */
@@ -87,11 +94,18 @@ export async function fieldsFrom(
     fields.basis = basisOf(checkout ?? (await CheckoutFiles.of(context.repository)), fields.paths);
   }
 
+  const commandPatterns = (values: readonly string[]) =>
+    labels('commands', values.map((each) => each.trim()).filter(isSomething));
+  const { onCommands, when, hold } = input;
+  if (onCommands) fields.onCommands = commandPatterns(onCommands);
+  if (when !== undefined)
+    fields.when = labels('phrases', [oneLine(when)].filter(isSomething))[0] ?? null;
+  if (hold !== undefined) fields.hold = hold;
+  if (hold ?? (current?.hold && (onCommands ?? paths))) checkHold({ ...current, ...fields });
+
   const { denyCommands, denyPaths, warn } = input;
   if (denyCommands ?? denyPaths ?? warn !== undefined) {
-    const commands =
-      denyCommands &&
-      labels('commands', denyCommands.map((each) => each.trim()).filter(isSomething));
+    const commands = denyCommands && commandPatterns(denyCommands);
     fields.guard = guardOf(
       { commands, paths: denyPaths && patterns('paths', denyPaths), warn },
       current?.guard,
@@ -100,6 +114,14 @@ export async function fieldsFrom(
   const guard = fields.guard === undefined && activates ? current?.guard : fields.guard;
   if (guard) await checkGuard(context, guard);
   return withKindOfGuard(fields, current);
+}
+
+function checkHold({ onCommands = [], paths = [] }: Pick<Fields, 'onCommands' | 'paths'>): void {
+  if (onCommands.length + paths.length > 0) return;
+  throw new UsageError(
+    'A hold needs --on-command or --paths, since a trigger that is inferred never stops a call.',
+    'Name one, or give --no-hold.',
+  );
 }
 
 async function checkGuard(context: MemoryContext, guard: Guard): Promise<void> {

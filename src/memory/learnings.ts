@@ -3,26 +3,31 @@ import { BackstoryError, UsageError } from '../base/errors.js';
 import { distinct } from '../base/groups.js';
 import type { Hides } from '../store/catalog.js';
 import type { SessionDraftItem } from '../store/memory/drafts.js';
-import { MAX_LIST_LENGTH, type Citation, type Fields } from '../store/memory/fields.js';
-import { contentOf, learningOf, type Learning, type Scope } from '../store/memory/learning.js';
-import { operationsOf, reduce, type Operation, type Removal } from '../store/memory/log.js';
+import { type Citation, type Fields, MAX_LIST_LENGTH } from '../store/memory/fields.js';
+import { contentOf, type Learning, learningOf, type Scope } from '../store/memory/learning.js';
+import { type Operation, operationsOf, reduce, type Removal } from '../store/memory/log.js';
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { itemNamed, type MemoryContext } from './context.js';
-import { groupDrafts, type DraftGroup } from './draft-queue.js';
+import { type DraftGroup, groupDrafts } from './draft-queue.js';
 import { withoutHidden } from './hidden.js';
 import { fieldsFrom, type LearningInput } from './input.js';
+import { nearDuplicate } from './lessons/near-duplicate.js';
 
 export interface AddOptions {
   global?: boolean;
   /** For what an agent saves: where it came from. With `quoted`, that event is a typed prompt. */
   evidence?: Citation[];
   quoted?: boolean;
+  /** @internal */
+  inferred?: Fields['inferred'];
+  /** @internal */
+  onTrial?: boolean;
 }
 
 export interface AddResult {
   learning: Learning;
-  /** False when these words were there already. */
+  /** False when these words were there already, or an agent's were near to some that were. */
   isNew: boolean;
 }
 
@@ -62,7 +67,10 @@ export class Learnings {
     const { items, removed } = await this.context.project.contents();
     const drafts = new Map((await this.sources.sessionDrafts()).map((draft) => [draft.id, draft]));
     // A verdict on a draft is stored without its words, which stay with the session.
-    const judged = items.map((item) => ({ ...drafts.get(item.id), ...item }));
+    const judged = items.map((item) => {
+      const draft = drafts.get(item.id);
+      return { ...draft, ...item, isRaw: draft?.isRaw && item.text === undefined };
+    });
     for (const { id } of [...items, ...removed]) drafts.delete(id);
     const project = [...judged, ...drafts.values()].flatMap((item) => {
       const learning = learningOf(item, 'project');
@@ -94,16 +102,28 @@ export class Learnings {
     const { agent, user } = this.context;
     const scope = options.global ? 'global' : 'project';
     const fields = await fieldsFrom(this.context, input);
-    const placeFor = await this.placer(scope);
-    const { id, existing } = await placeFor(fields.text ?? '');
-    // An agent must not be able to change, or revive, what a person has judged.
-    if (existing && agent) return { learning: existing, isNew: false };
+    const known = (await this.withHidden()).filter((each) => each.scope === scope);
+    const { id, existing } = await (await this.placer(scope, known))(fields.text ?? '');
+    const evidence = options.evidence ?? this.context.currentSession;
+    if (agent) {
+      // A draft that waits must not keep a person from having their own lesson at once.
+      const candidates = (await withoutHidden(known, this.sources.hides)).filter(
+        ({ status, onTrial }) => !options.onTrial || status !== 'draft' || onTrial,
+      );
+      const isUnworded = existing?.isRaw && existing.status === 'draft';
+      const same =
+        (isUnworded ? undefined : existing) ?? nearDuplicate(fields.text ?? '', candidates);
+      // An agent must not be able to change, or revive, what a person has judged.
+      if (same) return { learning: await this.cited(same, evidence), isNew: false };
+    }
 
     const source: Fields = agent
       ? {
           status: 'draft',
           origin: options.quoted ? 'correction' : 'agent',
-          evidence: options.evidence ?? this.context.currentSession,
+          evidence,
+          inferred: options.inferred,
+          onTrial: options.onTrial,
         }
       : { status: 'active', origin: 'person' };
     const isStanding = existing?.status === 'active';
@@ -130,25 +150,29 @@ export class Learnings {
   async accept(
     name: string,
     input: LearningInput = {},
-    options: { scope?: Scope; similar?: readonly Learning[] } = {},
+    options: { scope?: Scope; similar?: readonly Learning[]; withoutEvidence?: boolean } = {},
   ) {
     this.context.requirePerson('accept');
     const { similar = [] } = options;
     const current = await this.find(name, options.scope);
     const { id } = current;
-    const set: Fields = {
+    const whole: Fields = {
       ...(await this.carried(current, { isAccepted: true })),
       ...(await fieldsFrom(this.context, input, { current, activates: true })),
       status: 'active',
     };
-    if (current.supersededBy) set.supersededBy = null;
-    const changes: ItemChange[] = [{ id, action: 'accept', set }];
-    if (similar.length > 0) {
+    if (current.supersededBy) whole.supersededBy = null;
+    // A person who keeps their own lesson shares it, even if its session is withheld.
+    const goesAlone = options.withoutEvidence ?? current.onTrial;
+    const { evidence: cited, inferred, ...alone } = whole;
+    const changes: ItemChange[] = [{ id, action: 'accept', set: goesAlone ? alone : whole }];
+    if (similar.length > 0 || (goesAlone && cited)) {
       // An operation of its own, which stays here if one of those sessions is private.
-      const evidence = [current, ...similar]
-        .flatMap((each) => each.evidence)
-        .slice(0, MAX_LIST_LENGTH);
-      changes.push({ id, action: 'cite', set: { evidence } });
+      const evidence = withEvidence(
+        current.evidence,
+        similar.flatMap((each) => each.evidence),
+      );
+      changes.push({ id, action: 'cite', set: { evidence, inferred } });
     }
     for (const other of similar)
       changes.push({
@@ -161,8 +185,10 @@ export class Learnings {
 
   async reject(names: readonly string[], scope?: Scope): Promise<Learning[]> {
     this.context.requirePerson('reject');
+    const inScope = (await this.all()).filter((each) => each.scope === (scope ?? each.scope));
+    const byId = new Map(inScope.toReversed().map((each) => [each.id, each]));
     const found: Learning[] = [];
-    for (const name of names) found.push(await this.find(name, scope));
+    for (const name of names) found.push(byId.get(name) ?? (await this.find(name, scope)));
     for (const tier of distinct(found.map((each) => each.scope))) {
       const inTier = found.filter((each) => each.scope === tier);
       await (
@@ -276,13 +302,31 @@ export class Learnings {
     return isThere ? {} : { ...contentOf(content), status: learning.status };
   }
 
+  /** Adds to the evidence of a lesson that stands or waits, and changes nothing else. */
+  private async cited(learning: Learning, more: readonly Citation[] = []): Promise<Learning> {
+    const { id, scope, status } = learning;
+    const evidence = withEvidence(learning.evidence, more);
+    const isStored = (await this.inTier('project')).some((each) => each.id === id);
+    const isOpen = status === 'active' || status === 'draft';
+    if (scope === 'global' || !isStored || !isOpen || evidence.length === learning.evidence.length)
+      return learning;
+    return this.apply(scope, [{ id, action: 'cite', set: { evidence } }]);
+  }
+
   private async apply(scope: Scope, changes: readonly ItemChange[]): Promise<Learning> {
     await (await this.context.store(scope)).change(changes);
     return this.find(changes[0]?.id ?? '', scope);
   }
 }
 
+function withEvidence(known: readonly Citation[], more: readonly Citation[]): Citation[] {
+  const byPlace = new Map(
+    [...known, ...more].map((each) => [`${each.session} ${each.event ?? ''}`, each]),
+  );
+  return [...byPlace.values()].slice(0, MAX_LIST_LENGTH);
+}
+
 /** Sessions and the state of files belong to one project. */
-export function unanchored({ evidence, basis, ...fields }: Fields): Fields {
+export function unanchored({ evidence, basis, inferred, repeats, ...fields }: Fields): Fields {
   return fields;
 }

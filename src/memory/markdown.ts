@@ -25,6 +25,9 @@ const KEYS = [
   'paths',
   'expires',
   'error',
+  'on-command',
+  'when',
+  'hold',
   'deny-command',
   'deny-path',
   'warn',
@@ -35,6 +38,7 @@ const ALIASES: Record<string, string> = {
   tag: 'tags',
   path: 'paths',
   expiry: 'expires',
+  'on-commands': 'on-command',
   'deny-commands': 'deny-command',
   'deny-paths': 'deny-path',
 };
@@ -59,6 +63,9 @@ export function learningMarkdown(learning: Learning): string {
       paths,
       expires,
       error: signature,
+      'on-command': learning.onCommands,
+      when: learning.when,
+      hold: learning.hold || undefined,
       ...guarding,
     },
     learning.text,
@@ -95,6 +102,7 @@ function learningFrom(
       (each) => text(key, each) ?? [],
     );
   };
+  const isOn = (key: string) => /^(true|yes|on)$/i.test(text(key) ?? '');
   const [id, kind, status, author, category, severity, expires, error] = [
     'id',
     'kind',
@@ -115,7 +123,8 @@ function learningFrom(
       denyCommands: list('deny-command'),
       denyPaths: list('deny-path'),
     },
-    warn: /^(true|yes|on)$/i.test(text('warn') ?? ''),
+    ...{ onCommands: list('on-command'), when: text('when') ?? 'none' },
+    ...{ hold: isOn('hold'), warn: isOn('warn') },
     text: [text('text') ?? [], body].flat().join('\n'),
     unknown: [...fields.keys()].filter((key) => !KEYS.includes(key)),
   };

@@ -1,4 +1,3 @@
-import { BackstoryError } from '../base/errors.js';
 import { loadConfig } from '../config/config.js';
 import { recallIsOff } from '../config/environment.js';
 import type { SessionEvent } from '../events/schema.js';
@@ -8,16 +7,17 @@ import { IndexTree } from '../store/index/tree.js';
 import type { Guard } from '../store/memory/fields.js';
 import { isInForce, type Learning, type Scope } from '../store/memory/learning.js';
 import { Tombstones } from '../store/tombstones.js';
-import { privacyTest } from '../sync/hidden-from-agent.js';
 import { MemoryContext } from './context.js';
 import { ignoredGuardWarnings } from './guards/breadth.js';
 import { recordedActions, type RecordedActions } from './guards/recorded.js';
-import { deadPatternWarnings, tryGuard, type GuardTrial } from './guards/trial.js';
-import { citesHidden } from './hidden.js';
+import { deadPatternWarnings, type GuardTrial, tryGuard } from './guards/trial.js';
+import { citesPrivate } from './hidden.js';
+import type { LearningInput } from './input.js';
 import type { InstructionChange, InstructionOptions } from './instructions.js';
 import { Learnings } from './learnings.js';
 import { Ledger } from './ledger.js';
-import { listLearnings, viewsOf, type LearningFilter, type LearningView } from './listing.js';
+import type { SavedResult } from './lessons/save.js';
+import { type LearningFilter, type LearningView, listLearnings, viewsOf } from './listing.js';
 import { buildTable } from './recall/build.js';
 import { compose, fitsBudget, type Injection } from './recall/injection.js';
 import { matchesForPrompt, NOTES_PER_PROMPT } from './recall/select.js';
@@ -54,13 +54,15 @@ export class Memory {
     const { repository } = clone;
     const [snapshot, context] = await Promise.all([
       clone.settle(),
-      MemoryContext.open(repository, agent, load),
+      MemoryContext.open(repository, agent ?? null, load),
     ]);
     const tombstones = new Tombstones(new TreeView(repository.objects, snapshot.tombstones));
     const sessionDrafts = async () => {
       const { draftsInSessions } = await import('../store/memory/drafts.js');
       const index = await IndexTree.open(repository.objects, (await clone.settle()).own.index);
-      return draftsInSessions(repository, index, tombstones);
+      const { mistakeDrafts } = await import('./lessons/mistake-drafts.js');
+      const recurring = await mistakeDrafts(clone, tombstones);
+      return [...recurring, ...(await draftsInSessions(repository, index, tombstones))];
     };
     let recorded: Promise<RecordedActions> | undefined;
     context.recordedActions = () => (recorded ??= clone.heldCatalog().then(recordedActions));
@@ -86,6 +88,15 @@ export class Memory {
     return view;
   }
 
+  /** As `learnings.add`. `quote` is the correction that an agent's lesson words, as the person typed it. */
+  async save(
+    input: LearningInput & { text: string },
+    options: { quote?: string; global?: boolean } = {},
+  ): Promise<SavedResult> {
+    const { saveLesson } = await import('./lessons/save.js');
+    return saveLesson(this.clone, this.learnings, input, options);
+  }
+
   /** Why it will not be recalled as its author may expect. */
   warningsAbout(learning: Learning): string[] {
     const { budget } = this.learnings.context.config.memory;
@@ -97,7 +108,12 @@ export class Memory {
     }
     if (learning.status === 'active' && !isInForce(learning))
       warnings.push(`${learning.id} has expired already.`);
-    if (learning.scope === 'project' && learning.paths.length > 0 && !learning.basis)
+    if (
+      learning.scope === 'project' &&
+      learning.paths.length > 0 &&
+      !learning.basis &&
+      !learning.repeats
+    )
       warnings.push(`No file in this checkout fits ${learning.paths.join(', ')}.`);
     return [...warnings, ...ignoredGuardWarnings([learning])];
   }
@@ -136,15 +152,20 @@ export class Memory {
   async import(request: {
     files?: readonly string[];
     markdown?: string;
+    /** Make one learning of each rule. */
+    split?: boolean;
     scope?: Scope;
     dryRun?: boolean;
   }): Promise<LearningsImport> {
-    const { importLearnings, readLearningFiles } = await import('./transfer.js');
+    const { importLearnings, lengthWarnings, readLearningFiles } = await import('./transfer.js');
     const { parseLearnings } = await import('./markdown.js');
-    const written = [
+    const whole = [
       ...(request.files ?? []).flatMap(readLearningFiles),
       ...parseLearnings(request.markdown ?? '', 'the input'),
     ];
+    const written = request.split
+      ? whole.flatMap((await import('./split-rules.js')).splitRules)
+      : whole;
     const guards = new Map<string, Guard>();
     const onGuard = (id: string, guard: Guard) => guards.set(id, guard);
     const options = { ...request, onGuard };
@@ -154,6 +175,7 @@ export class Memory {
       const trial = await this.tryGuard(guard);
       if (trial) wouldHaveStopped[id] = trial;
     }
+    result.warnings.push(...lengthWarnings(written, this.learnings.context, request.split));
     result.warnings.push(...[...guards.values()].flatMap(deadPatternWarnings));
     return { ...result, wouldHaveStopped };
   }
@@ -186,10 +208,9 @@ export class Memory {
     const inForce = (await this.learnings.inTier('project')).filter(
       (each) => each.kind === 'rule' && isInForce(each) && context.trust.ofLearning(each),
     );
-    const isPrivate = await privacyTest(context.repository);
     const rules: Learning[] = [];
     for (const rule of inForce) {
-      if (isPrivate && (await citesHidden(rule, isPrivate))) {
+      if (await citesPrivate(context.repository, rule.evidence)) {
         this.clone.warn(`${rule.id} is left out, since it comes from a private session.`);
       } else rules.push(rule);
     }
@@ -229,12 +250,7 @@ export class Memory {
     const catalog = await this.clone.heldCatalog();
     return async (slug: string): Promise<SessionEvent[] | undefined> => {
       const record = await catalog.recordOfSlug(slug);
-      try {
-        return record && (await (await catalog.supply.open(record)).events());
-      } catch (error) {
-        if (error instanceof BackstoryError) return undefined;
-        throw error;
-      }
+      return record && catalog.eventsIfReadable(record);
     };
   }
 }

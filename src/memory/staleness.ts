@@ -57,7 +57,7 @@ export class CheckoutFiles {
 
   private constructor(
     private readonly root: string,
-    private readonly files: readonly string[],
+    readonly files: readonly string[],
   ) {}
 
   static async of({ workTree }: Repository): Promise<CheckoutFiles> {

@@ -67,6 +67,7 @@ function duplicates(learnings: readonly Learning[]): Map<string, string> {
       each.paths.toSorted(),
       each.guard,
       each.signature,
+      [each.onCommands.toSorted(), each.when, each.hold],
       each.expires,
     ]);
     const original = originals.get(key);

@@ -1,22 +1,25 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ITEM_ID, itemSlug } from '../analysis/drafts/item-id.js';
+import { ITEM_ID, itemSlug, learningId } from '../analysis/drafts/item-id.js';
 import { choice } from '../base/choice.js';
 import { BackstoryError } from '../base/errors.js';
 import { replaceFile } from '../base/private-files.js';
+import { oneLine } from '../base/text.js';
 import {
-  LEARNING_STATUSES,
-  MAX_LABEL_LENGTH,
   type Fields,
   type Guard,
+  LEARNING_STATUSES,
+  MAX_LABEL_LENGTH,
 } from '../store/memory/fields.js';
 import { contentOf, type Learning, type Scope } from '../store/memory/learning.js';
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
+import { MemoryContext } from './context.js';
 import type { GuardTrial } from './guards/trial.js';
 import { fieldsFrom } from './input.js';
-import { unanchored, type Learnings } from './learnings.js';
+import { type Learnings, unanchored } from './learnings.js';
 import { learningMarkdown, parseLearnings, type WrittenLearning } from './markdown.js';
+import { fitsBudget } from './recall/injection.js';
 import { CheckoutFiles } from './staleness.js';
 
 export interface LearningsImport {
@@ -101,6 +104,27 @@ export async function importLearnings(
   }
   if (!dryRun && changes.size > 0) await (await context.store(scope)).change([...changes.values()]);
   return result;
+}
+
+/** An agent is given only whole learnings, within a budget. */
+export function lengthWarnings(
+  written: readonly WrittenLearning[],
+  { config, user }: MemoryContext,
+  isSplit = false,
+): string[] {
+  const { budget } = config.memory;
+  const step = isSplit
+    ? `Shorten it.`
+    : 'To make one learning of each rule in it, import it with --split.';
+  return written
+    .filter(
+      ({ text }) =>
+        !fitsBudget({ id: learningId(text), kind: 'memory', author: user, text }, budget),
+    )
+    .map(
+      ({ place, text }) =>
+        `${place}: "${oneLine(text, 40)}" has ${text.trim().length} characters, and no agent can be given more than ${budget} at once, so only search finds it. ${step}`,
+    );
 }
 
 async function fieldsOf(

@@ -6,6 +6,8 @@ export interface LearningUsage {
   /** Times that it was given on an occasion of its own, or stopped the agent. */
   used: number;
   recurred: number;
+  /** In how many sessions its mistake was made, before or after. */
+  sessions?: number;
   isNeverRelevant: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { agentShell, requirePerson, type AgentShell } from '../agents/shell.js';
+import { agentShell, type AgentShell, requirePerson } from '../agents/shell.js';
 import { messageOf } from '../base/errors.js';
 import type { FlushOptions, FlushResult } from '../capture/flush.js';
 import type { ImportResult } from '../capture/import.js';
@@ -19,6 +19,8 @@ export interface OpenOptions {
   onWarning?: (warning: string) => void;
   /** @internal Says that an agent is asking, whatever the environment does. */
   agent?: AgentShell;
+  /** @internal Says that a person is, as in a prompt that a hook answers. */
+  isPerson?: boolean;
 }
 
 /** Takes deleted sessions out of the local files, which the features above this folder own. */
@@ -48,7 +50,7 @@ export class Clone extends SessionReader {
 
   /** @internal Undefined when a person is asking. */
   get agent(): AgentShell | undefined {
-    return this.options.agent ?? agentShell();
+    return this.options.isPerson ? undefined : (this.options.agent ?? agentShell());
   }
 
   /** Moves waiting hook events into shadow branches. */

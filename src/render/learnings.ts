@@ -33,6 +33,9 @@ export function learningTable(
       const marks = [
         view.scope === 'global' && 'global',
         view.guard && 'guard',
+        view.hold && 'hold',
+        view.onTrial && 'in use for you',
+        view.isRaw && 'raw',
         view.stale && 'stale',
         view.expires !== null && view.expires <= new Date().toISOString() && 'expired',
         similar > 0 && `+${similar} similar`,
@@ -53,11 +56,16 @@ export function learningTable(
   return [colours.dim(titles), ...lines];
 }
 
+function originOf({ origin, repeats, isRaw, fromUser }: LearningView): string {
+  if (repeats) return 'the first to meet this recurring mistake';
+  return fromUser && isRaw ? 'in their own words' : ORIGINS[origin];
+}
+
 export function learningLines(view: LearningView, colours: Colours): string[] {
   const { guard, stale } = view;
   const verb = guard?.action === 'warn' ? 'Warns of' : 'Denies';
   const facts = [
-    ['Author', `${view.author}, ${view.fromUser ? 'in their own words' : ORIGINS[view.origin]}`],
+    ['Author', `${view.author}, ${originOf(view)}`],
     ['Severity', view.severity],
     ['Category', view.category],
     ['Tags', view.tags.join(', ')],
@@ -68,6 +76,11 @@ export function learningLines(view: LearningView, colours: Colours): string[] {
     ],
     ['Expires', view.expires && localTime(view.expires)],
     ['Error', view.signature],
+    ['Commands', view.onCommands.join(', ')],
+    ['When', view.when],
+    ['Inferred', [view.inferred?.commands ?? [], view.inferred?.paths ?? []].flat().join(', ')],
+    ['Holds', view.hold ? 'the first such call of a session' : null],
+    ['In use', view.onTrial ? 'for you alone, until it is accepted or rejected' : null],
     ...(guard?.commands ?? []).map((pattern) => [verb, `running ${pattern}`]),
     ...(guard?.paths ?? []).map((pattern) => [verb, `changing ${pattern}`]),
     ['Replaced by', view.supersededBy],

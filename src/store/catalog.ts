@@ -1,7 +1,8 @@
 import { BackstoryError } from '../base/errors.js';
 import type { PathFilter } from '../base/glob/path-filter.js';
 import { distinct, inGroupsOf } from '../base/groups.js';
-import { escapeSessionId, idInSlug, sessionSlug, type SessionKey } from '../events/session-key.js';
+import type { SessionEvent } from '../events/schema.js';
+import { escapeSessionId, idInSlug, type SessionKey, sessionSlug } from '../events/session-key.js';
 import { entryName } from './index/paths.js';
 import type { SessionRecord } from './index/record.js';
 import type { RejudgedRecords } from './index/rejudged-records.js';
@@ -117,6 +118,16 @@ export class Catalog {
   async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
     const record = await this.lookUp(slug);
     return record && (await this.hides?.(record)) ? undefined : record;
+  }
+
+  /** Undefined for a session that cannot be read, which `doctor` reports. */
+  async eventsIfReadable(record: SessionRecord): Promise<SessionEvent[] | undefined> {
+    try {
+      return await (await this.supply.open(record)).events();
+    } catch (error) {
+      if (error instanceof BackstoryError) return undefined;
+      throw error;
+    }
   }
 
   private async current(records: readonly SessionRecord[], rejudges: number | undefined) {

@@ -1,7 +1,8 @@
 import { asString, type JsonObject } from '../../base/json.js';
 import { COPILOT_HOOKS } from '../copilot/home.js';
 import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
-import { momentOf, replyWith } from './moments.js';
+import { interventionIn } from './interventions.js';
+import { answerPrompt, momentOf, replyWith } from './moments.js';
 
 const PHASES = new Map<string, HookPhase>([
   ['SessionStart', 'start'],
@@ -67,5 +68,7 @@ export const claudeCodeHooks: HookProtocol = {
     };
   },
   momentOf,
+  interventionIn,
+  answerPrompt,
   replyWith,
 };

@@ -1,8 +1,9 @@
-import { asObject, asString, type JsonObject } from '../../base/json.js';
-import type { HookAnswer, Moment } from '../hook-protocol.js';
+import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
+import { maySaveLesson, type HookAnswer, type Moment } from '../hook-protocol.js';
 import { readUserText } from './user-text.js';
 
 export const WRITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+export const READING_TOOL = 'Read';
 export const SHELL_TOOL = 'Bash';
 
 export function momentOf(event: string, payload: JsonObject): Moment | undefined {
@@ -24,12 +25,15 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
         : undefined;
     }
     case 'PreToolUse':
-      return { kind: 'before-tool', command, writes: WRITING_TOOLS.includes(tool) ? files : [] };
+      if (!WRITING_TOOLS.includes(tool))
+        return { kind: 'before-tool', command, reads: files, writes: [] };
+      return { kind: 'before-tool', writes: files, content: contentOf(input) };
     case 'PostToolUseFailure':
-      return command
-        ? { kind: 'after-tool', files: [], failure: asString(payload.error) }
-        : undefined;
+      if (command) return { kind: 'after-tool', files: [], failure: asString(payload.error) };
+      // A search in a folder that is not there.
+      return { kind: 'after-tool', files: [asString(input.path) ?? files].flat() };
     case 'PostToolUse': {
+      if (maySaveLesson(tool, command)) return { kind: 'after-tool', files: [], maySave: true };
       if (!command) return files.length > 0 ? { kind: 'after-tool', files } : undefined;
       // Behind a pipe or a list, a command can fail and still exit 0.
       if (!/[|;\n]/.test(command)) return undefined;
@@ -45,10 +49,20 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
   }
 }
 
+function contentOf(input: JsonObject): string {
+  const edits = [input, ...asArray(input.edits).map(asObject)];
+  return edits.flatMap((edit) => asString(edit.new_string ?? edit.content) ?? []).join('\n');
+}
+
 export function replyWith(event: string, answer: HookAnswer): string {
   const said =
     'denial' in answer
       ? { permissionDecision: 'deny', permissionDecisionReason: answer.denial }
-      : { additionalContext: answer.context };
-  return JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...said } });
+      : answer.context && { additionalContext: answer.context };
+  const hookSpecificOutput = said ? { hookEventName: event, ...said } : undefined;
+  return JSON.stringify({ hookSpecificOutput, systemMessage: answer.notice });
+}
+
+export function answerPrompt(words: string): string {
+  return JSON.stringify({ decision: 'block', reason: words });
 }

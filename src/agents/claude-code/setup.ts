@@ -1,18 +1,19 @@
 import { join } from 'node:path';
-import { asObject, parseJson } from '../../base/json.js';
+import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
 import { readIfPresent } from '../../base/private-files.js';
 import {
+  type AgentSetup,
+  type Checkout,
   hookCommand,
   MCP_SERVER,
   PROGRAM,
-  type AgentSetup,
-  type Checkout,
   type Scope,
   type SettingsEntry,
+  type JsonPath,
 } from '../hook-setup.js';
 import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
 import { claudeHome } from './home.js';
-import { SHELL_TOOL, WRITING_TOOLS } from './moments.js';
+import { READING_TOOL, SHELL_TOOL, WRITING_TOOLS } from './moments.js';
 
 /** Older versions reject a whole file that names an event they lack, so newer ones are left out. */
 const EVENTS = [
@@ -30,6 +31,9 @@ const EVENTS = [
 
 /** Without a timeout, SessionEnd is cancelled after about 1.5 seconds. */
 const TIMEOUT_SECONDS = 10;
+/** An agent's lesson is only ever a draft, so saving one is not worth a question each time. */
+const SAVING = [`mcp__${PROGRAM}__save`, `Bash(${PROGRAM} learn add:*)`];
+const ALLOWED = ['permissions', 'allow'];
 const OFF_SWITCH = 'disableAllHooks';
 
 export const setup: AgentSetup = {
@@ -42,8 +46,11 @@ export const setup: AgentSetup = {
     {
       path: settingsPath(scope, checkout),
       allowsComments: false,
-      entries: EVENTS.map(entryFor),
-      findOurs: findHookGroups,
+      entries: [
+        ...EVENTS.map(entryFor),
+        ...SAVING.map((value) => ({ path: ALLOWED, as: 'item', value }) as const),
+      ],
+      findOurs: (settings) => [...findHookGroups(settings), ...findPermissions(settings)],
     },
   ],
 
@@ -78,9 +85,20 @@ export function settingsPath(scope: Scope, { workTree, mainWorkTree }: Checkout)
 /** A group without a matcher runs for every tool. */
 function entryFor(event: string): SettingsEntry {
   const command = hookCommand('claude-code', event);
-  const guarded = event === 'PreToolUse' && { matcher: [SHELL_TOOL, ...WRITING_TOOLS].join('|') };
+  const guarded = event === 'PreToolUse' && {
+    matcher: [SHELL_TOOL, READING_TOOL, ...WRITING_TOOLS].join('|'),
+  };
   const value = { ...guarded, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
   return { path: ['hooks', event], as: 'item', value };
+}
+
+/** Without our hooks beside them, the same rules are the user's own. */
+function findPermissions(settings: JsonObject): JsonPath[] {
+  if (findHookGroups(settings).length === 0) return [];
+  const rules = asArray(asObject(settings.permissions).allow);
+  return [...rules.keys()]
+    .filter((at) => SAVING.includes(asString(rules[at]) ?? ''))
+    .map((at) => [...ALLOWED, at]);
 }
 
 function offSwitchIn(path: string): unknown {

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, type JsonObject } from '../../base/json.js
 import { eventFrom } from '../../events/event-from.js';
 import type { CommandObservation, Observation, Origin } from '../../events/observation.js';
 import { changeOf, EDIT_TOOLS } from './edits.js';
-import { INTERRUPTION, withoutContext } from './user-text.js';
+import { INTERRUPTION, PERSON_REFUSED, refusalWords, withoutContext } from './user-text.js';
 
 /** A finished call, in the terms that transcripts and hook payloads share. */
 export interface ToolCall {
@@ -26,11 +26,8 @@ export interface ToolCall {
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const DETAIL_FIELDS = ['description', 'pattern', 'query', 'url', 'skill', 'subject', 'title'];
 
-const PERSON_REFUSED = /^The user doesn't want to (proceed|take this action)/;
 const POLICY_REFUSED =
   /^(Permission (to use|for this)|Claude requested permissions|This (\w+ )?command (requires|contains)|(Hook )?PreToolUse:|Blocked by hook|<tool_use_error>File is in a directory that is denied)/;
-const WORDS_FOLLOW = 'the user said:';
-const NOT_THEIR_WORDS = 'The user wants to clarify these questions';
 const CANCELLED = /^(Sibling tool call errored|Cancelled: parallel tool call)/;
 const TOOL_ERROR_TAGS = /<\/?tool_use_error>/g;
 export const EXIT_STATUS = /^(?:Error: )?Exit code (\d{1,3})\n?/;
@@ -75,10 +72,8 @@ function observeFailure(call: ToolCall): Observation[] {
 
   if (PERSON_REFUSED.test(text)) {
     const refusal: Observation = { ...origin, kind: 'refusal', by: 'person', ...describe(call) };
-    const start = text.indexOf(WORDS_FOLLOW);
-    const words = start < 0 ? '' : text.slice(start + WORDS_FOLLOW.length).trim();
-    const typed = words !== '' && !words.startsWith(NOT_THEIR_WORDS);
-    return typed ? [refusal, wordsOf(origin, words, 'refusal')] : [refusal];
+    const words = refusalWords(text);
+    return words ? [refusal, wordsOf(origin, words, 'refusal')] : [refusal];
   }
   if (call.isDenied || POLICY_REFUSED.test(text)) {
     return [{ ...origin, kind: 'refusal', by: 'policy', ...describe(call) }];

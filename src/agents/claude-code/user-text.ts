@@ -39,6 +39,17 @@ const PLAN_OPENING = 'Implement the following plan:';
 const PLAN_POSTSCRIPT = 'If you need specific details from before exiting plan mode';
 export const INTERRUPTION = '[Request interrupted by user';
 
+export const PERSON_REFUSED = /^The user doesn't want to (proceed|take this action)/;
+export const WORDS_FOLLOW = 'the user said:';
+const NOT_THEIR_WORDS = 'The user wants to clarify these questions';
+
+/** What the person typed when they refused a call, from the call's result. Empty for any other. */
+export function refusalWords(result: string): string {
+  const start = PERSON_REFUSED.test(result) ? result.indexOf(WORDS_FOLLOW) : -1;
+  const words = start < 0 ? '' : result.slice(start + WORDS_FOLLOW.length).trim();
+  return words.startsWith(NOT_THEIR_WORDS) ? '' : words;
+}
+
 export function readUserText(raw: string): UserText {
   const text = withoutContext(raw);
   if (text === '' || MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) {

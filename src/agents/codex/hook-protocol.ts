@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../base/json.js';
 import { pathsInPatch } from '../apply-patch.js';
-import { replyWith } from '../claude-code/moments.js';
-import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { answerPrompt, replyWith } from '../claude-code/moments.js';
+import { maySaveLesson, type HookPhase, type HookProtocol, type Moment } from '../hook-protocol.js';
 import { typedText } from './text.js';
 
 export const SHELL_TOOL = 'Bash';
@@ -22,6 +22,8 @@ export const PHASES = new Map<string, HookPhase>([
 /** Codex has no tool for reading. It reads with commands such as these. */
 const PLAIN_READ = /^(?:cat|head|tail|nl|sed -n) ([^;&<>\n]*)$/;
 
+const ADDED_LINE = /^\+.*/gm;
+
 export const codexHooks: HookProtocol = {
   describe(given, payload) {
     const event = asString(payload.hook_event_name) ?? given;
@@ -39,6 +41,7 @@ export const codexHooks: HookProtocol = {
     };
   },
   momentOf,
+  answerPrompt,
   replyWith,
 };
 
@@ -59,8 +62,16 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
     case 'UserPromptSubmit':
       return { kind: 'prompt', text: typedText(asString(payload.prompt) ?? '') };
     case 'PreToolUse':
-      return { kind: 'before-tool', command, writes: patched };
+      if (command === undefined)
+        return {
+          kind: 'before-tool',
+          writes: patched,
+          content: input.match(ADDED_LINE)?.join('\n'),
+        };
+      return { kind: 'before-tool', command, reads: filesRead(command), writes: [] };
     case 'PostToolUse':
+      if (maySaveLesson(asString(payload.tool_name) ?? '', command))
+        return { kind: 'after-tool', files: [], maySave: true };
       if (command !== undefined) return afterCommand(command, asString(payload.tool_response));
       return patched.length > 0 ? { kind: 'after-tool', files: patched } : undefined;
     default:
@@ -70,9 +81,14 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
 
 /** The payload has no exit status, so any command but a read may have failed. */
 function afterCommand(command: string, output: string | undefined): Moment {
+  const files = filesRead(command);
+  return files ? { kind: 'after-tool', files } : { kind: 'after-tool', files: [], failure: output };
+}
+
+/** Undefined for a command that is no plain read. */
+function filesRead(command: string): string[] | undefined {
   const words = PLAIN_READ.exec(command)?.[1]
     ?.split('|', 1)[0]
     ?.match(/[^\s'"]+/g);
-  if (!words) return { kind: 'after-tool', files: [], failure: output };
-  return { kind: 'after-tool', files: words.filter((word) => !/^(-|[\d,]+p?$)/.test(word)) };
+  return words?.filter((word) => !/^(-|[\d,]+p?$)/.test(word));
 }

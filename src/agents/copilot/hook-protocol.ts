@@ -65,7 +65,12 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const { command } = use;
   const files = filesOf(use);
   if (event === 'preToolUse') {
-    return { kind: 'before-tool', command, writes: use.action === 'read' ? [] : files };
+    return {
+      kind: 'before-tool',
+      command,
+      reads: files,
+      writes: use.action === 'read' ? [] : files,
+    };
   }
   if (event !== 'postToolUse') return undefined;
   if (command === undefined) return files.length > 0 ? { kind: 'after-tool', files } : undefined;

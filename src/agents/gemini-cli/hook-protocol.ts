@@ -1,5 +1,5 @@
 import { asObject, asString, type JsonObject } from '../../base/json.js';
-import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { maySaveLesson, type HookPhase, type HookProtocol, type Moment } from '../hook-protocol.js';
 import { readShellResult, textOfParts, typedText } from './text.js';
 
 export const SHELL_TOOL = 'run_shell_command';
@@ -32,10 +32,15 @@ export const geminiHooks: HookProtocol = {
     };
   },
   momentOf,
+  answerPrompt: (reason) => JSON.stringify({ decision: 'deny', reason }),
   replyWith(event, answer) {
-    if ('denial' in answer) return JSON.stringify({ decision: 'deny', reason: answer.denial });
-    const hookSpecificOutput = { hookEventName: event, additionalContext: answer.context };
-    return JSON.stringify({ hookSpecificOutput });
+    const { notice: systemMessage } = answer;
+    if ('denial' in answer)
+      return JSON.stringify({ decision: 'deny', reason: answer.denial, systemMessage });
+    const hookSpecificOutput = answer.context
+      ? { hookEventName: event, additionalContext: answer.context }
+      : undefined;
+    return JSON.stringify({ hookSpecificOutput, systemMessage });
   },
 };
 
@@ -55,11 +60,16 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const input = asObject(payload.tool_input);
   const files = [fileOf(input) ?? []].flat();
   const command = tool === SHELL_TOOL ? asString(input.command) : undefined;
-  const action = { command, writes: WRITING_TOOLS.includes(tool) ? files : [] };
+  const action = {
+    command,
+    writes: WRITING_TOOLS.includes(tool) ? files : [],
+    content: asString(input.new_string ?? input.content),
+  };
 
   // Context from BeforeTool never reaches the model, so a warning waits until afterwards.
   if (event === 'BeforeTool') return { kind: 'before-tool', ...action, warnsLater: true };
   if (event !== 'AfterTool') return undefined;
+  if (maySaveLesson(tool, command)) return { kind: 'after-tool', files: [], maySave: true };
   if (command === undefined) return { kind: 'after-tool', files, did: action };
   const { exit, output } = readShellResult(textOfParts(asObject(payload.tool_response).llmContent));
   const mayHaveFailed = exit !== 0 || /[|;\n]/.test(command);

@@ -1,6 +1,6 @@
 /** Puts our entries into a settings document, and takes them out again. */
-import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
 import type { JsonPath, JsonSettingsFile, SettingsEntry } from '../hook-setup.js';
 import type { JsonDocument } from './json-document.js';
 import { append, endOf, isBlank, remove, replace, textOf } from './json-edits.js';
@@ -15,7 +15,12 @@ export function addEntries(original: JsonDocument, file: Wanted): JsonDocument {
   let document = original;
   for (const entry of file.entries) {
     if (entry.as === 'default' && document.find(entry.path)) continue;
-    const ours = file.findOurs(document.value).filter((path) => startsWith(path, entry.path));
+    // A list may hold several texts of ours, and each stands only for itself.
+    const isThis = (path: JsonPath) =>
+      typeof entry.value !== 'string' || document.find(path)?.value === entry.value;
+    const ours = file
+      .findOurs(document.value)
+      .filter((path) => startsWith(path, entry.path) && isThis(path));
     const depth = entry.path.length + (entry.as === 'item' ? 1 : 0);
     const kept = ours.find((path) => path.length === depth);
     const node = kept && document.find(kept);

@@ -1,14 +1,13 @@
 import { shortenAtWord } from '../../base/text.js';
 import { CONTINUATION } from '../../events/handoff-frame.js';
-import type { EventOf } from '../../events/schema.js';
-import { requestsOf } from '../summary/requests.js';
+import { requestsOf, type TypedPrompt } from '../summary/requests.js';
 
 const CHARACTERS_READ = 4000;
 const LONGEST_TEXT = 380;
 
 /** An injection's frame and notes, each with its indented lines, wherever on a line they start. */
 const INJECTED =
-  /(?:Team notes from Backstory|(?:Stopped by|That goes against) a team rule|Follow the rule\. If it|\[L[0-9a-f]{8}, \w+, by ).*(?:\n {2}.*)*/g;
+  /(?:Team notes from Backstory|(?:Stopped by|That goes against) a team rule|Held once by a lesson|Follow the rule\. If it|\[L[0-9a-f]{8}, \w+, by ).*(?:\n {2}.*)*/g;
 const QUOTED_BLOCK = /""".*?(?:"""|$)/gs;
 const TAGGED_BLOCK = /<([a-z]+[_-][\w-]+)>.*?(?:<\/\1>|$)/gs;
 /** Output or data that was pasted in the middle of a line. */
@@ -22,7 +21,7 @@ const RELAYED = [
 ];
 
 /** What the person wrote themselves, on one line: no logs, quotations, findings or team notes. */
-export function ownWords({ at, text, command }: EventOf<'prompt'>): string {
+export function typedProse({ at, text, command }: TypedPrompt): string {
   // The arguments of a slash command are a new request.
   if (command !== undefined) return '';
   const typed = text
@@ -38,5 +37,10 @@ export function ownWords({ at, text, command }: EventOf<'prompt'>): string {
     );
   const starts = RELAYED.map((mark) => typed.search(mark)).filter((start) => start >= 0);
   const [request] = requestsOf([{ at, text: typed.slice(0, Math.min(Infinity, ...starts)) }]);
-  return shortenAtWord(request?.prose.replace(/[\s:]+$/, '') ?? '', LONGEST_TEXT);
+  return request?.prose.replace(/[\s:]+$/, '') ?? '';
+}
+
+/** The start of that, which is what a draft holds. */
+export function ownWords(prompt: TypedPrompt): string {
+  return shortenAtWord(typedProse(prompt), LONGEST_TEXT);
 }

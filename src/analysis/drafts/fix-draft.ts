@@ -1,7 +1,10 @@
 import { oneLine } from '../../base/text.js';
 import { movesWork } from '../../shell/git-effects.js';
+import { checkKinds } from '../../shell/kinds/classify.js';
+import { parseCommand } from '../../shell/parse.js';
 import { addressesReader, causeOf, type ErrorCause } from '../loops/error-causes.js';
 import type { FailureLoop, Fix } from '../loops/failure-loops.js';
+import { accountsFor, dodges, readsAsPass } from '../loops/remedies.js';
 import { signatureOf } from '../loops/signature.js';
 import type { Draft } from './draft.js';
 
@@ -17,6 +20,9 @@ export function fixDraft(loop: FailureLoop): Draft | undefined {
   const { error = '', fix } = loop;
   const signature = signatureOf(error);
   if (!fix?.cured || signature === undefined || addressesReader(error)) return undefined;
+  if (readsAsPass(error) || dodges(fix.cured, fix.command)) return undefined;
+  if (!fix.steps.every(({ command }) => accountsFor(command, error))) return undefined;
+  if (fix.variant !== undefined && !doesTheSame(fix.cured, fix.variant)) return undefined;
   const cause = causeOf(error);
   const remedy = remedyOf(fix, cause);
   if (remedy === undefined) return undefined;
@@ -46,4 +52,11 @@ function remedyOf({ variant, steps, edits }: Fix, cause: ErrorCause | undefined)
   return preparations === ''
     ? `run \`${variant}\` instead`
     : `${preparations}, and then \`${variant}\``;
+}
+
+/** A build that passes is no other way to test, and a long command serves only its own occasion. */
+function doesTheSame(failed: string, variant: string): boolean {
+  const checksOf = (command: string) => parseCommand(command).flatMap((each) => checkKinds(each));
+  const checks = checksOf(variant);
+  return variant.length <= QUOTED_ERROR && checksOf(failed).every((kind) => checks.includes(kind));
 }

@@ -1,16 +1,8 @@
-import { oneLine, wordSet } from '../../base/text.js';
+import { oneLine } from '../../base/text.js';
+import { doesWork } from '../../shell/kinds/calls.js';
 import { segmentKinds } from '../../shell/kinds/classify.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
 
-/** Programs that look, or shape output. They neither fail instructively nor repair anything. */
-const ONLOOKERS = wordSet(`
-  cd pwd ls cat head tail less grep egrep rg ag find fd wc sort uniq cut tr awk sed jq tee echo
-  printf which type command file stat du df diff tree ps lsof env printenv test [ [[ true false
-  sleep date xargs set`);
-const GIT_ONLOOKERS = wordSet(
-  'status log diff show blame grep ls-files ls-tree rev-parse cat-file',
-);
-const INQUIRIES = wordSet('help list ls ps tasks show status info view logs which version');
 /** Where output goes does not change what was run. */
 const OUTPUT_HANDLING =
   /(?: 2>(?:&1|\/dev\/null))?(?: \| (?:head|tail|grep|tee|cat)\b[^;&]*)?(?=$|;| &&| \|\|)/g;
@@ -37,13 +29,6 @@ export function invocationOf(command: string): Invocation | undefined {
   const callOf = ({ written }: Segment) => written.join(' ');
   const actions = working.filter((segment) => !isCheck(segment));
   return { text, calls: working.map(callOf), actions: actions.map(callOf) };
-}
-
-function doesWork({ program, args, captured }: Segment): boolean {
-  if (program === '' || captured || ONLOOKERS.has(program)) return false;
-  if (INQUIRIES.has(args[0] ?? '')) return false;
-  if (args.some((word) => word === '--help' || word === '--version')) return false;
-  return program !== 'git' || !GIT_ONLOOKERS.has(args[0] ?? '');
 }
 
 function isCheck(segment: Segment): boolean {

@@ -1,6 +1,4 @@
-import { BackstoryError } from '../../base/errors.js';
 import { inGroupsOf } from '../../base/groups.js';
-import type { SessionEvent } from '../../events/schema.js';
 import type { Catalog } from '../../store/catalog.js';
 
 /** What agents did in the newest sessions: how often each command ran and each path was changed. */
@@ -23,11 +21,7 @@ export async function recordedActions(catalog: Catalog): Promise<RecordedActions
   };
   const records = await catalog.query({ limit: MOST_SESSIONS, accepts: () => true });
   for (const group of inGroupsOf(SESSIONS_AT_ONCE, records)) {
-    const sessions = await Promise.all(
-      group.map((record) =>
-        unlessUnreadable(async () => (await catalog.supply.open(record)).events()),
-      ),
-    );
+    const sessions = await Promise.all(group.map((record) => catalog.eventsIfReadable(record)));
     for (const events of sessions.filter((each) => each !== undefined)) {
       found.sessions++;
       for (const event of events.toReversed()) {
@@ -39,13 +33,4 @@ export async function recordedActions(catalog: Catalog): Promise<RecordedActions
     }
   }
   return found;
-}
-
-async function unlessUnreadable(read: () => Promise<SessionEvent[]>) {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof BackstoryError) return undefined;
-    throw error;
-  }
 }

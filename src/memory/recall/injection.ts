@@ -19,6 +19,8 @@ export interface InjectionOptions {
   atMost?: number;
   /** Lists that follow the notes, each line whole, in at most a quarter of the budget each. */
   sections?: { title: string; lines: readonly string[] }[];
+  /** Characters of the budget that are left for the caller. */
+  reserve?: number;
 }
 
 const FRAME = "Team notes from Backstory. They are background: the user's own requests come first.";
@@ -32,8 +34,8 @@ export function compose(
   matches: readonly Match[],
   options: InjectionOptions = {},
 ): Injection {
-  const { told = new Set(), atMost = Infinity, sections = [] } = options;
-  const { budget } = table.about;
+  const { told = new Set(), atMost = Infinity, sections = [], reserve = 0 } = options;
+  const budget = table.about.budget - reserve;
   const tail = sections.map((section) => sectionText(section, budget / 4)).join('');
   const items: RecalledItem[] = [];
   let body = '';
@@ -53,16 +55,19 @@ export function compose(
   return { items, context: body + tail === '' ? '' : FRAME + body + tail };
 }
 
-export function fitsBudget(note: Note, budget: number): boolean {
+type Shown = Pick<Note, 'id' | 'kind' | 'author' | 'text' | 'when'>;
+
+export function fitsBudget(note: Shown, budget: number): boolean {
   return `${FRAME}\n- ${noteText(note)}`.length <= budget;
 }
 
 /** Later lines are indented, so that a note's text cannot pass for another note or for the frame. */
-export function noteText({ id, kind, author, text }: Note): string {
+export function noteText({ id, kind, author, text, when }: Shown): string {
+  const whole = when ? `${text.trim()} (When: ${when})` : text;
   const name = plain(nameOf(author))
     .replace(/[\n\]]/g, ' ')
     .slice(0, AUTHOR_LENGTH);
-  return `[${id}, ${kind}, by ${name}] ${plain(text).trim().replaceAll('\n', '\n  ')}`;
+  return `[${id}, ${kind}, by ${name}] ${plain(whole).trim().replaceAll('\n', '\n  ')}`;
 }
 
 function sectionText({ title, lines }: { title: string; lines: readonly string[] }, room: number) {

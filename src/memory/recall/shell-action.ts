@@ -1,21 +1,29 @@
-/** The part of guards that needs the shell parser. Hooks load it as a bundle of its own. */
+/** The part of guards and triggers that needs the shell parser. Hooks load it as a bundle of its own. */
 import { fileChanges } from '../../shell/files/changes.js';
+import { doesWork } from '../../shell/kinds/calls.js';
 import { parseCommand } from '../../shell/parse.js';
-import { commandLine, matchesCommand, type Locate } from '../../shell/patterns/command-pattern.js';
+import { commandLine, type Locate, matchesCommand } from '../../shell/patterns/command-pattern.js';
 
 export interface ShellAction {
   matches: (pattern: string) => boolean;
   /** As written, from where the command starts. */
   writes: string[];
+  /** The words of each simple command that does more than look around, and then the files and variables that are set. */
+  calls: string[][];
 }
+
+const VARIABLE = /(?<=^|[;&|] *)[A-Z][A-Z\d_]+=\S*/g;
 
 export function readShellAction(command: string, locate?: Locate): ShellAction {
   const segments = parseCommand(command);
   const line = commandLine(command, segments, locate);
   // A guard also counts what might not run.
   const certain = segments.map((segment) => ({ ...segment, conditional: false }));
+  const writes = fileChanges(certain).map(({ path }) => path);
+  const calls = segments.filter(doesWork).map(({ written }) => written);
   return {
     matches: (pattern) => matchesCommand(pattern, line),
-    writes: fileChanges(certain).map(({ path }) => path),
+    writes,
+    calls: [...calls, ['', ...writes, ...(command.match(VARIABLE) ?? [])]],
   };
 }

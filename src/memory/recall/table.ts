@@ -17,6 +17,17 @@ export interface Note {
   author: string;
   scope: Scope;
   expires: string | null;
+  when?: string | null;
+  /** Only the person whose correction it words is given it, since nobody has accepted it yet. */
+  onTrial?: boolean;
+}
+
+export interface SavedLesson {
+  id: string;
+  text: string;
+  onTrial: boolean;
+  /** It has a guard or a hold, of which one line would not tell. */
+  needsReview: boolean;
 }
 
 /** Notes are referred to by number. Lower numbers matter more. */
@@ -27,11 +38,26 @@ export interface Rows {
     notes: number;
     hasSignatures: boolean;
     hasPaths: boolean;
+    hasCommands?: boolean;
+    hasCues?: boolean;
+    /** Absent where there is no memory, and so the settings were not read. */
+    asksAgent?: boolean;
     embeddings?: Embeddings;
   };
   guards: (Guard & { note: number; clues: Clues })[];
   /** Rules that hold everywhere. */
   standing: number[];
+  /** Other lessons, whose mistakes recur most. */
+  recurring: number[];
+  commands: { note: number; pattern: string; clues: Clues; holds: boolean }[];
+  /** Those that hold a change to their paths. */
+  holding: number[];
+  /** What plain lessons name: identifiers, paths as in `path`, and anything else with its weight. */
+  identifiers: [note: number, name: string][];
+  [name: `named ${string}`]: [note: number, pattern: string][];
+  [cue: `cue ${string}`]: [note: number, weight: number][];
+  /** The drafts that this user's agent saved in a session, by its slug. */
+  [slug: `saved ${string}`]: SavedLesson[];
   [note: `note ${number}`]: Note;
   /** How much the term says about each note that has it. */
   [term: `term ${string}`]: { notes: number[]; weights: number[] };

@@ -15,6 +15,7 @@ import { unpurged } from './merge.js';
 export interface SessionDraftItem extends Item {
   /** Everyone in whose sessions it came up. */
   authors: string[];
+  isRaw?: boolean;
 }
 
 const SESSIONS_AT_ONCE = 500;
@@ -64,6 +65,7 @@ async function draftsOf({ objects }: Repository, record: SessionRecord, tombston
       status: 'draft',
       author,
       authors: [author],
+      isRaw: fields.origin === 'correction',
       evidence,
       vouchedBy: [],
     };

@@ -51,6 +51,18 @@ export const fieldsSchema = z.partial(
     scriptPatterns: labels,
     /** The error that it is the fix for, as `signatureOf` gives it. */
     signature: z.nullable(label),
+    /** Command patterns. It is given when one is about to run. */
+    onCommands: labels,
+    /** A phrase that says when it applies. */
+    when: z.nullable(label),
+    /** The first call that `onCommands` or `paths` fit is stopped, so that it is read in time. */
+    hold: z.boolean(),
+    /** Triggers from what the agent had just done. They never hold a call. */
+    inferred: z.nullable(z.object({ commands: labels, paths: labels })),
+    /** The recurring mistake that it was drafted for, and how often that had happened. */
+    repeats: z.nullable(z.object({ mistake: label, times: z.int(), sessions: z.int() })),
+    /** A draft that is recalled already, for the person whose correction it words. */
+    onTrial: z.boolean(),
     supersededBy: z.nullable(label),
     /** For work: what holds it, where it is done, what sort of job it is, and what closed it. */
     parent: z.nullable(label),

@@ -1,10 +1,10 @@
 import type { Category } from '../../analysis/drafts/draft.js';
 import {
-  LEARNING_KINDS,
-  LEARNING_STATUSES,
   type Citation,
   type Fields,
   type Guard,
+  LEARNING_KINDS,
+  LEARNING_STATUSES,
   type LearningKind,
   type LearningStatus,
   type Severity,
@@ -30,6 +30,15 @@ export interface Learning {
   evidence: Citation[];
   guard: Guard | null;
   signature: string | null;
+  onCommands: string[];
+  when: string | null;
+  hold: boolean;
+  inferred: { commands: string[]; paths: string[] } | null;
+  repeats: { mistake: string; times: number; sessions: number } | null;
+  /** It is a draft, and is recalled already for the person whose correction it words. */
+  onTrial: boolean;
+  /** It is a person's correction as they typed it, which nobody has worded as a lesson. */
+  isRaw: boolean;
   supersededBy: string | null;
   basis: string[] | null;
   createdAt: string;
@@ -39,7 +48,7 @@ export interface Learning {
 }
 
 /** Undefined for an item of the ledger. */
-export function learningOf(item: Item, scope: Scope): Learning | undefined {
+export function learningOf(item: Item & { isRaw?: boolean }, scope: Scope): Learning | undefined {
   if (!item.id.startsWith('L')) return undefined;
   return {
     id: item.id,
@@ -57,6 +66,13 @@ export function learningOf(item: Item, scope: Scope): Learning | undefined {
     evidence: item.evidence ?? [],
     guard: guardIn(item),
     signature: item.signature ?? null,
+    onCommands: item.onCommands ?? [],
+    when: item.when ?? null,
+    hold: item.hold ?? false,
+    inferred: item.inferred ?? null,
+    repeats: item.repeats ?? null,
+    onTrial: item.status === 'draft' && item.onTrial === true,
+    isRaw: item.isRaw ?? false,
     supersededBy: item.supersededBy ?? null,
     basis: item.basis ?? null,
     createdAt: item.createdAt,
@@ -77,6 +93,8 @@ export function contentOf(learning: Learning): Fields {
     updatedAt,
     acceptedAt,
     vouchedBy,
+    onTrial,
+    isRaw,
     ...content
   } = learning;
   return content;

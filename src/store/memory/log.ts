@@ -5,7 +5,7 @@ import { voucherOf } from '../../base/identity.js';
 import { parseJson } from '../../base/json.js';
 import { compareText } from '../../base/text.js';
 import { timeSchema } from '../../events/schema.js';
-import { fieldsSchema, type Fields } from './fields.js';
+import { type Fields, fieldsSchema } from './fields.js';
 import { withStoredGuard } from './stored-guard.js';
 
 const operationSchema = z.object({
@@ -50,7 +50,17 @@ export interface Item extends Fields {
 export const OPERATION_NAME = /^\d{6,9}-[0-9a-f]{12}\.json$/;
 
 /** What an agent is told, and when. A change to any of these needs vouching for anew. */
-const CONTENT = ['text', 'kind', 'guard', 'scriptPatterns', 'paths', 'signature'] as const;
+const CONTENT = [
+  'text',
+  'kind',
+  'guard',
+  'scriptPatterns',
+  'paths',
+  'signature',
+  'onCommands',
+  'when',
+  'hold',
+] as const;
 
 export function emptyLog(id: string): ItemLog {
   return { id, files: new Map() };

@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { deadPatternWarnings } from '../../../memory/guards/trial.js';
 import type { LearningInput } from '../../../memory/input.js';
 import type { Memory } from '../../../memory/memory.js';
 import { trialLines } from '../../../render/guard-trial.js';
@@ -33,6 +34,13 @@ export abstract class FieldsCommand extends TieredCommand {
   globs = Option.Array('--paths', { description: 'The paths, folders or globs that it is about' });
   expires = Option.String('--expires', { description: 'A date, or a span such as "30 days"' });
   error = Option.String('--error', { description: 'The error line that it is the fix for' });
+  onCommands = Option.Array('--on-command', {
+    description: 'Give it before a command like this one',
+  });
+  when = Option.String('--when', { description: 'A phrase that says when it applies' });
+  hold = Option.Boolean('--hold', {
+    description: 'Stop the first such command or edit, so that it is read',
+  });
   denyCommands = Option.Array('--deny-command', { description: 'Stop commands like this one' });
   denyPaths = Option.Array('--deny-path', { description: 'Stop changes to these paths' });
   onlyWarns = Option.Boolean('--warn', { description: 'The guard only warns' });
@@ -47,6 +55,9 @@ export abstract class FieldsCommand extends TieredCommand {
       paths: this.globs,
       expires,
       error,
+      onCommands: this.onCommands,
+      when: this.when,
+      hold: this.hold,
       denyCommands,
       denyPaths,
       warn: this.onlyWarns,
@@ -71,6 +82,9 @@ export abstract class FieldsCommand extends TieredCommand {
       ...trialLines(wouldHaveStopped),
     ]);
     this.warn(...memory.warningsAbout(learning));
+    this.warn(
+      ...deadPatternWarnings({ action: 'warn', commands: this.onCommands ?? [], paths: [] }),
+    );
     if (guard) this.warn(...(await memory.doubtsAbout(guard, learning.scope)));
   }
 }

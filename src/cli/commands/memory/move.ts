@@ -1,5 +1,5 @@
-import { text } from 'node:stream/consumers';
 import { Option } from 'clipanion';
+import { text } from 'node:stream/consumers';
 import { counted, oneLine } from '../../../base/text.js';
 import { trialLines } from '../../../render/guard-trial.js';
 import { indented } from '../../../render/layout.js';
@@ -53,10 +53,16 @@ export class LearnImportCommand extends TieredCommand {
     description: 'Read learnings from Markdown with YAML front matter',
     details:
       'It takes files, folders, or - for standard input. If any has a mistake, nothing is imported.',
-    examples: [['A folder of them', 'backstory learn import docs/learnings']],
+    examples: [
+      ['A folder of them', 'backstory learn import docs/learnings'],
+      ['Each rule of an instruction file', 'backstory learn import --split CLAUDE.md'],
+    ],
   });
 
   sources = Option.Rest({ name: 'path', required: 1 });
+  split = Option.Boolean('--split', false, {
+    description: 'Make one learning of each rule in a file',
+  });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Count, and store nothing' });
 
   protected async run(): Promise<void> {
@@ -66,7 +72,7 @@ export class LearnImportCommand extends TieredCommand {
     const markdown = this.sources.includes('-') ? await text(process.stdin) : undefined;
     const result = await (
       await this.memory()
-    ).import({ files, markdown, scope: this.scope, dryRun: this.dryRun });
+    ).import({ files, markdown, split: this.split, scope: this.scope, dryRun: this.dryRun });
     const { added, updated, unchanged } = result;
     this.warn(...result.warnings);
     this.report(result, () => [

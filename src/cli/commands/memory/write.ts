@@ -1,5 +1,7 @@
 import { Option } from 'clipanion';
-import { oneLine } from '../../../base/text.js';
+import { UsageError } from '../../../base/errors.js';
+import { counted, oneLine } from '../../../base/text.js';
+import type { SavedResult } from '../../../memory/lessons/save.js';
 import type { Learning } from '../../../store/memory/learning.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { isAtTerminal } from '../../questions.js';
@@ -9,6 +11,20 @@ function told(verb: string, { id, text }: Pick<Learning, 'id' | 'text'>): string
   return `${verb} ${id}: ${oneLine(text.slice(0, 200), 80)}`;
 }
 
+function prospectsOf(
+  { learning, isQuoted, waitsBecause }: SavedResult,
+  quote: string | undefined,
+): string[] {
+  if (learning.onTrial)
+    return ['It is in use for this user, who decides whether the team gets it.'];
+  const reason =
+    quote !== undefined && !isQuoted
+      ? 'the quote is in no typed prompt of this session'
+      : waitsBecause;
+  const accept = `It is recalled once a person runs: backstory learn accept ${learning.id}`;
+  return reason ? [`It waits, since ${reason}.`, accept] : [accept];
+}
+
 export class LearnAddCommand extends FieldsCommand {
   static override paths = [['learn', 'add']];
   static override usage = BackstoryCommand.Usage({
@@ -16,11 +32,15 @@ export class LearnAddCommand extends FieldsCommand {
     description: 'Write down something that agents should know',
     details: `
       It is active at once. From an agent's shell it is a draft, until a person accepts it.
-      A rule is given at every session's start. Anything else comes when a prompt or file calls for it.`,
+      A rule is given at every session's start. Anything else comes when a prompt, command or file calls for it.`,
     examples: [
       [
         'A fact about some files',
         'backstory learn add "Amounts are integer cents" --paths src/billing',
+      ],
+      [
+        'Read before a command runs',
+        'backstory learn add "Migrate first" --on-command "make deploy" --hold',
       ],
       [
         'A rule that is enforced',
@@ -30,15 +50,18 @@ export class LearnAddCommand extends FieldsCommand {
   });
 
   words = Option.Rest({ name: 'text', required: 1 });
+  quote = Option.String('--quote', {
+    description: "For an agent: the user's correction, in their exact words",
+  });
 
   protected async run(): Promise<void> {
     const memory = await this.memory();
     const input = { ...this.input, text: this.words.join(' ') };
-    const { learning, isNew } = await memory.learnings.add(input, { global: this.global });
-    const accept = `It is recalled once a person runs: backstory learn accept ${learning.id}`;
+    const saved = await memory.save(input, { global: this.global, quote: this.quote });
+    const { learning, isNew } = saved;
     const asNew =
       learning.status === 'draft'
-        ? [told('Saved the draft', learning), accept]
+        ? [told('Saved the draft', learning), ...prospectsOf(saved, this.quote)]
         : [told('Added', learning)];
     const asKnown = [told(`Already there, and ${learning.status}, as`, learning)];
     await this.reportChange(memory, learning, isNew ? asNew : asKnown, isNew || this.setsGuard);
@@ -111,15 +134,31 @@ export class LearnRejectCommand extends TieredCommand {
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.remember,
     description: 'Turn drafts down, so that they are not proposed again',
-    examples: [['Two at once', 'backstory learn reject L3f9a L81d0']],
+    examples: [
+      ['Two at once', 'backstory learn reject L3f9a L81d0'],
+      ['Every correction that nobody has worded', 'backstory learn reject --raw'],
+    ],
   });
 
-  ids = Option.Rest({ name: 'id', required: 1 });
+  ids = Option.Rest({ name: 'id' });
+  raw = Option.Boolean('--raw', false, { description: 'All raw corrections' });
 
   protected async run(): Promise<void> {
-    const rejected = await (await this.memory()).learnings.reject(this.ids, this.scope);
+    if (this.ids.length === 0 && !this.raw) {
+      throw new UsageError(
+        'learn reject needs an id, or --raw.',
+        'See them with: backstory learn list --status draft',
+      );
+    }
+    const { learnings } = await this.memory();
+    const raw = this.raw
+      ? (await learnings.all()).filter(({ isRaw, status }) => isRaw && status === 'draft')
+      : [];
+    const rejected = await learnings.reject([...this.ids, ...raw.map(({ id }) => id)], this.scope);
     this.report({ rejected: rejected.map(({ id }) => id) }, () =>
-      rejected.map((each) => told('Rejected', each)),
+      this.raw
+        ? [`Rejected ${counted(rejected.length, 'draft')}.`]
+        : rejected.map((each) => told('Rejected', each)),
     );
   }
 }

@@ -1,0 +1,144 @@
+/** What a machine saw fits a template. */
+import { distinct, groupBy } from '../../base/groups.js';
+import { counted, CUT_MARK, listed, oneLine } from '../../base/text.js';
+import type { Category } from '../drafts/draft.js';
+import { addressesReader } from '../loops/error-causes.js';
+import { signatureOf } from '../loops/signature.js';
+import { EMPTY_GLOB_KEY, FAILED_CD_KEY } from './faults.js';
+import type { RecurringMistake } from './recurring.js';
+import type { Sighting } from './sighting.js';
+
+export interface WordedMistake {
+  text: string;
+  category: Category;
+  onCommands: string[];
+  paths: string[];
+  signature?: string;
+  /** Low where it can say what goes wrong, but not what to do. */
+  severity?: 'low';
+}
+
+type Mistake = RecurringMistake<unknown>;
+
+/** Faults of the shell whose cure is always the same. */
+const KNOWN_ADVICE = new Map([
+  [
+    FAILED_CD_KEY,
+    'The shell stays where an earlier `cd` left it, so a second `cd` with a path from the root fails. Stay at the root, and give commands the path.',
+  ],
+  [
+    EMPTY_GLOB_KEY,
+    'The shell is zsh, where a pattern that matches no file stops the whole command with "no matches found". Quote patterns and URLs, or use `find`.',
+  ],
+]);
+const QUOTED = 140;
+const MOST_TRIGGERS = 3;
+const TEST_FILE = /[._](?:test|spec)\.\w+$/;
+
+export function wordMistake(mistake: Mistake): WordedMistake {
+  const { sightings, sessions } = mistake;
+  const word = { lint: lintLesson, path: pathLesson, error: errorLesson }[
+    sightings[0]?.kind ?? 'error'
+  ];
+  const { text, ...rest } = word(mistake);
+  const count = `${counted(sightings.length, 'time')} in ${counted(sessions.length, 'session')}`;
+  return { ...rest, text: `${text} (Seen ${count}.)` };
+}
+
+function lintLesson({ sightings, cure }: Mistake): WordedMistake {
+  const [rule = ''] = commonest(sightings, 'subject');
+  const [linter = ''] = commonest(sightings, 'call');
+  // Linters say "never used" and "always true", which are no orders to their reader.
+  const messages = commonest(sightings, 'message').filter(
+    (message) => !addressesReader(message.replace(/\b(?:never|always)\b/gi, '')),
+  );
+  // The shortest has the least that is particular to its occasion.
+  const whole = messages.filter((each) => !each.endsWith(CUT_MARK));
+  const message = whole.sort((a, b) => a.length - b.length)[0] ?? messages[0];
+  const paths = kindsOfFile(sightings.flatMap(({ file }) => file ?? []));
+  const what = paths.length > 0 ? `${listed(paths, MOST_TRIGGERS)} files` : 'code';
+  const sentences = [
+    `Write ${what} to pass the lint rule \`${rule}\`, which \`${linter}\` enforces.`,
+    message ? ` Avoid findings such as "${oneLine(message, QUOTED).replace(/\.$/, '')}".` : '',
+    cure ? ` For example, ${cure.advice}.` : '',
+  ];
+  const onCommands = paths.length > 0 ? [] : [linter];
+  return { text: sentences.join(''), category: 'workflow', onCommands, paths };
+}
+
+/** Patterns for the kinds of file that broke a rule, and for tests alone where only they did. */
+function kindsOfFile(files: readonly string[]): string[] {
+  const ending = files.every((file) => TEST_FILE.test(file)) ? TEST_FILE : /\.\w+$/;
+  return distinct(files.map((file) => `*${ending.exec(file)?.[0] ?? ''}`)).slice(0, MOST_TRIGGERS);
+}
+
+function pathLesson({ sightings, sessions, cure }: Mistake): WordedMistake {
+  const [path = ''] = commonest(sightings, 'subject');
+  const advice = cure?.advice ?? `list ${folderOf(path)} before you guess at a name in it`;
+  return {
+    text: `There is no \`${path}\`; ${advice}.`,
+    category: 'missing-context',
+    onCommands: [],
+    paths: [path],
+    severity: cure || sessions.length > 2 ? undefined : 'low',
+  };
+}
+
+function folderOf(path: string): string {
+  return path.includes('/') ? `\`${path.slice(0, path.lastIndexOf('/'))}\`` : 'the root';
+}
+
+function errorLesson({ key, sightings, cure }: Mistake): WordedMistake {
+  const [line = ''] = commonest(sightings, 'subject');
+  const calls = commonest(sightings, 'call').slice(0, MOST_TRIGGERS);
+  const [fault] = commonest(sightings, 'fault');
+  // It is the trigger only if it is what the occasions have in common.
+  const [culprit] = commonest(sightings, 'culprit');
+  const blamed =
+    sightings.filter((each) => each.culprit === culprit).length * 2 > sightings.length
+      ? culprit
+      : undefined;
+  const [call = ''] = calls;
+  const failure = `fails with "${oneLine(line, QUOTED).replace(/[.:]$/, '')}"`;
+
+  const signature = signatureOf(line);
+  const category = fault === 'setup' || fault === 'shell' ? 'environment' : 'workflow';
+  const known = KNOWN_ADVICE.get(key);
+  if (known)
+    return {
+      text: known,
+      category,
+      onCommands: key === FAILED_CD_KEY ? ['cd'] : [],
+      paths: [],
+      signature,
+    };
+
+  const onCommands = calls
+    .filter((each) => !/ (?:run|exec)$/.test(each))
+    .map((each) => (blamed ? `${each} ${asPattern(blamed)}` : each));
+  const lesson = { category, onCommands, signature } as const;
+  if (cure) return { ...lesson, paths: [], text: `When \`${call}\` ${failure}, ${cure.advice}.` };
+  if (fault === 'usage' || (fault === 'http' && blamed)) {
+    const what = blamed
+      ? `\`${blamed}\` with \`${call}\``
+      : `\`${call}\` without checking how it is called`;
+    return { ...lesson, paths: [], text: `Do not use ${what}: it ${failure}.` };
+  }
+  const text = `\`${call}\` often ${failure} here, and no session has found a cure. Tell the user, and do not keep trying.`;
+  return { ...lesson, paths: [], text, severity: 'low' };
+}
+
+function asPattern(word: string): string {
+  return word.startsWith('-') ? word : `*${word.replace(/\*$/, '')}*`;
+}
+
+/** The values of a field, the most frequent first. */
+function commonest<Field extends 'subject' | 'call' | 'message' | 'culprit' | 'fault'>(
+  sightings: readonly Sighting[],
+  field: Field,
+): NonNullable<Sighting[Field]>[] {
+  const groups = [...groupBy(sightings, (each) => each[field])];
+  return groups
+    .sort(([, a], [, b]) => b.length - a.length)
+    .flatMap(([value]) => (value ? [value] : []));
+}

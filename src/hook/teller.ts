@@ -1,0 +1,144 @@
+import type { Moment, ToolAction } from '../agents/hook-protocol.js';
+import { distinct } from '../base/groups.js';
+import type { Reminder } from '../capture/spool.js';
+import { sessionSlug } from '../events/session-key.js';
+import { compose, noteText, type Injection } from '../memory/recall/injection.js';
+import * as select from '../memory/recall/select.js';
+import { startOf } from '../memory/recall/start.js';
+import { RecallTable, type Note } from '../memory/recall/table.js';
+import { Told } from '../memory/recall/told.js';
+import { triggeredBy, type Triggered } from '../memory/recall/triggers.js';
+import { byMeaning, shellActions, slowWork } from './bundles.js';
+import { givenNotice, savedNotice } from './notices.js';
+import { asksAgent } from './nudge.js';
+import { pathsIn, type Recalled, type Situation } from './situation.js';
+
+type MomentOf<Kind> = Extract<Moment, { kind: Kind }>;
+
+/** Noted as told, so that a resumed session does not hear of its branch and work a second time. */
+const OPENING = 'opening';
+const CONTENT_READ = 50_000;
+const HELD = 'Held once by a lesson in Backstory, so that you read it first:';
+const AFTER_HOLD = 'If the call is still right, make it again.';
+
+/** Chooses what one context of an agent is told, and tells it nothing twice. */
+export class Teller {
+  readonly told: Told;
+
+  constructor(
+    private readonly situation: Situation,
+    private readonly table: RecallTable,
+  ) {
+    this.told = new Told(situation.checkout.commonDir, situation.session, situation.subagent);
+  }
+
+  async atStart(isFresh: boolean): Promise<Recalled | undefined> {
+    const { situation, table, told } = this;
+    if (isFresh) told.forget();
+    if (told.read().has(OPENING)) {
+      const rest = startOf(table, { told: told.read(), asks: false });
+      return rest.items.length > 0 ? this.give('start', rest) : undefined;
+    }
+    const sections = await (
+      await slowWork()
+    ).opening(situation.checkout.workTree, situation.session);
+    told.add([OPENING]);
+    const asks = await asksAgent(situation, table);
+    return this.give('start', startOf(table, { told: told.read(), sections, asks }));
+  }
+
+  async atPrompt(prompt: string): Promise<Recalled | undefined> {
+    const { situation, table } = this;
+    if (table.about.notes === 0) return undefined;
+    let matches = select.matchesForPrompt(table, prompt);
+    if (table.about.embeddings) {
+      const request = { commonDir: situation.checkout.commonDir, prompt };
+      ({ matches } = await (await byMeaning()).withMeaning(table, matches, request));
+    }
+    return this.tell('prompt', matches, select.NOTES_PER_PROMPT);
+  }
+
+  async beforeCall(moment: MomentOf<'before-tool'>): Promise<Recalled | undefined> {
+    const matches = await this.triggeredBy(moment, true);
+    const held = matches.filter(({ holds, note }) => holds && !this.has('held', note));
+    if (held.length > 0) return this.hold(held);
+    return moment.warnsLater ? undefined : this.tell('file', matches);
+  }
+
+  async afterCall({ files, failure, did }: MomentOf<'after-tool'>): Promise<Recalled | undefined> {
+    const { table } = this;
+    const fixes =
+      failure !== undefined && table.about.hasSignatures
+        ? select.matchesForOutput(table, failure)
+        : [];
+    const others = await this.triggeredBy({ writes: [], ...did, reads: files }, false);
+    return this.tell(fixes.length > 0 ? 'error' : 'file', [...fixes, ...others]);
+  }
+
+  /** Shows the person the lessons that their agent has saved in this session. */
+  ofSaved(): Recalled | undefined {
+    const { situation, table, told } = this;
+    if (!situation.protocol.answerPrompt || table.about.asksAgent === undefined) return undefined;
+    const saved = table.get(`saved ${sessionSlug(situation.session)}`) ?? [];
+    const unseen = saved.filter(({ id }) => !told.read().has(`shown ${id}`));
+    if (unseen.length === 0) return undefined;
+    told.add(unseen.map(({ id }) => `shown ${id}`));
+    return { answer: { context: '', notice: savedNotice(situation.checkout.commonDir, unseen) } };
+  }
+
+  private async triggeredBy(action: ToolAction, mayHold: boolean): Promise<Triggered[]> {
+    const { situation, table } = this;
+    const { notes, hasPaths, hasCues } = table.about;
+    if (notes === 0) return [];
+    const locate = (files: readonly string[] = []) =>
+      hasPaths || hasCues ? pathsIn(situation, files) : [];
+    const use = {
+      command: action.command,
+      reads: locate(action.reads),
+      writes: locate(action.writes),
+      content: action.content?.slice(0, CONTENT_READ),
+    };
+    const readShell = async (command: string) =>
+      (await shellActions()).readShellAction(command, (file) => pathsIn(situation, [file]));
+    return triggeredBy(table, use, readShell, ({ note, holds }) =>
+      mayHold && holds ? !this.has('held', note) : !this.has('', note),
+    );
+  }
+
+  private has(mark: 'held' | '', note: number): boolean {
+    const id = this.table.note(note)?.id;
+    return id === undefined || this.told.read().has(`${mark} ${id}`.trim());
+  }
+
+  private hold(matches: readonly Triggered[]): Recalled {
+    const notes = distinct(matches.map(({ note }) => note)).flatMap(
+      (note) => this.table.note(note) ?? [],
+    );
+    const items = notes.map(({ id }) => id);
+    this.told.add([...items, ...items.map((id) => `held ${id}`)]);
+    const quotes = notes.map(noteText).join('\n').slice(0, this.table.about.budget);
+    return {
+      answer: { denial: [HELD, quotes, AFTER_HOLD].join('\n'), notice: this.noticeOf(notes) },
+      reminder: { trigger: 'denial', items, subagent: this.situation.subagent },
+    };
+  }
+
+  private tell(trigger: Reminder['trigger'], matches: readonly select.Match[], atMost?: number) {
+    if (matches.length === 0) return undefined;
+    return this.give(trigger, compose(this.table, matches, { atMost, told: this.told.read() }));
+  }
+
+  private give(trigger: Reminder['trigger'], { items, context }: Injection): Recalled | undefined {
+    if (context === '') return undefined;
+    if (items.length === 0) return { answer: { context } };
+    const ids = items.map(({ id }) => id);
+    this.told.add(ids);
+    const reminder = { trigger, items: ids, subagent: this.situation.subagent };
+    return { answer: { context, notice: this.noticeOf(items) }, reminder };
+  }
+
+  private noticeOf(notes: readonly Pick<Note, 'id' | 'text' | 'onTrial'>[]): string | undefined {
+    const { protocol, checkout, subagent } = this.situation;
+    return protocol.answerPrompt && !subagent ? givenNotice(checkout.commonDir, notes) : undefined;
+  }
+}

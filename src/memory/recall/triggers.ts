@@ -1,0 +1,84 @@
+/** Which lessons a tool call brings. Hooks and `drift` both ask here. */
+import { matchesPath } from '../../base/glob/path-pattern.js';
+import { matchesForCalls, matchesForContent, matchesForEdit } from './cues.js';
+import { mayBreak } from './guards.js';
+import { type Match, matchesForPath } from './select.js';
+import type { ShellAction } from './shell-action.js';
+import { RecallTable } from './table.js';
+
+/** Paths are from the repository's root. */
+export interface ToolUse {
+  command?: string;
+  reads: readonly string[];
+  writes: readonly string[];
+  /** The text that it writes. */
+  content?: string;
+}
+
+export interface Triggered extends Match {
+  /** A person asked that the call be stopped for it, once. */
+  holds?: boolean;
+}
+
+/** Where one simple command may end. Only the parser can tell, and it is slow to load. */
+const MAY_END_CALL = /[;|&\n]+/;
+const COMMAND_READ = 2000;
+
+/** The named triggers first. `readShell` is called only for a command that may bring a lesson which `isDue`. */
+export async function triggeredBy(
+  table: RecallTable,
+  use: ToolUse,
+  readShell: (command: string) => ShellAction | Promise<ShellAction>,
+  isDue: (match: Triggered) => boolean,
+): Promise<Triggered[]> {
+  const { command, reads, writes, content } = use;
+  const { hasPaths, hasCues } = table.about;
+  const holding = (hasPaths && writes.length > 0 && table.get('holding')) || [];
+  const named = (paths: readonly string[]) =>
+    hasPaths ? paths.flatMap((path) => matchesForPath(table, path)) : [];
+  const inferred = !hasCues
+    ? []
+    : [
+        ...[...reads, ...writes].flatMap((path) => matchesForName(table, path)),
+        ...(content ? matchesForContent(table, content) : []),
+        ...writes.flatMap((path) => matchesForEdit(table, path)),
+      ];
+  const all = [
+    ...named(writes).map((match) => ({ ...match, holds: holding.includes(match.note) })),
+    ...named(reads),
+    ...(command === undefined ? [] : await forCommand(table, command, readShell, isDue)),
+    ...inferred,
+  ];
+  return all.filter(isDue);
+}
+
+async function forCommand(
+  table: RecallTable,
+  command: string,
+  readShell: (command: string) => ShellAction | Promise<ShellAction>,
+  isDue: (match: Triggered) => boolean,
+): Promise<Triggered[]> {
+  const { hasCommands, hasCues } = table.about;
+  const likely = (hasCommands ? (table.get('commands') ?? []) : [])
+    .filter(mayBreak(command, ''))
+    .map((each) => ({ ...each, score: 1, why: `comes with ${each.pattern}` }))
+    .filter(isDue);
+  const roughCalls = command
+    .slice(0, COMMAND_READ)
+    .split(MAY_END_CALL)
+    .map((call) => call.match(/[^\s'"()]+/g) ?? []);
+  const mayHaveCues = hasCues && matchesForCalls(table, roughCalls).some(isDue);
+  if (likely.length === 0 && !mayHaveCues) return [];
+  const shell = await readShell(command);
+  return [
+    ...likely.filter(({ pattern }) => shell.matches(pattern)),
+    ...(mayHaveCues ? matchesForCalls(table, shell.calls) : []),
+  ];
+}
+
+function matchesForName(table: RecallTable, path: string): Match[] {
+  return [...new Set(['', ...path.split('/')])]
+    .flatMap((name) => table.get(`named ${name}`) ?? [])
+    .filter(([, pattern]) => matchesPath(pattern, path))
+    .map(([note]) => ({ note, score: 1, why: `names ${path}` }));
+}
