@@ -1,7 +1,7 @@
 import type { Clone } from '../reading/clone.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { requireRunner } from './choose-runner.js';
-import { saveLessons, type ModelDraft } from './model-drafts.js';
+import { LESSONS_AT_MOST, citationOf, saveLessons, type ModelDraft } from './model-drafts.js';
 import { enrichTask } from './tasks.js';
 
 export interface EnrichRequest {
@@ -33,7 +33,8 @@ export async function enrich(clone: Clone, request: EnrichRequest): Promise<Enri
     clone.warn("The model's lessons were not saved, since they have no session to cite.");
     return { text, drafts: [] };
   }
-  const cited = lessons.map((lesson) => ({ text: lesson, sessions }));
+  const evidence = sessions.map((record) => citationOf(record));
+  const cited = lessons.slice(0, LESSONS_AT_MOST).map((lesson) => ({ text: lesson, evidence }));
   return { text, drafts: await saveLessons(clone, runner.via, cited, sessions) };
 }
 

@@ -1,4 +1,6 @@
 /** Saves what a model worded. It is always a draft, whoever ran the command. */
+import { UsageError } from 'clipanion';
+import type { LearningInput } from '../memory/input.js';
 import { Memory } from '../memory/memory.js';
 import type { Clone } from '../reading/clone.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -10,17 +12,34 @@ export interface ModelDraft {
   text: string;
 }
 
-const LESSONS_AT_MOST = 5;
+export interface ModelLesson extends Pick<LearningInput, 'onCommands' | 'paths' | 'when'> {
+  text: string;
+  evidence: readonly Citation[];
+}
+
+/** Of those that a model draws from whole sessions, in one answer. */
+export const LESSONS_AT_MOST = 5;
+
+export function citationOf({ agent, id }: SessionRecord, event?: string): Citation {
+  return { agent, session: id, event };
+}
 
 /** Undefined when a person has judged these words already. */
 export async function saveDraft(
   clone: Clone,
-  { via, text, evidence }: { via: string; text: string; evidence: readonly Citation[] },
+  { via, evidence, ...input }: ModelLesson & { via: string },
 ): Promise<ModelDraft | undefined> {
   const { learnings } = await Memory.open(clone, { agent: via });
+  const cited = {
+    evidence: evidence.slice(0, MAX_LIST_LENGTH),
+    quoted: evidence.some(({ event }) => event !== undefined),
+  };
   try {
-    const cited = { evidence: evidence.slice(0, MAX_LIST_LENGTH) };
-    const { learning } = await learnings.add({ text }, cited);
+    const { learning } = await learnings.add(input, cited).catch((error: unknown) => {
+      // A trigger that the model got wrong must not cost the lesson.
+      if (!(error instanceof UsageError)) throw error;
+      return learnings.add({ text: input.text }, cited);
+    });
     return learning.status === 'draft' ? { id: learning.id, text: learning.text } : undefined;
   } finally {
     learnings.context.close();
@@ -31,19 +50,20 @@ export async function saveDraft(
 export async function saveLessons(
   clone: Clone,
   via: string,
-  lessons: readonly { text: string; sessions: readonly SessionRecord[] }[],
+  lessons: readonly ModelLesson[],
   shown: readonly SessionRecord[],
 ): Promise<ModelDraft[]> {
   const { repository } = clone;
   const { policy } = await OwnSessions.open(repository, await repository.config());
-  const withheld: SessionRecord[] = [];
-  for (const record of shown) if (await policy.isPrivate(record)) withheld.push(record);
+  const withheld: Citation[] = [];
+  for (const record of new Set(shown)) {
+    if (await policy.isPrivate(record)) withheld.push(citationOf(record));
+  }
 
   const drafts = new Map<string, ModelDraft>();
-  for (const { text, sessions } of lessons.slice(0, LESSONS_AT_MOST)) {
-    const cited = [...new Set([...withheld, ...sessions])];
-    const evidence = cited.map(({ agent, id }) => ({ agent, session: id }));
-    const draft = await saveDraft(clone, { via, text, evidence });
+  for (const { evidence: own, ...lesson } of lessons) {
+    const others = withheld.filter(({ session }) => !own.some((each) => each.session === session));
+    const draft = await saveDraft(clone, { ...lesson, via, evidence: [...others, ...own] });
     if (draft) drafts.set(draft.id, draft);
   }
   return [...drafts.values()];

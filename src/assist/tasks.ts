@@ -42,6 +42,31 @@ Repeat nothing that is known already. ${LESSONS}`,
   }),
 });
 
+export const MOMENTS_TASK = task({
+  instructions: `Each moment shows a person stepping in on a coding agent, with what came before and after. Word \
+the lessons that the next agent in this repository should be told, on another task. A lesson is one or two plain \
+sentences that say what to do and, if the data shows it, why. It must make sense to a reader who has seen none of \
+this, and claim no more than the person meant. Most moments hold none: a decision about this one change, a bug \
+report, a question, a change of mind, or advice that any agent follows already. Leave those out. Give the labels \
+of all the moments that show a lesson. If one is among those known, repeat that text exactly. Name a trigger only \
+where the lesson is about it: "commands" are starts of commands that it should precede, "paths" are files or \
+globs, and "when" is a short phrase.`,
+  form: {
+    lessons: [{ text: 'A lesson.', sessions: ['S1'], commands: [], paths: [], when: null }],
+  },
+  schema: z.object({
+    lessons: z.array(
+      z.object({
+        text: words(MAX_LESSON_LENGTH),
+        sessions: z.array(z.string()),
+        commands: z.catch(z.optional(z.array(z.string())), undefined),
+        paths: z.catch(z.optional(z.array(z.string())), undefined),
+        when: z.catch(z.optional(words(MAX_LESSON_LENGTH)), undefined),
+      }),
+    ),
+  }),
+});
+
 export const RESOLVE_TASK = task({
   instructions: `Find the pairs of learnings that cannot both be followed. Those about different paths or \
 situations do not contradict. For each pair give either "keep", the id of the one that should stand (the newer, \

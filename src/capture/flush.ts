@@ -4,6 +4,7 @@ import { BackstoryError, messageOf } from '../base/errors.js';
 import { listIfPresent, TEMPORARY_SUFFIX } from '../base/private-files.js';
 import { isRunning } from '../base/processes.js';
 import type { Repository } from '../git/repository.js';
+import { NUDGED_FOLDER } from '../memory/lessons/nudges.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { indexRecords } from '../store/index/update.js';
 import { CACHE_FOLDER } from '../store/session-update.js';
@@ -107,7 +108,7 @@ function removeUnfinishedWrites(commonDir: string): void {
 
 function removeIdleCaches(repository: Repository): void {
   const folders = [
-    ...[CACHE_FOLDER, TOLD_FOLDER, RULES_CACHE_FOLDER].map((name) =>
+    ...[CACHE_FOLDER, TOLD_FOLDER, NUDGED_FOLDER, RULES_CACHE_FOLDER].map((name) =>
       repository.privatePath('cache', name),
     ),
     repository.privatePath(SESSION_RULES_FOLDER),

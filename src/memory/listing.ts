@@ -13,6 +13,7 @@ import {
   type Citation,
 } from '../store/memory/fields.js';
 import type { Learning, Scope } from '../store/memory/learning.js';
+import type { DraftGroup } from './draft-queue.js';
 import { fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
 import { staleLearnings, type Staleness } from './staleness.js';
@@ -66,9 +67,7 @@ export async function listLearnings(
     filter.file === undefined ? undefined : fromRoot(context, context.repository.cwd, filter.file);
   const all = (await learnings.all()).filter(testOf(filter, file));
   const groups = all.some(({ status }) => status === 'draft') ? await learnings.queue() : [];
-  const queued = groups.flatMap(({ lead, similar }) =>
-    [lead, ...similar].map(({ id }) => [id, lead.id] as const),
-  );
+  const queued = placesIn(groups);
   const place = new Map(queued.map(([id], position) => [id, position]));
   const rank = ({ id, status }: Learning) => (status === 'draft' ? (place.get(id) ?? 0) : -1);
   all.sort(
@@ -81,6 +80,19 @@ export async function listLearnings(
     group: groupOf.get(view.id),
   }));
   return filter.stale ? views.filter(({ stale }) => stale) : views;
+}
+
+/** Each draft's id with its group's. Those that only repeat a worded lesson follow all such lessons. */
+function placesIn(groups: readonly DraftGroup[]): (readonly [id: string, group: string])[] {
+  const placed = (drafts: readonly Learning[], lead: Learning) =>
+    drafts.map(({ id }) => [id, lead.id] as const);
+  const worded = groups.filter(({ lead }) => !lead.isRaw);
+  const raw = groups.filter(({ lead }) => lead.isRaw);
+  return [
+    ...worded.flatMap(({ lead }) => placed([lead], lead)),
+    ...worded.flatMap(({ lead, similar }) => placed(similar, lead)),
+    ...raw.flatMap(({ lead, similar }) => placed([lead, ...similar], lead)),
+  ];
 }
 
 /** Without a source, evidence has no quotes. */

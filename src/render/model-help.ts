@@ -1,5 +1,6 @@
 import type { Answer, SavedAnswer } from '../assist/answers.js';
 import type { Resolution } from '../assist/contradictions.js';
+import type { Distillation } from '../assist/distill/distill.js';
 import type { ModelDraft } from '../assist/model-drafts.js';
 import { counted, oneLine } from '../base/text.js';
 import { columns, indented, section } from './layout.js';
@@ -40,6 +41,20 @@ export function modelDraftLines(drafts: readonly ModelDraft[], { colours }: Outp
   return [
     `${counted(drafts.length, 'draft')} for you to decide on, with: backstory learn review`,
     ...indented(drafts.map(({ id, text }) => `${colours.cyan(id)}  ${oneLine(text)}`)),
+  ];
+}
+
+export function distillationLines(result: Distillation, out: Output): string[] {
+  const { sessions, drafts, moments, max, hasMore } = result;
+  if (sessions.length === 0) return ['No session that matches has anything left to word.'];
+  const where = counted(sessions.length, 'session');
+  const read = `The model read ${counted(moments, 'moment')} of ${where}; one run reads at most ${max}.`;
+  return [
+    ...(moments > 0 ? [read] : []),
+    ...(drafts.length > 0
+      ? modelDraftLines(drafts, out)
+      : [`No new lesson was found in ${where}.`]),
+    ...(hasMore ? ['More are waiting. Run it again, or raise --max.'] : []),
   ];
 }
 

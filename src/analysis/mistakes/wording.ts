@@ -28,7 +28,7 @@ const KNOWN_ADVICE = new Map([
   ],
   [
     EMPTY_GLOB_KEY,
-    'The shell is zsh, where a pattern that matches no file stops the whole command with "no matches found". Quote patterns and URLs, or use `find`.',
+    'Quote patterns and URLs in commands, or use `find`: in zsh, a pattern that matches no file stops the whole command with "no matches found".',
   ],
 ]);
 const QUOTED = 140;
@@ -124,7 +124,7 @@ function errorLesson({ key, sightings, cure }: Mistake): WordedMistake {
       : `\`${call}\` without checking how it is called`;
     return { ...lesson, paths: [], text: `Do not use ${what}: it ${failure}.` };
   }
-  const text = `\`${call}\` often ${failure} here, and no session has found a cure. Tell the user, and do not keep trying.`;
+  const text = `\`${call}\` often ${failure} here. If it does, find the cause or tell the user, and do not just run it again.`;
   return { ...lesson, paths: [], text, severity: 'low' };
 }
 

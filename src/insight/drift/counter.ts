@@ -1,10 +1,13 @@
 import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { signatureOf } from '../../analysis/loops/signature.js';
+import { sightingsIn } from '../../analysis/mistakes/sightings.js';
+import { groupBy } from '../../base/groups.js';
 import { overlap, termsOf } from '../../base/terms.js';
 import { oneLine } from '../../base/text.js';
 import type { SessionEvent } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { cluesOf } from '../../memory/guards/clues.js';
+import { subjectTest } from '../../memory/lessons/subject.js';
 import { breaks, mayBreak } from '../../memory/recall/guards.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import type { Learning } from '../../store/memory/learning.js';
@@ -17,6 +20,11 @@ export interface Recurrence {
   quote: string;
   /** The agent had been told of the learning in that session, before this. */
   wasTold: boolean;
+}
+
+/** An occasion of a learning's mistake, in a later session than the first that had it. */
+export interface Repeat extends Pick<Recurrence, 'session' | 'event' | 'kind'> {
+  id: string;
 }
 
 export interface LearningDrift extends Pick<
@@ -32,6 +40,10 @@ export interface LearningDrift extends Pick<
   after: number;
   sessionsBefore: number;
   sessionsAfter: number;
+  /** Times that its mistake was made again, in later sessions than the first. */
+  repeats: number;
+  /** Those of them before which it would have been given, had it been there all along. */
+  inTime: number;
   /** Those after it was accepted come first. */
   evidence: Recurrence[];
   verdict: 'ignored' | 'recurring' | 'working' | 'in-use' | 'never-relevant' | 'too-early';
@@ -66,6 +78,7 @@ export class DriftCounter {
       state[(all.at(-1)?.at ?? '') < state.since ? 'sessionsBefore' : 'sessionsAfter']++;
     const guarded = states.filter(({ guard }) => guard);
     const corrections = new Map(correctionsIn(all).map(({ event, text }) => [event, text]));
+    const sightings = groupBy(sightingsIn(all), ({ event }) => event);
     const told = new Set<string>();
 
     // A fork repeats its parent's events.
@@ -89,9 +102,13 @@ export class DriftCounter {
           recurs(state, 'correction', correction);
       const signature =
         event.kind === 'command' && event.failed ? signatureOf(event.error ?? '') : undefined;
-      if (signature)
-        for (const state of states.filter(({ learning }) => learning.signature === signature))
+      const sighted = sightings.get(event.id) ?? [];
+      for (const state of signature || sighted.length > 0 ? states : []) {
+        const sighting = sighted.find(state.isAbout);
+        if (sighting) recurs(state, 'error', quoteOf(event, sighting.subject));
+        else if (signature && state.learning.signature === signature)
           recurs(state, 'error', quoteOf(event));
+      }
       for (const state of guarded.filter(({ guard }) => goesAgainst(guard, event)))
         recurs(state, 'guard', quoteOf(event));
     }
@@ -99,6 +116,19 @@ export class DriftCounter {
 
   get isEmpty(): boolean {
     return this.states.size === 0;
+  }
+
+  repeats(): Repeat[] {
+    return [...this.states.values()].flatMap(repeatsOf);
+  }
+
+  /** In how many sessions the learning's mistake was made. */
+  sessionsWith(id: string): number {
+    return new Set(this.states.get(id)?.recurrences.map(({ session }) => session)).size;
+  }
+
+  noteInTime(repeats: readonly Repeat[]): void {
+    for (const state of repeats.flatMap(({ id }) => this.states.get(id) ?? [])) state.inTime++;
   }
 
   result(): LearningDrift[] {
@@ -155,6 +185,7 @@ function newState(learning: Learning) {
     injected: 0,
     injectedAtStart: 0,
     stopped: 0,
+    inTime: 0,
     sessionsBefore: 0,
     sessionsAfter: 0,
   };
@@ -163,6 +194,7 @@ function newState(learning: Learning) {
     guard: guard && { ...guard, clues: cluesOf({ commands: guard.commands }) },
     since: learning.acceptedAt ?? learning.createdAt,
     terms: new Set(termsOf(learning.text)),
+    isAbout: subjectTest(learning),
     recurrences: [] as Recurrence[],
     ...counts,
   };
@@ -175,12 +207,20 @@ function goesAgainst(guard: State['guard'], event: SessionEvent): boolean {
   return breaks(guard, { writes: [], shell: readShellAction(event.command) });
 }
 
-function quoteOf(event: SessionEvent): string {
-  if (event.kind === 'command') return [event.command, event.error ?? []].flat().join(' → ');
-  return event.kind === 'edit' ? `changed ${event.path}` : '';
+function quoteOf(event: SessionEvent, problem?: string): string {
+  if (event.kind === 'command')
+    return [event.command, problem ?? event.error ?? []].flat().join(' → ');
+  return event.kind === 'edit' ? `changed ${event.path}` : (problem ?? '');
 }
 
-function driftOf({ learning, since, terms, recurrences, ...counts }: State): LearningDrift {
+function repeatsOf({ learning: { id }, recurrences }: State): Repeat[] {
+  return recurrences
+    .filter(({ session }) => session !== recurrences[0]?.session)
+    .map(({ session, event, kind }) => ({ id, session, event, kind }));
+}
+
+function driftOf(state: State): LearningDrift {
+  const { learning, since, terms, isAbout, recurrences, ...counts } = state;
   const { id, kind, text, scope, acceptedAt, guard } = learning;
   const later = recurrences.filter(({ at }) => at >= since);
   const earlier = recurrences.filter(({ at }) => at < since);
@@ -197,7 +237,7 @@ function driftOf({ learning, since, terms, recurrences, ...counts }: State): Lea
 
   const edit = `backstory learn edit ${id}${scope === 'global' ? ' --global' : ''}`;
   const suggestions: Partial<Record<LearningDrift['verdict'], string>> = {
-    ignored: guard?.action === 'warn' ? `${edit} --no-warn` : `${edit} --deny-command "<command>"`,
+    ignored: `${edit} ${firmerFlag(learning)}`,
     recurring: kind === 'rule' ? undefined : `${edit} --kind rule`,
     'never-relevant': edit.replace(' edit ', ' retire '),
   };
@@ -211,8 +251,16 @@ function driftOf({ learning, since, terms, recurrences, ...counts }: State): Lea
     ...counts,
     before: earlier.length,
     after: later.length,
+    repeats: repeatsOf(state).length,
     evidence,
     verdict,
     suggestion: suggestions[verdict] ?? null,
   };
+}
+
+/** The next step up from what the learning does now. */
+function firmerFlag({ guard, hold, onCommands, paths }: Learning): string {
+  if (guard?.action === 'warn') return '--no-warn';
+  const canHold = !guard && !hold && onCommands.length + paths.length > 0;
+  return canHold ? '--hold' : '--deny-command "<command>"';
 }

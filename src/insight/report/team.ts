@@ -125,7 +125,7 @@ async function shownDrift(
       if (evidence.some(({ session }) => hidden?.has(session))) withheld.add(id);
     }
   }
-  const { sessions, learnings } = await drift(projects, filter);
+  const { sessions, learnings } = await drift(projects, filter, { withDrafts: false });
   const shown = learnings
     .filter(({ id, scope }) => !hidden || (scope === 'project' && !withheld.has(id)))
     .slice(0, MOST_ITEMS)

@@ -22,7 +22,7 @@ export async function weekly(
     digest: await digest(projects, { ...timeless, since, compare: true }),
     cost: await cost(projects, { ...timeless, since }),
     // A week is too short to judge a learning by.
-    drift: await drift(projects, timeless),
+    drift: await drift(projects, timeless, { withDrafts: false }),
   };
 }
 

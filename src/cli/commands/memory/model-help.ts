@@ -1,5 +1,4 @@
 import { Option } from 'clipanion';
-import { counted } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { FilteredCommand } from '../../filtered-command.js';
 import { countOf } from '../../flag-values.js';
@@ -9,27 +8,39 @@ export class LearnDistillCommand extends FilteredCommand {
   static override paths = [['learn', 'distill']];
   static override usage = BackstoryCommand.Usage({
     category: CATEGORY.remember,
-    description: 'Have your agent CLI draft lessons from sessions',
-    details: 'Without an id it takes the newest sessions that fit the filters.',
-    examples: [['From the last ten', 'backstory learn distill --last 10']],
+    description: 'Have your agent CLI word the corrections in past sessions',
+    details: `
+      It reads the corrections and refusals that nobody has worded, newest first, ten to a call.
+      A later run goes on where this one stopped. Sessions that have none are read whole.`,
+    examples: [
+      ['All that wait, up to the cap', 'backstory learn distill'],
+      ['From the last ten sessions', 'backstory learn distill --last 10'],
+    ],
   });
 
   session = Option.String({ name: 'id', required: false });
-  last = Option.String('-n,--last,--recent', { description: 'This many sessions; 5 by default' });
+  last = Option.String('-n,--last,--recent', { description: 'Only from this many sessions' });
+  max = Option.String('--max', { description: 'Read at most this many moments; 200 by default' });
   via = viaOption();
 
   protected async run(): Promise<void> {
-    const { distill } = await import('../../../assist/distill.js');
-    const { modelDraftLines } = await import('../../../render/model-help.js');
-    const { session, via } = this;
-    const options = { ...this.filter, session, via, recent: countOf('--last', this.last) };
-    this.context.err.progress('Asking the model… ');
-    const result = await distill(await this.backstory(), options);
-    this.report(result, () => {
-      if (result.sessions.length === 0) return ['No session matches.'];
-      if (result.drafts.length > 0) return modelDraftLines(result.drafts, this.out);
-      return [`No new lesson was found in ${counted(result.sessions.length, 'session')}.`];
+    const { distill } = await import('../../../assist/distill/distill.js');
+    const { distillationLines } = await import('../../../render/model-help.js');
+    const { err } = this.context;
+    const options = {
+      ...this.filter,
+      session: this.session,
+      via: this.via,
+      recent: countOf('--last', this.last),
+      max: countOf('--max', this.max),
+    };
+    err.progress('Reading sessions… ');
+    const result = await distill(await this.backstory(), {
+      ...options,
+      onProgress: ({ done, total, max }) =>
+        err.progress(`Asking the model: ${done} of ${total} moments read (at most ${max} a run) `),
     });
+    this.report(result, () => distillationLines(result, this.out));
   }
 }
 

@@ -1,6 +1,6 @@
+import { Option } from 'clipanion';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Option } from 'clipanion';
 import { UsageError } from '../../../base/errors.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
@@ -64,6 +64,10 @@ export class BackgroundCommand extends BackstoryCommand {
       await sendMissedLfs(await this.repository(), push);
     }
     const { workInBackground } = await import('../../../sync/background.js');
-    await workInBackground(await this.backstory(), occasion);
+    const backstory = await this.backstory();
+    await workInBackground(backstory, occasion);
+    if (occasion !== 'end') return;
+    const { distillAtEnd } = await import('../../../assist/distill/at-end.js');
+    await distillAtEnd(backstory);
   }
 }
