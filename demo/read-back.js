@@ -5,7 +5,7 @@ export function readBack({ repo, sessionId }) {
   show(repo, 'backstory list');
   show(repo, `backstory view ${sessionId.slice(0, 8)}`);
 
-  heading('So does plain git: one commit a turn, and the token never reached it');
+  heading('So does plain git: the turns are commits, and the token never reached it');
   const ref = `refs/backstory/sessions/claude-code/${sessionId}`;
   show(repo, `git log ${ref}`);
   show(repo, `git grep -h -o 'Token: [^"]*' ${ref} -- events`);

@@ -3,10 +3,10 @@ import { withScratch } from '../test/support/scratch.js';
 import { readBack } from './read-back.js';
 import { record } from './record.js';
 import { openShop } from './shop.js';
-import { review, share } from './team-up.js';
+import { remind, review, share } from './team-up.js';
 
 /** Each step takes the stage, and may leave things on it for later ones. */
-const STEPS = [openShop, record, readBack, share, review];
+const STEPS = [openShop, record, readBack, share, review, remind];
 
 await withScratch(async (scratch) => {
   const stage = { scratch };

@@ -16,6 +16,22 @@ export class ScriptedAgent {
     this.hook('UserPromptSubmit', { prompt });
   }
 
+  /** Saves a lesson from its own shell. Returns the words with which the person can keep it. */
+  save(lesson, quote) {
+    const session = `CLAUDECODE=1 CLAUDE_CODE_SESSION_ID=${this.id}`;
+    console.log(`agent   saves "${lesson}"`);
+    const command = `backstory learn add "${lesson}" --quote "${quote}" --paths src/total.js`;
+    const stdout = this.repo.run('sh', ['-c', `${session} ${command}`]);
+    const call = toolCall('Bash', { command });
+    const shown = this.hook('PostToolUse', { ...call, tool_response: { stdout } });
+    return /keep \w{4}/.exec(shown)[0];
+  }
+
+  read(path) {
+    console.log(`agent   reads ${path}`);
+    this.hook('PreToolUse', toolCall('Read', { file_path: join(this.repo.path, path) }));
+  }
+
   say(text) {
     console.log(`agent   ${text}`);
     this.hook('Stop', { last_assistant_message: text });
@@ -50,8 +66,13 @@ export class ScriptedAgent {
     this.hook('SessionEnd', { reason: 'other' });
   }
 
+  /** Prints and returns the line that the person is shown, if there is one. */
   hook(event, fields) {
-    this.repo.hook({ session_id: this.id, cwd: this.repo.path, hook_event_name: event, ...fields });
+    const common = { session_id: this.id, cwd: this.repo.path, hook_event_name: event };
+    const answer = JSON.parse(this.repo.hook({ ...common, ...fields }) || '{}');
+    const shown = answer.systemMessage ?? answer.reason;
+    if (shown) console.log(`shown   ${shown}`);
+    return shown;
   }
 }
 

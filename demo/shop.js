@@ -22,4 +22,7 @@ export function openShop(stage) {
   stage.repo.git('add', '.');
   stage.repo.git('commit', '-q', '-m', 'Add the cart total');
   stage.repo.git('switch', '-q', '-c', 'fix/cart-total');
+  stage.repo.git('init', '-q', '--bare', '-b', 'main', stage.scratch.folder('shop.git'));
+  stage.repo.git('remote', 'add', 'origin', '../shop.git');
+  stage.repo.git('push', '-q', 'origin', 'main');
 }

@@ -1,18 +1,11 @@
 import { heading, show } from './narrate.js';
+import { ScriptedAgent } from './scripted-agent.js';
 
-export function share(stage) {
+export async function share(stage) {
   const { scratch, repo } = stage;
-  heading('A learning and the session go to the team, over an ordinary remote');
-  const remote = scratch.folder('shop.git');
-  repo.git('init', '-q', '--bare', '-b', 'main', remote);
-  repo.git('remote', 'add', 'origin', '../shop.git');
-  repo.git('push', '-q', 'origin', 'main', 'fix/cart-total');
-  show(
-    repo,
-    'backstory learn add "A cart total is a number; toFixed returns a string" --paths src',
-  );
-  repo.backstory('share', 'origin', '--existing', '--yes');
-  show(repo, 'backstory sync');
+  heading('The lesson and the session go to the team with an ordinary push');
+  show(repo, 'git push -q origin fix/cart-total');
+  await scratch.settle();
 
   stage.teammate = scratch.repo('teammate');
   stage.teammate.git('remote', 'add', 'origin', '../shop.git');
@@ -21,8 +14,15 @@ export function share(stage) {
 }
 
 export function review({ teammate }) {
-  heading('In another clone, a reviewer sees what happened, and an agent would be told');
+  heading('In another clone, a reviewer sees what happened');
   show(teammate, 'backstory review');
   show(teammate, 'backstory why src/total.js:3');
-  show(teammate, 'backstory recall "Show the cart total with tax"');
+}
+
+export async function remind({ scratch, teammate }) {
+  heading("And a teammate's agent is told before it makes the same mistake");
+  const agent = new ScriptedAgent(teammate);
+  agent.hear('Add the tax');
+  agent.read('src/total.js');
+  await scratch.settle();
 }

@@ -1,5 +1,5 @@
 /** Saves what a model worded. It is always a draft, whoever ran the command. */
-import { UsageError } from 'clipanion';
+import { UsageError } from '../base/errors.js';
 import type { LearningInput } from '../memory/input.js';
 import { Memory } from '../memory/memory.js';
 import type { Clone } from '../reading/clone.js';

@@ -2,6 +2,7 @@ import { sessionsInTranscripts } from '../capture/known-sessions.js';
 import { syncedRemotes } from '../config/remotes.js';
 import { diskUsage } from '../git/history.js';
 import { withoutCredentials } from '../git/transport.js';
+import { waitingAmong } from '../memory/draft-queue.js';
 import { Memory } from '../memory/memory.js';
 import type { Clone } from '../reading/clone.js';
 import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
@@ -77,7 +78,7 @@ export async function status(clone: Clone): Promise<Status> {
     learnings: {
       project: activeIn('project'),
       global: activeIn('global'),
-      drafts: learnings.filter((each) => each.status === 'draft').length,
+      drafts: waitingAmong(learnings).length,
     },
     bytes: await diskUsage(repository, [NAMESPACE, REMOTES_NAMESPACE, RAW_NAMESPACE]),
     remotes: await Promise.all(remotes),

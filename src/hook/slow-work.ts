@@ -8,11 +8,13 @@ import { Repository } from '../git/repository.js';
 import type { Decision } from '../memory/lessons/codes.js';
 import { decide } from '../memory/lessons/decide.js';
 import { Memory } from '../memory/memory.js';
+import { buildTable } from '../memory/recall/build.js';
 import { openingSections, type Section } from '../memory/recall/opening.js';
 import type { RecallTable } from '../memory/recall/table.js';
 
 export async function buildRecallTable(workTree: string): Promise<RecallTable> {
-  return (await Memory.asStored(new Backstory(await Repository.open(workTree)))).table();
+  const { learnings } = await Memory.asStored(new Backstory(await Repository.open(workTree)));
+  return buildTable(learnings);
 }
 
 export function opening(workTree: string, session: SessionKey): Promise<Section[]> {

@@ -139,6 +139,8 @@ export class Teller {
 
   private noticeOf(notes: readonly Pick<Note, 'id' | 'text' | 'onTrial'>[]): string | undefined {
     const { protocol, checkout, subagent } = this.situation;
-    return protocol.answerPrompt && !subagent ? givenNotice(checkout.commonDir, notes) : undefined;
+    if (!protocol.answerPrompt || subagent) return undefined;
+    const unseen = notes.filter(({ id }) => !this.told.read().has(`shown ${id}`));
+    return givenNotice(checkout.commonDir, unseen);
   }
 }

@@ -3,6 +3,7 @@ import { distinct } from '../base/groups.js';
 import { identityOf } from '../base/identity.js';
 import { overlap, termsOf } from '../base/terms.js';
 import { compareText } from '../base/text.js';
+import type { Citation } from '../store/memory/fields.js';
 import type { Learning } from '../store/memory/learning.js';
 
 export interface DraftGroup {
@@ -19,6 +20,22 @@ type Draft = Learning & { authors?: string[] };
 const SIMILAR_ENOUGH = 0.45;
 /** Two texts of a word or two are alike only by chance. */
 const FEWEST_TERMS = 3;
+
+/** The drafts, without the raw corrections that a lesson has since put into words. */
+export function waitingAmong<Item extends Learning>(learnings: readonly Item[]): Item[] {
+  const placeOf = ({ session, event = '' }: Citation) => `${session} ${event}`;
+  const worded = new Set(
+    learnings.filter(({ isRaw }) => !isRaw).flatMap(({ evidence }) => evidence.map(placeOf)),
+  );
+  const isWorded = ({ isRaw, evidence }: Learning) =>
+    isRaw && evidence.length > 0 && evidence.every((each) => worded.has(placeOf(each)));
+  return learnings.filter((each) => each.status === 'draft' && !isWorded(each));
+}
+
+/** The command that shows some of these drafts. */
+export function reviewCommand(drafts: readonly Pick<Learning, 'isRaw'>[]): string {
+  return `backstory learn review${drafts.every(({ isRaw }) => isRaw) ? ' --raw' : ''}`;
+}
 
 /** Similar drafts together. Recurring mistakes lead, and raw corrections follow all that is worded. */
 export function groupDrafts(drafts: readonly Draft[]): DraftGroup[] {

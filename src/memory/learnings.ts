@@ -9,7 +9,7 @@ import { type Operation, operationsOf, reduce, type Removal } from '../store/mem
 import type { ItemChange } from '../store/memory/store.js';
 import type { Tombstones } from '../store/tombstones.js';
 import { itemNamed, type MemoryContext } from './context.js';
-import { type DraftGroup, groupDrafts } from './draft-queue.js';
+import { type DraftGroup, groupDrafts, waitingAmong } from './draft-queue.js';
 import { withoutHidden } from './hidden.js';
 import { fieldsFrom, type LearningInput } from './input.js';
 import { nearDuplicate } from './lessons/near-duplicate.js';
@@ -94,7 +94,7 @@ export class Learnings {
 
   /** The drafts that wait for a person, grouped and in order. */
   async queue(): Promise<DraftGroup[]> {
-    return groupDrafts((await this.all()).filter(({ status }) => status === 'draft'));
+    return groupDrafts(waitingAmong(await this.all()));
   }
 
   /** Active at once when a person writes it. From an agent it is a draft. */

@@ -69,7 +69,8 @@ export async function listLearnings(
   const groups = all.some(({ status }) => status === 'draft') ? await learnings.queue() : [];
   const queued = placesIn(groups);
   const place = new Map(queued.map(([id], position) => [id, position]));
-  const rank = ({ id, status }: Learning) => (status === 'draft' ? (place.get(id) ?? 0) : -1);
+  const rank = ({ id, status }: Learning) =>
+    status === 'draft' ? (place.get(id) ?? place.size) : -1;
   all.sort(
     (a, b) => rank(a) - rank(b) || compareText(b.updatedAt, a.updatedAt) || compareText(a.id, b.id),
   );

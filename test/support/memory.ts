@@ -32,5 +32,8 @@ export function hooksOf(repo, id = 's1') {
       context('PostToolUse', { ...tool('Bash', { command }), tool_response: { stdout } }),
     mayRun: (command) => fire('PreToolUse', tool('Bash', { command })),
     mayEdit: (path) => fire('PreToolUse', file('Edit', path)),
+    mayRead: (path) => fire('PreToolUse', file('Read', path)),
+    mayWrite: (path, content) =>
+      fire('PreToolUse', tool('Write', { file_path: session.absolute(path), content })),
   };
 }

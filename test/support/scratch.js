@@ -115,7 +115,9 @@ class ScratchRepo {
   }
 
   hook(payload) {
-    this.run('backstory', ['log', payload.hook_event_name], { input: JSON.stringify(payload) });
+    return this.run('backstory', ['log', payload.hook_event_name], {
+      input: JSON.stringify(payload),
+    });
   }
 
   write(files) {

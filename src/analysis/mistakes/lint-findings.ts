@@ -60,7 +60,7 @@ export function lintFindings(output: string): LintFinding[] {
     if (!findings.some(isKnown)) findings.push(finding);
   }
   const [only, another] = findings;
-  if (!only || another || only.message) return findings;
+  if (!only || another || only.message || only.file) return findings;
   // A long line was cut before its rule, and the count names only one.
   const located = firstMatch(lines, LOCATED);
   return [{ ...placeOf(located), rule: only.rule, message: located?.message }];

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { distinct, inGroupsOf } from '../../base/groups.js';
 import { counted, oneLine } from '../../base/text.js';
 import { citesPrivate } from '../../memory/hidden.js';
@@ -111,10 +112,12 @@ async function fromMoments(clone: Clone, runner: Runner, batch: readonly Moment[
   const byLabel = labelled(batch);
   const moments = [...byLabel].map(([label, each]) => ({ label, ...outlineOfMoment(each, clip) }));
   const answer = await runner.run(MOMENTS_TASK, { moments, known: await known(clone, clip) });
-  const lessons = answer.lessons.map(({ sessions: labels, commands, ...input }) => {
+  // A path would otherwise be read from the folder that the command runs in.
+  const fromRoot = (path: string) => join(clone.repository.workTree ?? '', path);
+  const lessons = answer.lessons.map(({ sessions: labels, commands, paths, ...input }) => {
     const cited = labels.flatMap((label) => byLabel.get(label) ?? []);
     const evidence = cited.map(({ record, prompt }) => citationOf(record, prompt.id));
-    return { ...input, onCommands: commands, evidence };
+    return { ...input, onCommands: commands, paths: paths?.map(fromRoot), evidence };
   });
   const shown = batch.map(({ record }) => record);
   return saveLessons(clone, runner.via, backed(clone, lessons).slice(0, BATCH), shown);

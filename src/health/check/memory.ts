@@ -1,4 +1,5 @@
 import { counted, listed } from '../../base/text.js';
+import { reviewCommand, waitingAmong } from '../../memory/draft-queue.js';
 import { ignoredGuards } from '../../memory/guards/breadth.js';
 import { buildTable } from '../../memory/recall/build.js';
 import { startOf } from '../../memory/recall/start.js';
@@ -15,7 +16,7 @@ export async function checkMemory({
 }: Inspection): Promise<Diagnostic[]> {
   const learnings = await inspection.learnings();
   const all = await learnings.all();
-  const drafts = all.filter(({ status }) => status === 'draft');
+  const drafts = waitingAmong(all);
   const active = all.filter((learning) => isInForce(learning));
   const stale = [...(await staleLearnings(repository, active)).keys()];
 
@@ -35,7 +36,7 @@ export async function checkMemory({
     findings.push(
       warn(
         `Waiting for a decision: ${counted(drafts.length, 'draft')}.`,
-        'Run: backstory learn review',
+        `Run: ${reviewCommand(drafts)}`,
       ),
     );
   }

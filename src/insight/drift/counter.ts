@@ -10,6 +10,7 @@ import { cluesOf } from '../../memory/guards/clues.js';
 import { subjectTest } from '../../memory/lessons/subject.js';
 import { breaks, mayBreak } from '../../memory/recall/guards.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
+import { termWeigher } from '../../memory/recall/vocabulary.js';
 import type { Learning } from '../../store/memory/learning.js';
 
 export interface Recurrence {
@@ -65,7 +66,8 @@ export class DriftCounter {
   private readonly seen = new Set<string>();
 
   constructor(learnings: readonly Learning[]) {
-    this.states = new Map(learnings.map((learning) => [learning.id, newState(learning)]));
+    const weightOf = termWeigher();
+    this.states = new Map(learnings.map((each) => [each.id, newState(each, weightOf)]));
     for (const state of this.states.values()) {
       for (const term of state.terms)
         this.byTerm.set(term, [...(this.byTerm.get(term) ?? []), state]);
@@ -179,7 +181,7 @@ export function byUrgency(a: LearningDrift, b: LearningDrift): number {
 
 type State = ReturnType<typeof newState>;
 
-function newState(learning: Learning) {
+function newState(learning: Learning, weightOf: (term: string) => number) {
   const guard = enforcedGuard(learning);
   const counts = {
     injected: 0,
@@ -194,7 +196,7 @@ function newState(learning: Learning) {
     guard: guard && { ...guard, clues: cluesOf({ commands: guard.commands }) },
     since: learning.acceptedAt ?? learning.createdAt,
     terms: new Set(termsOf(learning.text)),
-    isAbout: subjectTest(learning),
+    isAbout: subjectTest(learning, weightOf),
     recurrences: [] as Recurrence[],
     ...counts,
   };

@@ -7,9 +7,13 @@ import { baseName } from '../../base/text.js';
 import type { Learning } from '../../store/memory/learning.js';
 import { mentionsIn } from './mentions.js';
 
-const TELLING_TERMS = 2;
+/** More than one telling term, of those that the lesson and the error share. */
+const ENOUGH_SHARED = 1.5;
 
-export function subjectTest(learning: Learning): (sighting: Sighting) => boolean {
+export function subjectTest(
+  learning: Learning,
+  weightOf: (term: string) => number,
+): (sighting: Sighting) => boolean {
   const { repeats, signature, text } = learning;
   if (repeats) return ({ key }) => key === repeats.mistake;
   const mentions = mentionsIn(text);
@@ -20,10 +24,13 @@ export function subjectTest(learning: Learning): (sighting: Sighting) => boolean
   return ({ kind, subject, call = '', culprit }) => {
     if (kind === 'lint') return words.has(baseName(subject).toLowerCase());
     if (kind === 'path') return paths.some((path) => `/${subject}`.endsWith(`/${path}`));
-    if (signature && signature === signatureOf(subject)) return true;
+    if (signature) return signature === signatureOf(subject);
     if (!call.split(' ').every((word) => words.has(word.toLowerCase()))) return false;
     if (culprit && words.has(culprit.toLowerCase())) return true;
-    const shared = distinct(termsOf(subject)).filter((term) => terms.has(term));
-    return shared.filter((term) => !termsOf(call).includes(term)).length >= TELLING_TERMS;
+    const ofCall = termsOf(call);
+    const shared = distinct(termsOf(subject)).filter(
+      (term) => terms.has(term) && !ofCall.includes(term),
+    );
+    return shared.reduce((sum, term) => sum + weightOf(term), 0) >= ENOUGH_SHARED;
   };
 }

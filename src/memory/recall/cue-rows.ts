@@ -46,8 +46,10 @@ export function cueRows(
       if (!everywhere.has(cue)) list.push([note, weight]);
       postings.set(cue, list);
     }
-    for (const name of mentions.identifiers)
-      if (!mentions.paths.includes(name)) identifiers.push([note, name]);
+    for (const name of mentions.identifiers) {
+      // `console.log` looks like a file's name, and is code only where it is called.
+      identifiers.push([note, mentions.paths.includes(name) ? `${name}(` : name]);
+    }
   }
 
   const total = learnings.length + IMAGINED_NOTES;

@@ -13,6 +13,7 @@ const GIT_ONLOOKERS = wordSet(
 const INQUIRIES = wordSet('help list ls ps tasks show status info view logs which version');
 
 const SUBCOMMAND = /^[a-z][a-z0-9:_-]{0,30}$/;
+const FOLDERS = wordSet('src lib app apps packages tests');
 /** After these verbs, and in these programs, it takes two words to say what is done. */
 const TAKES_TWO_WORDS = wordSet('run exec gh glab aws az gcloud docker podman');
 
@@ -29,7 +30,7 @@ export function doesWork({ program, args, captured }: Segment): boolean {
 export function callName({ program, args }: Segment): string {
   const isPlainTool = ONLOOKERS.has(program) || (PROGRAM_KINDS.get(program) ?? 'git') !== 'git';
   const [first = '', second = ''] = args;
-  if (isPlainTool || !SUBCOMMAND.test(first)) return program;
+  if (isPlainTool || !SUBCOMMAND.test(first) || FOLDERS.has(first)) return program;
   const takesTwo = TAKES_TWO_WORDS.has(program) || TAKES_TWO_WORDS.has(first);
   return takesTwo && SUBCOMMAND.test(second)
     ? `${program} ${first} ${second}`

@@ -1,3 +1,4 @@
+import { ClaudeSession } from '../../support/claude-session.js';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -5,6 +6,7 @@ import { withOnly } from '../../support/bare-path.js';
 import { learn } from '../../support/memory.js';
 import { PLANTED, REASON, shopWithHistory } from '../../support/model-help.js';
 import { Team } from '../../support/team.js';
+import { World } from '../../support/world.js';
 
 const TERMS = { terms: ['retry queue'] };
 const ANSWER = { answer: 'It sent invoices twice [S1].' };
@@ -127,6 +129,77 @@ test('distill saves only drafts that cite a session, and revives none that was r
   expect(repo.json('recall', LESSON).items).toEqual([]);
   repo.run('learn', 'reject', drafts[0].id);
   expect(repo.run('learn', 'distill')).toBe('No new lesson was found in 2 sessions.\n');
+});
+
+/** A session in which the person refuses a call, `count` times. */
+function refusing(repo, id, count, options = { hooks: false }) {
+  const session = new ClaudeSession(repo, id, options).prompt('Ship the cart');
+  for (let n = 0; n < count; n++) {
+    session.refuse('Bash', { description: `Deploy part ${n}` }, `Not on Fridays, ${id} ${n}`);
+  }
+  return session.reply('I will wait until Monday.');
+}
+
+const momentsIn = ({ prompt }) => JSON.parse(prompt.split('\n').at(-1)).moments;
+const FRIDAYS = {
+  text: 'Deploy nothing on a Friday',
+  sessions: ['S1'],
+  commands: ['make deploy-*'],
+};
+
+test('distill reads every unworded moment once, in batches and up to its cap', () => {
+  const shop = new World().repo();
+  refusing(shop, 'ship', 14);
+  shop.run('import');
+  const { repo, calls } = withCli(shop, [
+    { lessons: [FRIDAYS] },
+    { lessons: [] },
+    { lessons: [{ ...FRIDAYS, paths: ['../..'] }] },
+  ]);
+  expect(repo.run('learn', 'distill', '--max', '12')).toMatch(
+    /12 moments.*at most 12.*More are waiting/s,
+  );
+  expect(repo.json('learn', 'distill')).toMatchObject({ moments: 2, hasMore: false });
+  expect(repo.run('learn', 'distill')).toContain('anything left to word');
+
+  expect(calls().map((call) => momentsIn(call).length)).toEqual([10, 2, 2]);
+  expect(momentsIn(calls()[0])[0]).toMatchObject({
+    task: 'Ship the cart',
+    agentDid: ['was refused: Bash Deploy part 0'],
+    personSaid: 'Not on Fridays, ship 0',
+    agentThenSaid: 'I will wait until Monday.',
+  });
+  expect(repo.json('learn', 'review')).toMatchObject([
+    {
+      text: FRIDAYS.text,
+      onCommands: FRIDAYS.commands,
+      onTrial: false,
+      evidence: [{ quote: 'Not on Fridays, ship 0' }, { quote: 'Not on Fridays, ship 12' }],
+    },
+  ]);
+});
+
+test("distill keeps a private session's moments out of the other batches", () => {
+  const shop = new World().repo();
+  for (const id of ['open', 'secret']) refusing(shop, id, 1);
+  shop.run('import');
+  shop.run('private', 'secret');
+  const { repo, calls } = withCli(shop, [{ lessons: [] }, { lessons: [] }]);
+  repo.run('learn', 'distill');
+  expect(calls().map(({ prompt }) => prompt.includes('Fridays, secret'))).toEqual([false, true]);
+});
+
+test("a session's end distills only when the user's own settings say so", async () => {
+  const { repo, calls } = withCli(new World().repo(), [{ lessons: [FRIDAYS] }]);
+  repo.write({ '.backstory.yml': 'lessons:\n  distill: on\n' });
+  refusing(repo, 'first', 1, {}).end();
+  await repo.world.settle();
+  expect(calls()).toEqual([]);
+
+  repo.git('config', 'backstory.lessons.distill', 'on');
+  refusing(repo, 'second', 1, {}).end();
+  await repo.world.settle();
+  expect(repo.json('learn', 'review')).toMatchObject([{ text: FRIDAYS.text }]);
 });
 
 test('a lesson stays in the clone when the model read a private session', () => {

@@ -63,7 +63,8 @@ describe('init', () => {
     const command =
       'command -v backstory >/dev/null 2>&1 && backstory log PostToolUse || cat >/dev/null';
     expect(hooks.PostToolUse).toEqual([{ hooks: [{ ...hook(command), timeout: 10 }] }]);
-    expect(repo.read(SHARED)).toBe(pretty({ hooks }));
+    const permissions = { allow: ['mcp__backstory__save', 'Bash(backstory learn add:*)'] };
+    expect(repo.read(SHARED)).toBe(pretty({ hooks, permissions }));
     expect(repo.json('init').agents[0].files).toEqual([{ path: SHARED, action: 'unchanged' }]);
   });
 
@@ -128,7 +129,7 @@ describe('init', () => {
       ...Object.fromEntries(EVENTS.map((event) => [event, ours])),
       Stop: [said, ...ours],
       SessionEnd: [compound, ...ours],
-      PreToolUse: [{ ...ours[0], matcher: 'Bash|Edit|MultiEdit|Write|NotebookEdit' }],
+      PreToolUse: [{ ...ours[0], matcher: 'Bash|Read|Edit|MultiEdit|Write|NotebookEdit' }],
       Notification: newer,
     });
     repo.run('uninstall');

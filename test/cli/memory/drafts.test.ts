@@ -78,7 +78,7 @@ test('similar drafts group, repeated ones lead, and rejected ones stay rejected'
   corrected(repo, 's2', 'Wrong: invoice totals must be integer cents');
   corrected(repo, 's3', 'Is the banner still not showing? You forgot it');
   corrected(repo, 's4', logger);
-  const queue = repo.json('learn', 'review');
+  const queue = repo.json('learn', 'review', '--raw');
   expect(queue).toMatchObject([
     { text: expect.stringContaining('cents'), sessions: 2, similar: [expect.any(String)] },
     { text: logger },
@@ -88,6 +88,10 @@ test('similar drafts group, repeated ones lead, and rejected ones stay rejected'
   repo.run('learn', 'reject', queue[1].id);
   corrected(repo, 's5', logger);
   expect(texts(repo)).not.toContain(logger);
+
+  expect(repo.run('learn', 'review')).toMatch(/No worded lessons.*2 corrections as typed/s);
+  expect(repo.run('learn', 'reject', '--raw')).toBe('Rejected 3 drafts.\n');
+  expect(texts(repo)).toEqual([]);
 });
 
 test('a teammate sees drafts after a sync, and a purge takes them along', () => {
@@ -129,21 +133,27 @@ test.runIf(process.platform === 'linux')('learn review asks at a terminal', asyn
   const repo = new World().repo();
   corrected(repo, 's1', CENTS);
   corrected(repo, 's2', CENTS);
-  corrected(repo, 's3', 'You forgot the banner');
-  const command = 'stty cols 100 rows 40; backstory learn review';
+  const others = ['You forgot the banner', 'Wrong, the footer is missing', 'No, revert the menu'];
+  for (const [n, words] of others.entries()) corrected(repo, `other${n}`, words);
+  const command = 'stty cols 100 rows 40; backstory learn review --raw';
   const child = spawn('script', ['-qec', command, '/dev/null'], repo.spawnOptions());
   const ended = new Promise((resolve) => child.on('close', resolve));
   let screen = '';
   child.stdout.on('data', (text) => (screen += text));
   const shows = (pattern) => expect.poll(() => screen, { timeout: 30_000 }).toMatch(pattern);
 
-  await shows(/Draft 1 of 2.*2 sessions.*Decide later/s);
+  const down = (times) => '\x1b[B'.repeat(times);
+
+  await shows(/Draft 1 of 4.*2 sessions.*Stop/s);
+  child.stdin.write(`${down(1)}\r`);
+  await shows(/Draft 2 of 4.*Stop/s);
   child.stdin.write('\r');
-  await shows(/Draft 2 of 2.*Decide later/s);
-  child.stdin.write(`${'\x1b[B'.repeat(3)}\r`);
+  await shows(/Draft 3 of 4.*Stop/s);
+  child.stdin.write(`${down(5)}\r`);
+  await shows(/Which should be rejected/);
+  child.stdin.write('a\r');
   expect(await ended).toBe(0);
-  expect(repo.json('learn', 'list', '--status', 'active')).toMatchObject([{ text: CENTS }]);
-  expect(repo.json('learn', 'list', '--status', 'rejected')).toMatchObject([
-    { text: 'You forgot the banner' },
-  ]);
+  const having = (status) => repo.json('learn', 'list', '--status', status);
+  expect(having('active')).toMatchObject([{ text: CENTS }]);
+  expect([having('draft').length, having('rejected').length]).toEqual([1, 2]);
 });

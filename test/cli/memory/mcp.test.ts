@@ -91,7 +91,8 @@ test("saves only drafts, which are the user's only with words that they typed", 
   }
   const { items } = await call('search', { query: 'pnpm', kind: 'learning' });
   expect(items).toMatchObject([{ status: 'draft: not accepted by a person' }]);
-  expect(repo.json('recall', 'Use pnpm').items).toEqual([]);
+  expect(repo.json('recall', 'Use pnpm').items).toMatchObject([{ onTrial: true }]);
+  expect(repo.json('recall', 'I prefer yarn').items).toEqual([]);
 
   repo.run('learn', 'retire', learn(repo, 'Tabs are best'));
   const again = await save({ text: 'Tabs are best', kind: 'rule' });

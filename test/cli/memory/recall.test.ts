@@ -66,17 +66,18 @@ test('a start brings standing rules, open work and where the branch was left', a
   const opening = hooks.start();
   expect(opening.replace(/J\w{8}/, 'J…').replace(/\d{4}-\d\d-\d\d/, 'today'))
     .toMatchInlineSnapshot(`
-    "Team notes from Backstory. They are background: the user's own requests come first.
-    - [L63d91fc4, rule, by Dev] Never push to main
-    Open work:
-    - J… (job, open) Round the total
-    Where main was left:
-    - Session earlier by Dev, today: Fix the cart
-    - It changed src/cart.js.
-    - Tests failed."
-  `);
+      "Team notes from Backstory. They are background: the user's own requests come first.
+      - [L63d91fc4, rule, by Dev] Never push to main
+      Open work:
+      - J… (job, open) Round the total
+      Where main was left:
+      - Session earlier by Dev, today: Fix the cart
+      - It changed src/cart.js.
+      - Tests failed.
+      When the user corrects you, or you find something out the hard way, and it will hold beyond this task, save a lesson: with Backstory's \`save\` tool, or \`backstory learn add "<lesson>" --quote "<their words>" [--on-command|--paths|--when <trigger>]\`."
+    `);
   expect(hooks.start('resume')).toBe('');
-  expect(hooks.subagent('a1')).toBe(opening);
+  expect(hooks.subagent('a1')).toBe(opening.replace(/\nWhen the user corrects you.*/, ''));
   expect(hooks.start('compact')).toBe(opening);
 });
 
@@ -168,11 +169,14 @@ test('with 5,000 learnings, one of 80 KB, an injection keeps its budget and ends
       context
         .split('\n')
         .slice(1)
+        .filter((line) => !/^\d+ team rules did not fit|save a lesson/.test(line))
         .filter((line) => !/^- \[L\w{8}, .* End\.$/.test(line)),
     ).toEqual([]);
   }
   repo.write({ '.backstory.yml': 'memory:\n  budget: 300\n' });
-  expect(hooksOf(repo, 's3').start().split('\n')).toHaveLength(4);
+  const tight = hooksOf(repo, 's3').start();
+  expect(tight.length).toBeLessThanOrEqual(300);
+  expect(tight).toMatch(/End\.\n4999 team rules did not fit/);
 });
 
 test("a note's text cannot pass for another note, or close the agent's wrapper", () => {

@@ -1,5 +1,6 @@
 import { Option } from 'clipanion';
 import { counted, oneLine } from '../../../base/text.js';
+import { reviewCommand } from '../../../memory/draft-queue.js';
 import { ignoredGuardWarnings } from '../../../memory/guards/breadth.js';
 import type { Memory } from '../../../memory/memory.js';
 import { columns, indented } from '../../../render/layout.js';
@@ -51,9 +52,9 @@ export class LearnListCommand extends TieredCommand {
     this.report(views, () => {
       if (views.length === 0)
         return ['No learning matches.', 'Write one with: backstory learn add "…"'];
-      const drafts = views.filter(({ status }) => status === 'draft').length;
-      const hint = `${counted(drafts, 'draft')} to decide on: backstory learn review`;
-      return [...learningTable(views, this.out), ...(drafts > 0 ? ['', hint] : [])];
+      const drafts = views.filter(({ group }) => group !== undefined);
+      const hint = `${counted(drafts.length, 'draft')} to decide on: ${reviewCommand(drafts)}`;
+      return [...learningTable(views, this.out), ...(drafts.length > 0 ? ['', hint] : [])];
     });
     this.warn(...ignoredGuardWarnings(views));
   }
