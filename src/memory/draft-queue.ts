@@ -17,6 +17,8 @@ export interface DraftGroup {
 
 type Draft = Learning & { authors?: string[] };
 
+/** Fixes with the same step are one lesson, whichever error showed that it was needed. */
+const FIRST_STEP = /run `[^`]+` first/;
 const SIMILAR_ENOUGH = 0.45;
 /** Two texts of a word or two are alike only by chance. */
 const FEWEST_TERMS = 3;
@@ -74,7 +76,8 @@ function alike(drafts: readonly Draft[]): [Draft, ...Draft[]][] {
       draft.origin === 'fix'
         ? draft.evidence.map(({ session, event }) => `event ${session} ${event ?? ''}`)
         : [];
-    const keys = [...ownKeys, ...cited];
+    const step = draft.origin === 'fix' ? (FIRST_STEP.exec(draft.text) ?? []) : [];
+    const keys = [...ownKeys, ...cited, ...step];
     const candidates = draft.repeats ? [] : distinct(keys.flatMap((key) => byKey.get(key) ?? []));
     const group = candidates.find(
       (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,

@@ -70,6 +70,29 @@ describe('a mistake in two sessions is a lesson', () => {
     ]);
   });
 
+  test("a lint rule's message, without what is particular to each occasion", () => {
+    const lint = (message) => [
+      fail('ruff check', `a.py:1:8: F401 ${message}`, { kinds: ['lint'] }),
+    ];
+    const [{ text }] = lessonsOf(
+      lint('`os` imported but unused'),
+      lint('`re` imported but unused'),
+    );
+    expect(text).toContain('reports: "… imported but unused".');
+  });
+
+  test('two errors with one cure', () => {
+    const cured = (error) => [
+      fail('bun run build', error),
+      run('bun install'),
+      run('bun run build'),
+    ];
+    const errors = ['sh: turbo: command not found', 'sh: tsc: command not found'];
+    expect(lessonsOf(...[...errors, ...errors].map(cured))).toMatchObject([
+      { text: expect.stringContaining('run `bun install` first. (Seen 4 times in 4 sessions.)') },
+    ]);
+  });
+
   test('a missing path, with the one that was meant', () => {
     expect(twice(missing('ci/lint.yml'), { kind: 'read', path: 'ci/lint.yaml' })).toEqual([
       'There is no `ci/lint.yml`; use `ci/lint.yaml`. (Seen 2 times in 2 sessions.)',

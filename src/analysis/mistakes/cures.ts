@@ -8,7 +8,7 @@ import { parseCommand } from '../../shell/parse.js';
 import type { Segment } from '../../shell/segment.js';
 import { FAILED_TEST } from '../commands/signals.js';
 import { accountsFor, dodges } from '../loops/remedies.js';
-import { type Complaint, complaintOf } from './faults.js';
+import { complaintOf, endpointOf, type Complaint } from './faults.js';
 import type { Cure } from './sighting.js';
 
 type Run = EventOf<'command'>;
@@ -18,6 +18,7 @@ const MOST_STEPS = 2;
 const MOST_WORDS_CHANGED = 6;
 const LONGEST_QUOTED = 120;
 const ALIKE = 0.5;
+const SAME_RESOURCE = 0.8;
 /** These change what is printed, or for how long it is waited for. */
 const INCIDENTAL =
   /^(?:-v+|--verbose|-q|--quiet|-s|--silent|--no-color|-count=1|-?-timeout.*|timeout|\d+m?s?)$/;
@@ -88,11 +89,23 @@ function cureBy(
   const error = `${complaint.line}\n${run.output?.slice(run.output.indexOf(complaint.line)) ?? ''}`;
   const telling = distinct(steps.filter((step) => accountsFor(step, error)));
   const named = telling.length > 0 ? telling : distinct(steps);
-  const change = changeBetween(wordsOf(run, complaint.segment), wordsOf(rerun, retry), complaint);
+  const change =
+    otherEndpoint(complaint, retry) ??
+    changeBetween(wordsOf(run, complaint.segment), wordsOf(rerun, retry), complaint);
   if (change && (change.isExplained || telling.length === 0)) return change;
   if (named.length === 0 || named.length > MOST_STEPS || !named.every(isQuotable)) return undefined;
   const advice = `run ${named.map((step) => `\`${step}\``).join(' and ')} first`;
   return { advice, key: advice, isExplained: telling.length > 0 };
+}
+
+/** An address with much the same parts, whatever else of the request changed. */
+function otherEndpoint({ fault, culprit }: Complaint, retry: Segment): Cure | undefined {
+  const [endpoint] = retry.args.filter((arg) => /^\S*\/\S*$/.test(arg)).map(endpointOf);
+  if (fault !== 'http' || !culprit || !endpoint || endpoint === culprit) return undefined;
+  const partsOf = (address: string) => new Set(address.split('/'));
+  if (overlap(partsOf(endpoint), partsOf(culprit)) < SAME_RESOURCE) return undefined;
+  const advice = `use \`${endpoint}\`, not \`${culprit}\``;
+  return isQuotable(endpoint + culprit) ? { advice, key: advice, isExplained: true } : undefined;
 }
 
 /** With the variables that are set for it. */

@@ -149,7 +149,7 @@ function keyOf({ line, fault, segment }: Found): string | undefined {
 }
 
 /** An address with stars for its ids. */
-function endpointOf(address: string): string {
+export function endpointOf(address: string): string {
   return address.replace(/\?.*/, '').replace(/(?<=\/)(?:\d+|\$\{?\w+\}?)(?=\/|$)/g, '*');
 }
 

@@ -1,5 +1,6 @@
 /** Gathers the sightings of many sessions into the mistakes that recur. */
 import { distinct, groupBy } from '../../base/groups.js';
+import { byTime } from '../../events/schema.js';
 import type { Cure, Sighting } from './sighting.js';
 
 export interface SessionSightings<Session> {
@@ -27,12 +28,24 @@ export function recurringMistakes<Session>(
       if (!occasions.has(occasion)) occasions.set(occasion, { ...each, session });
     }
   }
-  return [...groupBy(occasions.values(), ({ key }) => key)].flatMap(([key, sightings]) => {
-    const sessions = distinct(sightings.map(({ session }) => session));
-    const cure = bestCure(sightings);
-    const isMistake = sightings.some(({ kind, fault }) => kind !== 'error' || fault) || cure;
-    return sessions.length > 1 && isMistake ? { key, sightings, sessions, cure } : [];
+  const mistakes = [...groupBy(occasions.values(), ({ key }) => key)].flatMap(
+    ([key, sightings]) => {
+      const sessions = distinct(sightings.map(({ session }) => session));
+      const cure = bestCure(sightings);
+      const isMistake = sightings.some(({ kind, fault }) => kind !== 'error' || fault) || cure;
+      return sessions.length > 1 && isMistake ? { key, sightings, sessions, cure } : [];
+    },
+  );
+  return [...groupBy(mistakes, causeOf).values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const sightings = [first, ...others].flatMap((each) => each.sightings).sort(byTime);
+    return { ...first, sightings, sessions: distinct(sightings.map(({ session }) => session)) };
   });
+}
+
+/** Errors of one program that have one cure are one mistake. It keeps the key of the oldest. */
+function causeOf({ key, sightings: [first], cure }: RecurringMistake<unknown>): string {
+  return cure && first?.kind === 'error' ? `${first.call?.split(' ')[0] ?? ''} ${cure.key}` : key;
 }
 
 /** The one that worked in most sessions. One that nothing explains must have worked in two. */

@@ -1,10 +1,10 @@
 /** What a machine saw fits a template. */
 import { distinct, groupBy } from '../../base/groups.js';
-import { counted, CUT_MARK, listed, oneLine } from '../../base/text.js';
+import { counted, listed, oneLine } from '../../base/text.js';
 import type { Category } from '../drafts/draft.js';
-import { addressesReader } from '../loops/error-causes.js';
 import { signatureOf } from '../loops/signature.js';
 import { EMPTY_GLOB_KEY, FAILED_CD_KEY } from './faults.js';
+import { findingsOf } from './findings.js';
 import type { RecurringMistake } from './recurring.js';
 import type { Sighting } from './sighting.js';
 
@@ -48,22 +48,18 @@ export function wordMistake(mistake: Mistake): WordedMistake {
 function lintLesson({ sightings, cure }: Mistake): WordedMistake {
   const [rule = ''] = commonest(sightings, 'subject');
   const [linter = ''] = commonest(sightings, 'call');
-  // Linters say "never used" and "always true", which are no orders to their reader.
-  const messages = commonest(sightings, 'message').filter(
-    (message) => !addressesReader(message.replace(/\b(?:never|always)\b/gi, '')),
-  );
-  // The shortest has the least that is particular to its occasion.
-  const whole = messages.filter((each) => !each.endsWith(CUT_MARK));
-  const message = whole.sort((a, b) => a.length - b.length)[0] ?? messages[0];
+  const { findings, isVaried } = findingsOf(sightings);
   const paths = kindsOfFile(sightings.flatMap(({ file }) => file ?? []));
   const what = paths.length > 0 ? `${listed(paths, MOST_TRIGGERS)} files` : 'code';
+  const quoted = findings.map((finding) => `"${oneLine(finding, QUOTED)}"`).join(' or ');
   const sentences = [
-    `Write ${what} to pass the lint rule \`${rule}\`, which \`${linter}\` enforces.`,
-    message ? ` Avoid findings such as "${oneLine(message, QUOTED).replace(/\.$/, '')}".` : '',
-    cure ? ` For example, ${cure.advice}.` : '',
+    `In ${what}, avoid what the lint rule \`${rule}\` reports${quoted && `: ${quoted}`}.`,
+    cure ? `For example, ${cure.advice}.` : [],
+    `\`${linter}\` fails on it.`,
   ];
   const onCommands = paths.length > 0 ? [] : [linter];
-  return { text: sentences.join(''), category: 'workflow', onCommands, paths };
+  const severity = (isVaried || findings.length === 0) && !cure ? 'low' : undefined;
+  return { text: sentences.flat().join(' '), category: 'workflow', onCommands, paths, severity };
 }
 
 /** Patterns for the kinds of file that broke a rule, and for tests alone where only they did. */
@@ -122,7 +118,8 @@ function errorLesson({ key, sightings, cure }: Mistake): WordedMistake {
     const what = blamed
       ? `\`${blamed}\` with \`${call}\``
       : `\`${call}\` without checking how it is called`;
-    return { ...lesson, paths: [], text: `Do not use ${what}: it ${failure}.` };
+    const severity = blamed ? undefined : 'low';
+    return { ...lesson, paths: [], text: `Do not use ${what}: it ${failure}.`, severity };
   }
   const text = `\`${call}\` often ${failure} here. If it does, find the cause or tell the user, and do not just run it again.`;
   return { ...lesson, paths: [], text, severity: 'low' };

@@ -15,7 +15,9 @@ export function subjectTest(
   weightOf: (term: string) => number,
 ): (sighting: Sighting) => boolean {
   const { repeats, signature, text } = learning;
-  if (repeats) return ({ key }) => key === repeats.mistake;
+  if (repeats) {
+    return ({ key, cure }) => key === repeats.mistake || (!!cure && text.includes(cure.advice));
+  }
   const mentions = mentionsIn(text);
   const words = new Set(mentions.words.map((word) => word.toLowerCase()));
   const paths = [...mentions.paths, ...learning.paths].map((path) => path.replace(/\/$/, ''));
