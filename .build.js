@@ -122,9 +122,12 @@ async function buildLoadable(entry, name, options) {
     /[\u0080-\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  writeFileSync(join(outdir, name), `(function (module, require) {${ascii}\n})`);
+  writeFileSync(join(outdir, name), `(function (module, require, __dirname) {${ascii}\n})`);
   return result;
 }
+
+// Every hook runs this, from the code cache.
+await buildLoadable('src/hook/log.ts', 'hook.cjs');
 
 // Guards need the shell parser, but only for the few commands that may break one.
 await buildLoadable('src/memory/recall/shell-action.ts', 'shell-action.cjs');

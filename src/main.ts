@@ -1,11 +1,13 @@
 /**
- * The installed program. A hook runs on every tool call, so `log` is answered from this small
- * bundle, and only other commands load the command-line framework.
+ * The installed program. A hook runs on every tool call, so `log` is answered from a small bundle,
+ * and only other commands load the command-line framework. This file alone has no code cache.
  */
 import { join } from 'node:path';
-import { DEFAULT_AGENT } from './agents/hook-registry.js';
 import type * as CommandLine from './cli/main.js';
-import { log, type LogRequest } from './hook/log.js';
+import { captureIsOff } from './config/environment.js';
+import { loadBundle } from './config/load-bundle.js';
+import type * as Hook from './hook/log.js';
+import type { LogRequest } from './hook/log.js';
 
 /** Lenient, since a usage error would show up in the agent on every tool call. */
 function logRequest(args: readonly string[]): LogRequest | undefined {
@@ -22,11 +24,19 @@ function logRequest(args: readonly string[]): LogRequest | undefined {
   }
   const [command, event] = words;
   if (command !== 'log' || event === undefined) return undefined;
-  return { ...request, event, agent: request.agent ?? DEFAULT_AGENT };
+  return { ...request, event };
+}
+
+async function runHook(request: LogRequest): Promise<void> {
+  const purpose = /^[A-Za-z]{1,30}$/.test(request.event) ? `log-${request.event}` : 'log';
+  const options = { maySave: !captureIsOff() };
+  const { log } = loadBundle(join(__dirname, 'hook.cjs'), purpose, options) as typeof Hook;
+  await log(request);
+  // Work that missed its deadline must not keep the agent waiting.
+  process.exit();
 }
 
 async function runCommand(args: readonly string[]): Promise<void> {
-  const { loadBundle } = await import('./config/load-bundle.js');
   const [word = ''] = args[0] === '-C' ? args.slice(2) : args;
   const onlyExplains = args.includes('--help') || args.includes('-h');
   const purpose = /^[a-z][a-z-]*$/.test(word) && !onlyExplains ? word : 'help';
@@ -36,6 +46,5 @@ async function runCommand(args: readonly string[]): Promise<void> {
 
 const args = process.argv.slice(2);
 const request = logRequest(args);
-// Work that missed its deadline must not keep the agent waiting.
-if (request) void log(request).then(() => process.exit());
+if (request) void runHook(request);
 else void runCommand(args);

@@ -1,7 +1,7 @@
 import { statSync, writeSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Borrower, HookCall } from '../agents/hook-protocol.js';
-import { HOOK_PROTOCOLS } from '../agents/hook-registry.js';
+import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../agents/hook-registry.js';
 import { messageOf } from '../base/errors.js';
 import { asObject, isObject } from '../base/json.js';
 import { readIfPresent, unlessMissing } from '../base/private-files.js';
@@ -25,13 +25,14 @@ import { type Payload, readPayload } from './read-payload.js';
 
 export interface LogRequest {
   event: string;
-  agent: string;
+  agent?: string;
   /** From `-C`; overrides where the agent says it is. */
   directory?: string;
 }
 
 /** A call of the hook that names its session. */
 interface Delivery extends LogRequest {
+  agent: string;
   id: string;
   call: HookCall;
   payload: Payload;
@@ -64,17 +65,17 @@ export async function log(request: LogRequest): Promise<void> {
   else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
 }
 
-function isPromptHook({ agent, event }: LogRequest): boolean {
+function isPromptHook({ agent = DEFAULT_AGENT, event }: LogRequest): boolean {
   return HOOK_PROTOCOLS.get(agent)?.describe(event, {}, process.env).phase === 'prompt';
 }
 
 /** Undefined outside a repository, for a payload that was set aside, and for another agent's. */
 async function receive(request: LogRequest): Promise<Delivery | undefined> {
-  const { event, directory } = request;
+  const { event, directory, agent: named = DEFAULT_AGENT } = request;
   const payload = readPayload();
   const fields = asObject(payload.value);
-  const borrower = HOOK_PROTOCOLS.get(request.agent)?.borrower?.(fields, process.env);
-  const agent = borrower?.agent ?? request.agent;
+  const borrower = HOOK_PROTOCOLS.get(named)?.borrower?.(fields, process.env);
+  const agent = borrower?.agent ?? named;
   const call = HOOK_PROTOCOLS.get(agent)?.describe(event, fields, process.env);
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
   if (!checkout || (borrower && !standsIn(borrower, checkout))) return undefined;

@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text.js';
-import { doesWork } from '../../shell/kinds/calls.js';
 import { segmentKinds } from '../../shell/kinds/classify.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
 
 /** Where output goes does not change what was run. */

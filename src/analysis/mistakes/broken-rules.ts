@@ -1,7 +1,8 @@
 import type { EventOf, SessionEvent } from '../../events/schema.js';
-import { callName, doesWork } from '../../shell/kinds/calls.js';
+import { callName } from '../../shell/kinds/calls.js';
 import { segmentKinds } from '../../shell/kinds/classify.js';
 import { PROGRAM_KINDS } from '../../shell/kinds/programs.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import { categoryOf } from '../summary/categories.js';
 import { type LintFinding, lintFindings } from './lint-findings.js';

@@ -2,8 +2,9 @@
 import { distinct } from '../../base/groups.js';
 import { overlap } from '../../base/terms.js';
 import type { EventOf, SessionEvent } from '../../events/schema.js';
-import { callName, doesWork } from '../../shell/kinds/calls.js';
+import { callName } from '../../shell/kinds/calls.js';
 import { segmentKinds } from '../../shell/kinds/classify.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Segment } from '../../shell/segment.js';
 import { FAILED_TEST } from '../commands/signals.js';

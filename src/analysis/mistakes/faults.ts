@@ -1,8 +1,8 @@
 /** Finds the line of a command's output that blames how it was run, and not the code that it ran. */
 import { wordSet } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
-import { doesWork } from '../../shell/kinds/calls.js';
 import { checkKinds } from '../../shell/kinds/classify.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Segment } from '../../shell/segment.js';
 import {

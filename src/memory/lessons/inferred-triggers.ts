@@ -1,7 +1,8 @@
 import { termsOf } from '../../base/terms.js';
 import { baseName } from '../../base/text.js';
 import { opensTurn, type SessionEvent } from '../../events/schema.js';
-import { callName, doesWork } from '../../shell/kinds/calls.js';
+import { callName } from '../../shell/kinds/calls.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Fields } from '../../store/memory/fields.js';
 import type { LearningInput } from '../input.js';

@@ -1,6 +1,6 @@
 /** The part of guards and triggers that needs the shell parser. Hooks load it as a bundle of its own. */
 import { fileChanges } from '../../shell/files/changes.js';
-import { doesWork } from '../../shell/kinds/calls.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import { commandLine, type Locate, matchesCommand } from '../../shell/patterns/command-pattern.js';
 

@@ -1,5 +1,6 @@
 /** Which lessons a tool call brings. Hooks and `drift` both ask here. */
 import { matchesPath } from '../../base/glob/path-pattern.js';
+import { doesWork } from '../../shell/kinds/work.js';
 import { matchesForCalls, matchesForContent, matchesForEdit } from './cues.js';
 import { mayBreak } from './guards.js';
 import { type Match, matchesForPath } from './select.js';
@@ -22,6 +23,8 @@ export interface Triggered extends Match {
 
 /** Where one simple command may end. Only the parser can tell, and it is slow to load. */
 const MAY_END_CALL = /[;|&\n]+/;
+/** A redirection to a file, or an edit in place. */
+const WRITES = /^(?:>|-i)/;
 const COMMAND_READ = 2000;
 
 /** The named triggers first. `readShell` is called only for a command that may bring a lesson which `isDue`. */
@@ -66,7 +69,8 @@ async function forCommand(
   const roughCalls = command
     .slice(0, COMMAND_READ)
     .split(MAY_END_CALL)
-    .map((call) => call.match(/[^\s'"()]+/g) ?? []);
+    .map((call): string[] => call.match(/[^\s'"()]+/g) ?? [])
+    .filter(mayDoWork);
   const mayHaveCues = hasCues && matchesForCalls(table, roughCalls).some(isDue);
   if (likely.length === 0 && !mayHaveCues) return [];
   const shell = await readShell(command);
@@ -81,4 +85,10 @@ function matchesForName(table: RecallTable, path: string): Match[] {
     .flatMap((name) => table.get(`named ${name}`) ?? [])
     .filter(([, pattern]) => matchesPath(pattern, path))
     .map(([note]) => ({ note, score: 1, why: `names ${path}` }));
+}
+
+/** Most calls only look around, and those bring no plain lesson. */
+function mayDoWork([program = '', ...args]: readonly string[]): boolean {
+  const writes = args.some((arg) => WRITES.test(arg));
+  return writes || doesWork({ program, args, captured: false });
 }

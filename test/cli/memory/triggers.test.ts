@@ -33,7 +33,7 @@ test('a plain lesson comes for the commands, files and identifiers in its text',
   expect(told(hooks.mayWrite('src/cart.js', 'console.log(total);'))).toContain(logger);
 });
 
-test.skip('--when says when a lesson applies, to the agent and to recall', () => {
+test('--when says when a lesson applies, to the agent and to recall', () => {
   const repo = new World().repo();
   learn(repo, 'Take a snapshot first', '--when', 'upgrading Postgres');
   expect(hooksOf(repo).prompt('Move us to Postgres 17')).toContain(
