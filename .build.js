@@ -132,8 +132,8 @@ await buildLoadable('src/hook/log.ts', 'hook.cjs');
 // Guards need the shell parser, but only for the few commands that may break one.
 await buildLoadable('src/memory/recall/shell-action.ts', 'shell-action.cjs');
 
-// The prompt hook needs an HTTP client only where the user has named an embeddings endpoint.
-await buildLoadable('src/memory/recall/by-meaning.ts', 'by-meaning.cjs');
+// Only the prompt hook matches a prompt, by its words or with a model.
+await buildLoadable('src/memory/recall/for-prompt.ts', 'for-prompt.cjs');
 
 // Only the prompt hook weighs a person's words.
 await buildLoadable('src/analysis/corrections/likely.ts', 'corrections.cjs');

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { backstoryHome } from './environment.js';
 import type { Settings } from './schema.js';
 
 /** A local, OpenAI-compatible endpoint. */
@@ -35,4 +37,13 @@ export function embeddingsFrom(own: readonly Settings['embeddings'][]): {
   const base = url.pathname.replace(/\/+$/, '') || '/v1';
   url.pathname = base.endsWith('/embeddings') ? base : `${base}/embeddings`;
   return { embeddings: { url: url.href, model, similarity } };
+}
+
+/** The model that `embeddings install` has compiled. That it is there is the only switch. */
+export function installedModelPath(): string {
+  return join(backstoryHome(), 'embeddings', 'model');
+}
+
+export function modelHub(): string {
+  return (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
 }

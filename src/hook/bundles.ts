@@ -1,7 +1,7 @@
 /** What only some hooks need is in bundles of its own, which the others never parse. */
 import { join } from 'node:path';
 import type * as Corrections from '../analysis/corrections/likely.js';
-import type * as ByMeaning from '../memory/recall/by-meaning.js';
+import type * as ForPrompt from '../memory/recall/for-prompt.js';
 import type * as ShellActions from '../memory/recall/shell-action.js';
 import type * as SlowWork from './slow-work.js';
 
@@ -9,8 +9,8 @@ export async function slowWork(): Promise<typeof SlowWork> {
   return (await bundleBeside('slow-work.cjs', 'hook')) as typeof SlowWork;
 }
 
-export async function byMeaning(): Promise<typeof ByMeaning> {
-  return (await bundleBeside('by-meaning.cjs', 'meaning')) as typeof ByMeaning;
+export async function forPrompt(): Promise<typeof ForPrompt> {
+  return (await bundleBeside('for-prompt.cjs', 'prompt')) as typeof ForPrompt;
 }
 
 export async function corrections(): Promise<typeof Corrections> {

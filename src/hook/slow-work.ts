@@ -9,12 +9,18 @@ import type { Decision } from '../memory/lessons/codes.js';
 import { decide } from '../memory/lessons/decide.js';
 import { Memory } from '../memory/memory.js';
 import { buildTable } from '../memory/recall/build.js';
+import { currentSubjects } from '../memory/recall/build-subjects.js';
 import { openingSections, type Section } from '../memory/recall/opening.js';
+import type { Subjects } from '../memory/recall/subjects.js';
 import type { RecallTable } from '../memory/recall/table.js';
 
 export async function buildRecallTable(workTree: string): Promise<RecallTable> {
   const { learnings } = await Memory.asStored(new Backstory(await Repository.open(workTree)));
   return buildTable(learnings);
+}
+
+export async function buildSubjects(workTree: string): Promise<Subjects> {
+  return currentSubjects(new Backstory(await Repository.open(workTree)));
 }
 
 export function opening(workTree: string, session: SessionKey): Promise<Section[]> {

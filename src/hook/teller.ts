@@ -4,11 +4,12 @@ import type { Reminder } from '../capture/spool.js';
 import { sessionSlug } from '../events/session-key.js';
 import { compose, noteText, type Injection } from '../memory/recall/injection.js';
 import * as select from '../memory/recall/select.js';
+import { mayHaveSessions } from '../memory/recall/stamp.js';
 import { startOf } from '../memory/recall/start.js';
 import { RecallTable, type Note } from '../memory/recall/table.js';
 import { Told } from '../memory/recall/told.js';
 import { triggeredBy, type Triggered } from '../memory/recall/triggers.js';
-import { byMeaning, shellActions, slowWork } from './bundles.js';
+import { forPrompt, shellActions, slowWork } from './bundles.js';
 import { givenNotice, savedNotice } from './notices.js';
 import { asksAgent } from './nudge.js';
 import { pathsIn, type Recalled, type Situation } from './situation.js';
@@ -17,6 +18,8 @@ type MomentOf<Kind> = Extract<Moment, { kind: Kind }>;
 
 /** Noted as told, so that a resumed session does not hear of its branch and work a second time. */
 const OPENING = 'opening';
+/** Noted as told with the one line that points to an earlier session. */
+const POINTED = 'pointed';
 const CONTENT_READ = 50_000;
 const HELD = 'Held once by a lesson in Backstory, so that you read it first:';
 const AFTER_HOLD = 'If the call is still right, make it again.';
@@ -48,14 +51,19 @@ export class Teller {
   }
 
   async atPrompt(prompt: string): Promise<Recalled | undefined> {
-    const { situation, table } = this;
-    if (table.about.notes === 0) return undefined;
-    let matches = select.matchesForPrompt(table, prompt);
-    if (table.about.embeddings) {
-      const request = { commonDir: situation.checkout.commonDir, prompt };
-      ({ matches } = await (await byMeaning()).withMeaning(table, matches, request));
-    }
-    return this.tell('prompt', matches, select.NOTES_PER_PROMPT);
+    const { table, told } = this;
+    const { checkout: place, session } = this.situation;
+    const hasSessions = mayHaveSessions(place);
+    if (table.about.notes === 0 && !hasSessions) return undefined;
+    const { answerFor, readSubjects } = await forPrompt();
+    // Without them the lessons must still be given.
+    const build = async () =>
+      (await slowWork()).buildSubjects(place.workTree).catch(() => undefined);
+    const subjects = hasSessions ? (readSubjects(place) ?? (await build())) : undefined;
+    const request = { place, prompt, subjects, session, told: told.read() };
+    const answer = await answerFor(table, { ...request, mayPoint: !told.read().has(POINTED) });
+    if (answer.session) told.add([POINTED]);
+    return this.give('prompt', answer);
   }
 
   async beforeCall(moment: MomentOf<'before-tool'>): Promise<Recalled | undefined> {
@@ -123,9 +131,9 @@ export class Teller {
     };
   }
 
-  private tell(trigger: Reminder['trigger'], matches: readonly select.Match[], atMost?: number) {
+  private tell(trigger: Reminder['trigger'], matches: readonly select.Match[]) {
     if (matches.length === 0) return undefined;
-    return this.give(trigger, compose(this.table, matches, { atMost, told: this.told.read() }));
+    return this.give(trigger, compose(this.table, matches, { told: this.told.read() }));
   }
 
   private give(trigger: Reminder['trigger'], { items, context }: Injection): Recalled | undefined {

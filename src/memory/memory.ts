@@ -19,8 +19,7 @@ import { Ledger } from './ledger.js';
 import type { SavedResult } from './lessons/save.js';
 import { type LearningFilter, type LearningView, listLearnings, viewsOf } from './listing.js';
 import { buildTable } from './recall/build.js';
-import { compose, fitsBudget, type Injection } from './recall/injection.js';
-import { matchesForPrompt, NOTES_PER_PROMPT } from './recall/select.js';
+import { fitsBudget, type Injection } from './recall/injection.js';
 import { recallStamp, tablePath } from './recall/stamp.js';
 import { RecallTable } from './recall/table.js';
 import { CheckoutFiles } from './staleness.js';
@@ -229,13 +228,18 @@ export class Memory {
   /** Exactly what a hook would inject for this prompt, in a context that has been told nothing yet. */
   async recall(prompt: string): Promise<Injection> {
     if (recallIsOff()) return { items: [], context: '' };
-    const table = await this.table();
-    const { withMeaning } = await import('./recall/by-meaning.js');
-    const { commonDir } = this.clone.repository;
-    const request = { commonDir, prompt, deadlineMs: EMBEDDING_DEADLINE_MS };
-    const { matches, problem } = await withMeaning(table, matchesForPrompt(table, prompt), request);
-    if (problem) this.clone.warn(`Not every learning was ranked by meaning: ${problem}.`);
-    return compose(table, matches, { atMost: NOTES_PER_PROMPT });
+    const { answerFor } = await import('./recall/for-prompt.js');
+    const { currentSubjects } = await import('./recall/build-subjects.js');
+    return answerFor(await this.table(), {
+      place: this.clone.repository,
+      prompt,
+      subjects: await currentSubjects(this.clone),
+      session: this.clone.agent?.session,
+      mayPoint: true,
+      deadlineMs: EMBEDDING_DEADLINE_MS,
+      onProblem: (problem) =>
+        this.clone.warn(`Not every learning was ranked by meaning: ${problem}.`),
+    });
   }
 
   /** @internal */

@@ -39,8 +39,14 @@ export function sessionPassages(record: SessionRecord, events: readonly SessionE
   return [...new Map(all.map((each) => [`${each.source} ${each.text}`, each])).values()];
 }
 
-export function learningPassages({ text, tags, paths, guard }: Learning): Passage[] {
-  const labels = [...tags, ...paths, ...(guard?.commands ?? []), ...(guard?.paths ?? [])];
+export function learningPassages({ text, when, tags, paths, guard }: Learning): Passage[] {
+  const labels = [
+    ...(when ? [when] : []),
+    ...tags,
+    ...paths,
+    ...(guard?.commands ?? []),
+    ...(guard?.paths ?? []),
+  ];
   return cut('learning', labels.length > 0 ? `${text} (${labels.join(', ')})` : text);
 }
 

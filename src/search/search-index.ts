@@ -32,6 +32,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, version TEXT, subject TEXT, gist TEXT);
   CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, terms TEXT, passages TEXT);
+  CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY, whole BLOB, passages BLOB);
   CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5(
     strong, fair, weak, tokenize = ascii, detail = column, content = '', contentless_delete = 1);
   CREATE TABLE IF NOT EXISTS vocabulary (term TEXT PRIMARY KEY, passages INTEGER) WITHOUT ROWID;`;
@@ -41,6 +42,12 @@ const TOTALS = { passages: ' passages', entries: ' entries', length: ' length' }
 
 const GIST_LENGTH = 1000;
 const IN_GIST = ['learning', 'intent', 'prompt', 'plan'];
+
+/** Packed, from the installed model. */
+export interface EntryVectors {
+  whole: Buffer;
+  passages: Buffer;
+}
 
 /** The tables of the search cache. What they hold was validated on its way in. */
 export class SearchIndex {
@@ -88,7 +95,7 @@ export class SearchIndex {
   remove(key: string): void {
     for (const [id] of this.rows<[number]>('SELECT id FROM entries WHERE key = ?', key)) {
       this.count(this.terms(id), -1);
-      for (const table of ['entries', 'bodies', 'postings']) {
+      for (const table of ['entries', 'bodies', 'vectors', 'postings']) {
         this.run(`DELETE FROM ${table} WHERE rowid = ?`, BigInt(id));
       }
     }
@@ -140,6 +147,32 @@ export class SearchIndex {
   gists(kind: Subject['kind'], limit: number): [number, string][] {
     const sql = 'SELECT id, gist FROM entries WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?';
     return this.rows(sql, ...idRange(kind), limit);
+  }
+
+  /** Drops the vectors of any other model. `id` is empty for none. */
+  useModel(id: string): void {
+    if ((this.note('model') ?? '') === id) return;
+    this.run('DELETE FROM vectors');
+    this.setNote('model', id);
+  }
+
+  /** Of the last added entries, by id. Null for one that has none yet. */
+  wholeVectors(kind: Subject['kind'], limit: number): [number, Buffer | null][] {
+    const sql = `SELECT id, whole FROM entries LEFT JOIN vectors USING (id)
+      WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?`;
+    return this.rows(sql, ...idRange(kind), limit);
+  }
+
+  vectors(id: number): EntryVectors | undefined {
+    const [row] = this.rows<[Buffer, Buffer]>(
+      'SELECT whole, passages FROM vectors WHERE id = ?',
+      id,
+    );
+    return row && { whole: row[0], passages: row[1] };
+  }
+
+  putVectors(id: number, { whole, passages }: EntryVectors): void {
+    this.run('INSERT INTO vectors VALUES (?, ?, ?)', id, whole, passages);
   }
 
   subject(id: number): Subject {

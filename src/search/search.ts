@@ -11,6 +11,8 @@ import { catchUpLearnings, catchUpSessions, type OnProgress } from './catch-up.j
 import { withSearchIndex } from './database.js';
 import type { IndexedLearning } from './entry.js';
 import { hitOf, type SearchHit } from './hits.js';
+import { LocalModel } from './local-model/local-model.js';
+import { withModel } from './local-model/rank-by-meaning.js';
 import { queryOf, rank, type Admits, type Ranked } from './rank.js';
 import type { SearchIndex } from './search-index.js';
 
@@ -49,7 +51,7 @@ export async function searchWith(
   }: { learnings: LearningSource; config: Config; hides: Hides | undefined },
 ): Promise<SearchHit[]> {
   const { repository } = clone;
-  const { limit = DEFAULT_LIMIT } = options;
+  const { limit = DEFAULT_LIMIT, onProgress } = options;
   if (!(limit >= 1)) throw new UsageError(`The limit must be 1 or more, not ${limit}.`);
   const isWanted = admission(options, await recordFilter(options, repository));
   const admits: Admits = async (subject) =>
@@ -60,16 +62,30 @@ export async function searchWith(
   warnings.forEach(warn);
 
   const folder = repository.privatePath('cache', 'search');
-  return withSearchIndex(folder, async (index) => {
-    await catchUpSessions(index, repository, snapshot, options.onProgress);
+  const model = LocalModel.open((problem) => warn(`Nothing was ranked by meaning: ${problem}.`));
+  const searching = withSearchIndex(folder, async (index) => {
+    await catchUpSessions(index, repository, snapshot, onProgress);
     await catchUpLearnings(index, learnings.stamp, learnings.read);
+    index.useModel(model?.id ?? '');
     const query = queryOf(index, words);
     let ranked = await rank(index, query, limit, admits);
+    if (model) {
+      const request = { model, words, query, limit, admits, onProgress };
+      ranked = await withModel(index, ranked, { ...request, newest: COMPARED_BY_MEANING });
+    }
     if (embeddings) {
-      ranked = await withMeaning(index, ranked, { embeddings, folder, words, limit, admits, warn });
+      ranked = await withEndpoint(index, ranked, {
+        embeddings,
+        folder,
+        words,
+        limit,
+        admits,
+        warn,
+      });
     }
     return ranked.slice(0, limit).map((each) => hitOf(index, each, query));
   });
+  return searching.finally(() => model?.close());
 }
 
 function admission(options: SearchOptions, { accepts, file, since = '' }: RecordFilter): Admits {
@@ -95,7 +111,7 @@ function admission(options: SearchOptions, { accepts, file, since = '' }: Record
   };
 }
 
-interface MeaningRequest {
+interface EndpointRequest {
   embeddings: Embeddings;
   folder: string;
   words: string;
@@ -104,7 +120,7 @@ interface MeaningRequest {
   warn: (warning: string) => void;
 }
 
-async function withMeaning(index: SearchIndex, byWords: Ranked[], request: MeaningRequest) {
+async function withEndpoint(index: SearchIndex, byWords: Ranked[], request: EndpointRequest) {
   const { embeddings, folder, words, limit, admits, warn } = request;
   const { fuse, nearest } = await import('./semantic/nearest.js');
   const { ids, problem } = await nearest({

@@ -58,6 +58,7 @@ export const CLONE_FILES = {
   'cache/judged/': file('build', 'dropped', "Today's intent, type and risk of older sessions"),
   'cache/drafts': file('build', 'dropped', 'The learnings that sessions propose'),
   'cache/mistakes': file('build', 'dropped', 'What went wrong in each of the newest sessions'),
+  'cache/subjects/': file('build', 'dropped', 'What the newest sessions were asked, for hooks'),
   'cache/assist/': file('build', 'dropped', 'What a model has answered'),
   'cache/replies': file('build', 'dropped', 'Token counts'),
   'cache/memory': file('build', 'dropped by a purge', 'Learnings and work'),
@@ -88,6 +89,7 @@ export const HOME_FILES = {
   'pulled/': file('stable', 'pruned', 'What `pull` staged, unredacted'),
   'weekly/': file('stable', 'pruned', 'What `weekly --global` saved'),
   'report.html': file('none', 'dropped', 'The last `report --global`'),
+  'embeddings/': file('stable', 'kept', 'The model that `embeddings install` compiled'),
   'cache/code/': file('build', 'kept', "The program's compiled code"),
 } satisfies Record<string, LocalFile>;
 

@@ -30,6 +30,7 @@ import { GuardPrCommand } from './review/guard.js';
 import { ReviewCommand } from './review/review.js';
 import { WhyCommand } from './review/why.js';
 import { CompleteCommand, CompletionCommand } from './setup/completion.js';
+import { EmbeddingsInstallCommand, EmbeddingsOffCommand } from './setup/embeddings.js';
 import { InitCommand } from './setup/init.js';
 import { UninstallCommand } from './setup/uninstall.js';
 import { BackgroundCommand, PrePushCommand } from './share/background.js';
@@ -44,6 +45,8 @@ export const COMMANDS: readonly AnyCommand[] = [
   CheckCommand,
   AuditCommand,
   CompletionCommand,
+  EmbeddingsInstallCommand,
+  EmbeddingsOffCommand,
   UninstallCommand,
   ImportCommand,
   PullCommand,

@@ -1,6 +1,6 @@
 import { lastPlainName } from '../../base/glob/path-pattern.js';
 import { distinct } from '../../base/groups.js';
-import { termsOf } from '../../base/terms.js';
+import { shortHash } from '../../base/hash.js';
 import { compareText } from '../../base/text.js';
 import type { Embeddings } from '../../config/embeddings.js';
 import { sessionSlug } from '../../events/session-key.js';
@@ -11,13 +11,7 @@ import { cluesOf } from '../guards/clues.js';
 import type { Usage } from '../usage.js';
 import { cueRows, isPlain, namedPaths, termsEverywhere } from './cue-rows.js';
 import { type Note, RecallTable, type Rows, type SavedLesson } from './table.js';
-import { termWeigher } from './vocabulary.js';
-
-const TAG_WEIGHT = 1.5;
-/** A note with more terms than this would otherwise match many prompts by chance. */
-const USUAL_TERMS = 25;
-/** Among a handful of notes every term is rare. This many more are imagined that lack it. */
-const IMAGINED_NOTES = 30;
+import { termRows } from './term-rows.js';
 
 const RECURRING_AT_START = 6;
 
@@ -82,6 +76,7 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
     budget,
     embeddings,
     notes: notes.length,
+    wording: shortHash(JSON.stringify(notes.map(({ text, when }) => [text, when])), 16),
     asksAgent,
     hasCommands: lists.has('commands'),
     hasCues: notes.some(isPlain),
@@ -128,30 +123,4 @@ function byImportance(usage: Usage): (a: Learning, b: Learning) => number {
     nearness(b) - nearness(a) ||
     compareText(b.updatedAt, a.updatedAt) ||
     compareText(a.id, b.id);
-}
-
-/** A term's weight is about 1 where it is rare among the notes and no everyday word. */
-function termRows(notes: readonly Learning[]): [string, unknown][] {
-  const weightOf = termWeigher();
-  const postings = new Map<string, [number, number][]>();
-  for (const [number, { text, tags, paths, guard }] of notes.entries()) {
-    const tagged = new Set(termsOf(tags.join(' ')));
-    const terms = new Set([
-      ...termsOf([text, ...paths, ...(guard?.commands ?? [])].join(' ')),
-      ...tagged,
-    ]);
-    const dilution = Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
-    for (const term of terms) {
-      const weight = tagged.has(term) ? TAG_WEIGHT : weightOf(term) / dilution;
-      const list = postings.get(term) ?? [];
-      list.push([number, weight]);
-      postings.set(term, list);
-    }
-  }
-  const total = notes.length + IMAGINED_NOTES;
-  return [...postings].map(([term, list]) => {
-    const rarity = Math.log(total / list.length) / Math.log(total);
-    const weights = list.map(([, weight]) => Number((weight * rarity).toFixed(2)));
-    return [`term ${term}`, { notes: list.map(([number]) => number), weights }];
-  });
 }

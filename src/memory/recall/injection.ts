@@ -11,6 +11,8 @@ export interface Injection {
   items: RecalledItem[];
   /** Exactly what the agent is given. Empty when there is nothing to say. */
   context: string;
+  /** The id of the earlier session that `context` points to, if it does. */
+  session?: string;
 }
 
 export interface InjectionOptions {
@@ -79,7 +81,7 @@ function sectionText({ title, lines }: { title: string; lines: readonly string[]
 }
 
 /** Agents wrap injected text in a tag of their own, which it must not be able to close. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return (
     text
       // eslint-disable-next-line no-control-regex

@@ -8,6 +8,7 @@ import { readHead } from '../../git/history.js';
 import type { Clone } from '../../reading/clone.js';
 import { recordFilter } from '../../reading/filters.js';
 import { Memory } from '../memory.js';
+import { prepareSubjects } from './build-subjects.js';
 
 export interface Section {
   title: string;
@@ -32,6 +33,7 @@ export async function openingSections(
     const { branch } = await readHead(clone.repository.requireWorkTree());
     sections.push({ title: 'Open work:', lines: await memory.ledger.openLines(branch) });
     if (branch) sections.push(...(await whereBranchWasLeft(clone, memory, branch, session)));
+    await prepareSubjects(clone);
   };
   await Promise.race([
     gather().catch(() => undefined),

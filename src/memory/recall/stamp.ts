@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { checksum } from '../../base/checksum.js';
 import { changeMark, listIfPresent, unlessMissing } from '../../base/private-files.js';
 import { BUILD } from '../../config/build.js';
+import { installedModelPath } from '../../config/embeddings.js';
 import { globalMemoryPath, PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
 import { escapeSessionId } from '../../events/session-key.js';
 import { configState, type Place } from '../../git/config-files.js';
-import { MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from '../../store/layout.js';
+import { INDEX, MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from '../../store/layout.js';
 
 export const RECALL_FOLDER = 'recall';
 export const USAGE_CACHE = 'learning-usage';
@@ -16,14 +17,35 @@ export function tablePath({ commonDir, workTree = 'bare' }: Place): string {
   return join(commonDir, 'backstory', 'cache', RECALL_FOLDER, escapeSessionId(workTree));
 }
 
+export function subjectsPath({ commonDir, workTree = 'bare' }: Place): string {
+  return join(commonDir, 'backstory', 'cache', 'subjects', `for-${escapeSessionId(workTree)}`);
+}
+
 /** Changes whenever the memory or the settings may have. It starts no git, which a hook has no time for. */
 export function recallStamp(place: Place): string {
-  const { commonDir, workTree = commonDir } = place;
+  const { commonDir } = place;
   const stores = [commonDir, globalMemoryPath()];
-  const files = [
+  return stampOf(place, [
     ...stores.flatMap((store) => [...looseRefs(store, MEMORY), ...refTables(store)]),
-    ...looseRefs(commonDir, TOMBSTONES),
     join(commonDir, 'backstory', 'cache', USAGE_CACHE),
+    installedModelPath(),
+  ]);
+}
+
+/**
+ * Changes whenever a session may have become private, untrusted or deleted, and when teammates'
+ * have arrived. This clone's own index is left out, since it moves with every turn.
+ */
+export function subjectsStamp(place: Place): string {
+  const [, ...fetched] = looseRefs(place.commonDir, INDEX);
+  return stampOf(place, [...fetched, ...refTables(place.commonDir)]);
+}
+
+function stampOf(place: Place, ownFiles: readonly string[]): string {
+  const { commonDir, workTree = commonDir } = place;
+  const files = [
+    ...ownFiles,
+    ...looseRefs(commonDir, TOMBSTONES),
     userSettingsFile(),
     ...PROJECT_FILES.map((name) => join(workTree, name)),
   ];
@@ -32,11 +54,17 @@ export function recallStamp(place: Place): string {
 
 /** False only where there is certainly none, which spares asking git. */
 export function mayHaveMemory({ commonDir }: Place): boolean {
-  return [commonDir, globalMemoryPath()].some((store) => {
-    const [packed = '', reftable = ''] = refTables(store);
-    if ([...looseRefs(store, MEMORY), reftable].some((path) => existsSync(path))) return true;
-    return unlessMissing(() => readFileSync(packed).includes(`/${MEMORY}\n`));
-  });
+  return [commonDir, globalMemoryPath()].some((store) => mayHaveRef(store, MEMORY));
+}
+
+export function mayHaveSessions({ commonDir }: Place): boolean {
+  return mayHaveRef(commonDir, INDEX);
+}
+
+function mayHaveRef(store: string, name: string): boolean {
+  const [packed = '', reftable = ''] = refTables(store);
+  if ([...looseRefs(store, name), reftable].some((path) => existsSync(path))) return true;
+  return unlessMissing(() => readFileSync(packed).includes(`/${name}\n`)) ?? false;
 }
 
 function looseRefs(gitDirectory: string, name: string): string[] {

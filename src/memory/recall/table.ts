@@ -36,6 +36,8 @@ export interface Rows {
   about: {
     budget: number;
     notes: number;
+    /** Differs whenever the notes' words or their order do. */
+    wording?: string;
     hasSignatures: boolean;
     hasPaths: boolean;
     hasCommands?: boolean;
@@ -60,7 +62,7 @@ export interface Rows {
   [slug: `saved ${string}`]: SavedLesson[];
   [note: `note ${number}`]: Note;
   /** How much the term says about each note that has it. */
-  [term: `term ${string}`]: { notes: number[]; weights: number[] };
+  [term: `term ${string}`]: { notes: number[]; weights: number[]; tagged: number[] };
   /** By the pattern's last name without a wildcard, which is empty when it has none. */
   [name: `path ${string}`]: [note: number, pattern: string][];
   [signature: `error ${string}`]: number[];

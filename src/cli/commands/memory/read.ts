@@ -115,6 +115,7 @@ export class RecallCommand extends MemoryCommand {
     const reasons = injection.items.map(({ id, score, why }) => [id, score.toFixed(2), why]);
     this.report(injection, () => {
       if (injection.context === '') return ['Nothing would be injected.'];
+      if (reasons.length === 0) return [injection.context];
       return [injection.context, '', this.out.colours.bold('Why'), ...indented(columns(reasons))];
     });
   }

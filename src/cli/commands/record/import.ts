@@ -48,6 +48,8 @@ export class ImportCommand extends BackstoryCommand {
       onProgress: ({ done, total, bytes }) =>
         err.progress(`Importing session ${done + 1} of ${total} (${byteSize(bytes)} read)`),
     });
+    const { prepareSubjects } = await import('../../../memory/recall/build-subjects.js');
+    if (!this.dryRun) await prepareSubjects(backstory);
     err.progress('');
     this.warn(...failureWarnings(result));
     this.report(result, () => importLines(result));

@@ -64,8 +64,10 @@ export class BackgroundCommand extends BackstoryCommand {
       await sendMissedLfs(await this.repository(), push);
     }
     const { workInBackground } = await import('../../../sync/background.js');
+    const { prepareSubjects } = await import('../../../memory/recall/build-subjects.js');
     const backstory = await this.backstory();
     await workInBackground(backstory, occasion);
+    await prepareSubjects(backstory);
     if (occasion !== 'end') return;
     const { distillAtEnd } = await import('../../../assist/distill/at-end.js');
     await distillAtEnd(backstory);

@@ -1,13 +1,14 @@
-/** A bundle of its own, which a hook loads only when the user has named an embeddings endpoint. */
+/** Runs only when the user has named an embeddings endpoint. */
 import { join } from 'node:path';
 import { fuse, nearest } from '../../search/semantic/nearest.js';
+import { wordsOf } from './by-words.js';
 import type { Match } from './select.js';
 import type { RecallTable } from './table.js';
 
 const HOOK_DEADLINE_MS = 400;
 
 /** Joins the notes that share words with a prompt and those that are near it in meaning. */
-export async function withMeaning(
+export async function withEndpoint(
   table: RecallTable,
   byWords: Match[],
   request: { commonDir: string; prompt: string; deadlineMs?: number },
@@ -19,7 +20,10 @@ export async function withMeaning(
     embeddings,
     path: join(commonDir, 'backstory', 'cache', 'search', 'recall-vectors'),
     words: prompt,
-    texts: Array.from({ length: notes }, (_, note) => [note, table.note(note)?.text ?? '']),
+    texts: Array.from({ length: notes }, (_, note) => [
+      note,
+      wordsOf(table.note(note) ?? { text: '' }),
+    ]),
     deadlineMs,
   });
   if (ids.length === 0) return { matches: byWords, problem };
