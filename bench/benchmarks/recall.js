@@ -3,6 +3,7 @@ import { usedStoreOf } from '../used-store.js';
 import { raceSizes } from '../growth.js';
 import { generatedLearnings, LEARNINGS, markdownOf } from '../learnings.js';
 import { number } from '../report.js';
+import { withModel } from '../with-model.js';
 
 const SLOW_ROUNDS = 5;
 
@@ -18,6 +19,11 @@ export default async function recall(scratch, { sizes, rounds = 31 }) {
   const seldom = { ...often, rounds: Math.min(rounds, SLOW_ROUNDS) };
   await raceSizes(`A session's start, ${among}`, seldom, (size) => [hooks.get(size).start]);
   await raceSizes(`A changed memory, ${among}`, seldom, (size) => [hooks.get(size).first]);
+  await withModel(scratch, async () => {
+    const title = `with a model, ${among}`;
+    await raceSizes(`A changed memory, ${title}`, seldom, (size) => [hooks.get(size).first]);
+    await raceSizes(`Frequent hooks, ${title}`, often, (size) => hooks.get(size).withModel);
+  });
 }
 
 function hooksAt(scratch, sessions) {
@@ -60,12 +66,13 @@ function hooksAt(scratch, sessions) {
     hook('before a command that is denied', 'PreToolUse', forbidden, saying('deny')),
   ].map((each) => ({ ...each, maxRatio: 1.4 }));
   const onPrompt = { ...hook('a prompt', 'UserPromptSubmit', prompt, tells), maxRatio: 2.5 };
-  const afterChange = (round) => {
-    repo.backstory('learn', 'add', `Quince number ${round} is ripe`);
+  const afterChange = () => {
+    repo.backstory('learn', 'add', `Quince number ${calls} is ripe`);
     return { prompt: 'Is the quince ripe?' };
   };
   return {
     frequent: [...perTool, onPrompt],
+    withModel: [perTool[0], { ...onPrompt, name: 'hook: a prompt, by meaning', maxRatio: 3 }],
     start: hook("a session's start", 'SessionStart', () => ({}), saying('Round the total')),
     first: hook('the first after a change', 'UserPromptSubmit', afterChange, saying('Quince')),
   };

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { captureIsOff } from '../config/environment.js';
-import { mayHaveMemory, recallStamp, tablePath } from '../memory/recall/stamp.js';
+import { mayHaveMemory, mayHaveSessions, recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
 import { slowWork } from './bundles.js';
 import { enforceGuards } from './guards.js';
@@ -11,7 +11,9 @@ import { Teller } from './teller.js';
 /** What the memory has to say at this moment. It calls no language model. */
 export async function recall(situation: Situation): Promise<Recalled | undefined> {
   // Without recording and without memory there is nothing to say, and nothing may be written.
-  if (captureIsOff() && !mayHaveMemory(situation.checkout)) return undefined;
+  const { checkout, moment } = situation;
+  const mayPoint = moment.kind === 'prompt' && mayHaveSessions(checkout);
+  if (captureIsOff() && !mayPoint && !mayHaveMemory(checkout)) return undefined;
   try {
     return await answer(situation, await currentTable(situation));
   } catch {

@@ -5,6 +5,7 @@ import { nameOf } from '../../base/identity.js';
 import { writeIfPossible } from '../../base/private-files.js';
 import { termsOf } from '../../base/terms.js';
 import { oneLine, shortenAtWord } from '../../base/text.js';
+import { recallIsOff } from '../../config/environment.js';
 import { readConfigFiles } from '../../git/config-files.js';
 import type { Clone } from '../../reading/clone.js';
 import { recordFilter } from '../../reading/filters.js';
@@ -13,8 +14,8 @@ import type { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { privacyTest } from '../../sync/hidden-from-agent.js';
 import { MemoryContext } from '../context.js';
-import { subjectsPath, subjectsStamp } from './stamp.js';
-import { readSubjects, type Investigation, type Subjects } from './subjects.js';
+import { mayHaveSessions, subjectsPath, subjectsStamp } from './stamp.js';
+import { readSubjects, reportTerms, type Investigation, type Subjects } from './subjects.js';
 
 /** What is kept of one session, so that it is read once. */
 interface Asked extends Investigation {
@@ -55,6 +56,7 @@ export async function currentSubjects(clone: Clone): Promise<Subjects> {
 
 /** For after sessions have arrived, so that no hook has to. If it fails, the next hook tries. */
 export async function prepareSubjects(clone: Clone): Promise<void> {
+  if (recallIsOff() || !mayHaveSessions(clone.repository)) return;
   await currentSubjects(clone).catch(() => undefined);
 }
 
@@ -93,7 +95,7 @@ async function readAsked({ supply }: Catalog, record: SessionRecord): Promise<As
     .catch(() => undefined);
   const reports = (summary ? problemReports(summary) : [])
     .map((text) => shortenAtWord(oneLine(text), QUOTE_LENGTH))
-    .map((text) => ({ text, terms: distinct(termsOf(text)) }));
+    .map((text) => ({ text, terms: reportTerms(text) }));
   const prompts = summary?.prompts ?? [];
   const terms = distinct(prompts.flatMap((text) => termsOf(text.slice(0, PROMPT_CHARACTERS))));
   const author = oneLine(nameOf(record.author), AUTHOR_LENGTH);

@@ -1,8 +1,7 @@
 /** Finds the session that looked into the problem which a prompt reports. */
-import { termsOf } from '../../base/terms.js';
 import type { SessionKey } from '../../events/session-key.js';
 import { plain } from './injection.js';
-import { unusualnessIn, type Investigation, type Subjects } from './subjects.js';
+import { reportTerms, unusualnessIn, type Investigation, type Subjects } from './subjects.js';
 import { termWeigher } from './vocabulary.js';
 
 /** A prompt is compared as a whole and by these parts, since a report often has a paste below it. */
@@ -22,14 +21,14 @@ export function earlierSession(
   current: SessionKey | undefined,
 ): { id: string; line: string } | undefined {
   const head = prompt.slice(0, PROMPT_CHARACTERS);
-  const terms = new Set(termsOf(head));
+  const terms = new Set(reportTerms(head));
   const candidates = subjects.investigations
     .filter(({ agent, id }) => agent !== current?.agent || id !== current.id)
     .flatMap((session) => session.reports.map((report) => ({ session, ...report })))
     .filter((report) => report.terms.filter((term) => terms.has(term)).length >= FEWEST_TERMS);
   if (candidates.length === 0) return undefined;
 
-  const parts = [terms, ...head.split(PART_END).map((part) => new Set(termsOf(part)))];
+  const parts = [terms, ...head.split(PART_END).map((part) => new Set(reportTerms(part)))];
   const closeness = closenessIn(subjects);
   const [best] = candidates
     .map((each) => ({ ...each, score: Math.max(...parts.map((p) => closeness(p, each.terms))) }))

@@ -1,5 +1,6 @@
 /** What the newest sessions were asked, as the prompt hook needs it. `build-subjects.ts` derives it. */
 import { readFileSync } from 'node:fs';
+import { termsOf } from '../../base/terms.js';
 import type { SessionKey } from '../../events/session-key.js';
 import type { Place } from '../../git/config-files.js';
 import type { Unusualness } from './by-words.js';
@@ -22,6 +23,13 @@ export interface Subjects {
   usual: [term: string, unusualness: number][];
   /** Newest first. */
   investigations: Investigation[];
+}
+
+/** Hashes, ids and long numbers differ each time that one problem is met. */
+const INCIDENTAL = /\b(?=[a-f-]*\d)[\da-f-]{6,}\b/g;
+
+export function reportTerms(text: string): string[] {
+  return [...new Set(termsOf(text.replace(INCIDENTAL, ' ')))];
 }
 
 /** Undefined when they are absent, damaged or out of date. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ClaudeSession } from '../../../support/claude-session.js';
-import { openTurn, Team, writeScript } from '../../../support/team.js';
+import { tinyModel } from '../../../support/models.js';
+import { imported, openTurn, Team, writeScript } from '../../../support/team.js';
 import { World } from '../../../support/world.js';
 import { staged } from './stage.js';
 
@@ -41,6 +42,15 @@ function auditSettings(see, repo) {
     '.claude.json': JSON.stringify({ mcpServers }),
   });
   see(repo, 'audit', '--managed-dir', policy.path);
+}
+
+export function installingAModel(see) {
+  const repo = staged(new World().repo());
+  see(repo, 'embeddings install', tinyModel(repo.world));
+  imported(repo, 'earlier', 'Why does the invoice export crash on empty carts?');
+  see(repo, 'recall', 'The invoice export crashes on an empty cart');
+  see(repo, 'embeddings off');
+  see(repo, 'embeddings off');
 }
 
 export function recordingWithTrouble(see) {
