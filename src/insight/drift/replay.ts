@@ -2,12 +2,7 @@
 import { groupBy } from '../../base/groups.js';
 import type { SessionEvent } from '../../events/schema.js';
 import { compose } from '../../memory/recall/injection.js';
-import {
-  type Match,
-  NOTES_PER_PROMPT,
-  matchesForOutput,
-  matchesForPrompt,
-} from '../../memory/recall/select.js';
+import { type Match, matchesForOutput } from '../../memory/recall/select.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { startOf } from '../../memory/recall/start.js';
 import type { RecallTable } from '../../memory/recall/table.js';
