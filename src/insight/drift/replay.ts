@@ -1,10 +1,13 @@
 /** Plays a past session to the hooks' own matchers, to see what they would have said and when. */
 import { groupBy } from '../../base/groups.js';
 import type { SessionEvent } from '../../events/schema.js';
+import { matchesByWords, wordEvidence } from '../../memory/recall/by-words.js';
+import { NOTES_PER_PROMPT } from '../../memory/recall/for-prompt.js';
 import { compose } from '../../memory/recall/injection.js';
 import { type Match, matchesForOutput } from '../../memory/recall/select.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { startOf } from '../../memory/recall/start.js';
+import { unusualnessIn } from '../../memory/recall/subjects.js';
 import type { RecallTable } from '../../memory/recall/table.js';
 import type { ToolUse } from '../../memory/recall/triggers.js';
 import { triggeredBy } from '../../memory/recall/triggers.js';
@@ -36,7 +39,10 @@ export async function reachedInTime(
 
       // What a correction or an error brings is too late for that mistake, and in time for the next.
       if (event.kind === 'prompt' && subagent === undefined) {
-        tell(matchesForPrompt(table, event.text), NOTES_PER_PROMPT);
+        tell(
+          matchesByWords(wordEvidence(table, event.text, unusualnessIn(undefined))),
+          NOTES_PER_PROMPT,
+        );
       }
       if (event.kind === 'command' && event.error) tell(matchesForOutput(table, event.error));
     }

@@ -27,7 +27,7 @@ export interface PromptRequest {
   onProblem?: (problem: string) => void;
 }
 
-const NOTES_PER_PROMPT = 5;
+export const NOTES_PER_PROMPT = 5;
 
 export async function answerFor(table: RecallTable, request: PromptRequest): Promise<Injection> {
   const { prompt, subjects, session, told, mayPoint } = request;
