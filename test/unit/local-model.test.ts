@@ -4,13 +4,14 @@ import { expect, test } from 'vitest';
 import { dotsWith, pack } from '../../src/search/local-model/packed.js';
 import { pieceTableOf, rowsOf } from '../../src/search/local-model/pieces.js';
 import { readTokenTable } from '../../src/search/local-model/safetensors.js';
+import { nearestBySigns, signsOf } from '../../src/search/local-model/signs.js';
 import { vocabularyOf } from '../../src/search/local-model/tokenizer-file.js';
 import { direction, dot } from '../../src/search/local-model/vectors.js';
 import { safetensors } from '../support/models.js';
 
 function cutter(model) {
   const { pieces } = vocabularyOf({ model });
-  const table = pieceTableOf(pieces, pieces.length);
+  const table = pieceTableOf(pieces);
   return (word) => rowsOf(table, word).map((row) => pieces[row].text);
 }
 
@@ -44,6 +45,18 @@ test.each([
     dimensions: 2,
     isStatic: false,
   });
+});
+
+test('vectors are ordered by how many of their signs differ', () => {
+  const vector = fc.array(fc.constantFrom(-1, 1), { minLength: 70, maxLength: 70 });
+  const property = fc.property(vector, fc.array(vector), (target, others) => {
+    const all = Int32Array.from(others.flatMap((each) => [...signsOf(each)]));
+    const nearest = [...others.keys()].sort(
+      (a, b) => dot(target, others[b]) - dot(target, others[a]),
+    );
+    expect(nearestBySigns(signsOf(target), all, 3)).toEqual(nearest.slice(0, 3));
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test('packing keeps a cosine to within 0.02, and zeros as zeros', () => {

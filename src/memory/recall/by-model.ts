@@ -1,10 +1,7 @@
 /** Weighs the words that notes share with a prompt together with what the installed model says. */
-import { readFileSync } from 'node:fs';
-import { unlessMissing, writeIfPossible } from '../../base/private-files.js';
 import { termsOf } from '../../base/terms.js';
 import { BUILD } from '../../config/build.js';
 import type { LocalModel } from '../../search/local-model/local-model.js';
-import { dotsWith, pack, packedBytes } from '../../search/local-model/packed.js';
 import { lengthOf } from '../../search/local-model/vectors.js';
 import {
   matchesByWords,
@@ -13,6 +10,7 @@ import {
   type Unusualness,
   type WordEvidence,
 } from './by-words.js';
+import { cosinesWith } from './note-vectors.js';
 import { byScore, type Match } from './select.js';
 import type { RecallTable } from './table.js';
 import { termWeigher } from './vocabulary.js';
@@ -53,19 +51,22 @@ export function matchesByModel(
   // The model does not know the prompt's script.
   if (lengthOf(target) === 0) return matchesByWords(words);
 
-  const cosines = dotsWith(target, noteVectors(table, model, path, weightOf));
-  const doublings = Math.log2(Math.max(1, table.about.notes / FEW_NOTES));
+  const { notes, wording = '' } = table.about;
+  const vectorOf = (note: number) =>
+    model.embed(wordsOf(table.get(`note ${note}`) ?? { text: '' }), weightOf);
+  const vectors = { path, version: `${BUILD} ${model.id} ${wording}`, notes, vectorOf };
+  const doublings = Math.log2(Math.max(1, notes / FEW_NOTES));
   const related = RELATED + RISE_WITH_NOTES * doublings + RISE_WITH_LENGTH * words.doublings;
   const byWords = new Map(words.candidates.map((match) => [match.note, match]));
   const matches: Match[] = [];
-  cosines.forEach((cosine, note) => {
+  for (const [note, cosine] of cosinesWith(target, vectors, byWords.keys())) {
     const shared = byWords.get(note);
     const evidence = (shared?.score ?? 0) / words.enough;
     const sum = cosine + WORTH_OF_WORDS * evidence;
     const score = evidence >= CONCLUSIVE_WORDS ? Math.max(related, sum) : sum;
-    if (score < related) return;
+    if (score < related) continue;
     matches.push({ note, score, why: shared && evidence >= 1 ? shared.why : 'is near in meaning' });
-  });
+  }
   const [best] = matches.sort(byScore);
   return matches.filter(({ score }) => score >= (best?.score ?? 0) * SHARE_OF_BEST);
 }
@@ -78,25 +79,4 @@ function wordWeigher(): (word: string) => number {
     known.set(word, weight);
     return LEAST_WORD_WEIGHT + (1 - LEAST_WORD_WEIGHT) * weight;
   };
-}
-
-/** By number. They have a file of their own, so that only the prompt hook makes or reads them. */
-function noteVectors(
-  table: RecallTable,
-  model: LocalModel,
-  path: string,
-  weightOf: (word: string) => number,
-): Buffer {
-  const { notes, wording } = table.about;
-  const header = Buffer.from(`${BUILD} ${model.id} ${wording ?? ''}\n`);
-  const saved = unlessMissing(() => readFileSync(path));
-  const isWhole = saved?.length === header.length + notes * packedBytes(model.dimensions);
-  if (isWhole && header.equals(saved.subarray(0, header.length))) {
-    return saved.subarray(header.length);
-  }
-  const vectors = Array.from({ length: notes }, (_, number) => {
-    return pack(model.embed(wordsOf(table.get(`note ${number}`) ?? { text: '' }), weightOf));
-  });
-  writeIfPossible(path, Buffer.concat([header, ...vectors]));
-  return Buffer.concat(vectors);
 }

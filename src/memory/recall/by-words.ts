@@ -35,9 +35,12 @@ export function wordEvidence(
   const phrases = phrasesOf(inOrder);
   const doublings = Math.log2(Math.max(1, terms.size / SHORT_PROMPT_TERMS));
 
-  const candidates = notesSharing(table, terms, unusualness).flatMap((match): Match | [] => {
+  const sharing = notesSharing(table, terms, unusualness);
+  const contends = ((sharing[0]?.score ?? 0) * SHARE_OF_BEST) / PHRASE_FACTOR;
+  const candidates = sharing.flatMap((match): Match | [] => {
     const note = table.note(match.note);
     if (!note) return [];
+    if (match.score < contends) return match;
     const sharesPhrase = [...phrasesOf(termsOf(wordsOf(note)))].some((each) => phrases.has(each));
     return sharesPhrase ? { ...match, score: match.score * PHRASE_FACTOR } : match;
   });

@@ -51,14 +51,14 @@ const GRAMMAR = `al como con cuando de del el ella en es esa ese eso esta este e
   fur hat ich im immer ist kann mal mit muss nach nicht nie noch nur oder sich sie sind sonst und uns
   vom von vor wenn werden wie wir wird zu zum zur
   au aux avec ce ces cette dans du elle est et il jamais je le les ne nous par pas pour qui sans sont sur
-  toujours tu une vous che della di gli non per questo sono
-  а без бы в все вы да для до если же за и из или к как мы на не нет но о от по при с так то только у что это я`;
+  toujours tu une vous che della di gli non per questo sono`;
+const GRAMMAR_CYRILLIC = `а без бы в все вы да для до если же за и из или к как мы на не нет но о от по при с так то только у что это я`;
 
 /** A pair of characters with one of these spans two words, or is an ending. */
 const PARTICLE =
   /[をはがのにでともへすしなかたてるれ的了是在我你他它们这那个些吗呢吧啊把被和与或也都就还很不没有请帮给让要会么一下]|.[을를은는이가에의도요다줘해하고면서]|하./u;
-const HIRAGANA = /\p{sc=Hiragana}/u;
-const KANA_OR_THAI = /[\p{sc=Katakana}\p{sc=Thai}ー]/u;
+const HIRAGANA = /[\u3041-\u309f]/;
+const KANA_OR_THAI = /[\u30a1-\u30ff\u0e00-\u0e7f]/;
 
 const EVERYDAY_WEIGHT = 0.1;
 const COMMON_WEIGHT = 0.3;
@@ -71,14 +71,27 @@ export function usualWords(): string[] {
 
 /** From 0, for grammar, to 1, which is for a term that may well name a subject. */
 export function termWeigher(): (term: string) => number {
-  const setOf = (words: string) => new Set(termsOf(words));
-  const [everyday, grammar] = [setOf(EVERYDAY), setOf(GRAMMAR)];
-  const [common, commonUnspaced] = [setOf(COMMON), setOf(COMMON_UNSPACED)];
+  const [everyday, grammar, common] = [setOf(EVERYDAY), setOf(GRAMMAR), setOf(COMMON)];
+  // Reading those lists takes milliseconds, which a hook feels.
+  let inOtherScripts: ((term: string) => number) | undefined;
+  return (term) => {
+    if (/[\u0080-\uffff]/.test(term)) return (inOtherScripts ??= otherScriptsWeigher())(term);
+    if (grammar.has(term)) return 0;
+    if (everyday.has(term) || /^(\d{1,2}|[a-z])$/.test(term)) return EVERYDAY_WEIGHT;
+    return common.has(term) ? COMMON_WEIGHT : 1;
+  };
+}
+
+function otherScriptsWeigher(): (term: string) => number {
+  const [grammar, common] = [setOf(GRAMMAR_CYRILLIC), setOf(COMMON_UNSPACED)];
   return (term) => {
     if (grammar.has(term) || PARTICLE.test(term)) return 0;
-    if (everyday.has(term) || HIRAGANA.test(term)) return EVERYDAY_WEIGHT;
-    if (/^(\d{1,2}|[a-z])$/.test(term)) return EVERYDAY_WEIGHT;
+    if (HIRAGANA.test(term)) return EVERYDAY_WEIGHT;
     const share = KANA_OR_THAI.test(term) ? SYLLABLES_WEIGHT : 1;
-    return share * (common.has(term) || commonUnspaced.has(term) ? COMMON_WEIGHT : 1);
+    return share * (common.has(term) ? COMMON_WEIGHT : 1);
   };
+}
+
+function setOf(words: string): Set<string> {
+  return new Set(termsOf(words));
 }

@@ -35,11 +35,13 @@ export function compileModel(parts: ModelParts): Buffer {
   const scripts = [...groupBy(vocabulary.pieces, ({ text }) => scriptOf(text))]
     .filter(([script, { length }]) => script === LATIN || length >= PIECES_OF_A_KNOWN_SCRIPT)
     .map(([, pieces]) => pieces);
-  const pieceTable = pieceTableOf(scripts.flat(), rows);
+  const known = scripts.flat();
+  const inAscii = known.filter(({ text }) => !/\W/.test(text.replace(WORD_START, '')));
+  const tables = { ascii: pieceTableOf(inAscii), all: pieceTableOf(known) };
   const rowAt: RowAt = (row) => values.slice(row * dimensions, (row + 1) * dimensions);
-  const vectorOf = table.isStatic ? rowAt : forAdding(rowAt, parts, scripts, pieceTable);
+  const vectorOf = table.isStatic ? rowAt : forAdding(rowAt, parts, scripts, tables.ascii);
   const header = { name, dimensions, rows, isUnaccented: vocabulary.isUnaccented };
-  return modelBytes(header, pieceTable, vectorOf);
+  return modelBytes(header, tables, vectorOf);
 }
 
 /**

@@ -79,7 +79,8 @@ export class LocalModel {
     const known = this.byWord.get(word);
     if (known) return known;
     const vector = new Float32Array(this.dimensions);
-    for (const row of rowsOf(this.file.pieces, word)) {
+    const pieces = this.file.pieces(/\W/.test(word) ? 'all' : 'ascii');
+    for (const row of rowsOf(pieces, word)) {
       const { values, scale } = this.file.row(row);
       addTo(vector, values, scale);
     }

@@ -1,6 +1,6 @@
 /**
  * A model as one file that a hook can use at once: the length of a JSON header, the header, the
- * table of pieces, and then each piece's packed vector.
+ * tables of pieces, and then each piece's packed vector.
  */
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { pack, packedBytes, unpack } from './packed.js';
@@ -8,7 +8,7 @@ import type { PieceTable } from './pieces.js';
 
 /** Goes up when the layout, or the meaning of a row, changes. */
 const FORMAT = 1;
-const NUMBER_BYTES = 4;
+const LENGTH_BYTES = 4;
 const LONGEST_HEADER = 2 ** 16;
 
 export interface ModelHeader {
@@ -18,20 +18,24 @@ export interface ModelHeader {
   isUnaccented: boolean;
 }
 
-type StoredHeader = ModelHeader & { format: number; slots: number };
+/** Most prompts need only the pieces in ASCII, which are much quicker to read than all. */
+export type Alphabet = 'ascii' | 'all';
+
+type StoredHeader = ModelHeader & { format: number; tableBytes: Record<Alphabet, number> };
 
 export function modelBytes(
   header: ModelHeader,
-  { slots, scores }: PieceTable,
+  { ascii, all }: Record<Alphabet, PieceTable>,
   vectorOf: (row: number) => Float32Array,
 ): Buffer {
-  const stored: StoredHeader = { format: FORMAT, ...header, slots: slots.length };
+  const tableBytes = { ascii: ascii.byteLength, all: all.byteLength };
+  const stored: StoredHeader = { format: FORMAT, ...header, tableBytes };
   const json = Buffer.from(JSON.stringify(stored));
-  const { tableStart, rowsStart, rowBytes, size } = layoutOf(stored, json.length);
+  const { tableStarts, rowsStart, rowBytes, size } = layoutOf(stored, json.length);
   const bytes = Buffer.alloc(size);
   json.copy(bytes, bytes.writeUInt32LE(json.length));
-  bytes.set(new Uint8Array(slots.buffer), tableStart);
-  bytes.set(new Uint8Array(scores.buffer), tableStart + slots.byteLength);
+  bytes.set(new Uint8Array(ascii.buffer), tableStarts.ascii);
+  bytes.set(new Uint8Array(all.buffer), tableStarts.all);
   for (let row = 0; row < header.rows; row++) {
     bytes.set(pack(vectorOf(row)), rowsStart + row * rowBytes);
   }
@@ -40,34 +44,33 @@ export function modelBytes(
 
 export class ModelFile {
   readonly header: StoredHeader;
-  readonly pieces: PieceTable;
   private readonly file: number;
   private readonly layout: ReturnType<typeof layoutOf>;
+  private readonly tables: Partial<Record<Alphabet, PieceTable>> = {};
 
   /** Throws for a file that was cut short or has another format. */
   constructor(path: string) {
     this.file = openSync(path, 'r');
     try {
-      const length = Math.min(this.read(0, NUMBER_BYTES).readUInt32LE(), LONGEST_HEADER);
-      this.header = JSON.parse(this.read(NUMBER_BYTES, length).toString()) as StoredHeader;
+      const length = Math.min(this.read(0, LENGTH_BYTES).readUInt32LE(), LONGEST_HEADER);
+      this.header = JSON.parse(this.read(LENGTH_BYTES, length).toString()) as StoredHeader;
       this.layout = layoutOf(this.header, length);
-      const { format, slots, rows } = this.header;
-      const { tableStart, rowsStart, size } = this.layout;
-      if (format !== FORMAT || fstatSync(this.file).size !== size) throw new Error('unusable');
-      const { buffer } = this.read(tableStart, rowsStart - tableStart);
-      this.pieces = {
-        slots: new Int32Array(buffer, 0, slots),
-        scores: new Float32Array(buffer, slots * NUMBER_BYTES, rows),
-      };
+      const isWhole = fstatSync(this.file).size === this.layout.size;
+      if (this.header.format !== FORMAT || !isWhole) throw new Error('the model is unusable');
     } catch (error) {
       this.close();
       throw error;
     }
   }
 
+  pieces(alphabet: Alphabet): PieceTable {
+    const [start, length] = [this.layout.tableStarts[alphabet], this.header.tableBytes[alphabet]];
+    return (this.tables[alphabet] ??= new Int32Array(this.read(start, length).buffer));
+  }
+
   row(row: number) {
     const { rowsStart, rowBytes } = this.layout;
-    return unpack(this.read(rowsStart + row * rowBytes, rowBytes), this.header.dimensions);
+    return unpack(this.read(rowsStart + row * rowBytes, rowBytes));
   }
 
   close(): void {
@@ -81,9 +84,10 @@ export class ModelFile {
   }
 }
 
-function layoutOf({ slots, rows, dimensions }: StoredHeader, headerBytes: number) {
-  const tableStart = NUMBER_BYTES + headerBytes;
-  const rowsStart = tableStart + (slots + rows) * NUMBER_BYTES;
+function layoutOf({ tableBytes, rows, dimensions }: StoredHeader, headerBytes: number) {
+  const ascii = LENGTH_BYTES + headerBytes;
+  const all = ascii + tableBytes.ascii;
+  const rowsStart = all + tableBytes.all;
   const rowBytes = packedBytes(dimensions);
-  return { tableStart, rowsStart, rowBytes, size: rowsStart + rows * rowBytes };
+  return { tableStarts: { ascii, all }, rowsStart, rowBytes, size: rowsStart + rows * rowBytes };
 }

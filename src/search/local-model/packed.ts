@@ -1,5 +1,4 @@
-/** Vectors one after another, each as its scale and then a byte a dimension. */
-import { dot, type Vector } from './vectors.js';
+/** Vectors one after another, each as its scale and then a byte a dimension. */ import { dot } from './vectors.js';
 
 const SCALE_BYTES = 4;
 const LARGEST_BYTE = 127;
@@ -21,17 +20,17 @@ export function pack(vector: Float32Array): Buffer {
 }
 
 /** Each value times `scale` is about the original. */
-export function unpack(bytes: Buffer, dimensions: number, position = 0) {
-  const start = position * packedBytes(dimensions);
-  const values = new Int8Array(bytes.buffer, bytes.byteOffset + start + SCALE_BYTES, dimensions);
-  return { scale: bytes.readFloatLE(start), values };
+export function unpack(bytes: Buffer) {
+  const start = bytes.byteOffset + SCALE_BYTES;
+  const values = new Int8Array(bytes.buffer, start, bytes.length - SCALE_BYTES);
+  return { scale: bytes.readFloatLE(), values };
 }
 
 /** With each of the packed vectors. These are cosines where all have length 1. */
-export function dotsWith(target: Vector, bytes: Buffer): number[] {
-  const length = bytes.length / packedBytes(target.length);
-  return Array.from({ length }, (_, position) => {
-    const { scale, values } = unpack(bytes, target.length, position);
+export function dotsWith(target: Float32Array, bytes: Buffer): number[] {
+  const size = packedBytes(target.length);
+  return Array.from({ length: bytes.length / size }, (_, row) => {
+    const { scale, values } = unpack(bytes.subarray(row * size, (row + 1) * size));
     return scale * dot(target, values);
   });
 }
