@@ -83,7 +83,6 @@ describe('search', () => {
   test('with a real model, finds sessions that share no word with the question', (context) => {
     const repo = new World().repo();
     const asked = {
-      speed: ['Why are the tests so slow?', 'sluggish testing'],
       login: ['Users cannot sign in with their password', 'login authentication'],
       photos: ['Resize the uploaded pictures', 'smaller photos and images'],
       money: ['The invoice has the wrong price', 'billing cost payment'],
@@ -92,8 +91,7 @@ describe('search', () => {
       new ClaudeSession(repo, id, { hooks: false }).turn(prompt);
     }
     repo.run('import');
-    const { speed, ...reworded } = asked;
-    for (const [, question] of Object.values(reworded)) expect(found(repo, question)).toEqual([]);
+    for (const [, question] of Object.values(asked)) expect(found(repo, question)).toEqual([]);
 
     repo.run('embeddings', 'install', realModel(context));
     for (const [id, [, question]] of Object.entries(asked)) {

@@ -11,7 +11,7 @@ export class EmbeddingsInstallCommand extends BackstoryCommand {
     description: 'Download a model, so that search and recall also go by meaning',
     details: `
       It then works offline, in all your repositories. The default model knows some 50 languages.
-      It is a download of 394 MB from Hugging Face, or from HF_ENDPOINT, and takes 102 MB on disk.`,
+      It is a download of 394 MB from Hugging Face, or from HF_ENDPOINT, and takes 103 MB on disk.`,
     examples: [
       ['The default model', 'backstory embeddings install'],
       [
