@@ -29,7 +29,8 @@ const LEAST_WORD_WEIGHT = 0.3;
 const WORTH_OF_WORDS = 0.1;
 /** So many times enough words need no second opinion. A tag in a short prompt is that. */
 const CONCLUSIVE_WORDS = 2;
-const RELATED = 0.31;
+const RELATED = 0.28;
+const RISE_BEFORE_ACTION = 0.3;
 /** The nearest of more notes is nearer by chance, so each doubling beyond a few raises the bar. */
 const FEW_NOTES = 16;
 const RISE_WITH_NOTES = 0.015;
@@ -65,6 +66,8 @@ export function matchesByModel(
     const sum = cosine + WORTH_OF_WORDS * evidence;
     const score = evidence >= CONCLUSIVE_WORDS ? Math.max(related, sum) : sum;
     if (score < related) continue;
+    const isGuess = evidence < CONCLUSIVE_WORDS && score < related + RISE_BEFORE_ACTION;
+    if (isGuess && table.note(note)?.awaitsAction) continue;
     matches.push({ note, score, why: shared && evidence >= 1 ? shared.why : 'is near in meaning' });
   }
   const [best] = matches.sort(byScore);

@@ -14,6 +14,8 @@ const ENOUGH_EVIDENCE = 0.7;
 /** How much more it takes each time that the prompt's length doubles. */
 const EVIDENCE_PER_DOUBLING = 0.7;
 const PHRASE_FACTOR = 1.5;
+/** What is left of a longer prompt's evidence for a note that awaits its action. */
+const SHARE_BEFORE_ACTION = 0.5;
 const CANDIDATES = 20;
 const SHARE_OF_BEST = 0.6;
 
@@ -40,9 +42,11 @@ export function wordEvidence(
   const candidates = sharing.flatMap((match): Match | [] => {
     const note = table.note(match.note);
     if (!note) return [];
-    if (match.score < contends) return match;
-    const sharesPhrase = [...phrasesOf(termsOf(wordsOf(note)))].some((each) => phrases.has(each));
-    return sharesPhrase ? { ...match, score: match.score * PHRASE_FACTOR } : match;
+    const share = note.awaitsAction && doublings > 0 ? SHARE_BEFORE_ACTION : 1;
+    const sharesPhrase =
+      match.score >= contends &&
+      [...phrasesOf(termsOf(wordsOf(note)))].some((each) => phrases.has(each));
+    return { ...match, score: match.score * share * (sharesPhrase ? PHRASE_FACTOR : 1) };
   });
   return { candidates, enough: ENOUGH_EVIDENCE + EVIDENCE_PER_DOUBLING * doublings, doublings };
 }

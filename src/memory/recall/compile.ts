@@ -13,6 +13,8 @@ import { cueRows, isPlain, namedPaths, termsEverywhere } from './cue-rows.js';
 import { type Note, RecallTable, type Rows, type SavedLesson } from './table.js';
 import { termRows } from './term-rows.js';
 
+/** A command with its arguments, a flag, or a path. */
+const NAMES_ACTION = /`[^` ]+ [^`]+`|(?:^|[ `])--?[a-z]|\w\/\w+\//;
 const RECURRING_AT_START = 6;
 
 export interface RecallSources {
@@ -41,7 +43,11 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
   const rows: [string, unknown][] = [];
   for (const [number, learning] of notes.entries()) {
     const { id, kind, text, author, scope, expires, paths, signature, hold } = learning;
-    const extras = { when: learning.when ?? undefined, onTrial: learning.onTrial || undefined };
+    const extras = {
+      when: learning.when ?? undefined,
+      onTrial: learning.onTrial || undefined,
+      awaitsAction: awaitsAction(learning) || undefined,
+    };
     const guard = enforcedGuard(learning);
     rows.push([
       `note ${number}`,
@@ -84,6 +90,11 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
     hasPaths: notes.some(({ paths }) => paths.length > 0),
   };
   return RecallTable.of(stamp, [...rows, ...lists, ...cues, ...termRows(notes), ['about', about]]);
+}
+
+/** Whoever gave tags or a phrase has said which prompts should bring it. */
+function awaitsAction({ text, onCommands, tags, when }: Learning): boolean {
+  return tags.length === 0 && !when && (onCommands.length > 0 || NAMES_ACTION.test(text));
 }
 
 function isStanding({ kind, paths }: Learning): boolean {

@@ -2,7 +2,7 @@ import { nameOf } from '../../base/identity.js';
 import type { Match } from './select.js';
 import type { Note, RecallTable } from './table.js';
 
-export interface RecalledItem extends Omit<Note, 'expires'> {
+export interface RecalledItem extends Omit<Note, 'expires' | 'awaitsAction'> {
   score: number;
   why: string;
 }
@@ -50,7 +50,7 @@ export function compose(
       if (++misses > MISSES_AT_MOST) break;
       continue;
     }
-    const { expires, ...item } = note;
+    const { expires, awaitsAction, ...item } = note;
     items.push({ ...item, score: Number(score.toFixed(2)), why });
     body += line;
   }

@@ -18,6 +18,8 @@ export interface Note {
   scope: Scope;
   expires: string | null;
   when?: string | null;
+  /** It names a command or a file, and will come for that. A prompt need not bring it on a guess. */
+  awaitsAction?: boolean;
   /** Only the person whose correction it words is given it, since nobody has accepted it yet. */
   onTrial?: boolean;
 }

@@ -10,6 +10,9 @@ const USUAL_TERMS = 25;
 /** Among a handful of notes every term is rare. This many more are imagined that lack it. */
 const IMAGINED_NOTES = 30;
 
+/** Those above a file that a note names are above many others. */
+const FOLDERS = /(?<![\w.*-])(?:[\w.*-]{1,60}\/){2,12}/g;
+
 interface Posting {
   note: number;
   weight: number;
@@ -22,7 +25,12 @@ export function termRows(notes: readonly Learning[]): [string, unknown][] {
   const postings = new Map<string, Posting[]>();
   for (const [note, { text, when, tags, paths, guard }] of notes.entries()) {
     const tagged = new Set(termsOf(tags.join(' ')));
-    const words = [text, when ?? '', ...paths, ...(guard?.commands ?? [])].join(' ');
+    const words = [
+      text.replace(FOLDERS, ''),
+      when ?? '',
+      ...paths,
+      ...(guard?.commands ?? []),
+    ].join(' ');
     const terms = new Set([...termsOf(words), ...tagged]);
     const dilution = Math.sqrt(Math.max(1, terms.size / USUAL_TERMS));
     for (const term of terms) {
