@@ -5,6 +5,7 @@ import type { SessionUpdate } from '../store/session-update.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { indexIfPossible } from './flush.js';
 import { BATCH_BYTES } from './read-transcript.js';
+import { newestRecords } from './shared-openings.js';
 
 const SESSIONS_PER_BATCH = 500;
 /** Nothing is left to read while git writes the last batch, so none may be large. */
@@ -53,12 +54,17 @@ export class BatchWriter {
     await this.write(this.updates.splice(0));
   }
 
-  async finish(): Promise<SessionRecord[]> {
+  /** `amend` may add to the sessions that were written, before they are indexed. */
+  async finish(
+    amend: (written: SessionRecord[]) => Promise<SessionRecord[]>,
+  ): Promise<SessionRecord[]> {
     await this.drain();
-    const records = [...this.records.values()];
-    if (records.length > 0) {
-      await withWriteLock(this.repository, () => indexIfPossible(this.repository, records));
-    }
-    return records;
+    const written = [...this.records.values()];
+    if (written.length === 0) return [];
+    return withWriteLock(this.repository, async () => {
+      const records = newestRecords([...written, ...(await amend(written))]);
+      await indexIfPossible(this.repository, records);
+      return records;
+    });
   }
 }

@@ -30,23 +30,25 @@ export function isWithin(root: string, path: string): boolean {
 /** Translates one machine's paths into the repository's. */
 export class Checkouts {
   /** Longest first, because a worktree may lie inside another. */
-  private readonly roots: Root[];
+  private roots: Root[] = [];
   private readonly located = new Map<string, Located | undefined>();
-  private readonly mention: RegExp;
+  private mention = /(?!)/g;
   private readonly home = normalizePath(homedir());
 
-  constructor(roots: readonly Root[]) {
-    this.roots = roots
-      .map((root) => ({ ...root, path: normalizePath(root.path) }))
-      .sort((a, b) => b.path.length - a.path.length);
-    const names = [...this.roots.map(({ path }) => path), this.home]
-      .filter((path) => path.length > 1)
-      .sort((a, b) => b.length - a.length)
-      .map((path) => path.replace(/[^\w/]/g, '\\$&'));
-    this.mention = new RegExp(
-      `(?<![\\w./~-])(${names.join('|') || '(?!)'})(/(?=[\\w.])|(?![\\w.-]))`,
-      'g',
-    );
+  constructor(
+    roots: readonly Root[],
+    /** The checkout that stands in for a worktree which is gone. */
+    private readonly standIn?: string,
+  ) {
+    this.add(roots);
+  }
+
+  /** Takes a folder for one of the repository's worktrees, unless something else is there now. */
+  addIfGone(directory: string, cwd: string | undefined): void {
+    const path = this.absolute(directory, cwd);
+    if (this.roots.some((root) => root.path === path) || existsSync(path)) return;
+    this.add([{ path, workTree: this.standIn }]);
+    this.located.clear();
   }
 
   /** Undefined for a file outside the repository, or inside its git directory. */
@@ -79,7 +81,22 @@ export class Checkouts {
     });
   }
 
-  private absolute(file: string, cwd: string | undefined): string {
+  private add(roots: readonly Root[]): void {
+    this.roots = [...this.roots, ...roots]
+      .map((root) => ({ ...root, path: normalizePath(root.path) }))
+      .sort((a, b) => b.path.length - a.path.length);
+    const names = [...this.roots.map(({ path }) => path), this.home]
+      .filter((path) => path.length > 1)
+      .sort((a, b) => b.length - a.length)
+      .map((path) => path.replace(/[^\w/]/g, '\\$&'));
+    this.mention = new RegExp(
+      `(?<![\\w./~-])(${names.join('|') || '(?!)'})(/(?=[\\w.])|(?![\\w.-]))`,
+      'g',
+    );
+  }
+
+  /** A relative path starts at `cwd`, or else at the root. */
+  absolute(file: string, cwd: string | undefined): string {
     if (file.startsWith('/') || WINDOWS_PATH.test(file)) return normalizePath(file);
     if (file.startsWith('~')) return normalizePath(this.home + file.slice(1));
     return normalizePath(`${cwd ?? this.roots.at(-1)?.path ?? ''}/${file}`);

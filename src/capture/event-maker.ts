@@ -9,6 +9,7 @@ import { parseCommand } from '../shell/parse.js';
 import { commandEvents } from './command-events.js';
 import type { CaptureContext, LiveFacts } from './context.js';
 import { editEvent } from './edit-event.js';
+import { noteWorktrees } from './former-worktrees.js';
 import { secretFingerprints, type FingerprintSearch } from './rules/fingerprints.js';
 import { LIMITS, Scrubber } from './scrubber.js';
 import { withheldWhole } from './withheld-whole.js';
@@ -45,6 +46,7 @@ export class EventMaker {
   async make(observations: readonly Observation[]): Promise<SessionEvent[]> {
     const { unknownThrough = '', inherited } = this.options;
     this.learnSecrets(observations);
+    noteWorktrees(observations, this.options.checkouts);
     // All are begun before any is awaited, so that their questions to git travel together.
     const made = observations.map((observation) => this.makeOne(observation));
     const waiting = made.filter((result) => result instanceof Promise);
@@ -87,18 +89,12 @@ export class EventMaker {
         return eventFrom(origin, { kind: 'tool', ...this.subjectOf(seen), error });
       }
       case 'usage':
-        return Object.assign({}, seen, origin, { model: scrub.label(seen.model) });
-      case 'head': {
-        const branch = scrub.label(seen.branch);
-        // A branch has no record id, so its name is one, and that too must be redacted.
-        return {
-          ...origin,
-          id: `head:${seen.sha ?? branch ?? ''}`,
-          kind: 'head',
-          branch,
-          sha: seen.sha,
-        };
-      }
+        return Object.assign({}, seen, origin, {
+          model: scrub.label(seen.model),
+          request: undefined,
+        });
+      case 'head':
+        return this.head(seen, origin);
       case 'compaction':
         return { ...origin, kind: 'compaction', trigger: scrub.label(seen.trigger) };
       case 'memory':
@@ -112,12 +108,22 @@ export class EventMaker {
     return { id: boundedId(id), at, subagent: this.context.scrub.label(subagent), hook };
   }
 
+  /** A branch or a title has no record id, so its name is one, and that too must be redacted. */
+  private head({ sha, rewindsTo, ...seen }: EventOf<'head'>, origin: Origin): EventOf<'head'> {
+    const { scrub } = this.context;
+    if (rewindsTo) return { ...origin, kind: 'head', rewindsTo };
+    const [branch, title] = [scrub.label(seen.branch), scrub.label(seen.title)];
+    if (title) return { ...origin, id: `title:${shortHash(title, 8)}`, kind: 'head', title };
+    return { ...origin, id: `head:${sha ?? branch ?? ''}`, kind: 'head', branch, sha };
+  }
+
   private spoken(event: Spoken): Spoken {
     const { scrub } = this.context;
     const replyLimit = event.subagent ? LIMITS.subagentReply : LIMITS.reply;
     if (event.kind === 'prompt') event.text = withoutBriefs(event.text);
     event.text = scrub.text(event.text, event.kind === 'reply' ? replyLimit : LIMITS.prompt);
     if (event.kind === 'prompt') event.command = scrub.label(event.command);
+    if (event.kind === 'plan') event.from = scrub.label(event.from);
     // A payload has no record id of its own, and one turn can send several.
     if (event.hook && !isPartOfToolCall(event)) event.id += `:${shortHash(event.text, 8)}`;
     return event;

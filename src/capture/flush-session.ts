@@ -9,6 +9,7 @@ import type { SessionEvent } from '../events/schema.js';
 import { commitUpdates } from '../store/commit-updates.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
+import { Excursion } from './excursions/excursion.js';
 import { commandsThatRanUs } from './own-run-commands.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { NotedRules } from './rules/noted-rules.js';
@@ -18,6 +19,7 @@ import { setAside } from './set-aside.js';
 import { readSpoolRecord, stampOf, type BadRecord, type SpoolRecord } from './spool-record.js';
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 import type { Selection } from './spooled-turns.js';
+import { UniqueIds } from './unique-ids.js';
 import { WITHHELD } from './withheld-whole.js';
 import type { Workspace } from './workspace.js';
 
@@ -36,6 +38,7 @@ interface SpooledSession {
 export async function flushSession(
   workspace: Workspace,
   selection: Selection,
+  excursions: Excursion[],
 ): Promise<SessionRecord | undefined> {
   const { repository } = workspace;
   const headers = new Map<SpoolEntry, SpoolHeader>();
@@ -59,19 +62,30 @@ export async function flushSession(
     : transcriptOf([...headers.values()], selection);
   const session = { first, adapter, headers, transcript, isNew: update.tip === undefined };
   const rules = await rulesFor(workspace, session, notes);
-  const maker = await workspace.eventMaker(first.workTree, aliasesOf(workspace, first), rules);
+  const maker = await workspace.eventMaker(
+    first.workTree,
+    aliasesOf(workspace, [...headers.values()]),
+    rules,
+  );
   let record: SessionRecord | undefined;
   const commit = async () => {
     record = (await commitUpdates(repository, [update]))[0] ?? record;
   };
 
+  const excursion = new Excursion(key, repository.commonDir, maker);
+  const sift = (fresh: Observation[]) => excursion.note(fresh);
+  // Such a transcript's times may differ from one reading to the next.
+  const ids = new UniqueIds(
+    (id) => update.has(id),
+    transcript && adapter.isReadWhole ? {} : update.occasions,
+  );
   const progress = freshProgress(update.cursors);
   const fromTranscript = transcript
-    ? await readTranscript({ adapter, transcript, progress, maker, update, commit })
+    ? await readTranscript({ adapter, transcript, progress, maker, update, commit, ids, sift })
     : 0;
   // It was resumed with capture off meanwhile, so what has been read may hold that turn.
   if (transcript && hasUnseenAhead(repository, key, selection.entries)) {
-    return flushSession(workspace, selection);
+    return flushSession(workspace, selection, excursions);
   }
   if (progress.oversized > 0) {
     workspace.warnings.add(`A line in the transcript of ${first.id} is too large, and is skipped.`);
@@ -81,11 +95,12 @@ export async function flushSession(
   let uncommittedBytes = 0;
   for (const group of inGroups([...headers.keys()])) {
     const observed = group.map((spooled) => {
-      return { spooled, seen: observe(adapter, spooled, transcript !== undefined) };
+      const seen = observe(adapter, spooled, transcript !== undefined);
+      return { spooled, seen: first.transcriptPath ? seen : ids.applyTo(seen) };
     });
     maker.learnSecrets(observed.flatMap(({ seen }) => seen));
     const made = observed.map(async ({ spooled, seen }) => {
-      const events = await maker.make(seen.filter(({ id }) => !update.has(id)));
+      const events = await maker.make(sift(seen.filter(({ id }) => !update.has(id))));
       const isAhead = fromTranscript === 0 || spooled.entry === selection.openPrompt;
       return isAhead ? events : events.filter(hasSharedId);
     });
@@ -97,6 +112,7 @@ export async function flushSession(
   }
 
   await commit();
+  if (excursion.byRepository.size > 0) excursions.push(excursion);
   const isOver = selection.entries.at(-1)?.phase === 'stop';
   saveLastingRules(repository, key, {
     ...rules,
@@ -202,7 +218,12 @@ function transcriptOf(headers: SpoolHeader[], selection: Selection): Transcript 
   return { id, path, upTo };
 }
 
-/** An agent in a container reports paths that exist only there. */
-function aliasesOf(workspace: Workspace, { cwd }: SpoolHeader): string[] {
-  return cwd && !existsSync(cwd) && !workspace.workTreeAround(cwd) ? [cwd] : [];
+/** An agent in a container reports paths that exist only there, and a worktree may be gone by now. */
+function aliasesOf(workspace: Workspace, headers: readonly SpoolHeader[]): string[] {
+  const cwd = headers[0]?.cwd;
+  const isForeign = cwd && !existsSync(cwd) && !workspace.workTreeAround(cwd);
+  const removed = distinct(headers.map(({ workTree }) => workTree)).filter(
+    (each) => !existsSync(each),
+  );
+  return isForeign && removed.length === 0 ? [cwd] : removed;
 }

@@ -10,10 +10,12 @@ import { indexRecords } from '../store/index/update.js';
 import { CACHE_FOLDER } from '../store/session-update.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
+import { Excursion } from './excursions/excursion.js';
 import { flushSession } from './flush-session.js';
 import { RULES_CACHE_FOLDER } from './rules/note.js';
 import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
 import { followsUnseen } from './rules/unseen-turns.js';
+import { newestRecords, noteSharedOpenings } from './shared-openings.js';
 import { listSpool, spoolDirectory, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
@@ -35,30 +37,50 @@ const ABANDONED_AFTER_MS = 60_000;
 const CACHE_KEPT_MS = 14 * 24 * 60 * 60_000;
 
 /** Moves events from the spool into shadow branches. Doing it twice changes nothing. */
-export function flush(repository: Repository, options: FlushOptions = {}): Promise<FlushResult> {
-  return withWriteLock(repository, async () => {
-    removeUnfinishedWrites(repository.commonDir);
-    const sessions = selectSessions(listSpool(repository.commonDir), options);
-    if (sessions.length === 0) return { recorded: [], problems: [], warnings: [] };
+export async function flush(
+  repository: Repository,
+  options: FlushOptions = {},
+): Promise<FlushResult> {
+  const excursions: Excursion[] = [];
+  const result = await withWriteLock(repository, () =>
+    flushLocked(repository, options, excursions),
+  );
+  if (excursions.length === 0) return result;
+  // Only now, since two repositories whose sessions visit each other must not wait for both locks.
+  const { recordExcursions } = await import('./excursions/record.js');
+  return {
+    ...result,
+    warnings: [...result.warnings, ...(await recordExcursions(repository, excursions))],
+  };
+}
 
-    const workspace = await Workspace.open(repository);
-    const recorded: SessionRecord[] = [];
-    const problems = new Set<string>();
-    for (const selection of sessions) {
-      try {
-        const record = await flushSession(workspace, selection);
-        if (record) recorded.push(record);
-      } catch (error) {
-        // One session's trouble must not hold up the others.
-        problems.add(describe(error));
-      }
+async function flushLocked(repository: Repository, options: FlushOptions, excursions: Excursion[]) {
+  removeUnfinishedWrites(repository.commonDir);
+  const sessions = selectSessions(listSpool(repository.commonDir), options);
+  if (sessions.length === 0) return { recorded: [], problems: [], warnings: [] };
+
+  const workspace = await Workspace.open(repository);
+  const written: SessionRecord[] = [];
+  const problems = new Set<string>();
+  for (const selection of sessions) {
+    try {
+      const record = await flushSession(workspace, selection, excursions);
+      if (record) written.push(record);
+    } catch (error) {
+      // One session's trouble must not hold up the others.
+      problems.add(describe(error));
     }
-    workspace.close();
-
-    await indexIfPossible(repository, recorded);
-    removeIdleCaches(repository);
-    return { recorded, problems: [...problems], warnings: [...workspace.warnings] };
+  }
+  const noted = await noteSharedOpenings(workspace, written).catch((error: unknown) => {
+    workspace.warnings.add(describe(error));
+    return [];
   });
+  workspace.close();
+
+  const recorded = newestRecords([...written, ...noted]);
+  await indexIfPossible(repository, recorded);
+  removeIdleCaches(repository);
+  return { recorded, problems: [...problems], warnings: [...workspace.warnings] };
 }
 
 /** The sessions are safe by now. A reader finds them without the index, and says what is wrong. */

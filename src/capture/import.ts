@@ -6,6 +6,7 @@ import type { SessionRecord } from '../store/index/record.js';
 import { BatchWriter } from './batch-writer.js';
 import { checkOriginalsAllowed, keepOriginal } from './keep-original.js';
 import type { Where } from './past-sessions.js';
+import { noteSharedOpenings } from './shared-openings.js';
 import { findCandidates } from './sources/candidates.js';
 import type { Candidate, Found } from './sources/source.js';
 import { Workspace } from './workspace.js';
@@ -113,7 +114,7 @@ class ImportRun {
     const count = (wanted: Outcome) => outcomes.filter((outcome) => outcome === wanted).length;
     const { torn, unknown, oversized } = this.progress;
     return {
-      recorded: await this.writer.finish(),
+      recorded: await this.writer.finish((written) => noteSharedOpenings(this.workspace, written)),
       dryRun: this.options.dryRun ?? false,
       imported: count('imported'),
       updated: count('updated'),

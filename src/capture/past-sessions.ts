@@ -16,6 +16,12 @@ export interface PastSession {
   aliases: string[];
 }
 
+/** A session that started in a folder which is not this repository's. */
+export interface Stranger {
+  adapter: AgentAdapter;
+  transcript: Transcript;
+}
+
 export interface PastSessions {
   sessions: PastSession[];
   searched: string[];
@@ -35,7 +41,10 @@ export interface Where {
 }
 
 /** Finds the transcripts that belong to this repository. */
-export function findPastSessions(workspace: Workspace, where: Where): PastSessions {
+export function findPastSessions(
+  workspace: Workspace,
+  where: Where,
+): PastSessions & { strangers: Stranger[] } {
   const { source, fromRoots = [], agent } = where;
   if (source !== undefined && !existsSync(source)) {
     throw new BackstoryError(
@@ -45,6 +54,7 @@ export function findPastSessions(workspace: Workspace, where: Where): PastSessio
   }
   const isOneFile = source !== undefined && statSync(source).isFile();
   const aliases = fromRoots.map(normalizePath);
+  const strangers: Stranger[] = [];
   const found: PastSessions = { sessions: [], searched: [], elsewhere: new Map(), failed: [] };
 
   for (const adapter of agent === undefined ? ADAPTERS : [adapterNamed(agent)]) {
@@ -56,6 +66,7 @@ export function findPastSessions(workspace: Workspace, where: Where): PastSessio
       const home = homeOf(workspace, cwd, aliases) ?? (isOneFile && takenAsOurs(workspace, cwd));
       if (!home) {
         found.elsewhere.set(cwd, (found.elsewhere.get(cwd) ?? 0) + 1);
+        strangers.push({ adapter, transcript });
         continue;
       }
       const session = byId.get(id) ?? { adapter, id, transcripts: [], ...home };
@@ -64,7 +75,7 @@ export function findPastSessions(workspace: Workspace, where: Where): PastSessio
     }
     found.sessions = found.sessions.concat([...byId.values()]);
   }
-  return found;
+  return { ...found, strangers };
 }
 
 /** One agent's damaged store must not hide the other agents' sessions. */

@@ -1,7 +1,9 @@
 import { setImmediate as letGitWork } from 'node:timers/promises';
 import type { AgentAdapter, ReadProgress, Transcript } from '../agents/adapter.js';
+import type { Observation } from '../events/observation.js';
 import type { SessionUpdate } from '../store/session-update.js';
 import type { EventMaker } from './event-maker.js';
+import { UniqueIds } from './unique-ids.js';
 
 /** Events can keep the text they were cut from alive, so memory is bounded by bytes read. */
 export const BATCH_BYTES = 24 * 1024 * 1024;
@@ -12,6 +14,10 @@ export interface TranscriptReading {
   progress: ReadProgress;
   maker: EventMaker;
   update: SessionUpdate;
+  /** Those of earlier readings, where `progress` goes on from one. */
+  ids?: UniqueIds;
+  /** Is shown what is new, and gives what may be stored. */
+  sift?: (fresh: Observation[]) => Observation[];
   /** Stores what the update has gathered so far. */
   commit: () => Promise<void>;
   onProgress?: () => void;
@@ -21,10 +27,12 @@ export interface TranscriptReading {
 export async function readTranscript(reading: TranscriptReading): Promise<number> {
   const { adapter, transcript, progress, maker, update } = reading;
   if (adapter.hooksKnowMore && update.hasHookEvents) return 0;
+  const { ids = new UniqueIds((id) => update.has(id)), sift = (fresh) => fresh } = reading;
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {
-    const events = await maker.make(observations.filter(({ id }) => !update.has(id)));
+    const fresh = ids.applyTo(observations).filter(({ id }) => !update.has(id));
+    const events = await maker.make(sift(fresh));
     added += update.add(events);
     reading.onProgress?.();
     await letGitWork();

@@ -23,7 +23,8 @@ export function withheldWhole(event: SessionEvent): SessionEvent {
     case 'commit':
       return { ...event, subject: WITHHELD, branch: undefined };
     case 'head':
-      return { ...event, id: `head:${event.sha ?? ''}`, branch: undefined };
+      if (event.rewindsTo) return event;
+      return { ...event, id: `head:${event.sha ?? ''}`, branch: undefined, title: undefined };
     case 'usage':
     case 'memory':
     case 'compaction':

@@ -43,9 +43,14 @@ export type EditObservation = ToolCall & {
  * paths. It is never written anywhere; capture turns it into events.
  */
 export type Observation =
-  | EventOf<'prompt' | 'plan' | 'reply' | 'interrupt' | 'usage' | 'head' | 'compaction' | 'memory'>
+  | EventOf<'prompt' | 'plan' | 'reply' | 'interrupt' | 'head' | 'compaction' | 'memory'>
+  /** `request` tells it from another reply that was given the same id. */
+  | (EventOf<'usage'> & { request?: string })
   | CommandObservation
   | EditObservation
   | (ToolCall & { kind: 'read'; file: string })
   | (ToolCall & { kind: 'tool'; file?: string; detail?: string; error?: string })
   | (ToolCall & { kind: 'refusal'; file?: string; detail?: string; by: 'person' | 'policy' });
+
+/** The text of a prompt that is only an image. */
+export const IMAGE_ONLY = '[Image]';

@@ -19,6 +19,8 @@ const common = {
   subagent: optionalText,
   /** Taken from a hook payload, because no transcript held it at the time. */
   hook: optionalFlag(),
+  /** The person took its turn back. Never stored: it is worked out when the session is read. */
+  rewound: optionalFlag(),
 };
 
 function optionalFlag() {
@@ -39,7 +41,14 @@ const anyEvent = () =>
       command: optionalText,
     }),
     /** A plan that the agent wrote and a person approved. */
-    z.object({ ...common, kind: z.literal('plan'), text: z.string(), opensTurn: optionalFlag() }),
+    z.object({
+      ...common,
+      kind: z.literal('plan'),
+      text: z.string(),
+      opensTurn: optionalFlag(),
+      /** It is instead the task that this other agent gave. */
+      from: optionalText,
+    }),
     z.object({ ...common, kind: z.literal('reply'), text: z.string() }),
     /** `path` is absent for a file outside the repository. */
     z.object({ ...common, kind: z.literal('read'), tool: z.string(), path: optionalText }),
@@ -118,8 +127,22 @@ const anyEvent = () =>
       subject: z.string(),
       branch: optionalText,
     }),
-    /** The first sight of a branch or commit as the checkout's HEAD. */
-    z.object({ ...common, kind: z.literal('head'), branch: optionalText, sha: optionalText }),
+    /**
+     * Where the session stands: the first sight of a branch or commit as the checkout's HEAD, or
+     * else one of the other fields. The first release passes over those.
+     */
+    z.object({
+      ...common,
+      kind: z.literal('head'),
+      branch: optionalText,
+      sha: optionalText,
+      /** The name that a person gave the session. */
+      title: optionalText,
+      /** The person took back what happened from that time until now. */
+      rewindsTo: z.optional(timeSchema),
+      /** Checksums of the lines of its first prompt that other sessions began with too. */
+      sharedLines: z.optional(z.array(z.string())),
+    }),
     /** Memory that a hook gave the agent, or a guard that spoke up. Only ids, so it is never learned again. */
     z.object({
       ...common,
@@ -148,6 +171,13 @@ export function replyOf({ id }: EventOf<'usage'>): string {
 /** What hooks note beside a session. It is not the session's own activity. */
 export function isBookkeeping({ kind }: { kind: string }): boolean {
   return kind === 'head' || kind === 'memory';
+}
+
+/** Bookkeeping that changes how the session reads. */
+export function isRemark(event: SessionEvent): boolean {
+  return (
+    event.kind === 'head' && (event.title ?? event.rewindsTo ?? event.sharedLines) !== undefined
+  );
 }
 
 export function byTime(a: { at: string }, b: { at: string }): number {

@@ -32,13 +32,22 @@ const WHY_WITHHELD = {
 
 /** Undefined for an event that tells a reader nothing. */
 export function stepOf(event: SessionEvent): Step | undefined {
+  const step = plainStepOf(event);
+  return step && event.rewound ? { ...step, label: `(rewound) ${step.label}` } : step;
+}
+
+function plainStepOf(event: SessionEvent): Step | undefined {
   switch (event.kind) {
     case 'prompt': {
       const label = event.via ? HOW_IT_WAS_SAID[event.via] : 'Person';
       return { kind: 'person', label, text: joined(event.command, event.text) };
     }
     case 'plan':
-      return { kind: 'person', label: 'Approved plan', text: event.text };
+      return {
+        kind: 'person',
+        label: event.from ? `Task from ${event.from}` : 'Approved plan',
+        text: event.text,
+      };
     case 'reply':
       return { kind: 'agent', label: event.subagent ? 'Sub-agent' : 'Agent', text: event.text };
     case 'read':
@@ -63,8 +72,9 @@ export function stepOf(event: SessionEvent): Step | undefined {
       return other('interrupted');
     case 'compaction':
       return other('compacted its context');
-    case 'usage':
     case 'head':
+      return event.title ? other('was named', event.title) : undefined;
+    case 'usage':
       return undefined;
   }
 }

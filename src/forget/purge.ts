@@ -16,6 +16,7 @@ import type { Holdings } from '../store/holdings.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { isCopyOf } from '../store/ref-set.js';
 import { PURGED, type Tombstones } from '../store/tombstones.js';
+import { visitedBy } from '../store/visited.js';
 import { OwnSessions } from '../sync/own-sessions.js';
 import { withhold } from '../sync/private.js';
 import type { SyncOptions } from '../sync/round.js';
@@ -90,6 +91,9 @@ export async function planPurge(clone: Clone, target: PurgeTarget, options: Plan
   const derived = await derivedFrom(clone, keys);
   const files = text === undefined ? undefined : await filesHolding(repository, text);
   clone.warn(...(files?.kept ?? []).map((path) => `${path} holds it too. Edit or remove it.`));
+  for (const { workTree } of visitedBy(repository, keys.map(sessionSlug))) {
+    clone.warn(`Its edits in ${workTree} are recorded there. Purge it there too.`);
+  }
   const bySlug = new Map(all.map((record) => [sessionSlug(record), record]));
   const records = distinct(keys.map((key) => bySlug.get(sessionSlug(key))));
 

@@ -1,6 +1,7 @@
 import { summarizeEvents } from '../analysis/summary/summarize.js';
 import { BackstoryError } from '../base/errors.js';
 import { sessionsContinuedIn } from '../events/handoff-frame.js';
+import { standing } from '../events/rewinds.js';
 import { byTime, type SessionEvent } from '../events/schema.js';
 import { Memory } from '../memory/memory.js';
 import type { Clone } from '../reading/clone.js';
@@ -103,5 +104,6 @@ async function sessionsBefore(
 }
 
 async function eventsOf(sessions: readonly Session[]): Promise<SessionEvent[]> {
-  return (await Promise.all(sessions.map((session) => session.events()))).flat().sort(byTime);
+  const events = await Promise.all(sessions.map((session) => session.events()));
+  return standing(events.flat()).sort(byTime);
 }

@@ -1,5 +1,6 @@
 import type { Summary } from '../analysis/summary/schema.js';
 import { BackstoryError } from '../base/errors.js';
+import { standing } from '../events/rewinds.js';
 import { splitTurns, type EventOf, type SessionEvent } from '../events/schema.js';
 import { MissingObject } from '../git/object-reader.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -35,7 +36,7 @@ export class Session {
   }
 
   async edits(): Promise<EventOf<'edit'>[]> {
-    return (await this.events()).filter((event) => event.kind === 'edit');
+    return standing(await this.events()).filter((event) => event.kind === 'edit');
   }
 
   async whole(): Promise<{ summary: Summary; events: SessionEvent[] }> {

@@ -22,7 +22,7 @@ export function sessionTable(records: readonly SessionRecord[], { colours, width
     ['TYPE', ({ type }) => type],
     ['RISK', ({ risk }) => paintRisk(risk, colours)],
     ['FILES', ({ files, moreFiles = 0 }) => String(files.length + moreFiles)],
-    ['INTENT', ({ intent }) => oneLine(intent)],
+    ['INTENT', (record) => headlineOf(record)],
   ];
   const shown = fields.filter(([, , isShown = true]) => isShown);
   const rows = records.map((record) => shown.map(([, cell]) => cell(record)));
@@ -42,4 +42,9 @@ export function paintSummary(text: string, colours: Colours): string {
     .replace(/^.*|(?<=\n\n)\S.*(?=\n {2})/g, (heading) => colours.bold(heading))
     .replace(/(?<=\n {2})warn(?= {2})/g, (level) => colours.yellow(level))
     .replace(/(?<=\n {2})ok(?= {4})/g, (level) => colours.green(level));
+}
+
+/** What it was for, after the name that a person gave it. */
+export function headlineOf({ title, intent }: { title?: string; intent: string }): string {
+  return oneLine(title ? `${title}: ${intent}` : intent);
 }

@@ -3,6 +3,7 @@ import { categoryOf } from '../analysis/summary/categories.js';
 import type { FileCategory } from '../analysis/summary/schema.js';
 import { distinct } from '../base/groups.js';
 import { identityOf } from '../base/identity.js';
+import { standing } from '../events/rewinds.js';
 import { byTime, type SessionEvent } from '../events/schema.js';
 import { sessionSlug } from '../events/session-key.js';
 import { diffBetween, type ChangedFile } from '../git/diff.js';
@@ -96,7 +97,8 @@ export async function gatherEvidence(
   await catalog.supply.prepare(records).catch(noting(problems));
   const sessions: BranchSession[] = [];
   for (const record of records) {
-    const events = await (await catalog.supply.open(record).catch(noting(problems)))?.events();
+    const all = await (await catalog.supply.open(record).catch(noting(problems)))?.events();
+    const events = all && standing(all);
     if (events)
       sessions.push({
         record,
@@ -187,7 +189,7 @@ async function companions(
     )?.events();
     const isIncomparable = (event: SessionEvent) =>
       event.kind === 'edit' && paths.has(event.path) && (!event.patch || event.added === 0);
-    if (events?.some(isIncomparable)) found.push(record);
+    if (standing(events ?? []).some(isIncomparable)) found.push(record);
   }
   return found;
 }

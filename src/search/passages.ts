@@ -1,4 +1,5 @@
 /** Cuts sessions and learnings into the short pieces of text that are ranked and shown. */
+import { typedPart } from '../analysis/summary/wrappers.js';
 import { oneLine } from '../base/text.js';
 import type { SessionEvent } from '../events/schema.js';
 import type { SessionRecord } from '../store/index/record.js';
@@ -31,6 +32,7 @@ const PASSAGE_LENGTH = 600;
 /** Without events, only what the index knows. */
 export function sessionPassages(record: SessionRecord, events: readonly SessionEvent[]): Passage[] {
   const all = [
+    ...cut('intent', record.title ?? ''),
     ...cut('intent', record.intent),
     ...events.flatMap((event) => passagesOf(event).map((each) => ({ ...each, event: event.id }))),
     ...cut('files', record.files.join(' ')),
@@ -53,6 +55,7 @@ export function learningPassages({ text, when, tags, paths, guard }: Learning): 
 function passagesOf(event: SessionEvent): Passage[] {
   switch (event.kind) {
     case 'prompt':
+      return cut('prompt', typedPart(event.text));
     case 'plan':
     case 'reply':
       return cut(event.kind, event.text);

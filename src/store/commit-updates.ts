@@ -19,6 +19,7 @@ export function commitUpdates(
       for (const update of updates) await update.reload(bases);
     }
 
+    for (const update of updates) await update.applyRewinds();
     const changed = updates
       .filter((update) => update.hasNews)
       .map((update) => ({ update, prepared: update.prepare() }));

@@ -5,7 +5,8 @@ import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { summarize } from '../analysis/summary/summarize.js';
 import { addEvent, emptyTally, type Tally } from '../analysis/summary/tally.js';
-import { byTime, isBookkeeping, type SessionEvent } from '../events/schema.js';
+import { rewindsIn, type Rewind } from '../events/rewinds.js';
+import { byTime, isBookkeeping, isRemark, type SessionEvent } from '../events/schema.js';
 import { sessionSlug, type SessionKey } from '../events/session-key.js';
 import type { CommitChain } from '../git/fast-import.js';
 import type { Repository } from '../git/repository.js';
@@ -31,6 +32,7 @@ interface UpdateState {
 type CachedState = Omit<UpdateState, 'known'> & {
   known: KnownEventsState;
   cursors: Record<string, FileCursor>;
+  occasions: Record<string, string>;
 };
 
 export interface PreparedTurns {
@@ -47,6 +49,8 @@ export class SessionUpdate {
   readonly ref: string;
   /** How far the session's transcripts were read for the events that it holds. */
   cursors: Record<string, FileCursor> = {};
+  /** What the first use of each id was, in what those cursors have passed. */
+  occasions: Record<string, string> = {};
   /** False for a teammate's session that is imported here. */
   isOwn = true;
   private pending: SessionEvent[] = [];
@@ -70,9 +74,12 @@ export class SessionUpdate {
       const state = await readState(repository, key, base.tip, author, rules);
       return new SessionUpdate(repository, key, base, state, rules);
     }
-    const { cursors, known, ...rest } = cached;
+    const { cursors, occasions, known, ...rest } = cached;
     const state = { ...rest, known: new KnownEvents(known) };
-    return Object.assign(new SessionUpdate(repository, key, base, state, rules), { cursors });
+    return Object.assign(new SessionUpdate(repository, key, base, state, rules), {
+      cursors,
+      occasions,
+    });
   }
 
   /** What the ref holds, which for a folded session is nothing. */
@@ -107,6 +114,15 @@ export class SessionUpdate {
     const admitted = events.filter((event) => event.at > through && this.state.known.admit(event));
     for (const event of admitted) this.pending.push(event);
     return admitted.filter(isNews).length;
+  }
+
+  /** Must come before `prepare`. A tally cannot forget, so a new rewind makes it count afresh. */
+  async applyRewinds(): Promise<void> {
+    const { repository, key, state, rules } = this;
+    const added = rewindsIn(this.pending);
+    if (added.length === 0) return;
+    const rewinds = [...state.tally.rewinds, ...added];
+    state.tally = (await readState(repository, key, state.tip, state.author, rules, rewinds)).tally;
   }
 
   /** Must be followed by `committed`, or by `reload` if the ref could not be moved. */
@@ -147,14 +163,15 @@ export class SessionUpdate {
 
   saveCache(): void {
     if (this.state.tip === undefined || this.pending.length > 0) return;
-    const cached = { ...this.state, known: this.state.known.toJSON(), cursors: this.cursors };
+    const { state, cursors, occasions } = this;
+    const cached = { ...state, known: state.known.toJSON(), cursors, occasions };
     cacheOf(this.repository, this.key, this.rules).write(cached);
   }
 }
 
 /** Bookkeeping is worth no commit by itself. */
 function isNews(event: SessionEvent): boolean {
-  return !isBookkeeping(event);
+  return !isBookkeeping(event) || isRemark(event);
 }
 
 /** Returns the drafts that the event completes. */
@@ -175,25 +192,29 @@ async function readState(
   tip: string | undefined,
   author: string,
   rules: CommandRules,
+  rewinds?: Rewind[],
 ): Promise<UpdateState> {
   const state = {
     tip,
     author,
     chunkCount: 0,
     known: new KnownEvents(),
-    tally: emptyTally(),
+    tally: emptyTally(rewinds),
     drafter: emptyDrafter(),
   };
   if (tip === undefined) return state;
 
   const branch = await ShadowBranch.open(repository.objects, sessionRef(key), tip);
   state.author = branch.header.author;
+  const found: Rewind[] = [];
   for await (const events of branch.eventGroups()) {
     state.chunkCount++;
+    found.push(...rewindsIn(events));
     for (const event of events) {
       state.known.remember(event);
       analyse(state, event, rules);
     }
   }
-  return state;
+  const mustRecount = rewinds === undefined && found.length > 0;
+  return mustRecount ? readState(repository, key, tip, author, rules, found) : state;
 }

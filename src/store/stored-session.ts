@@ -1,6 +1,7 @@
 import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { distinct } from '../base/groups.js';
+import { withRewoundMarked } from '../events/rewinds.js';
 import type { SessionEvent } from '../events/schema.js';
 import type { ObjectReader, TreeFile } from '../git/object-reader.js';
 import type { CommandRules } from '../shell/kinds/rules.js';
@@ -69,7 +70,7 @@ export class StoredSession {
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
     const { rules, whole } = this;
-    const events = whole ? await whole.events() : (await this.union()).events;
+    const events = withRewoundMarked(whole ? await whole.events() : (await this.union()).events);
     if (!rules) return events;
     const { rejudged } = await import('../analysis/commands/rejudge.js');
     return events.map((event) => rejudged(event, rules));
@@ -81,11 +82,11 @@ export class StoredSession {
     const events: SessionEvent[] = [];
     for await (const { lines } of this.whole.chunkLines()) {
       for (const line of lines) {
-        const event = fits(line) ? parseEvent(line) : undefined;
+        const event = fits(line) || line.includes('"rewindsTo"') ? parseEvent(line) : undefined;
         if (event) events.push(event);
       }
     }
-    return events;
+    return withRewoundMarked(events);
   }
 
   /** Attachments are drawn from events, so they go when those are deleted. */

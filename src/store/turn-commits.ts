@@ -1,6 +1,7 @@
 import type { Draft } from '../analysis/drafts/draft.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { summaryText } from '../analysis/summary/text.js';
+import { requestIn } from '../analysis/summary/wrappers.js';
 import { shortHash } from '../base/hash.js';
 import { counted, oneLine } from '../base/text.js';
 import { splitTurns, type SessionEvent } from '../events/schema.js';
@@ -86,7 +87,7 @@ function messageOf(turn: readonly SessionEvent[]): string {
   const commands = { ran: 0, failed: 0 };
   let asked: string | undefined;
   for (const event of turn) {
-    if (event.kind === 'prompt') asked ??= `${event.command ?? ''} ${event.text}`;
+    if (event.kind === 'prompt') asked ??= `${event.command ?? ''} ${requestIn(event.text)}`;
     if (event.kind === 'plan') asked ??= event.text.replace(/^#+/, '').split('\n', 1)[0];
     if (event.kind === 'edit') files.add(event.path);
     if (event.kind === 'command') commands.ran++;

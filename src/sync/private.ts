@@ -6,7 +6,8 @@ import {
   syncedRemotes,
 } from '../config/remotes.js';
 import { sessionSlug } from '../events/session-key.js';
-import type { Repository } from '../git/repository.js';
+import { Repository } from '../git/repository.js';
+import { visitedBy } from '../store/visited.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { OwnSessions } from './own-sessions.js';
 import type { SyncedClone } from './synced-clone.js';
@@ -50,11 +51,19 @@ export async function setPrivate(
   return { id: key.id, private: staysPrivate, pushedTo };
 }
 
-/** One value at a time, so that no other session is ever briefly unprotected. */
+/**
+ * One value at a time, so that no other session is ever briefly unprotected. Their edits in other
+ * repositories are withheld there.
+ */
 export async function withhold(repository: Repository, slugs: readonly string[]): Promise<void> {
   const already = privateSessions(await repository.config());
-  for (const slug of slugs.filter((each) => !already.has(each))) {
+  const fresh = slugs.filter((each) => !already.has(each));
+  for (const slug of fresh) {
     await repository.editConfig('--add', PRIVATE_SETTING, slug);
+  }
+  for (const { slug, workTree } of visitedBy(repository, fresh)) {
+    const other = await Repository.open(workTree);
+    await withhold(other, [slug]).finally(() => other.close());
   }
 }
 

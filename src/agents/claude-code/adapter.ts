@@ -26,7 +26,7 @@ export const claudeCode: AgentAdapter = {
   ],
 
   *readTranscript(transcript, progress) {
-    const mainParser = (time: string) => new TranscriptParser(time);
+    const mainParser = (time: string) => new TranscriptParser(time, undefined, transcript.path);
     yield* readTranscriptFile(transcript.path, mainParser, progress, transcript.upTo);
     for (const path of subagentFiles(transcript)) {
       const parser = (time: string) => new TranscriptParser(time, subagentIdOf(path));

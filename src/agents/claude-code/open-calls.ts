@@ -9,11 +9,17 @@ import {
 } from './tool-calls.js';
 import { textOf } from './user-text.js';
 
-type OpenCall = Pick<ToolCall, 'origin' | 'tool' | 'input' | 'cwd'> & { turn: number };
+type OpenCall = Pick<ToolCall, 'origin' | 'tool' | 'input' | 'cwd'> & {
+  turn: number;
+  /** The ids of the record and of the reply that made it. */
+  record: string;
+  reply: unknown;
+};
 
 /** Pairs each tool call in a transcript with the result that comes some records later. */
 export class OpenCalls {
-  private readonly calls = new Map<string, OpenCall>();
+  /** Calls that are made together may have been given one id. */
+  private readonly calls = new Map<string, OpenCall[]>();
   private readonly backgroundCommands = new Map<string, string>();
   private turn = 0;
 
@@ -21,30 +27,29 @@ export class OpenCalls {
     return this.calls.size === 0;
   }
 
-  open(block: JsonObject, origin: Origin, cwd: string | undefined): void {
+  open(block: JsonObject, origin: Origin, cwd: string | undefined, reply: unknown): void {
     const id = asString(block.id);
     const tool = asString(block.name);
-    if (!id || !tool) return;
+    if (id === undefined || !tool) return;
     const input = asObject(block.input);
-    this.calls.set(id, {
-      origin: { ...origin, id: shortId(id) },
-      tool,
-      input,
-      cwd,
-      turn: this.turn,
-    });
+    const key = keyOf(id, origin);
+    const isCopy = (other: OpenCall) =>
+      other.record === origin.id && JSON.stringify(other.input) === JSON.stringify(input);
+    const beside = this.calls.get(key)?.filter((other) => other.reply === reply && !isCopy(other));
+    const call = { tool, input, cwd, turn: this.turn, record: origin.id, reply };
+    this.calls.set(key, [...(beside ?? []), { ...call, origin: { ...origin, id: shortId(id) } }]);
   }
 
   /** The second argument is the record around the result. */
-  close(
-    block: JsonObject,
-    { toolUseResult, permissionDecision }: JsonObject,
-    at: string,
-  ): Observation[] {
-    const id = asString(block.tool_use_id) ?? '';
-    const opened = this.calls.get(id);
+  close(block: JsonObject, record: JsonObject, origin: Origin): Observation[] {
+    const { toolUseResult, permissionDecision, sourceToolAssistantUUID } = record;
+    const { at } = origin;
+    const key = keyOf(asString(block.tool_use_id) ?? '', origin);
+    const waiting = this.calls.get(key) ?? [];
+    const position = waiting.findIndex((each) => each.record === sourceToolAssistantUUID);
+    const [opened] = waiting.splice(Math.max(0, position), 1);
     if (!opened) return [];
-    this.calls.delete(id);
+    if (waiting.length === 0) this.calls.delete(key);
     const call: ToolCall = {
       origin: { ...opened.origin, at },
       tool: opened.tool,
@@ -64,10 +69,10 @@ export class OpenCalls {
 
   /** A background sub-agent's call may outlast a turn; one that outlasts two will never end. */
   startTurn(): Observation[] {
-    const abandoned = [...this.calls].filter(([, call]) => call.turn < this.turn);
-    for (const [id] of abandoned) this.calls.delete(id);
+    const abandoned = [...this.calls].filter(([, [call]]) => (call?.turn ?? 0) < this.turn);
+    for (const [key] of abandoned) this.calls.delete(key);
     this.turn++;
-    return abandoned.flatMap(([, call]) => observeAbandoned(call));
+    return abandoned.flatMap(([, calls]) => calls.flatMap(observeAbandoned));
   }
 
   /** A command sent to the background shows its outcome only when the agent asks for it. */
@@ -80,6 +85,10 @@ export class OpenCalls {
     const { origin, tool, cwd } = call;
     return [{ ...origin, kind: 'command', tool, cwd, command, exit, output }];
   }
+}
+
+function keyOf(id: string, { subagent = '' }: Origin): string {
+  return `${subagent} ${id}`;
 }
 
 /** What a person refused or interrupted is told apart by its text, which also has their words. */

@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from '../../base/json.js';
 import type { Observation, Origin } from '../../events/observation.js';
-import { readUserText, textOf } from './user-text.js';
+import { readUserText, saidIn, textOf } from './user-text.js';
 
 /**
  * What a person types while the agent works is queued. If the agent takes it up within the turn,
@@ -31,7 +31,7 @@ export class PromptQueue {
   readAttachment(attachment: JsonObject, origin: Origin): Observation[] {
     const mode = asString(attachment.commandMode) ?? 'prompt';
     if (mode !== 'prompt' || attachment.isMeta === true) return [];
-    return this.observe(textOf(attachment.prompt), origin, 'attachment');
+    return this.observe(saidIn(attachment.prompt), origin, 'attachment');
   }
 
   startTurn(): void {

@@ -4,12 +4,13 @@ import type { Observation, Origin } from '../../events/observation.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { OpenCalls } from './open-calls.js';
 import { PromptQueue } from './prompt-queue.js';
-import { readUserText, textOf } from './user-text.js';
+import { isOpening, Rewinds } from './rewinds.js';
+import { readUserText, saidIn, teamTask, textOf } from './user-text.js';
 
 /** Record types that hold no conversation. Any other type is counted as unknown. */
 const BOOKKEEPING = new Set(
   `agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch
-   call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode
+   call-started cost-state file-history-snapshot last-prompt mode permission-mode
    pr-link summary tag tools-used`.split(/\s+/),
 );
 
@@ -23,12 +24,16 @@ export class TranscriptParser implements RecordParser {
   private shellInput: (Origin & { command: string }) | undefined;
   private branch: string | undefined;
   private cwd: string | undefined;
+  private rewinds: Rewinds | undefined;
+  /** The id of what opened the turn. */
+  private turn: string | undefined;
 
   constructor(
     /** Stands in for a missing timestamp until a record has one. */
     private time: string,
     /** Set when the whole file is one sub-agent's. */
     private readonly subagent?: string,
+    private readonly path?: string,
   ) {}
 
   read(record: JsonObject, offset: number, found: Observation[]): RecordOutcome {
@@ -41,6 +46,12 @@ export class TranscriptParser implements RecordParser {
       : undefined;
     const origin = { id, at: this.time, subagent };
 
+    // A reading from the file's start has all that came before.
+    this.rewinds ??= new Rewinds(offset > 0 ? this.path : undefined);
+    const rewindsTo = isSidechain ? undefined : this.rewinds.read(record, isOpening(record));
+    if (rewindsTo && rewindsTo < this.time) {
+      found.push({ id: shortId(`${id}:rewind`), at: this.time, kind: 'head', rewindsTo });
+    }
     const outcome = this.readRecord(record, origin, found);
     const branch = asString(record.gitBranch);
     if (branch && branch !== this.branch && branch !== 'HEAD' && !isSidechain) {
@@ -68,6 +79,11 @@ export class TranscriptParser implements RecordParser {
         if (attachment.type === 'queued_command' && !origin.subagent) {
           found.push(...this.queue.readAttachment(attachment, origin));
         }
+        return 'read';
+      }
+      case 'custom-title': {
+        const title = asString(record.customTitle)?.trim();
+        if (title) found.push({ ...origin, kind: 'head', title });
         return 'read';
       }
       case 'system':
@@ -102,28 +118,31 @@ export class TranscriptParser implements RecordParser {
       typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
     for (const [number, value] of blocks.entries()) {
       const block = asObject(value);
-      if (block.type === 'tool_use') this.calls.open(block, origin, this.cwd);
+      if (block.type === 'tool_use') this.calls.open(block, origin, this.cwd, message.id);
       const text = block.type === 'text' ? asString(block.text)?.trim() : undefined;
       if (text) found.push({ id: shortId(`${id}:${number}`), at, subagent, kind: 'reply', text });
     }
     // A fork copies its parent's replies, whose tokens the parent has spent.
     const spentBy = record.requestSessionId ?? record.sessionId;
-    if (spentBy === record.sessionId) this.readUsage(message, origin, found);
+    if (spentBy === record.sessionId) this.readUsage(record, origin, found);
   }
 
   /** Every block of a reply repeats its usage, and older versions raise it as they stream. */
-  private readUsage(message: JsonObject, origin: Origin, found: Observation[]): void {
+  private readUsage(record: JsonObject, origin: Origin, found: Observation[]): void {
+    const message = asObject(record.message);
     if (message.usage === undefined) return;
     const usage = asObject(message.usage);
     const reply = asString(message.id) ?? origin.id;
     const output = asCount(usage.output_tokens) ?? 0;
-    if (output <= (this.outputTokens.get(reply) ?? -1)) return;
-    this.outputTokens.set(reply, output);
+    const request = this.requestOf(record, usage, origin);
+    if (output <= (this.outputTokens.get(`${reply} ${request}`) ?? -1)) return;
+    this.outputTokens.set(`${reply} ${request}`, output);
     found.push({
       id: `${shortId(reply)}:${output}`,
       at: origin.at,
       subagent: origin.subagent,
       kind: 'usage',
+      request,
       model: asString(message.model) ?? 'unknown',
       input: asCount(usage.input_tokens) ?? 0,
       output,
@@ -133,6 +152,16 @@ export class TranscriptParser implements RecordParser {
     });
   }
 
+  /** A gateway names no request, but the next one is in another turn or has read more. */
+  private requestOf(record: JsonObject, usage: JsonObject, { subagent }: Origin): string {
+    const read = [
+      usage.input_tokens,
+      usage.cache_read_input_tokens,
+      usage.cache_creation_input_tokens,
+    ];
+    return asString(record.requestId) ?? [subagent ?? this.turn, ...read.map(asCount)].join(' ');
+  }
+
   private readUser(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
     const { content } = asObject(record.message);
     const results = asArray(content)
@@ -140,13 +169,19 @@ export class TranscriptParser implements RecordParser {
       .filter((block) => block.type === 'tool_result');
     for (const result of results) {
       // The structured result belongs to the record, so it is of no use when there are several.
-      found.push(...this.calls.close(result, results.length === 1 ? record : {}, origin.at));
+      found.push(...this.calls.close(result, results.length === 1 ? record : {}, origin));
     }
 
+    const task =
+      this.turn === undefined && !origin.subagent ? teamTask(textOf(content)) : undefined;
+    if (task) {
+      const id = shortId(`${origin.id}:0`);
+      return this.startTurn({ ...origin, id, kind: 'plan', opensTurn: true, ...task }, found);
+    }
     const author = asString(asObject(record.origin).kind) ?? 'human';
     const isMachine = record.isMeta === true || record.isCompactSummary === true;
     if (isMachine || author !== 'human' || origin.subagent) return 'read';
-    return this.readSaid(textOf(content), origin, found, results.length > 0);
+    return this.readSaid(saidIn(content), origin, found, results.length > 0);
   }
 
   private readSaid(
@@ -191,6 +226,7 @@ export class TranscriptParser implements RecordParser {
 
   private startTurn(opening: Observation, found: Observation[]): RecordOutcome {
     found.push(...this.calls.startTurn(), opening);
+    this.turn = opening.id;
     this.queue.startTurn();
     this.outputTokens.clear();
     return this.calls.isEmpty ? 'restart' : 'read';

@@ -1,4 +1,6 @@
-import { asArray, asObject, asString } from '../../base/json.js';
+import { isNotice } from '../../analysis/summary/wrappers.js';
+import { asArray, asObject, asString, parseJson } from '../../base/json.js';
+import { IMAGE_ONLY } from '../../events/observation.js';
 
 /** Much that Claude Code files under "user" was typed by nobody. */
 export type UserText =
@@ -34,6 +36,7 @@ const HOUSEKEEPING = new Set(
     .map((name) => `/${name}`),
 );
 
+const TEAM_MESSAGE = /^<teammate-message([^>]*)>([^]*?)<\/teammate-message>/;
 const SLASH_COMMAND = /^\/[a-z][\w:-]*(?=\s|$)/i;
 const PLAN_OPENING = 'Implement the following plan:';
 const PLAN_POSTSCRIPT = 'If you need specific details from before exiting plan mode';
@@ -52,7 +55,11 @@ export function refusalWords(result: string): string {
 
 export function readUserText(raw: string): UserText {
   const text = withoutContext(raw);
-  if (text === '' || MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) {
+  if (
+    text === '' ||
+    isNotice(text) ||
+    MACHINE_OPENINGS.some((opening) => text.startsWith(opening))
+  ) {
     return { kind: 'machine' };
   }
   if (text.startsWith(INTERRUPTION)) return { kind: 'interrupt' };
@@ -85,6 +92,25 @@ function slashCommand(command: string, typed: string): UserText {
   const isInstruction = command === '/compact' && typed !== '';
   if (HOUSEKEEPING.has(command) && !isInstruction) return { kind: 'machine' };
   return { kind: 'typed', text: typed, command };
+}
+
+/** As `textOf`, but a message that is only an image has said something too. */
+export function saidIn(content: unknown): string {
+  const hasImage = asArray(content).some((block) => asObject(block).type === 'image');
+  return textOf(content) || (hasImage ? IMAGE_ONLY : '');
+}
+
+/** What another agent asks of a member of its team, headed by its own summary of that. */
+export function teamTask(text: string): { from: string; text: string } | undefined {
+  const [, attributes, body = ''] = TEAM_MESSAGE.exec(text) ?? [];
+  if (attributes === undefined) return undefined;
+  const attribute = (name: string) => new RegExp(`\\b${name}="([^"]*)"`).exec(attributes)?.[1];
+  const assignment = asObject(parseJson(body));
+  const parts = body.trim().startsWith('{')
+    ? [asString(assignment.subject), asString(assignment.description)]
+    : [attribute('summary'), body.trim()];
+  const task = parts.filter(Boolean).join('\n\n');
+  return task ? { from: attribute('teammate_id') ?? 'an agent', text: task } : undefined;
 }
 
 /** The text of a message or tool result, which is a string or a list of blocks. */

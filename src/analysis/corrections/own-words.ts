@@ -1,6 +1,7 @@
 import { shortenAtWord } from '../../base/text.js';
 import { CONTINUATION } from '../../events/handoff-frame.js';
 import { requestsOf, type TypedPrompt } from '../summary/requests.js';
+import { requestIn } from '../summary/wrappers.js';
 
 const CHARACTERS_READ = 4000;
 const LONGEST_TEXT = 380;
@@ -24,7 +25,7 @@ const RELAYED = [
 export function typedProse({ at, text, command }: TypedPrompt): string {
   // The arguments of a slash command are a new request.
   if (command !== undefined) return '';
-  const typed = text
+  const typed = requestIn(text)
     .slice(0, CHARACTERS_READ)
     .replace(/\r\n?/g, '\n')
     .replace(CONTINUATION, '')

@@ -52,6 +52,8 @@ const wholeSummary = () =>
       turns: count,
       type: z.enum(SESSION_TYPES),
       intent: z.string(),
+      /** The name that a person gave it. */
+      title: z.optional(z.string()),
       risk: z.enum(RISKS),
       summary: z.string(),
       agent: z.string(),
@@ -93,6 +95,8 @@ const wholeSummary = () =>
       refusals: count,
       interruptions: count,
       compactions: count,
+      /** Times that the person took turns back. Only their time and tokens are counted here. */
+      rewinds: z.optional(count),
       subagents: count,
     }),
     review_hints: z.object({

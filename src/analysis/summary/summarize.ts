@@ -1,5 +1,6 @@
 import { rows } from '../../base/table.js';
 import { compareText } from '../../base/text.js';
+import { rewindsIn } from '../../events/rewinds.js';
 import { byTime, type CommandKind, type SessionEvent } from '../../events/schema.js';
 import { correctionsIn } from '../corrections/corrections.js';
 import { changesOf, describeChanges } from './changes.js';
@@ -12,12 +13,13 @@ import { scopeOf } from './scope.js';
 import { sessionType } from './session-type.js';
 import { withinSizeLimit } from './size-limit.js';
 import { addEvent, emptyTally, type Tally } from './tally.js';
+import { requestIn } from './wrappers.js';
 
 export function summarizeEvents(
   header: { id: string; agent: string; author: string },
   events: readonly SessionEvent[],
 ): Summary {
-  const tally = emptyTally();
+  const tally = emptyTally(rewindsIn(events));
   for (const event of events) addEvent(tally, event);
   return summarize(header, tally, correctionsIn(events).length);
 }
@@ -37,7 +39,12 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
   const branches = branchesOf(tally);
   const scope = scopeOf(tracked);
   const clues = {
-    requests: requestsOf(tally.prompts.items),
+    requests: requestsOf(
+      tally.prompts.items.map((each) => ({
+        ...each,
+        text: requestIn(each.text, tally.sharedLines),
+      })),
+    ),
     plan: tally.firstPlan,
     bareCommand: tally.firstBareCommand?.name,
     subjects: commits.map((commit) => commit.subject),
@@ -52,6 +59,7 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
       turns: tally.turns,
       type: sessionType(clues),
       intent: intentOf(clues),
+      ...(tally.title && { title: tally.title.text }),
       risk: riskOf(tracked, hints),
       summary: narrativeOf(tally, tracked, scope, hints),
       agent: header.agent,
@@ -117,6 +125,7 @@ function activityOf(tally: Tally): Summary['activity'] {
     refusals: tally.refusals,
     interruptions: tally.interruptions,
     compactions: tally.compactions,
+    ...(tally.rewinds.length > 0 && { rewinds: tally.rewinds.length }),
     subagents: Object.keys(tally.subagents).length,
   };
 }

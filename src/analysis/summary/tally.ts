@@ -1,5 +1,6 @@
 import { entry, lookUp, put, type Table } from '../../base/table.js';
 import { oneLine, shorten } from '../../base/text.js';
+import { isRewound, type Rewind } from '../../events/rewinds.js';
 import {
   isBookkeeping,
   opensTurn,
@@ -13,6 +14,7 @@ import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
 import type { SessionError } from './schema.js';
 import { addToSpans, addToTimeline, emptyTimeline, type Span, type Timeline } from './timeline.js';
+import { typedPart } from './wrappers.js';
 
 const LINE_LIMIT = 300;
 const PROMPT_LIMIT = 100_000;
@@ -43,6 +45,10 @@ type ReplyUsage = [
 
 /** All that a summary needs of the events so far, in whatever order they came. Plain JSON. */
 export interface Tally {
+  /** These must be known before any event is added. */
+  rewinds: Rewind[];
+  title?: { at: string; text: string };
+  sharedLines?: string[];
   spans: Span[];
   /** Dates a session in which nothing else happened. */
   firstHead?: { at: string };
@@ -67,8 +73,9 @@ export interface Tally {
   compactions: number;
 }
 
-export function emptyTally(): Tally {
+export function emptyTally(rewinds: Rewind[] = []): Tally {
   return {
+    rewinds,
     spans: [],
     turns: 0,
     prompts: emptyTimeline(),
@@ -92,6 +99,7 @@ export function emptyTally(): Tally {
 export function addEvent(tally: Tally, event: SessionEvent): void {
   // HEAD is noted when a session is opened or read, which may be long before or after its work.
   if (!isBookkeeping(event)) addToSpans(tally.spans, Date.parse(event.at));
+  if (event.kind !== 'usage' && isRewound(event, tally.rewinds)) return;
   if (opensTurn(event)) tally.turns += 1;
   if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
   if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);
@@ -127,6 +135,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
     case 'head':
       if (isFirst(event.at, tally.firstHead)) tally.firstHead = { at: event.at };
       addBranch(tally, event);
+      addRemarks(tally, event);
       return;
     case 'refusal':
       tally.refusals += 1;
@@ -152,7 +161,13 @@ function isLatest(at: string, known: { at: string } | undefined): boolean {
   return known === undefined || at >= known.at;
 }
 
-function addPrompt(tally: Tally, { at, text, via, command }: EventOf<'prompt'>): void {
+function addRemarks(tally: Tally, { at, title, sharedLines }: EventOf<'head'>): void {
+  if (title !== undefined && isLatest(at, tally.title)) tally.title = { at, text: title };
+  if (sharedLines) tally.sharedLines = sharedLines;
+}
+
+function addPrompt(tally: Tally, { at, via, command, ...prompt }: EventOf<'prompt'>): void {
+  const text = typedPart(prompt.text);
   if (text.trim() !== '') {
     addToTimeline(tally.prompts, { at, text: shorten(text, PROMPT_LIMIT), via, command });
   } else if (

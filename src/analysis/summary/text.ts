@@ -42,15 +42,20 @@ function withRest(lines: readonly string[], total: number): string[] {
   return total > lines.length ? [...lines, `… and ${total - lines.length} more`] : [...lines];
 }
 
-function facts({ session, scope }: Summary): string[] {
+function facts({ session, scope, activity }: Summary): string[] {
   const start = `${session.start.slice(0, 16).replace('T', ' ')} UTC`;
   const paused = session.active_minutes < session.duration_minutes;
   const length = `${session.duration_minutes} min${paused ? ` (${session.active_minutes} active)` : ''}`;
   const fields: [string, string][] = [
     ['Session', `${session.id} (${session.agent})`],
+    ['Name', session.title ?? ''],
     ['Author', session.author],
     ['Branch', session.branch ?? ''],
     ['Time', `${start}, ${length}, ${counted(session.turns, 'turn')}`],
+    [
+      'Rewound',
+      activity.rewinds ? `${counted(activity.rewinds, 'time')}; that work is left out here` : '',
+    ],
     ['Type', session.type],
     ['Risk', session.risk],
     ['Scope', scope.join(', ')],

@@ -10,13 +10,14 @@ import type { Workspace } from '../workspace.js';
 import { entireCandidates } from './entire.js';
 import { logCandidates } from './logs.js';
 import { transcriptCandidate, type Found } from './source.js';
+import { visitorCandidates } from './visitors.js';
 
 /** All that an import will read, the most complete kind of source first. */
 export async function findCandidates(workspace: Workspace, where: Where): Promise<Found> {
   const { source, fromRoots = [] } = where;
   const { workTree } = workspace.repository;
   const aliases = fromRoots.map(normalizePath);
-  const { sessions, searched, ...found } = findPastSessions(workspace, where);
+  const { sessions, searched, strangers, ...found } = findPastSessions(workspace, where);
   const ofAgents = sessions.map((session) => transcriptCandidate(workspace, session));
 
   const isHere = source === undefined || resolveLinks(normalizePath(source)) === workTree;
@@ -24,7 +25,13 @@ export async function findCandidates(workspace: Workspace, where: Where): Promis
   const logs = source ?? (workTree && join(workTree, LOG_FOLDER));
   const ofLogs = logs ? logCandidates(workspace, logs, aliases) : [];
 
-  const candidates = [...ofAgents, ...ofEntire, ...ofLogs];
+  const ofVisitors = visitorCandidates(workspace, strangers, (cwd) => {
+    const left = (found.elsewhere.get(cwd) ?? 0) - 1;
+    if (left > 0) found.elsewhere.set(cwd, left);
+    else found.elsewhere.delete(cwd);
+  });
+
+  const candidates = [...ofAgents, ...ofEntire, ...ofLogs, ...ofVisitors];
   if (source !== undefined && isFile(source) && candidates.length + found.failed.length === 0) {
     const [record] = objectsIn(source);
     const cause = record ? '' : ' It is neither a whole JSON object nor one a line, in UTF-8.';

@@ -1,5 +1,6 @@
 import { BackstoryError } from '../../base/errors.js';
 import { inGroupsOf } from '../../base/groups.js';
+import { standing } from '../../events/rewinds.js';
 import type { EventOf } from '../../events/schema.js';
 import type { Commit } from '../../git/commits.js';
 import type { Catalog } from '../../store/catalog.js';
@@ -53,7 +54,7 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
       group.map(async (record) => {
         const session = await catalog.supply.open(record).catch(noting(links.problems));
         const events = await session?.eventsWhere(mayWrite).catch(noting(links.problems));
-        return { record, events: events ?? [] };
+        return { record, events: standing(events ?? []) };
       }),
     );
     const openBefore = countOpen();

@@ -1,3 +1,4 @@
+import { requestIn } from '../../analysis/summary/wrappers.js';
 import { opensTurn, splitTurns, type SessionEvent } from '../../events/schema.js';
 
 /** What was said around an event. */
@@ -49,6 +50,7 @@ export function turnContexts(events: readonly SessionEvent[]): (eventId: string)
 
 function openingOf(turn: readonly SessionEvent[]): string {
   const opening = turn.find(opensTurn);
-  if (opening?.kind === 'prompt') return `${opening.command ?? ''} ${opening.text}`.trim();
+  if (opening?.kind === 'prompt')
+    return `${opening.command ?? ''} ${requestIn(opening.text)}`.trim();
   return opening?.kind === 'plan' ? opening.text : '';
 }

@@ -19,6 +19,8 @@ export const recordSchema = z.object({
   author: z.string(),
   type: z.enum(SESSION_TYPES),
   intent: z.string(),
+  /** The name that a person gave it. */
+  title: z.optional(z.string()),
   risk: z.enum(RISKS),
   /** In minutes. */
   duration: z.number(),
@@ -61,6 +63,7 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     author: session.author,
     type: session.type,
     intent: session.intent,
+    title: session.title,
     risk: session.risk,
     duration: session.duration_minutes,
     files,

@@ -1,6 +1,7 @@
 import { nameOf } from '../../base/identity.js';
 import { abbreviated, counted, listed, oneLine } from '../../base/text.js';
 import { sessionsInTranscripts } from '../../capture/known-sessions.js';
+import { headlineOf } from '../../render/sessions.js';
 import { duration, localTime } from '../../render/values.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Action, ListScreen, Row } from '../screen.js';
@@ -21,7 +22,7 @@ export function sessionsScreen(setting: Setting): ListScreen {
     ...listOfSessions(setting, (record) => ({
       line: (width) =>
         `${colours.dim(localTime(record.date))} ${who(nameOf(record.author), record.agent, width)}` +
-        `${colours.cyan(cell(record.type, 8))} ${oneLine(record.intent)}`,
+        `${colours.cyan(cell(record.type, 8))} ${headlineOf(record)}`,
       open: () => timelinePage(setting, record),
     })),
     title: 'Sessions',
@@ -39,7 +40,7 @@ export function retrosScreen(setting: Setting): ListScreen {
     ...listOfSessions(setting, (record) => ({
       line: () =>
         `${colours.dim(localTime(record.date))} ${count(record.errors, 6)} ` +
-        `${count(record.corrections, 9)} ${oneLine(record.intent)}`,
+        `${count(record.corrections, 9)} ${headlineOf(record)}`,
       open: () => retroPage(setting, record),
     })),
     title: 'Retros',
@@ -94,7 +95,7 @@ function previewOf(record: SessionRecord, { colours }: Setting): string[] {
   ];
   return [
     colours.dim(oneLine(facts.join(', '))),
-    oneLine(record.intent),
+    headlineOf(record),
     colours.dim(oneLine(listed(files, FILES_PREVIEWED, files.length + moreFiles))),
   ];
 }
