@@ -111,6 +111,8 @@ export class ClaudeSession {
     const uuid = `${this.idPrefix}-${++this.count}`;
     const timestamp = new Date((this.clock += 1000)).toISOString();
     const common = { uuid, timestamp, sessionId: this.id, cwd: this.cwd, gitBranch: this.branch };
+    Object.assign(common, { parentUuid: this.last ?? null });
+    this.last = uuid;
     if (this.path) {
       mkdirSync(dirname(this.path), { recursive: true });
       appendFileSync(this.path, `${JSON.stringify({ type, ...common, ...fields })}\n`);
@@ -120,13 +122,13 @@ export class ClaudeSession {
 
   assistant(block) {
     const { usage = { input_tokens: 100, output_tokens: 10 } } = this;
-    const id = `msg-${this.idPrefix}-${this.count}`;
+    const id = this.replyId ?? `msg-${this.idPrefix}-${this.count}`;
     const message = { id, role: 'assistant', model: 'claude-sonnet-4-5', content: [block], usage };
     return this.line('assistant', { message });
   }
 
   call(name, input) {
-    const id = `toolu-${this.idPrefix}-${this.count + 1}`;
+    const id = this.callId ?? `toolu-${this.idPrefix}-${this.count + 1}`;
     this.assistant({ type: 'tool_use', id, name, input });
     return id;
   }

@@ -212,3 +212,36 @@ describe('error and fix pairs', () => {
     expect(signatureOf(line)).toBe('command not found protoc');
   });
 });
+
+describe('corrections that need no English', () => {
+  const patched = (patch) => ({ kind: 'edit', path: 'cart.js', patch });
+  const wrote = patched('+const total = sum.toFixed(2);');
+  const found = (...events) => correctionsIn(numbered(events)).length;
+
+  test.each([
+    '違います。npm ではなく pnpm を使ってください。',
+    '不对，这个项目要用 pnpm。',
+    '아니, npm 말고 pnpm을 써.',
+    'Нет, здесь нужен pnpm',
+    'Das ist falsch, wir nutzen pnpm',
+  ])('%s', (words) => {
+    expect(found(wrote, reply('OK'), prompt(words))).toBe(1);
+  });
+
+  test.each([
+    '次にクーポン機能を追加してください。',
+    '请添加优惠券功能。',
+    '쿠폰 기능을 추가해 줘.',
+    'Добавь купоны',
+  ])('%s asks for more', (words) => {
+    expect(found(wrote, reply('OK'), prompt(words), reply('OK'))).toBe(0);
+  });
+
+  test('an interruption, after which the same lines are changed again', () => {
+    const stopped = [wrote, { kind: 'interrupt' }, prompt('Summan ska vara ett tal')];
+    const again = patched('-const total = sum.toFixed(2);\n+const total = round(sum);');
+    expect(found(...stopped, reply('Visst.'), again)).toBe(1);
+    expect(found(...stopped, reply('Visst.'), patched('+const tax = total * 0.2;'))).toBe(0);
+    expect(found(wrote, { kind: 'interrupt' }, prompt('retry'), again)).toBe(0);
+  });
+});

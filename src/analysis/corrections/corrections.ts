@@ -1,9 +1,11 @@
+import { termsOf } from '../../base/terms.js';
 import type { EventOf, SessionEvent } from '../../events/schema.js';
 import { takesWorkBack } from '../../shell/git-effects.js';
 import type { Category } from '../drafts/draft.js';
 import { categoryOf, ENOUGH, weightOfAnswer, weightOfWords } from './cues.js';
 import { deedOf } from './deed.js';
 import { ownWords } from './own-words.js';
+import { nextTurn, type Rework, reworks } from './rework.js';
 
 export interface Correction {
   /** The id and time of the prompt. */
@@ -24,12 +26,20 @@ export interface CorrectionState {
   intervention?: keyof typeof INTERVENTIONS;
   /** The agent's last words were a question. */
   asked?: boolean;
-  /** A prompt that the agent's answer may yet show to be a correction. */
-  undecided?: { correction: Correction; weight: number };
+  /** A prompt that what the agent does next may yet show to be a correction. */
+  undecided?: { correction: Correction; weight: number; signs: Sign[] };
+  rework?: Rework;
 }
 
+/** What a turn can show. Each counts once. */
+type Sign = 'answer' | 'revert' | 'rework';
+
 const INTERVENTIONS = { refusal: 1.5, revert: 1.5, interruption: 1 };
+const FEWEST_TERMS = 2;
+const REWORK = 1.5;
 const ANSWERS_QUESTION = -1;
+/** A long prompt is mostly a new request, in which a cue may stand by chance. */
+const LONG = { characters: 300, weight: -0.5 };
 
 /** Takes a session's next event, and returns the correction that it settles, if any. */
 export function nextCorrection(
@@ -45,34 +55,47 @@ export function nextCorrection(
   if (isPersons && reverts) state.intervention = 'revert';
   if (event.kind === 'refusal' && event.by === 'person') state.intervention = 'refusal';
   if (event.kind === 'interrupt') state.intervention ??= 'interruption';
+  if (event.kind === 'head' && event.rewindsTo) state.intervention = 'interruption';
   if (event.kind === 'plan') state.undecided = undefined;
-  if (event.kind !== 'reply') return reverts ? settle(state, INTERVENTIONS.revert) : undefined;
+  if (event.kind === 'edit' && reworks((state.rework ??= nextTurn(undefined)), event)) {
+    return weigh(state, 'rework', REWORK);
+  }
+  if (event.kind !== 'reply')
+    return reverts ? weigh(state, 'revert', INTERVENTIONS.revert) : undefined;
 
   state.intervention = undefined;
-  state.asked = event.text.trimEnd().endsWith('?');
-  return settle(state, weightOfAnswer(event.text));
+  state.asked = event.text.trimEnd().endsWith('?') || event.text.trimEnd().endsWith('？');
+  return weigh(state, 'answer', weightOfAnswer(event.text));
 }
 
 function readPrompt(state: CorrectionState, prompt: EventOf<'prompt'>): Correction | undefined {
   const { deed, intervention, asked } = state;
   Object.assign(state, { intervention: undefined, asked: undefined, undecided: undefined });
+  state.rework = nextTurn(state.rework);
   const text = deed === undefined || prompt.via === 'answer' ? '' : ownWords(prompt);
   if (deed === undefined || text === '') return undefined;
 
   let weight = weightOfWords(text);
+  if (text.length > LONG.characters) weight += LONG.weight;
   if (intervention) weight += INTERVENTIONS[intervention];
   else if (asked && /^(?:no|nope|nah)\b/i.test(text)) weight += ANSWERS_QUESTION;
   const { id: event, at } = prompt;
   const correction = { event, at, text, category: categoryOf(text), after: deed };
   if (weight >= ENOUGH) return correction;
-  state.undecided = { correction, weight };
+  // After "retry" or "go on", the agent changes its own lines of its own accord.
+  const saysLittle = termsOf(text).length < FEWEST_TERMS && weightOfWords(text) <= 0;
+  state.undecided = { correction, weight, signs: saysLittle ? ['rework'] : [] };
   return undefined;
 }
 
-function settle(state: CorrectionState, more: number): Correction | undefined {
+function weigh(state: CorrectionState, sign: Sign, weight: number): Correction | undefined {
   const { undecided } = state;
+  if (!undecided || undecided.signs.includes(sign)) return undefined;
+  undecided.signs.push(sign);
+  undecided.weight += weight;
+  if (undecided.weight < ENOUGH) return undefined;
   state.undecided = undefined;
-  return undecided && undecided.weight + more >= ENOUGH ? undecided.correction : undefined;
+  return undecided.correction;
 }
 
 /** The corrections among a session's time-ordered events, each with its prompt. */

@@ -1,5 +1,6 @@
 /** How English says "that is wrong" and "do it otherwise". No cue names a subject. */
 import type { Category } from '../drafts/draft.js';
+import { weightInOtherLanguages, weightOfAnswerInOtherLanguages } from './other-languages.js';
 
 /** A prompt is a correction when its words and its context weigh this much together. */
 export const ENOUGH = 2;
@@ -46,14 +47,17 @@ const CUES = (
     ],
     [
       1.5,
-      String.raw`(?:\bnot|n't) (?:seem to )?(?:work|fix|help)|\b(?:is|are|now) (?:failing|broken)\b|\bsame (?:error|problem|issue)\b`,
+      String.raw`(?:\bnot|n't) (?:seem to )?(?:work|fix|help)|\b(?:is|are|now) (?:failing|broken)\b|\bsame (?:error|problem|issue|reason|result)\b|\b(?:no longer|any ?more|nothing happens)\b`,
     ],
+    [0.5, String.raw`(?:\b(?:is|are)(?: not|n't) \w+ing|\b(?:does|did)(?: not|n't) \w+)\b`],
     // Forbids or redirects.
+    [0.5, String.raw`^(?:don't|do not|never|instead)\b`],
     [
       1.5,
       String.raw`${CLAUSE}(?:don't|do not|never|stop \w+ing|avoid)\b(?! (?:worry|know|forget|mind))`,
     ],
     [2, String.raw`\b(?:i|we) (?:really )?(?:don't|do not) (?:think|like|want|need|use|agree)\b`],
+    [1.5, String.raw`\bbut i (?:want|wanted|need|meant|expected)\b`],
     [1.5, String.raw`\b(?:shouldn't|should (?:not|never)|must(?:n't| not)|supposed to)\b`],
     [1.5, String.raw`\b(?:instead|rather than|i'd (?:rather|prefer))\b|, not \w`],
     [
@@ -89,6 +93,8 @@ const ADMISSION =
 /** Agents also say these out of politeness, so none is enough by itself. */
 const CONCESSION = /\b(?:you(?:'re| are) (?:\w+ )?(?:right|correct)|good catch)\b/;
 const ASSENT = /^\W*(?:\w+, )?(?:(?:good|fair) (?:point|call)|ah\b|understood|got it|right\b|yeah)/;
+const RETREAT =
+  /\b(?:undoing|reverting|(?:revert|undo|restore) (?:that|the|it|my)|(?:add|put|switch|change)\w* (?:\w+ ){1,4}back)\b/;
 const REPLY_OPENING = 120;
 
 const LASTING = new RegExp(
@@ -121,7 +127,8 @@ function plain(text: string): string {
 export function weightOfWords(words: string): number {
   // Code and quotations are mentioned, not said.
   const said = plain(words).replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, 'x');
-  return CUES.reduce((sum, { weight, pattern }) => sum + (pattern.test(said) ? weight : 0), 0);
+  const cued = CUES.filter(({ pattern }) => pattern.test(said));
+  return cued.reduce((sum, { weight }) => sum + weight, weightInOtherLanguages(said));
 }
 
 /** Agents own up in their first words, whatever form the correction took. */
@@ -129,7 +136,8 @@ export function weightOfAnswer(reply: string): number {
   const opening = plain(reply.slice(0, REPLY_OPENING)).trim();
   if (ADMISSION.test(opening)) return 2;
   if (CONCESSION.test(opening)) return 1.5;
-  return ASSENT.test(opening) ? 0.5 : 0;
+  if (RETREAT.test(opening)) return 1;
+  return ASSENT.test(opening) ? 0.5 : weightOfAnswerInOtherLanguages(opening);
 }
 
 /** Above zero for words that sound like a lasting rule, below for those bound to their moment. */
