@@ -1,5 +1,6 @@
 import { deedOf } from '../analysis/corrections/deed.js';
 import { isHousekeeping } from '../analysis/summary/requests.js';
+import { typedPart } from '../analysis/summary/wrappers.js';
 import { CONTINUATION } from '../events/handoff-frame.js';
 import { opensTurn, type EventOf, type SessionEvent } from '../events/schema.js';
 
@@ -39,5 +40,5 @@ export function agentsDeedOf(event: SessionEvent): string | undefined {
 }
 
 function wordsOf({ command = '', text }: EventOf<'prompt'>): string {
-  return `${command} ${text.replace(CONTINUATION, '')}`.trim();
+  return `${command} ${typedPart(text).replace(CONTINUATION, '')}`.trim();
 }

@@ -1,9 +1,11 @@
 /** Asks the agent, which has just been corrected, to word the lesson. */
+import { existsSync } from 'node:fs';
+import { installedModelPath } from '../config/embeddings.js';
 import { captureIsOff } from '../config/environment.js';
 import { readNudge, writeNudge } from '../memory/lessons/nudges.js';
 import { RecallTable } from '../memory/recall/table.js';
 import { Told } from '../memory/recall/told.js';
-import { corrections, slowWork } from './bundles.js';
+import { corrections, forPrompt, slowWork } from './bundles.js';
 import type { Recalled, Situation } from './situation.js';
 
 const NUDGE =
@@ -29,10 +31,11 @@ export async function nudge(
   if (moment.kind === 'prompt') {
     const isFirst = !told.read().has(PROMPTED);
     if (isFirst) told.add([PROMPTED]);
-    isOpen = (await corrections()).isLikelyCorrection(moment.text, {
-      wasStopped: hasStopped,
-      isFirst,
-    });
+    const byMeaning = existsSync(installedModelPath())
+      ? (await forPrompt()).weightByMeaning
+      : undefined;
+    const circumstances = { wasStopped: hasStopped, isFirst };
+    isOpen = (await corrections()).isLikelyCorrection(moment.text, circumstances, byMeaning);
   }
   const isDue = isNewRefusal || (moment.kind === 'prompt' && isOpen);
   if (isDue || isOpen !== (last?.isOpen ?? false)) {

@@ -31,6 +31,9 @@ export interface CorrectionState {
   rework?: Rework;
 }
 
+/** Weighs words that hold no known cue. What is stored never rests on one, since teammates lack it. */
+export type Weigher = (words: string) => number;
+
 /** What a turn can show. Each counts once. */
 type Sign = 'answer' | 'revert' | 'rework';
 
@@ -39,15 +42,16 @@ const FEWEST_TERMS = 2;
 const REWORK = 1.5;
 const ANSWERS_QUESTION = -1;
 /** A long prompt is mostly a new request, in which a cue may stand by chance. */
-const LONG = { characters: 300, weight: -0.5 };
+const LONG = { characters: 300, opening: 100, weight: -0.5 };
 
 /** Takes a session's next event, and returns the correction that it settles, if any. */
 export function nextCorrection(
   state: CorrectionState,
   event: SessionEvent,
+  byMeaning?: Weigher,
 ): Correction | undefined {
   if (event.subagent !== undefined) return undefined;
-  if (event.kind === 'prompt') return readPrompt(state, event);
+  if (event.kind === 'prompt') return readPrompt(state, event, byMeaning);
 
   const isPersons = event.kind === 'command' && event.tool === undefined;
   const reverts = event.kind === 'command' && takesWorkBack(event.command);
@@ -68,22 +72,28 @@ export function nextCorrection(
   return weigh(state, 'answer', weightOfAnswer(event.text));
 }
 
-function readPrompt(state: CorrectionState, prompt: EventOf<'prompt'>): Correction | undefined {
+function readPrompt(
+  state: CorrectionState,
+  prompt: EventOf<'prompt'>,
+  byMeaning?: Weigher,
+): Correction | undefined {
   const { deed, intervention, asked } = state;
   Object.assign(state, { intervention: undefined, asked: undefined, undecided: undefined });
   state.rework = nextTurn(state.rework);
   const text = deed === undefined || prompt.via === 'answer' ? '' : ownWords(prompt);
   if (deed === undefined || text === '') return undefined;
 
-  let weight = weightOfWords(text);
-  if (text.length > LONG.characters) weight += LONG.weight;
+  const ofWords = weightOfWords(text) || (byMeaning?.(text) ?? 0);
+  let weight = ofWords;
+  if (text.length > LONG.characters && weightOfWords(text.slice(0, LONG.opening)) < ENOUGH)
+    weight += LONG.weight;
   if (intervention) weight += INTERVENTIONS[intervention];
   else if (asked && /^(?:no|nope|nah)\b/i.test(text)) weight += ANSWERS_QUESTION;
   const { id: event, at } = prompt;
   const correction = { event, at, text, category: categoryOf(text), after: deed };
   if (weight >= ENOUGH) return correction;
   // After "retry" or "go on", the agent changes its own lines of its own accord.
-  const saysLittle = termsOf(text).length < FEWEST_TERMS && weightOfWords(text) <= 0;
+  const saysLittle = termsOf(text).length < FEWEST_TERMS && ofWords <= 0;
   state.undecided = { correction, weight, signs: saysLittle ? ['rework'] : [] };
   return undefined;
 }
@@ -101,12 +111,13 @@ function weigh(state: CorrectionState, sign: Sign, weight: number): Correction |
 /** The corrections among a session's time-ordered events, each with its prompt. */
 export function correctionsIn(
   events: readonly SessionEvent[],
+  byMeaning?: Weigher,
 ): (Correction & { prompt: EventOf<'prompt'> })[] {
   const state: CorrectionState = {};
   let prompt: EventOf<'prompt'> | undefined;
   return events.flatMap((event) => {
     if (event.kind === 'prompt' && event.subagent === undefined) prompt = event;
-    const correction = nextCorrection(state, event);
+    const correction = nextCorrection(state, event, byMeaning);
     return correction && prompt ? { ...correction, prompt } : [];
   });
 }

@@ -5,6 +5,7 @@ import { shortHash } from '../../base/hash.js';
 import { appendLines, readIfPresent } from '../../base/private-files.js';
 import { opensTurn, type EventOf, type SessionEvent } from '../../events/schema.js';
 import type { Repository } from '../../git/repository.js';
+import { weightByMeaning } from '../../search/local-model/objections.js';
 import type { SessionRecord } from '../../store/index/record.js';
 
 export interface Moment {
@@ -20,7 +21,7 @@ const KEY_LENGTH = 16;
 /** Corrections, likely ones too since the model is the judge, and refusals with words. */
 export function momentsIn(record: SessionRecord, all: readonly SessionEvent[]): Moment[] {
   const events = all.filter(({ subagent }) => subagent === undefined);
-  const corrections = new Set(correctionsIn(events).map(({ event }) => event));
+  const corrections = new Set(correctionsIn(events, weightByMeaning).map(({ event }) => event));
   return events.flatMap((prompt, position) => {
     if (prompt.kind !== 'prompt' || prompt.via === 'answer') return [];
     const earlier = events.slice(0, position);
@@ -32,7 +33,7 @@ export function momentsIn(record: SessionRecord, all: readonly SessionEvent[]): 
     const teaches =
       prompt.via === 'refusal' ||
       corrections.has(prompt.id) ||
-      isLikelyCorrection(prompt.text, circumstances);
+      isLikelyCorrection(prompt.text, circumstances, weightByMeaning);
     if (!teaches) return [];
     const later = events.slice(position + 1);
     const end = later.findIndex(opensTurn);

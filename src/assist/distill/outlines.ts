@@ -1,4 +1,5 @@
 /** What the model is shown of a moment, or of a whole session. */
+import { requestIn, typedPart } from '../../analysis/summary/wrappers.js';
 import { distinct } from '../../base/groups.js';
 import { type SessionEvent, splitTurns } from '../../events/schema.js';
 import type { Moment } from './moments.js';
@@ -16,10 +17,10 @@ const FAILURES_PER_TURN = 3;
 export function outlineOfMoment({ prompt, before, after }: Moment, clip: Clip) {
   const asked = before.find((event) => event.kind === 'prompt' || event.kind === 'plan');
   return {
-    task: clip(asked?.text ?? '', TEXT_LENGTH),
+    task: clip(requestIn(asked?.text ?? ''), TEXT_LENGTH),
     agentDid: deedsIn(before, clip).slice(-DEEDS_SHOWN),
     agentSaid: lastReply(before, clip),
-    personSaid: clip(prompt.text, WORDS_LENGTH),
+    personSaid: clip(typedPart(prompt.text), WORDS_LENGTH),
     agentThenDid: deedsIn(after, clip).slice(0, DEEDS_SHOWN),
     agentThenSaid: lastReply(after, clip),
   };

@@ -2,8 +2,10 @@ import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { emptyDrafter, nextDrafts } from '../../analysis/drafts/drafter.js';
 import { learningId } from '../../analysis/drafts/item-id.js';
 import type { Summary } from '../../analysis/summary/schema.js';
+import { typedPart } from '../../analysis/summary/wrappers.js';
 import { counted, oneLine } from '../../base/text.js';
 import type { SessionEvent } from '../../events/schema.js';
+import { weightByMeaning } from '../../search/local-model/objections.js';
 import { sumOf } from '../counting.js';
 import { effortOf, type Activity } from './effort.js';
 import { recurringFailures, type RecurringFailure } from './loops.js';
@@ -49,8 +51,8 @@ export function retroOf(
     .flatMap((event) => nextDrafts(drafter, event))
     .map(({ text, category }) => ({ id: learningId(text), text, category }));
   const found = {
-    corrections: correctionsIn(events).map(({ prompt, after, event }) => ({
-      prompt: prompt.text,
+    corrections: correctionsIn(events, weightByMeaning).map(({ prompt, after, event }) => ({
+      prompt: typedPart(prompt.text),
       after,
       event,
     })),

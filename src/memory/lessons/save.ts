@@ -28,7 +28,8 @@ export async function saveLesson(
 
   const { citation } = quoted;
   const isCited = ({ onTrial, evidence }: Learning) =>
-    onTrial && evidence.some(({ event }) => event === citation.event);
+    onTrial &&
+    evidence.some(({ session, event }) => session === citation.session && event === citation.event);
   let waitsBecause = whyNotOnTrial(input, quote, quoted);
   if ((await learnings.inTier('project')).some(isCited))
     waitsBecause ??= 'that correction has its lesson already';

@@ -11,6 +11,7 @@ import { tablePath } from './stamp.js';
 import { unusualnessIn, type Subjects } from './subjects.js';
 import type { RecallTable } from './table.js';
 
+export { weightByMeaning } from '../../search/local-model/objections.js';
 export { readSubjects } from './subjects.js';
 
 export interface PromptRequest {

@@ -54,7 +54,11 @@ export const correction: Rule = {
         };
       }),
     );
-    const once = [...new Map(found.map((each) => [each.event?.id, each])).values()];
+    const once = [
+      ...new Map(
+        found.map((each) => [each.event && `${each.event.id} ${each.event.at}`, each]),
+      ).values(),
+    ];
     return once.sort((a, b) => Number(!a.file) - Number(!b.file)).slice(0, CORRECTIONS_NAMED);
   },
 };

@@ -72,11 +72,12 @@ async function draftsOf({ objects }: Repository, record: SessionRecord, tombston
   });
 }
 
-/** A fork repeats its parent's events, which is no second occurrence. */
+/** A fork repeats its parent's events from the same start, which is no second occurrence. */
 function joined(first: SessionDraftItem, later: SessionDraftItem): SessionDraftItem {
   const known = first.evidence ?? [];
   const fresh = (later.evidence ?? []).filter(
-    ({ event }) => !known.some((each) => each.event === event),
+    ({ event }) =>
+      first.createdAt !== later.createdAt || !known.some((each) => each.event === event),
   );
   return {
     ...first,

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { learn } from '../../support/memory.js';
 import { daysLater } from '../../support/days-later.js';
+import { tinyModel, tinyModelFiles } from '../../support/models.js';
 import { Team } from '../../support/team.js';
 import { Clock, WorkingAgent } from '../../support/working-agent.js';
 import { World } from '../../support/world.js';
@@ -236,4 +237,21 @@ test('--global covers every repository that was set up, and no longer one that w
   expect(anywhere.json('retro', 'feed', '--global').id).toBe('feed');
   blog.run('uninstall');
   expect(anywhere.json('digest', '--global').totals.sessions).toBe(1);
+});
+
+test('with a model installed, retro knows a correction in a language that has no cues', () => {
+  const repo = new World().repo();
+  new ClaudeSession(repo, 's1', { hooks: false })
+    .turn('Vyrob košík')
+    .line('user', { message: { content: '[Request interrupted by user]' } })
+    .prompt('Tohle máš blbě')
+    .reply('Opravím.');
+  repo.run('import');
+  expect(repo.json('retro', 's1').corrections).toEqual([]);
+  repo.run(
+    'embeddings',
+    'install',
+    tinyModel(repo.world, tinyModelFiles([['wrong', 'blbe'], ['cart']])),
+  );
+  expect(repo.json('retro', 's1').corrections).toMatchObject([{ prompt: 'Tohle máš blbě' }]);
 });
