@@ -6,6 +6,7 @@ import { staged, withModel } from './stage.js';
 
 const GUARD = ['--deny-command', 'npm install', '--deny-path', 'src/cart.js'];
 const EVERY_FIELD = [
+  ...['--on-command', 'npm ci', '--when', 'installing', '--hold'],
   ...['--kind', 'rule', '--tags', 'money', '--category', 'workflow', '--paths', 'src'],
   ...['--expires', '2999-01-01', '--error', 'Error: the lock file is out of date', ...GUARD],
 ];
@@ -32,7 +33,7 @@ function correctedTwice() {
 
 export function theLifeOfLearnings(see) {
   const repo = correctedTwice();
-  const [draft] = see(repo, 'learn review');
+  const [draft] = see(repo, 'learn review', '--raw');
   const rule = see(repo, 'learn add', 'Use pnpm, never npm', ...EVERY_FIELD).id;
   const older = see(repo, 'learn add', 'Install with yarn').id;
   see(repo, 'learn edit', older, ...EVERY_FIELD);
@@ -80,6 +81,38 @@ function backUp(see, repo) {
   see(repo, 'backup push');
   see(repo, 'backup pull');
   see(repo, 'backup remote remove');
+}
+
+export function lessonsFromMistakes(see) {
+  const repo = new World().repo();
+  for (const id of ['s1', 's2']) {
+    new ClaudeSession(repo, id, { hooks: false })
+      .prompt('Tidy up')
+      .bash('npx tidy --all', "error: unknown option '--all'", 1);
+  }
+  repo.run('import');
+  see(repo, 'drift');
+  const save = (id, text, quote) => {
+    const session = new ClaudeSession(repo, id, { transcript: false }).prompt('Go on');
+    session.bash('git commit --amend').edit('src/ledger.js', 'a', 'b').prompt(quote);
+    see(inAgent(repo, id), 'learn add', text, '--quote', quote);
+  };
+  save('s3', 'Never touch the ledger', 'No, never touch the ledger');
+  save('s4', 'Never amend a commit', 'No, never amend a commit');
+  see(repo, 'learn list');
+  see(repo, 'recall', 'Amend it');
+}
+
+export function aSessionThatWasNamedAndRewound(see) {
+  const repo = new World().repo();
+  const task = '<teammate-message teammate_id="lead">Add the tax</teammate-message>';
+  const session = new ClaudeSession(repo, 's1', { hooks: false }).turn(task);
+  const kept = session.last;
+  session.turn('Use Redis').last = kept;
+  session.turn('Use memory').line('custom-title', { customTitle: 'taxes' });
+  repo.run('import');
+  see(repo, 'list');
+  see(repo, 'view', 's1', '--turns');
 }
 
 export function theLifeOfWork(see) {
