@@ -53,7 +53,9 @@ export async function resolveContradictions(
     const kept = pair.find(({ id }) => id === keep);
     const evidence = pair.flatMap((each) => each.evidence);
     const draft =
-      !kept && text ? await saveDraft(clone, { via: runner.via, text, evidence }) : undefined;
+      !kept && text
+        ? await saveDraft(clone, { isRewording: true, via: runner.via, text, evidence })
+        : undefined;
     resolution.contradictions.push({
       learnings: pair.map((each) => ({ id: each.id, text: each.text })),
       reason,

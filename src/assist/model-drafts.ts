@@ -27,10 +27,11 @@ export function citationOf({ agent, id }: SessionRecord, event?: string): Citati
 /** Undefined when a person has judged these words already. */
 export async function saveDraft(
   clone: Clone,
-  { via, evidence, ...input }: ModelLesson & { via: string },
+  { via, evidence, isRewording, ...input }: ModelLesson & { via: string; isRewording?: boolean },
 ): Promise<ModelDraft | undefined> {
   const { learnings } = await Memory.open(clone, { agent: via });
   const cited = {
+    isRewording,
     evidence: evidence.slice(0, MAX_LIST_LENGTH),
     quoted: evidence.some(({ event }) => event !== undefined),
   };

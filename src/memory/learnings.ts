@@ -23,6 +23,8 @@ export interface AddOptions {
   inferred?: Fields['inferred'];
   /** @internal */
   onTrial?: boolean;
+  /** @internal It is meant to replace others, so being like one of them makes it no duplicate. */
+  isRewording?: boolean;
 }
 
 export interface AddResult {
@@ -112,7 +114,8 @@ export class Learnings {
       );
       const isUnworded = existing?.isRaw && existing.status === 'draft';
       const same =
-        (isUnworded ? undefined : existing) ?? nearDuplicate(fields.text ?? '', candidates);
+        (isUnworded ? undefined : existing) ??
+        nearDuplicate(fields.text ?? '', options.isRewording ? [] : candidates);
       // An agent must not be able to change, or revive, what a person has judged.
       if (same) return { learning: await this.cited(same, evidence), isNew: false };
     }

@@ -14,7 +14,7 @@ const ADVICE = {
 
 export function driftLines(drift: Drift, out: Output): string[] {
   const lines = learningLines(drift, out);
-  const { drafts = [] } = drift;
+  const { drafts } = drift;
   if (drafts.length === 0) return lines;
   const total = (field: 'inTime' | 'repeats') => drafts.reduce((sum, each) => sum + each[field], 0);
   const rows = drafts

@@ -16,8 +16,8 @@ export interface Drift {
   /** How many were read. */
   sessions: number;
   learnings: (LearningDrift & { project: string | null })[];
-  /** The worded drafts whose mistakes were repeated, as they would do if all were accepted. */
-  drafts?: DraftDrift[];
+  /** The worded drafts whose mistakes were repeated, as they would do if all were accepted. Reports leave it empty. */
+  drafts: DraftDrift[];
 }
 
 type DraftDrift = Pick<LearningDrift, 'id' | 'text' | 'repeats' | 'inTime'> & { project: string };
@@ -86,7 +86,7 @@ export async function drift(
   return {
     sessions: read.length,
     learnings: [...inProjects, ...onlyGlobal].sort(byUrgency),
-    drafts: withDrafts ? drafts : undefined,
+    drafts,
   };
 }
 

@@ -134,7 +134,7 @@ async function shownDrift(
       text: oneLine(each.text, ITEM_LENGTH),
       evidence: each.evidence.filter(({ session }) => !hidden?.has(session)).slice(0, 1),
     }));
-  return { sessions, learnings: shown };
+  return { sessions, learnings: shown, drafts: [] };
 }
 
 async function workOf(projects: readonly Clone[]): Promise<WorkItem[]> {

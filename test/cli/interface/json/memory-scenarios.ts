@@ -99,8 +99,11 @@ export function lessonsFromMistakes(see) {
   };
   save('s3', 'Never touch the ledger', 'No, never touch the ledger');
   save('s4', 'Never amend a commit', 'No, never amend a commit');
-  see(repo, 'learn list');
   see(repo, 'recall', 'Amend it');
+  for (const { id } of see(repo, 'learn list')) {
+    repo.run('learn', 'accept', id);
+    see(repo, 'learn history', id);
+  }
 }
 
 export function aSessionThatWasNamedAndRewound(see) {
