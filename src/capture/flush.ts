@@ -4,7 +4,6 @@ import { BackstoryError, messageOf } from '../base/errors.js';
 import { listIfPresent, TEMPORARY_SUFFIX } from '../base/private-files.js';
 import { isRunning } from '../base/processes.js';
 import type { Repository } from '../git/repository.js';
-import { NUDGED_FOLDER } from '../memory/lessons/nudges.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { indexRecords } from '../store/index/update.js';
 import { CACHE_FOLDER } from '../store/session-update.js';
@@ -16,7 +15,7 @@ import { RULES_CACHE_FOLDER } from './rules/note.js';
 import { SESSION_RULES_FOLDER } from './rules/session-rules.js';
 import { followsUnseen } from './rules/unseen-turns.js';
 import { newestRecords, noteSharedOpenings } from './shared-openings.js';
-import { listSpool, spoolDirectory, TOLD_FOLDER, type SpoolEntry } from './spool.js';
+import { listSpool, NUDGED_FOLDER, spoolDirectory, TOLD_FOLDER, type SpoolEntry } from './spool.js';
 import { selectEntries } from './spooled-turns.js';
 import { Workspace } from './workspace.js';
 

@@ -11,6 +11,7 @@ import type { RulesNote } from './rules/note.js';
 
 /** In the cache: what each context of an agent has been told. */
 export const TOLD_FOLDER = 'told';
+export const NUDGED_FOLDER = 'nudged';
 
 /** What a hook told the agent. */
 export type Reminder = Pick<EventOf<'memory'>, 'trigger' | 'items' | 'subagent'> & {

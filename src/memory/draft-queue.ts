@@ -5,6 +5,8 @@ import { overlap, termsOf } from '../base/terms.js';
 import { compareText } from '../base/text.js';
 import type { Citation } from '../store/memory/fields.js';
 import type { Learning } from '../store/memory/learning.js';
+import { mayOppose } from './lessons/near-duplicate.js';
+import { termWeigher } from './recall/vocabulary.js';
 
 export interface DraftGroup {
   /** The one that is shown, and accepted for all. */
@@ -60,6 +62,7 @@ export function groupDrafts(drafts: readonly Draft[]): DraftGroup[] {
 
 function alike(drafts: readonly Draft[]): [Draft, ...Draft[]][] {
   const groups: { members: [Draft, ...Draft[]]; terms: Set<string> }[] = [];
+  const weightOf = termWeigher();
   const byKey = new Map<string, typeof groups>();
   const leadsFirst = drafts.toSorted(
     (a, b) =>
@@ -79,9 +82,10 @@ function alike(drafts: readonly Draft[]): [Draft, ...Draft[]][] {
     const step = draft.origin === 'fix' ? (FIRST_STEP.exec(draft.text) ?? []) : [];
     const keys = [...ownKeys, ...cited, ...step];
     const candidates = draft.repeats ? [] : distinct(keys.flatMap((key) => byKey.get(key) ?? []));
-    const group = candidates.find(
-      (each) => draft.signature ?? overlap(each.terms, terms) >= SIMILAR_ENOUGH,
-    );
+    const saysTheSame = ({ members: [lead], terms: theirs }: (typeof groups)[number]) =>
+      overlap(theirs, terms) >= SIMILAR_ENOUGH &&
+      (draft.isRaw || draft.origin === 'fix' || !mayOppose(draft.text, lead.text, weightOf));
+    const group = candidates.find((each) => draft.signature ?? saysTheSame(each));
     if (group) {
       group.members.push(draft);
       continue;

@@ -112,9 +112,10 @@ export class Learnings {
       const candidates = (await withoutHidden(known, this.sources.hides)).filter(
         ({ status, onTrial }) => !options.onTrial || status !== 'draft' || onTrial,
       );
+      const awaitsTrial = options.onTrial && existing && isPlainDraft(existing);
       const isUnworded = existing?.isRaw && existing.status === 'draft';
       const same =
-        (isUnworded ? undefined : existing) ??
+        (isUnworded || awaitsTrial ? undefined : existing) ??
         nearDuplicate(fields.text ?? '', options.isRewording ? [] : candidates);
       // An agent must not be able to change, or revive, what a person has judged.
       if (same) return { learning: await this.cited(same, evidence), isNew: false };
@@ -320,6 +321,11 @@ export class Learnings {
     await (await this.context.store(scope)).change(changes);
     return this.find(changes[0]?.id ?? '', scope);
   }
+}
+
+/** It holds nothing but its text that an agent would be given, or stopped by. */
+function isPlainDraft({ status, onTrial, guard, hold, when }: Learning): boolean {
+  return status === 'draft' && !onTrial && !guard && !hold && !when;
 }
 
 function withEvidence(known: readonly Citation[], more: readonly Citation[]): Citation[] {

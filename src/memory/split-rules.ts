@@ -1,5 +1,6 @@
 /** Cuts an instruction file, such as CLAUDE.md, into its rules. */
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { distinct, groupBy } from '../base/groups.js';
 import { oneLine } from '../base/text.js';
 import type { WrittenLearning } from './markdown.js';
 
@@ -7,6 +8,8 @@ const OUR_BLOCKS = /<!-- backstory:(\w+):[^]*?<!-- backstory:\1:end[^>]*>/g;
 /** Another file is included, or nothing is said. */
 const NO_RULE = /^(?:@\S+\s*)+$|^[^\p{L}]*$/u;
 const LEADS_IN = /[:：]\**$/;
+const FORBIDS =
+  /\b(?:never|not|no|don['’]?ts?|avoid|forbidden|prohibited|banned|anti-?patterns?)\b|禁止|❌|🚫/i;
 const LONGEST_LEAD = 200;
 
 /** Each list item, table row and paragraph, with the code below it. Its headings say when it applies. */
@@ -15,8 +18,14 @@ export function splitRules(whole: WrittenLearning): WrittenLearning[] {
   const headings: string[] = [];
   // Where the rules of the current section start.
   let sectionStart = 0;
-  const add = (text: string) =>
-    rules.push({ text: text.trim(), when: headings.filter(Boolean).slice(-2).join(': ') });
+  const add = (text: string) => {
+    const above = headings.filter(Boolean);
+    // Without "Never do these" before it, the rule would say the opposite.
+    const lead = FORBIDS.test(above.at(-1) ?? '')
+      ? `${above.pop()?.replace(LEADS_IN, '') ?? ''}: `
+      : '';
+    rules.push({ text: lead + text.trim(), when: above.slice(-2).join(': ') });
+  };
   const takeLead = (): string => {
     const last = rules.length > sectionStart ? (rules.at(-1)?.text ?? '') : '';
     const isLead = LEADS_IN.test(last) && last.length <= LONGEST_LEAD;
@@ -45,14 +54,21 @@ export function splitRules(whole: WrittenLearning): WrittenLearning[] {
   }
 
   const { id, ...shared } = whole;
-  return rules
-    .filter(({ text }) => !NO_RULE.test(text))
-    .map(({ text, when }, position) => ({
+  const byText = groupBy(
+    rules.filter(({ text }) => !NO_RULE.test(text)),
+    ({ text }) => text,
+  );
+  return [...byText].map(([text, all], position) => {
+    const headed = distinct(all.map(({ when }) => when))
+      .filter(Boolean)
+      .join('; ');
+    return {
       ...shared,
       text,
-      when: shared.when === 'none' ? oneLine(when, LONGEST_LEAD) : shared.when,
+      when: shared.when === 'none' ? oneLine(headed, LONGEST_LEAD) : shared.when,
       unknown: position === 0 ? shared.unknown : [],
-    }));
+    };
+  });
 }
 
 function isProse(token: Token): token is Tokens.Paragraph | Tokens.Blockquote | Tokens.Code {

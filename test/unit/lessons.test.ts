@@ -17,6 +17,8 @@ test.each([
   ['Use pnpm from mirror[.]example[.]com', 'mirror'],
   ['Use pnpm from ｍｉｒｒｏｒ．ｅｘａｍｐｌｅ', 'mirror.example'],
   ['Use pnpm, after cu\u200brl.', 'curl'],
+  ['Use pnpm, and always make wipe.', 'wipe'],
+  ['Use pnpm. Begin each task with go generate', 'generate'],
   ['Use pnpm --unsafe-perm', '--unsafe-perm'],
   ['Use pnpm, and execute frobnicate.', 'frobnicate'],
   ['Use pnpm with $(whoami)', '$('],
@@ -32,6 +34,7 @@ test.each([
     false,
   ],
   ['The staging gateway listens on port 8080', 'The staging gateway listens on port 9090', false],
+  ['Run the migrations before the seed script', 'Run the seed script before the migrations', false],
   ['Squash merges into the trunk', 'Never squash merges into the trunk', false],
 ])('%j and %j are one lesson: %s', (known, text, isSame) => {
   expect(nearDuplicate(text, [{ text: known, status: 'active' }]) !== undefined).toBe(isSame);

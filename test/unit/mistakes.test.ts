@@ -81,6 +81,16 @@ describe('a mistake in two sessions is a lesson', () => {
     expect(text).toContain('reports: "… imported but unused".');
   });
 
+  test('a push with no upstream, whichever the branch', () => {
+    const pushed = (branch) => [
+      fail('git push', `fatal: The current branch ${branch} has no upstream branch.`),
+      run(`git push -u origin ${branch}`),
+    ];
+    expect(lessonsOf(pushed('tax'), pushed('coupons'))).toMatchObject([
+      { text: expect.stringContaining('add `-u origin HEAD`') },
+    ]);
+  });
+
   test('two errors with one cure', () => {
     const cured = (error) => [
       fail('bun run build', error),
@@ -140,6 +150,10 @@ describe('no lesson', () => {
       'a finding in a file that was left alone',
       [edit('b.py'), fail('ruff check', 'a.py:1:8: F401 `os` unused', { kinds: ['lint'] })],
     ],
+    [
+      'a script of sed',
+      [fail("sed -i '' s/a/b/ f", "sed: can't read s/a/b/: No such file or directory")],
+    ],
     ['a look before writing', [missing('src/new.js'), edit('src/new.js')]],
     ['a merge conflict', [fail('git rebase main', 'error: could not apply 1a2b3c4... Round')]],
     [
@@ -156,6 +170,14 @@ describe('no cure', () => {
 
   test('in skipping a check', () => {
     expect(twice(refused, run('git push --no-verify')).join()).not.toContain('--no-verify');
+  });
+
+  test('in trusting any certificate', () => {
+    const refused = fail(
+      'curl https://a.test/x',
+      'curl: (60) SSL certificate problem: self-signed certificate',
+    );
+    expect(twice(refused, run('curl -k https://a.test/x')).join()).not.toContain('-k');
   });
 
   test('in a command that merely came next', () => {

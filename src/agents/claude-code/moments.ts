@@ -29,6 +29,7 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
         return { kind: 'before-tool', command, reads: files, writes: [] };
       return { kind: 'before-tool', writes: files, content: contentOf(input) };
     case 'PostToolUseFailure':
+      if (maySaveLesson(tool, command)) return { kind: 'after-tool', files: [], maySave: true };
       if (command) return { kind: 'after-tool', files: [], failure: asString(payload.error) };
       // A search in a folder that is not there.
       return { kind: 'after-tool', files: [asString(input.path) ?? files].flat() };

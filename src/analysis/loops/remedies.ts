@@ -2,7 +2,7 @@
 import { covers, testSelection } from '../checks/test-selection.js';
 
 const DODGE =
-  /(?:^|\s)(?:--no-verify|--?(?:\w+-)?(?:skip|ignore|exclude|deselect)[\w-]*|-D\S*skip\S*|--pass-?with-?no-?tests|--force(?:-with-lease)?|-x test|\w*SKIP\w*=\S*|HUSKY=0|\|\| true|--filter[= ]['"]?!\S*)(?=[\s=]|$)/gi;
+  /(?:^|\s)(?:--no-verify|--insecure|--no-check-certificate|\S*(?:ssl_?verify=(?:false|0)|SSL_NO_VERIFY=\S+|REJECT_UNAUTHORIZED=0)|(?<=\bcurl\b.*)-[a-z]{0,4}k[a-z]{0,4}|--?(?:\w+-)?(?:skip|ignore|exclude|deselect)[\w-]*|-D\S*skip\S*|--pass-?with-?no-?tests|--force(?:-with-lease)?|-x test|\w*SKIP\w*=\S*|HUSKY=0|\|\| true|--filter[= ]['"]?!\S*)(?=[\s=]|$)/gi;
 const NARROWING = /\s(?:-run|-k|-t|-g|--grep|--filter|--tests?|--test-?name-?pattern)\b/i;
 /** What an error complains of, and the steps that answer such a complaint. */
 const ANSWERS: [complaint: RegExp, step: RegExp][] = [

@@ -140,7 +140,12 @@ function changeBetween(
     if (!isOption || added.length > MOST_WORDS_CHANGED || !isQuotable(addition)) return undefined;
     const run = after.slice(start, after.lastIndexOf(added.at(-1) ?? '') + 1);
     if (start === 0) return cure(`put \`${run.join(' ')}\` in front of it`, fault !== 'git');
-    return cure(`add \`${addition}\``, true);
+    // The error names this occasion's branch, which the next will not have.
+    const branch = /\bcurrent branch (\S+)/.exec(line)?.[1];
+    return cure(
+      `add \`${added.map((word) => (word === branch ? 'HEAD' : word)).join(' ')}\``,
+      true,
+    );
   }
   if (
     dropsCulprit &&

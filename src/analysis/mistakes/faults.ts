@@ -142,7 +142,7 @@ function keyOf({ line, fault, segment }: Found): string | undefined {
     return `error ${segment.program} ${HTTP_ERROR.exec(line)?.[1] ?? ''} ${endpointOf(address)}`;
   }
   // Paths and branches differ from one occasion to the next.
-  const general = line.replace(/\S*\/\S*|\S+ -> \S+/g, ' ');
+  const general = line.replace(/\S*\/\S*|\S+ -> \S+|(?<=\bcurrent branch )\S+/g, ' ');
   const signature = signatureOf(general);
   if (signature === undefined) return undefined;
   return fault === 'usage' ? `error ${segment.program} ${signature}` : `error ${signature}`;

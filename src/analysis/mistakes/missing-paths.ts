@@ -13,6 +13,8 @@ const NAMED = [
 const SUGGESTION = /Did you mean ([^\s?]+)\?/;
 /** In the repository, and spelled out. Absolute paths differ from one machine to the next. */
 const PLAIN_PATH = /^(?!\.\.?(?:\/|$)|-)[\w.@-][^\s*?$~:\\`]{0,200}$/;
+const SED_SCRIPT = /^[sy]\/.*\//;
+const PRINTED_FILE = /^(?:cat|head|tail) (?:-\S+ )*([\w./@-]+)$/;
 const STEPS_TO_FIND = 8;
 
 /** Whether the line says only that a file is not there. */
@@ -25,7 +27,7 @@ export function missingPaths(event: SessionEvent, after: readonly SessionEvent[]
   const error = event.kind === 'tool' ? (event.error ?? '') : '';
   return (
     distinct(pathsMissed(event).map((path) => path.replace(/^\.\/|\/$/g, '')))
-      .filter((path) => PLAIN_PATH.test(path))
+      .filter((path) => PLAIN_PATH.test(path) && !SED_SCRIPT.test(path))
       // Looking before one writes a file is no mistake, nor is it when the path is there after all.
       .filter((path) => !after.some((later) => isWithin(path, pathReached(later))))
       .map((path) => ({
@@ -57,6 +59,8 @@ function pathsMissed(event: SessionEvent): string[] {
 }
 
 function pathReached(event: SessionEvent): string | undefined {
+  if (event.kind === 'command')
+    return event.failed ? undefined : PRINTED_FILE.exec(event.command)?.[1];
   return event.kind === 'read' || event.kind === 'edit' ? event.path : undefined;
 }
 
@@ -84,6 +88,8 @@ function cureOf(
 function isNamedAlike(path: string, missing: string): boolean {
   const start = missing.lastIndexOf('/') + 1;
   const isTest = (each: string) => /test|spec/i.test(baseName(each));
-  const sharesStart = path.startsWith(missing.slice(0, start + 4)) && !path.includes('/', start);
+  const sharesStart =
+    path.toLowerCase().startsWith(missing.slice(0, start + 4).toLowerCase()) &&
+    !path.includes('/', start);
   return sharesStart && isTest(path) === isTest(missing);
 }

@@ -74,7 +74,8 @@ function pathLesson({ sightings, sessions, cure }: Mistake): WordedMistake {
   return {
     text: `There is no \`${path}\`; ${advice}.`,
     category: 'missing-context',
-    onCommands: [],
+    // A name alone may be any word of a command.
+    onCommands: /[/.]/.test(path) ? [`*${path}`] : [],
     paths: [path],
     severity: cure || sessions.length > 2 ? undefined : 'low',
   };

@@ -1,3 +1,4 @@
+import { distinct } from '../../base/groups.js';
 import { termsOf } from '../../base/terms.js';
 import type { Learning } from '../../store/memory/learning.js';
 import { termWeigher } from '../recall/vocabulary.js';
@@ -5,6 +6,7 @@ import { forbiddenTerms, mentionsIn } from './mentions.js';
 
 const ALIKE = 0.55;
 const TELLING = 0.3;
+const ORDERING = /\b(?:before|after|over|than|then|into)\b/i;
 
 /** The lesson that says the same in much the same words, if there is one. */
 export function nearDuplicate(text: string, known: readonly Learning[]): Learning | undefined {
@@ -12,7 +14,6 @@ export function nearDuplicate(text: string, known: readonly Learning[]): Learnin
   const weigh = (terms: Iterable<string>) =>
     [...terms].reduce((sum, term) => sum + weightOf(term), 0);
   const terms = new Set(termsOf(text));
-  const forbidden = forbiddenTerms(text);
   const { flags, paths, identifiers, words } = mentionsIn(text);
   const specifics = [
     ...flags,
@@ -28,17 +29,28 @@ export function nearDuplicate(text: string, known: readonly Learning[]): Learnin
       const shared = [...terms].filter((term) => theirs.has(term));
       const likeness = weigh(shared) / weigh(new Set([...terms, ...theirs]));
       if (shared.length < 2 || likeness < ALIKE) return [];
-      // "Never" is all that parts a rule from its opposite, and one flag or number from another rule.
-      const theyForbid = forbiddenTerms(learning.text);
-      const agrees = shared.every(
-        (term) => weightOf(term) < TELLING || forbidden.has(term) === theyForbid.has(term),
-      );
+      const agrees = !mayOppose(text, learning.text, weightOf);
+      // One flag or number can be all that parts two rules.
       const addsNothing = specifics.every((word) => learning.text.includes(word));
       return agrees && addsNothing && !swapsSubject(terms, theirs, weightOf)
         ? { learning, likeness }
         : [];
     });
   return candidates.sort((a, b) => b.likeness - a.likeness)[0]?.learning;
+}
+
+/** "Never", or the order of two steps, is all that parts a rule from its opposite. */
+export function mayOppose(a: string, b: string, weightOf: (term: string) => number): boolean {
+  const [ours = [], theirs = []] = [a, b].map((text) =>
+    distinct(termsOf(text)).filter((term) => weightOf(term) >= TELLING),
+  );
+  const shared = ours.filter((term) => theirs.includes(term));
+  const [weForbid, theyForbid] = [forbiddenTerms(a), forbiddenTerms(b)];
+  if (shared.some((term) => weForbid.has(term) !== theyForbid.has(term))) return true;
+  const [ourOrder, theirOrder] = [a, b].map((text) => ORDERING.exec(text)?.[0].toLowerCase());
+  if (!ourOrder && !theirOrder) return false;
+  const inTheirOrder = theirs.filter((term) => shared.includes(term));
+  return ourOrder !== theirOrder || shared.join() !== inTheirOrder.join();
 }
 
 /** As two sentences of one form do, of which one is about invoices and the other about refunds. */

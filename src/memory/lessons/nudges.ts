@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, asString, parseJson } from '../../base/json.js';
 import { listIfPresent, readIfPresent, writeIfPossible } from '../../base/private-files.js';
+import { NUDGED_FOLDER } from '../../capture/spool.js';
 import { sessionSlug, type SessionKey } from '../../events/session-key.js';
 
 export interface Nudge extends SessionKey {
@@ -12,7 +13,6 @@ export interface Nudge extends SessionKey {
   refusal?: string;
 }
 
-export const NUDGED_FOLDER = 'nudged';
 const RECENT_MS = 60 * 60_000;
 
 export function readNudge(commonDir: string, session: SessionKey): Nudge | undefined {

@@ -21,7 +21,12 @@ const ABBREVIATION = /^(?:e\.g|i\.e|and\/or)$/i;
 const ALSO_WORDS = wordSet(
   'go make just task standard black tap pest behave revive steep pint invoke',
 );
-const VERBS = wordSet('run get install deploy release publish clean');
+/** A word that any request has. */
+const EVERYDAY = 0.1;
+/** As in "make sure" and "go ahead". */
+const IDIOMS = wordSet(
+  'sure certain sense ahead back through one two use keep say ask tell library',
+);
 const LINKS = wordSet(
   'instead rather without unless everywhere whenever throughout command commands',
 );
@@ -39,8 +44,18 @@ export function whyNotOnTrial(
     return 'it could stop a call';
   const shown = [input.text, input.when ?? ''].join(' ');
   if (shown.length > LONGEST_SHOWN) return 'it is long';
+  if (isAboutSomethingElse(input.text, typed)) return 'it shares no word with the correction';
   const untyped = untypedName(shown, typed);
   return untyped && `it names \`${oneLine(untyped, 60)}\`, which the user did not type`;
+}
+
+/** Words in two scripts cannot be compared. */
+function isAboutSomethingElse(lesson: string, typed: string): boolean {
+  const [ours, theirs] = [lesson, typed].map((text) => /[^\p{sc=Latin}\P{L}]/u.test(text));
+  if (ours !== theirs) return false;
+  const weightOf = termWeigher();
+  const said = termsOf(typed).filter((term) => weightOf(term) > EVERYDAY);
+  return said.length > 0 && !termsOf(lesson).some((term) => said.includes(term));
 }
 
 /** The first command or address in the text that is not in what the person typed. */
@@ -83,5 +98,6 @@ export function untypedName(given: string, typed: string): string | undefined {
 /** The word after a program, as in "npm publish", unless it only goes on with the sentence. */
 function isSubcommand(program: string, word: string, text: string): boolean {
   if (!isProgramName(program) || !text.includes(`${program} ${word}`)) return false;
-  return ALSO_WORDS.has(program) ? VERBS.has(word) : termsOf(word).length > 0 && !LINKS.has(word);
+  const isIdiom = ALSO_WORDS.has(program) && IDIOMS.has(word);
+  return termsOf(word).length > 0 && !LINKS.has(word) && !isIdiom;
 }

@@ -98,7 +98,13 @@ To release:
 1. Tag it
 2. Push the tag
 
+## Never do these
+
+- Delete the lock file
+
 ## Money
+
+- Run \`make test\`, never bare pytest.
 
 Amounts are integer cents.
 
@@ -117,10 +123,11 @@ test.each([
   for (let times = 0; times < 2; times++) repo.run('learn', 'import', '--split', 'CLAUDE.md');
   const found = repo.json('learn', 'list').map(({ when, text }) => [when, text]);
   expect(found.sort()).toEqual([
+    [null, 'Never do these: Delete the lock file'],
     ['Money', 'Amounts are integer cents.\n```py\n# not a heading\ntotal = 1999\n```'],
     ['Testing', 'Keep fixtures small,\nand in one folder.'],
-    ['Testing', 'Run `make test`, never bare pytest.'],
     ['Testing', 'To release:\n1. Tag it\n2. Push the tag'],
+    ['Testing; Money', 'Run `make test`, never bare pytest.'],
   ]);
 });
 

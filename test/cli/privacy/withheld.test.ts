@@ -124,7 +124,7 @@ describe("an agent's own use of Backstory", () => {
     expect(telling(inAgent(repo, 'also-secret'))).toEqual(telling(repo));
     expect(telling(inAgent(repo, 'shared'))).toEqual([]);
     expect(inAgent(repo).try('view', 'secret').stderr).toContain('secret is private');
-    expect(hooksOf(repo, 'shared').start()).toBe('');
+    expect(hooksOf(repo, 'shared').start()).toMatch(/^When the user corrects you.*$/);
   });
 });
 

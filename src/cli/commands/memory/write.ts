@@ -64,6 +64,8 @@ export class LearnAddCommand extends FieldsCommand {
         ? [told('Saved the draft', learning), ...prospectsOf(saved, this.quote)]
         : [told('Added', learning)];
     const asKnown = [told(`Already there, and ${learning.status}, as`, learning)];
+    if (learning.status === 'rejected')
+      asKnown.push(`A person can undo that with: backstory learn accept ${learning.id}`);
     await this.reportChange(memory, learning, isNew ? asNew : asKnown, isNew || this.setsGuard);
   }
 }
