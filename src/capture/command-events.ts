@@ -1,6 +1,7 @@
+import { discoverChecks } from '../analysis/commands/discovered-checks.js';
 import { errorLine } from '../analysis/commands/error-line.js';
 import { tellingOutput } from '../analysis/commands/excerpt.js';
-import { judgeCommand } from '../analysis/commands/outcome.js';
+import { judgeCommand, kindsOfRun } from '../analysis/commands/outcome.js';
 import { eventFrom } from '../events/event-from.js';
 import type { CommandObservation, Origin } from '../events/observation.js';
 import type { CommandKind, EventOf, SessionEvent } from '../events/schema.js';
@@ -30,13 +31,18 @@ export async function commandEvents(
   const { scrub, config } = context;
   const segments = parseCommand(seen.command);
   const rules = config.commands;
-  const kinds = commandKinds(segments, rules);
   const exit = seen.exit ?? (seen.errored ? 1 : null);
-  const { failed, verdicts } = judgeCommand({ segments, rules, exit, output: seen.output });
+  const tasks = await context.tasks.checksOf(segments, seen.cwd);
+  const run = { segments, rules, exit, output: seen.output, tasks };
+  const discovery = discoverChecks(run);
+  const { failed, verdicts } = judgeCommand(run, discovery);
+  const kinds = kindsOfRun(run, discovery, { failed, verdicts });
 
   const withheld = await withheldPaths(seen, segments, context);
   const isCheck = kinds.some((kind) => CHECKS.includes(kind));
-  const echoesWrite = !isCheck && printedPaths(segments).some((path) => withheld.has(path));
+  // What may be stored goes by the command's words alone.
+  const isNamedCheck = commandKinds(segments, rules).some((kind) => CHECKS.includes(kind));
+  const echoesWrite = !isNamedCheck && printedPaths(segments).some((path) => withheld.has(path));
   const storable = await storableOutput(seen, segments, echoesWrite, context);
   // A failure's excerpt may part a secret from its name, so all of it is redacted first.
   const shown = failed ? scrub.located(plainText(storable), Infinity) : storable;
@@ -52,6 +58,8 @@ export async function commandEvents(
     exit: seen.exit,
     failed,
     verdicts,
+    tasks: tasks && withScrubbedKeys(tasks, context),
+    testSummary: discovery.byOutput && true,
     error: error ? hide(scrub.located(error, LIMITS.line)) : undefined,
     output: output ? hide(scrub.output(output)) : undefined,
     ms: seen.ms,
@@ -59,6 +67,10 @@ export async function commandEvents(
   const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];
   const commits = await commitEvents({ seen, segments, failed }, origin, context);
   return [command, ...edits, ...commits];
+}
+
+function withScrubbedKeys<Value>(table: Record<string, Value>, { scrub }: CaptureContext) {
+  return Object.fromEntries(Object.entries(table).map(([key, value]) => [scrub.label(key), value]));
 }
 
 /** The files that it writes and whose content may not be stored. */

@@ -3,6 +3,7 @@ import type { SessionEvent } from '../events/schema.js';
 import type { Checkouts, Located } from './checkouts.js';
 import type { CommitFinder } from './commit-finder.js';
 import { Scrubber } from './scrubber.js';
+import type { ProjectTasks } from './tasks/project-tasks.js';
 
 /** What only a flush can know of a session. */
 export interface LiveFacts {
@@ -17,5 +18,6 @@ export interface CaptureContext extends Pick<LiveFacts, 'ranUs'> {
   checkouts: Checkouts;
   commits: CommitFinder;
   scrub: Scrubber;
+  tasks: ProjectTasks;
   isIgnored: (file: Located) => Promise<boolean>;
 }

@@ -12,9 +12,10 @@ import { editEvent } from './edit-event.js';
 import { noteWorktrees } from './former-worktrees.js';
 import { secretFingerprints, type FingerprintSearch } from './rules/fingerprints.js';
 import { LIMITS, Scrubber } from './scrubber.js';
+import { ProjectTasks } from './tasks/project-tasks.js';
 import { withheldWhole } from './withheld-whole.js';
 
-interface MakerOptions extends Omit<CaptureContext, 'scrub'>, LiveFacts {
+interface MakerOptions extends Omit<CaptureContext, 'scrub' | 'tasks'>, LiveFacts {
   redact: Redact;
   /** Those that `redact` finds although today's rules lack their values. */
   unseenSecrets: FingerprintSearch;
@@ -33,7 +34,8 @@ export class EventMaker {
   constructor(readonly options: MakerOptions) {
     const { config, checkouts, commits, isIgnored, ranUs, redact } = options;
     const scrub = new Scrubber(redact, checkouts);
-    this.context = { config, checkouts, commits, isIgnored, ranUs, scrub };
+    const tasks = new ProjectTasks(checkouts);
+    this.context = { config, checkouts, commits, isIgnored, ranUs, scrub, tasks };
   }
 
   /** What anyone asks to have purged is a secret, also in the prompt and reply around that. */

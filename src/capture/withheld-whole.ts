@@ -11,7 +11,7 @@ export function withheldWhole(event: SessionEvent): SessionEvent {
     case 'reply':
       return { ...event, text: WITHHELD };
     case 'command':
-      return { ...event, command: WITHHELD, output: undefined, error: undefined };
+      return { ...event, command: WITHHELD, tasks: undefined, output: undefined, error: undefined };
     case 'edit':
       return { ...event, path: WITHHELD, patch: undefined, withheld: 'config' };
     case 'read':

@@ -80,6 +80,10 @@ const anyEvent = () =>
       failed: z.boolean(),
       /** A check that is in `kinds` but has no verdict here has an unknown result. */
       verdicts: z.optional(z.object({ test: verdict, build: verdict, lint: verdict })),
+      /** The checks that its tasks made, where their names did not tell: `{"npm verify": ["test"]}`. */
+      tasks: z.optional(z.record(z.string(), z.array(z.enum(['test', 'build', 'lint'])))),
+      /** Only a test runner's summary, in the whole output, showed it to be a test run. */
+      testSummary: optionalFlag(),
       /** The one line that best says why it failed. */
       error: optionalText,
       output: optionalText,
@@ -118,6 +122,8 @@ const anyEvent = () =>
       cacheWrite: count,
       /** The part of `cacheWrite` that was cached for an hour. */
       cacheWrite1h: z.optional(count),
+      /** It was made in fast mode, which has prices of its own. */
+      fast: optionalFlag(),
     }),
     /** A commit that the agent made. `sha` may be abbreviated. */
     z.object({

@@ -32,8 +32,9 @@ export function boundedLine(line: string): string {
 
 /** One pattern that finds a line starting in any of these ways. */
 export function lineStarting(...starts: RegExp[]): RegExp {
-  // Task runners put `[task] `, `pkg:task: ` or `service | ` before each line.
-  const label = /(?:\[[\w:@/.-]{1,60}\] |[\w@/.-]{1,60}[: ][\w:-]{1,40}: |[\w.-]{1,60} {1,20}\| )?/;
+  // Task runners put `[task] `, `pkg:task: `, `@scope/pkg: ` or `service | ` before each line.
+  const label =
+    /(?:\[[\w:@/.-]{1,60}\] |[\w@/.-]{1,60}[: #][\w:-]{1,40}: |@[\w/.-]{1,60}: |[\w.:-]{1,60} {1,20}\| |#\d{1,3} \d{1,5}\.\d{1,3} )?/;
   const any = starts.map((start) => start.source).join('|');
   return new RegExp(`^${label.source}[ \\t]{0,40}(?:${any})`, 'm');
 }

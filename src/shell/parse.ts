@@ -7,6 +7,8 @@ const MAX_LENGTH = 1_000_000;
 const MAX_OPEN_SUBSTITUTIONS = 24;
 const MAX_REMEMBERED = 1000;
 const MAX_REMEMBERED_LENGTH = 200;
+/** To bash it is a syntax error. A space in its place keeps every word's position. */
+const POWERSHELL_CALL = /(?<=^|; )&(?= ['".$])/g;
 
 /** Agents run the same few checks again and again. */
 const remembered = new Map<string, Segment[]>();
@@ -24,7 +26,7 @@ export function parseCommand(command: string): Segment[] {
 }
 
 function readCommand(command: string): Segment[] {
-  const script = affordablePart(command.slice(0, MAX_LENGTH));
+  const script = affordablePart(command.slice(0, MAX_LENGTH)).replace(POWERSHELL_CALL, ' ');
   return readSegments(script, script.length < command.length);
 }
 

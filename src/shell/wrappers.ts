@@ -71,6 +71,9 @@ const WRAPPERS = new Map<string, Wrapper>(
     builtin: {},
     exec: { valued: wordSet('-a') },
     caffeinate: {},
+    chronic: {},
+    unbuffer: {},
+    setsid: {},
     'xvfb-run': { valued: wordSet('-s -n') },
     xargs: { valued: wordSet('-I -n -P -L -d -a -s -E -J') },
     corepack: {},
@@ -125,6 +128,10 @@ const GIT_CHDIR = wordSet('-C');
 const PYTHON_VALUED = wordSet('-W -X');
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const MAX_WRAPPERS = 12;
+
+export function isWrapper(program: string): boolean {
+  return WRAPPERS.has(program);
+}
 
 export interface Unwrapped {
   program: string;

@@ -1,5 +1,6 @@
 import { wordSet } from '../../base/text.js';
 import { parseCommand } from '../../shell/parse.js';
+import { withWrapped } from '../../shell/wrapped-commands.js';
 
 /** Which tests a command ran. An empty list sets no limit. */
 export interface TestSelection {
@@ -19,19 +20,23 @@ const ECOSYSTEMS = Object.entries({
   dotnet: wordSet('dotnet'),
 });
 const TEST_WORD =
-  /^(?:[\w./-]*[/:-])?(?:\w*tests?|r?spec|jest|mocha|phpunit|gotestsum|tox)(?:[:_-]([\w:-]+))?$/i;
+  /^(?:[\w./-]*[/:-])?(?:\w*tests?|r?spec|jest|mocha|phpunit|pest|bats|Invoke-Pester|gotestsum|tox)(?:[:_-]([\w:-]+))?$/i;
+const TEST_PATH = /^(?!-)(?:\S*[/._-])?(?:tests?|specs?)[/._]\S*$/i;
 const NAME_FILTERS = wordSet(`
   -run -k -t -g -m -e -p -pl -Dtest --grep --filter --tests --test --testNamePattern
   --test-name-pattern --example --package --project`);
 /** Sub-commands and script suffixes, as in `vitest run` and `test:ci`, that narrow nothing. */
-const WHOLE_SUITE = wordSet('run discover test all ci cov coverage verbose race');
+const WHOLE_SUITE = wordSet(`run discover test all full ci local env once cov coverage verbose quiet
+  silent debug race`);
 
 const NO_RUNNERS = wordSet('cd echo ls cat rm mkdir git test');
 
 /** Approximate on purpose: a misreading can only turn a pass into "unknown" or back. */
 export function testSelection(command: string): TestSelection {
-  for (const { program, written: words, directory = '' } of parseCommand(command)) {
-    if (NO_RUNNERS.has(program)) continue;
+  const segments = withWrapped(parseCommand(command)).filter(
+    ({ program }) => !NO_RUNNERS.has(program),
+  );
+  for (const { written: words, directory = '' } of segments) {
     const folder = /^[/~]/.test(directory) ? '' : directory;
     const start = words.findIndex((word) => TEST_WORD.test(word));
     if (start === -1) continue;
@@ -44,7 +49,9 @@ export function testSelection(command: string): TestSelection {
     );
     return { ecosystem: ecosystem?.[0], paths: inFolder.includes('') ? [] : inFolder, names };
   }
-  return { paths: [], names: [] };
+  // A script of any name may be given the tests to run.
+  const given = segments.flatMap(({ args }) => args.filter((arg) => TEST_PATH.test(arg)));
+  return { paths: given.map(plainPath), names: [] };
 }
 
 function argumentsOf([runner = '', ...rest]: readonly string[]): TestSelection {
@@ -63,8 +70,10 @@ function argumentsOf([runner = '', ...rest]: readonly string[]): TestSelection {
   return { paths: paths.filter(narrows), names: names.filter(narrows) };
 }
 
-function plainPath(path: string): string {
+/** A file stays the same test when it gains JSX. */
+export function plainPath(path: string): string {
   return path
+    .replace(/(?<=\.[jt]s)x$/, '')
     .split(/\/|::/)
     .filter((part) => !/^\.*$/.test(part))
     .join('/');

@@ -3,6 +3,7 @@ import { lookUp, put, type Table } from '../../base/table.js';
 import { byTime, type EventOf, type SessionEvent } from '../../events/schema.js';
 import type { CheckKind } from '../../shell/kinds/classify.js';
 import { changesCode } from './code-changes.js';
+import { failedTestsIn, includeAll, ranNoTests, type FailedTests } from './failed-tests.js';
 import { covers, testSelection, type TestSelection } from './test-selection.js';
 
 type Run = EventOf<'command'>;
@@ -10,14 +11,16 @@ type Run = EventOf<'command'>;
 interface JudgedRun extends TestSelection {
   event: string;
   at: string;
-  passed: boolean;
+  /** `aborted`: it failed before it came to any test. `hidden`: nothing shows how it ended. */
+  result: 'passed' | 'failed' | 'aborted' | 'hidden';
+  failedTests?: FailedTests;
 }
 
 /** What must be known of the events so far, in whatever order they came. Plain JSON. */
 export interface TestTally {
   lastChange?: { event: string; at: string };
   lastRun?: { event: string; at: string };
-  /** The latest verdict on each selection of tests. */
+  /** The latest verdict on each selection of tests, and apart from that its latest run without one. */
   runs: Table<JudgedRun>;
 }
 
@@ -45,13 +48,21 @@ export function addToTestTally(tally: TestTally, event: SessionEvent): void {
   if (event.kind !== 'command' || !event.kinds.includes('test')) return;
   if (isLatest(tally.lastRun)) tally.lastRun = { event: id, at };
 
-  const verdict = event.verdicts?.test;
-  if (verdict === undefined) return;
+  const result = resultOf(event);
+  if (result === undefined) return;
   const selection = testSelection(event.command);
-  const key = JSON.stringify(selection);
+  const key = JSON.stringify([selection, result === 'hidden' || result === 'aborted']);
   if (isLatest(lookUp(tally.runs, key))) {
-    put(tally.runs, key, { ...selection, event: id, at, passed: verdict === 'passed' });
+    const failedTests = result === 'failed' ? failedTestsIn(event.output ?? '') : undefined;
+    put(tally.runs, key, { ...selection, event: id, at, result, failedTests });
   }
+}
+
+/** Undefined when another check failed first, so that the tests never started. */
+function resultOf({ verdicts = {}, output = '' }: Run): JudgedRun['result'] | undefined {
+  if (verdicts.test === 'failed' && ranNoTests(output)) return 'aborted';
+  if (verdicts.test) return verdicts.test;
+  return Object.values(verdicts).includes('failed') || ranNoTests(output) ? undefined : 'hidden';
 }
 
 export function testStateOf({ lastChange, lastRun, runs }: TestTally): TestState {
@@ -77,20 +88,35 @@ export function runsOf<Event extends SessionEvent>(events: readonly Event[], kin
 }
 
 /**
- * A failure stands until a later run passes that includes its tests. If only other tests passed
- * since, the outcome is still a failure, or unknown when the code has changed in between.
+ * A failure stands until later runs pass that include the tests that failed. It turns unknown when
+ * they ran again with a hidden outcome, or when the code changed and only other tests ran since.
+ * A pass turns unknown when the code changed and the runs since then were hidden.
  */
 function outcomeOf(
   runs: readonly JudgedRun[],
   changedAt: string,
 ): Pick<TestState, 'outcome' | 'failure'> {
   const passes: JudgedRun[] = [];
+  const hidden: JudgedRun[] = [];
+  let doubted: string | undefined;
   for (const run of runs.toSorted(byTime).reverse()) {
-    if (run.passed) passes.push(run);
-    else if (!passes.some((pass) => covers(pass, run))) {
-      const mayBeFixed = passes.length > 0 && changedAt > run.at;
+    if (run.result === 'passed') passes.push(run);
+    else if (run.result === 'hidden') hidden.push(run);
+    else if (isRepeatedBy(passes, run)) continue;
+    else if (isRepeatedBy(hidden, run)) doubted ??= run.event;
+    else {
+      const mayBeFixed = passes.length + hidden.length > 0 && changedAt > run.at;
       return { outcome: mayBeFixed ? 'unknown' : 'failed', failure: run.event };
     }
   }
-  return { outcome: passes.length > 0 ? 'passed' : 'unknown' };
+  if (doubted) return { outcome: 'unknown', failure: doubted };
+  const isFresh = ({ at }: JudgedRun) => at >= changedAt;
+  const isKnown = passes.some(isFresh) || (passes.length > 0 && !hidden.some(isFresh));
+  return { outcome: isKnown ? 'passed' : 'unknown' };
+}
+
+function isRepeatedBy(later: readonly JudgedRun[], failure: JudgedRun): boolean {
+  if (failure.result === 'aborted') return later.length > 0;
+  if (later.some((run) => covers(run, failure))) return true;
+  return failure.failedTests !== undefined && includeAll(later, failure.failedTests);
 }

@@ -1,12 +1,14 @@
 import { boundedLine, lineStarting, lineTest, plainText } from '../../shell/output-text.js';
 import { errorLine } from './error-line.js';
 import * as signals from './signals.js';
+import { FAILING_SUMMARY, PASSING_SUMMARY, summariesIn } from './test-summaries.js';
 
 const FAILURE_BUDGET = 1500;
 const CLOSING_BUDGET = 350;
 const SUCCESS_BUDGET = 200;
 const CLOSING_LINES = 5;
 const MAX_FINDINGS = 30;
+const MAX_SUMMARIES = 3;
 const GAP = '…';
 
 const signalsFailure = lineTest(
@@ -75,11 +77,29 @@ function openingExcerpt(text: string): string {
   return hasMore ? `${excerpt}\n${GAP}` : excerpt;
 }
 
-/** Verdicts come last, so only the closing lines are read. */
+/** The lines of the test runners' summaries, from the last summary to the first. */
+function summaryLines(text: string, pattern: RegExp): number[] {
+  const lineOf = (offset: number) => text.slice(0, offset).split('\n').length - 1;
+  return summariesIn(text, pattern)
+    .slice(-MAX_SUMMARIES)
+    .reverse()
+    .flatMap(({ start, end }) => {
+      const first = lineOf(start);
+      return text
+        .slice(start, end)
+        .split('\n')
+        .map((_, offset) => first + offset);
+    });
+}
+
+/** Other verdicts come last, so only the closing lines are read for them. */
 function verdictExcerpt(text: string): string {
   const lines = text.split('\n');
   const closing = [...lines.keys()].slice(-60).reverse();
-  const verdicts = closing.filter((index) => signalsPass(lines[index] ?? ''));
+  const verdicts = [
+    ...summaryLines(text, PASSING_SUMMARY),
+    ...closing.filter((index) => signalsPass(lines[index] ?? '')),
+  ];
   const selection = new Selection(lines);
   (verdicts.length > 0 ? verdicts : closing).every((index) => selection.add(index, SUCCESS_BUDGET));
   return selection.toString();
@@ -99,6 +119,10 @@ function failureExcerpt(text: string): string {
   selection.add(cause, FAILURE_BUDGET);
   const closingBudget = Math.min((error?.length ?? 0) + CLOSING_BUDGET, FAILURE_BUDGET);
   for (let back = 1; back <= CLOSING_LINES; back++) addTelling(lines.length - back, closingBudget);
+  const failing = summaryLines(text, FAILING_SUMMARY);
+  for (const index of failing.length > 0 ? failing : summaryLines(text, PASSING_SUMMARY)) {
+    selection.add(index, FAILURE_BUDGET);
+  }
   if (cause >= 0) addContext(cause, [1, -1, 2, 3]);
 
   const findings: number[] = [];

@@ -1,20 +1,20 @@
 import { ownComplaints } from '../../shell/complaints.js';
-import { checkKinds, type CheckKind } from '../../shell/kinds/classify.js';
-import type { CommandRules } from '../../shell/kinds/rules.js';
+import type { CommandKind } from '../../events/schema.js';
+import { checkKinds, commandKinds, type CheckKind } from '../../shell/kinds/classify.js';
+import { mayReplay } from '../../shell/kinds/replays.js';
 import { plainText } from '../../shell/output-text.js';
 import type { Segment } from '../../shell/segment.js';
+import { discoverChecks, type Discovery, type Evidence } from './discovered-checks.js';
 import { errorLine } from './error-line.js';
 import { hidesAction, isAnswer, isQuestion, isReliable } from './exit-status.js';
 import { PrintedOutput, type Check, type Verdict } from './printed-output.js';
 import * as signals from './signals.js';
+import { endsInFailure, FAILING_SUMMARY } from './test-summaries.js';
 
 export type Verdicts = Partial<Record<CheckKind, Verdict>>;
 
-export interface CommandRun {
-  segments: readonly Segment[];
-  rules?: CommandRules | undefined;
+export interface CommandRun extends Evidence {
   exit: number | null;
-  output: string;
 }
 
 export interface Outcome {
@@ -26,12 +26,14 @@ export interface Outcome {
 /** Ended by a person or a supervisor, which says nothing about the code. */
 const INTERRUPTED = [130, 137, 143];
 const MAX_CHECKS = 50;
+const CLOSING_LENGTH = 4000;
 
-export function judgeCommand({ segments, rules, exit, output }: CommandRun): Outcome {
-  const checks = findChecks(segments, rules, exit);
+export function judgeCommand(run: CommandRun, discovery = discoverChecks(run)): Outcome {
+  const { segments, exit, output } = run;
+  const checks = findChecks(run, discovery);
   const exitedBadly = exit !== null && exit !== 0;
   const mayHideFailure = checks.length === 0 && segments.some(hidesAction);
-  if (!exitedBadly && !mayHideFailure && checks.every((check) => check.verdict)) {
+  if (!exitedBadly && !mayHideFailure && checks.every((check) => check.verdict === 'passed')) {
     return outcome(false, checks);
   }
 
@@ -39,22 +41,59 @@ export function judgeCommand({ segments, rules, exit, output }: CommandRun): Out
   readVerdicts(checks, segments, printed, exit);
   const statusFailed = exitedBadly && !isAnswer(exit, segments, printed);
   if (statusFailed && !INTERRUPTED.includes(exit)) blameStatus(checks, segments, printed);
+  for (const check of checks) if (check.isDiscovered) reconsider(check, checks, printed);
   const failed =
-    statusFailed || checks.some(hasFailed) || (mayHideFailure && printed.shows(signals.GAVE_UP));
+    statusFailed ||
+    checks.some(hasFailed) ||
+    (mayHideFailure && printed.shows(signals.GAVE_UP)) ||
+    (checks.some((check) => check.isDiscovered) && printed.shows(signals.TASK_FAILED));
   return outcome(failed, checks, failed ? errorLine(printed.text) : undefined);
 }
 
-function findChecks(
-  segments: readonly Segment[],
-  rules: CommandRules | undefined,
-  exit: number | null,
-): Check[] {
-  const checks: Check[] = [];
-  segments.forEach((segment, index) => {
-    const verdict = exit === 0 && segment.decisive ? 'passed' : undefined;
-    for (const kind of checkKinds(segment, rules)) checks.push({ kind, segment, index, verdict });
+/** A task that failed, with no word from its tests, may have stopped before them. */
+export function kindsOfRun(
+  run: CommandRun,
+  discovery: Discovery,
+  { verdicts }: Outcome,
+): CommandKind[] {
+  const kinds = commandKinds(run.segments, run.rules, discovery.checks);
+  const stoppedEarly =
+    !verdicts?.test && !discovery.byOutput && Object.values(verdicts ?? {}).includes('failed');
+  if (!stoppedEarly || commandKinds(run.segments, run.rules).includes('test')) return kinds;
+  return kinds.filter((kind) => kind !== 'test');
+}
+
+function findChecks({ segments, rules, exit, output }: CommandRun, discovery: Discovery): Check[] {
+  const checks = segments.flatMap((segment, index) => {
+    const discovered = discovery.checks.get(segment);
+    return (discovered ?? checkKinds(segment, rules)).map((kind): Check => {
+      const verdict = exit === 0 && segment.decisive ? 'passed' : undefined;
+      return { kind, segment, index, verdict, isDiscovered: discovered !== undefined };
+    });
   });
+  // Pester, and many a script, exit with 0 whatever the tests did.
+  const last = checks.findLast(({ kind }) => kind === 'test');
+  if (last?.verdict) {
+    const hasFailures =
+      last.segment === discovery.byOutput
+        ? FAILING_SUMMARY.test(plainText(output))
+        : endsInFailure(plainText(output.slice(-CLOSING_LENGTH)));
+    if (hasFailures && !mayReplay(segments)) last.verdict = 'failed';
+  }
   return checks.slice(-MAX_CHECKS);
+}
+
+/** A task of many steps may fail in any of them, so it takes a check's own words to convict it. */
+function reconsider(check: Check, checks: readonly Check[], printed: PrintedOutput): void {
+  const said = printed.printedVerdict(check);
+  if (!hasFailed(check) || said === 'failed') return;
+  if (check.kind === 'build' && printed.shows(signals.COMPILE_ERROR)) return;
+  if (check.kind === 'test' && said === 'passed') {
+    const isExplained = printed.shows(signals.LINT_FAILED) || printed.shows(signals.BUILD_FAILED);
+    check.verdict = isExplained ? 'passed' : undefined;
+  } else if (checks.some((other) => other !== check && other.segment === check.segment)) {
+    check.verdict = undefined;
+  }
 }
 
 /** A kind has failed if any of its checks has, and has passed if the last of them has. */

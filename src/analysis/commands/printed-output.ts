@@ -12,6 +12,8 @@ export interface Check {
   segment: Segment;
   index: number;
   verdict: Verdict | undefined;
+  /** It is known from a task's definition or from the output, and may be one step of many. */
+  isDiscovered: boolean;
 }
 
 const SIGNALS = {

@@ -1,6 +1,7 @@
 // What tools print about their own results. Every pattern is tied to the start of a line and has
 // bounded repeats, so that a scan is linear and a test's name or log is not taken for a verdict.
 import { lineStarting } from '../../shell/output-text.js';
+import { FAILING_SUMMARIES, PARTIAL_SUMMARIES, PASSING_SUMMARIES } from './test-summaries.js';
 
 /** Lines that name a failed test. */
 const FAILED_TEST_NAMES = [
@@ -10,6 +11,8 @@ const FAILED_TEST_NAMES = [
   /● .{1,200} › /, // jest
   /\(fail\) /, // bun
   /not ok \d{1,6}\b(?!.{0,300}# (?:TODO|SKIP))/, // TAP
+  /\[-\] \S.{0,300} [\d.]{1,9}m?s \([\d.]{1,9}m?s\|/, // Pester
+  /\S{1,2} {1,2}Test (?!run with ).{1,300} failed after [\d.]{1,12} seconds/, // Swift Testing
   /(?:FAILED|ERROR) \S{1,300}\.py(?:::| - |$)/, // pytest
   /\S{1,300}::\S{1,300} FAILED/,
   /(?:FAIL|ERROR): (?:test|setUp|tearDown)\w{0,200} \([\w.]{1,300}\)/, // unittest
@@ -26,56 +29,43 @@ const FAILED_TEST_NAMES = [
 
 export const FAILED_TEST = lineStarting(...FAILED_TEST_NAMES);
 
+/** Beyond the summaries, these count only where tests are known to have run. */
 export const TESTS_FAILED = lineStarting(
   ...FAILED_TEST_NAMES,
+  ...FAILING_SUMMARIES,
   /FAIL(?:$|\t| {1,3}\S{1,200}[./]\w)/, // go, jest, vitest
   /panic: test timed out/,
-  /DONE \d{1,7} tests?.{0,40} [1-9]\d{0,6} (?:failure|error)/, // gotestsum
-  /(?:Tests?|Test Suites|Test Files):? {1,12}(?:\d{1,7} \w{1,10}, ){0,3}[1-9]\d{0,6} failed/,
   /Errors {2}[1-9]\d{0,6} errors?$/, // vitest's unhandled errors
   /No tests? (?:files )?found, exiting with code 1/,
-  /[#ℹ] (?:fail|cancelled) {1,3}[1-9]/, // node
-  /✖ failing tests:/,
-  /[1-9]\d{0,6} (?:failing|fail|failed|tests? failed)$/, // mocha, bun, Playwright, ava
+  /✖ failing tests:|# Unhandled error between tests/,
+  /[1-9]\d{0,6} (?:failing|fail|failed)$/, // mocha, bun, Playwright
+  /[1-9]\d{0,6} (?:uncaught exceptions?|unhandled rejections?)$/, // ava
   /(?:={1,80} )?(?:\d{1,7} \w{1,12}, ){0,6}[1-9]\d{0,6} (?:failed|errors?)(?:, \d{1,7} \w{1,12}){0,6} in \d/,
   /={3,80} (?:FAILURES|ERRORS) ={3}/,
-  /FAILED (?:\((?:failures|errors)=|\| )/, // unittest, deno
-  /test result: FAILED/,
-  /error: test (?:run )?failed/,
-  /Summary \[.{1,20}\] .{1,120} [1-9]\d{0,6} (?:failed|exec failed|timed out)/, // nextest
-  /(?:\[\w{1,7}\] )?Tests run: \d{1,7}, (?:Failures: [1-9]|Failures: 0, Errors: [1-9])/,
-  /\d{1,7} tests? completed, [1-9]\d{0,6} failed/, // gradle
-  /(?:\[\w{1,5}\] )?(?:\*\*\* \d{1,7} TESTS? FAILED|Failed tests:)/, // sbt
-  /\d{1,7} (?:examples?|specs?|tests?|doctests?|runs?), (?:\d{1,7} \w{1,12}, ){0,2}[1-9]\d{0,6} (?:failure|error)/,
-  /Failed! {1,3}- Failed:|Test Run Failed|Test summary: total: \d{1,7}, failed: [1-9]/, // dotnet
+  /error: [Tt]est (?:run )?failed/,
+  /Failed tests:|Execution failed for task '\S{0,200}:(?:test\w{0,60}|\w{1,60}Test)'/, // sbt, gradle
   /FAILURES!|ERRORS!/, // PHPUnit
-  /\d{1,3}% tests passed, [1-9]/, // ctest
-  /Executed \d{1,7} tests?, with [1-9]\d{0,6} failure|\*\* TEST FAILED/,
-  /\/\/\S{1,300} {1,200}FAILED in /, // bazel
+  /Result: FAIL$/,
+  // A project's own harness
+  /(?:[\w =/.-]{1,40}:? )?[\d/]{1,15} (?:tests? )?passed[,;/| ]{1,3}[1-9]\d{0,6} (?:tests? )?failed/,
+  /(?:[\w =/.-]{1,40}:? )?(?:Passed|PASS(?:ED)?)[:=] {0,9}\d{1,7}[,;|\s]{1,9}(?:Failed|FAIL(?:ED)?)[:=] {0,9}[1-9]/,
 );
 
 export const TESTS_PASSED = lineStarting(
-  /DONE \d{1,7} tests?/,
-  /Tests?:? {1,12}(?:\d{1,7} (?:skipped|todo), ){0,2}[1-9]\d{0,6} passed/,
-  /[#ℹ] fail {1,3}0$/,
-  /[1-9]\d{0,6} (?:passing|pass|passed|tests? passed)(?:$| \()/,
+  ...PASSING_SUMMARIES,
   /(?:={1,80} )?[1-9]\d{0,6} passed(?:, \d{1,7} \w{1,12}){0,6} in \d/,
-  /OK \((?:skipped=|expected failures=|\d{1,7} tests?)|Ran [1-9]\d{0,6} tests? in .{1,20}\n\nOK$/,
-  /ok \| [1-9]\d{0,6} passed/, // deno
-  /Summary \[.{1,20}\] \d{1,7} tests? run: \d{1,7} passed/, // nextest
-  /(?:\[\w{1,7}\] )?Tests run: [1-9]\d{0,6}, Failures: 0, Errors: 0/,
-  /(?:\[\w{1,5}\] )?All tests passed/,
-  /[1-9]\d{0,6} (?:examples?|specs?|tests?|doctests?|runs?), (?:\d{1,7} \w{1,12}, ){0,2}0 failures/,
-  /Passed! {1,3}- Failed:|Test Run Successful|Test summary: total: \d{1,7}, failed: 0/,
-  /100% tests passed|\[ {2}PASSED {2}\]/,
-  /Executed \d{1,7} tests?, with 0 failures|\*\* TEST SUCCEEDED/,
-  /Executed \d{1,7} out of \d{1,7} tests?: \d{1,7} tests? pass/,
+  /OK \((?:skipped=|expected failures=)|Result: PASS$/,
+  /(?:\S{1,2} )?All (?:\d{1,7} )?tests (?:passed|successful)/,
+  // A project's own harness
+  /(?:[\w =/.-]{1,40}:? )?[1-9][\d/]{0,14} (?:tests? )?passed[,;/| ]{1,3}0 (?:tests? )?failed/,
+  /(?:[\w =/.-]{1,40}:? )?(?:Passed|PASS(?:ED)?)[:=] {0,9}[1-9]\d{0,6}[,;|\s]{1,9}(?:Failed|FAIL(?:ED)?)[:=] {0,9}0\b/,
 );
 
-/** One package or binary passed, which says nothing of the others in the run. */
+/** Some tests passed, which says nothing of the others in the run. */
 export const SUITE_PASSED = lineStarting(
-  /ok[\t ]{1,8}\S{1,300}[\t ]{1,8}(?:\d{1,6}\.\d{1,3}s|\(cached\))|PASS$/, // go
-  /test result: ok\./, // cargo
+  ...PARTIAL_SUMMARIES,
+  /PASS$/, // go
+  /[1-9]\d{0,6} (?:passing|pass|passed)(?:$| \()/,
 );
 
 export const LINT_FAILED = lineStarting(
@@ -90,6 +80,7 @@ export const LINT_FAILED = lineStarting(
   /[Ww]ould reformat:? |Diff in \S{1,300}/, // black, ruff, rustfmt
   /\d{1,7} files? inspected, [1-9]\d{0,6} offenses? detected(?!.{0,40}corrected)/,
   /\S.{0,80}\.{3}Failed$/, // pre-commit
+  /Failed: {1,8}(?:\S{1,200}, ){0,20}\S{1,200}#lint\b/, // Turborepo
 );
 
 export const LINT_PASSED = lineStarting(
@@ -110,6 +101,7 @@ const TYPE_ERRORS = [
 export const BUILD_FAILED = lineStarting(
   ...TYPE_ERRORS,
   /Found [1-9]\d{0,6} errors? in /,
+  /Failed: {1,8}(?:\S{1,200}, ){0,20}\S{1,200}#(?:build|typecheck)\b/, // Turborepo
   /Build FAILED|\*\* BUILD FAILED|Failed to compile|error during build/,
   /webpack .{0,30}compiled with [1-9]\d{0,4} errors?/,
 );
@@ -141,7 +133,7 @@ const RUNNER_FAILURES = [
   /npm (?:ERR!|error)(?: |$)/,
   /ELIFECYCLE|ERR_PNPM_\w/,
   /error Command failed with exit code|error: script ".{1,80}" exited/,
-  /error: (?:Recipe `|could not compile)/,
+  /error: (?:[Rr]ecipe `|could not compile)/,
   /task: Failed to run task|ERROR task failed|ERROR {1,2}run failed|rake aborted!/,
   /(?:\[\w{1,5}\] )?BUILD FAIL(?:ED|URE)|FAILURE: Build failed|FAILED: Build did NOT/,
   /ninja: build stopped/,
@@ -172,6 +164,7 @@ export const ALL_PASSED = lineStarting(
   /(?:\[INFO\] )?BUILD SUCCESS/,
   /congratulations :\)/, // tox
   /NX {1,4}Successfully ran /,
+  /Tasks: {1,8}(?<tasks>[1-9]\d{0,4}) successful, \k<tasks> total/, // Turborepo
 );
 
 export const RUNNER_BANNER = lineStarting(

@@ -3,6 +3,7 @@ import { fileChanges } from '../../shell/files/changes.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import { commandLine, type Locate, matchesCommand } from '../../shell/patterns/command-pattern.js';
+import { withWrapped } from '../../shell/wrapped-commands.js';
 
 export interface ShellAction {
   matches: (pattern: string) => boolean;
@@ -18,7 +19,7 @@ export function readShellAction(command: string, locate?: Locate): ShellAction {
   const segments = parseCommand(command);
   const line = commandLine(command, segments, locate);
   // A guard also counts what might not run.
-  const certain = segments.map((segment) => ({ ...segment, conditional: false }));
+  const certain = withWrapped(segments).map((segment) => ({ ...segment, conditional: false }));
   const writes = fileChanges(certain).map(({ path }) => path);
   const calls = segments.filter(doesWork).map(({ written }) => written);
   return {

@@ -2,6 +2,7 @@ import { baseName, wordSet } from '../../base/text.js';
 import { COMMAND_KINDS, type CommandKind } from '../../events/schema.js';
 import { operands, skipOptions } from '../arguments.js';
 import type { Segment, Word } from '../segment.js';
+import { wrappedCommands } from '../wrapped-commands.js';
 import { unwrap } from '../wrappers.js';
 import { PROGRAM_KINDS, SUBCOMMAND_KINDS, TASK_RUNNERS, type TaskRunner } from './programs.js';
 import { kindsByRules, type CommandRules } from './rules.js';
@@ -14,18 +15,26 @@ const INQUIRIES = wordSet(`--version --help -h --dry-run --collect-only --co --l
   --list-tests -list --showConfig --print-config --init --fixtures --markers --just-print`);
 const INQUIRY_VERBS = wordSet('version help list linters init cache config rule');
 const RUN_VERBS = wordSet('run run-script r task run-many affected');
-const INTERPRETERS = wordSet('sh bash zsh node tsx ts-node python ruby php pwsh');
-const INTERPRETER_VALUED = wordSet('-r --require --import --loader -I -W -X -o');
+const INTERPRETERS = wordSet('sh bash zsh node tsx ts-node python ruby php pwsh powershell');
+const INTERPRETER_VALUED = wordSet('-r --require --import --loader -I -W -X -o -ExecutionPolicy');
 const INLINE_OPTIONS = wordSet('-e -c -p --eval --print');
 const SUBCOMMAND_VALUED = wordSet(`-C --manifest-path --directory --project -w --workspace --prefix
   -F --filter --dir --cwd -f`);
 const RUNS_BINARIES = wordSet('pnpm yarn bun pdm hatch pixi');
 const SKIPS_TESTS = /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/;
 
-/** The distinct kinds of work in a command, in the order of `COMMAND_KINDS`. */
-export function commandKinds(segments: readonly Segment[], rules?: CommandRules): CommandKind[] {
-  const found = new Set<CommandKind>();
-  for (const segment of segments) for (const kind of segmentKinds(segment, rules)) found.add(kind);
+/**
+ * The distinct kinds of work in a command, in the order of `COMMAND_KINDS`. `checks` are those that
+ * segments are known to have made, whatever their words say.
+ */
+export function commandKinds(
+  segments: readonly Segment[],
+  rules?: CommandRules,
+  checks?: ReadonlyMap<Segment, readonly CheckKind[]>,
+): CommandKind[] {
+  const found = new Set(
+    segments.flatMap((segment) => checks?.get(segment) ?? segmentKinds(segment, rules)),
+  );
   const kinds = COMMAND_KINDS.filter((kind) => kind !== 'other' && found.has(kind));
   return kinds.length > 0 ? kinds : ['other'];
 }
@@ -34,11 +43,19 @@ export function commandKinds(segments: readonly Segment[], rules?: CommandRules)
 const knownKinds = new WeakMap<Segment, readonly CommandKind[]>();
 
 export function segmentKinds(segment: Segment, rules?: CommandRules): readonly CommandKind[] {
-  const known = (rules && kindsByRules(segment, rules)) ?? knownKinds.get(segment);
-  if (known) return known;
-  const kinds = builtInKinds(segment, true);
+  const ruled = rules && kindsByRules(segment, rules);
+  if (ruled) return ruled;
+  const kinds = knownKinds.get(segment) ?? builtInKinds(segment, true);
   knownKinds.set(segment, kinds);
-  return kinds;
+  return kinds.length > 0 ? kinds : wrappedKinds(segment, rules);
+}
+
+function wrappedKinds(outer: Segment, rules: CommandRules | undefined): CommandKind[] {
+  const kinds = wrappedCommands(outer).flatMap(
+    ({ segment, isGuess }) =>
+      (rules && kindsByRules(segment, rules)) ?? (isGuess ? [] : builtInKinds(segment, true)),
+  );
+  return [...new Set(kinds)];
 }
 
 export function checkKinds(segment: Segment, rules?: CommandRules): CheckKind[] {

@@ -15,7 +15,7 @@ function kindByName(names: Names): ReadonlyMap<string, CommandKind> {
 export const PROGRAM_KINDS = kindByName({
   test: `jest vitest mocha ava tap tape jasmine uvu karma wdio pytest unittest nose2 nosetests
     doctest behave gotestsum ginkgo rspec cucumber cucumber-js phpunit pest paratest behat ctest
-    bats vstest.console`,
+    bats vstest.console Invoke-Pester invoke-pester shellspec codecept`,
   build: `tsc tsgo vue-tsc svelte-check webpack rollup esbuild tsup tsdown swc babel mypy pyright
     basedpyright py_compile compileall rustc javac kotlinc scalac msbuild csc gcc g++ cc c++ clang
     clang++ swiftc srb steep sphinx-build`,

@@ -5,6 +5,7 @@ import { isGlob, matchesPath } from '../../base/glob/path-pattern.js';
 import { matchesWord } from '../../base/glob/wildcard.js';
 import { joinPath } from '../paths.js';
 import type { Segment } from '../segment.js';
+import { wrappedCommands } from '../wrapped-commands.js';
 import {
   commandWords,
   isFlag,
@@ -30,6 +31,8 @@ interface Invocation {
   directory: string | undefined;
   /** `name` is a file that an interpreter was given, and was not looked up on the PATH. */
   isScript: boolean;
+  /** It stands among the arguments of an unknown program, and nothing says that it is run. */
+  isGuess?: boolean;
 }
 
 const SHORT_FLAGS = /^-[A-Za-z]+$/;
@@ -43,7 +46,12 @@ export function commandLine(
   segments: readonly Segment[],
   locate: Locate = (path) => [path],
 ): CommandLine {
-  const invocations = segments.flatMap((segment, at) => invocationsOf(segment, segments[at - 1]));
+  const invocations = segments.flatMap((segment, at) => [
+    ...invocationsOf(segment, segments[at - 1]),
+    ...wrappedCommands(segment).flatMap(({ segment: inner, isGuess }) =>
+      invocationsOf(inner, undefined).map((invocation) => ({ ...invocation, isGuess })),
+    ),
+  ]);
   return { text, invocations, locate };
 }
 
@@ -55,7 +63,11 @@ export function commandLine(
 export function matchesCommand(pattern: string, { text, invocations, locate }: CommandLine) {
   if (isTextPattern(pattern)) return matchesWord(`${squeezed(pattern)}*`, squeezed(text));
   const { program, operands, flags } = commandWords(pattern);
+  // One word could be any program's subcommand, and a path any program's input.
+  const isTelling =
+    /^[\w-]+$/.test(program ?? '') && [...operands, ...flags].some((word) => word !== '*');
   return invocations.some((invocation) => {
+    if (invocation.isGuess && !isTelling) return false;
     if (!flags.every((flag) => hasFlag(invocation.args, flag))) return false;
     if (program === undefined) return true;
     return (
