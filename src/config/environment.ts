@@ -60,6 +60,17 @@ export function credentialsFor(url: string): { token?: string; username?: string
   return {};
 }
 
+export const PRICES_VARIABLE = 'BACKSTORY_PRICES_URL';
+
+/** A mirror or a file that `cost --update-prices` reads instead. */
+export function pricesSource(): string | undefined {
+  return variable(PRICES_VARIABLE)?.trim();
+}
+
+export function downloadedPricesFile(): string {
+  return join(backstoryHome(), 'prices.json');
+}
+
 export const SLACK_VARIABLE = 'BACKSTORY_SLACK_WEBHOOK_URL';
 
 export function slackWebhook(): string | undefined {

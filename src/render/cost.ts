@@ -1,4 +1,11 @@
-import { dollars } from '../base/dollars.js';
+import {
+  atApiPrices,
+  dollars,
+  leftOut,
+  markedDollars,
+  withEstimate,
+  type Amount,
+} from '../base/dollars.js';
 import { nameOf } from '../base/identity.js';
 import { counted, oneLine } from '../base/text.js';
 import type { PlanComparison } from '../insight/cost/plan.js';
@@ -20,10 +27,10 @@ const DAYS_SHOWN = 31;
 
 export function costLines(cost: Cost, { colours, width: available }: Output): string[] {
   const width = reportWidth(available);
-  const { from, to, sessions, daily, plan } = cost;
+  const { from, to, sessions, plan } = cost;
+  const daily = cost.daily.map((usd, day) => usd + (cost.dailyEstimated[day] ?? 0));
   if (from === null || to === null) return ['No token usage is recorded for that.', ...gaps(cost)];
-  const total =
-    totalOf(cost) === null ? 'No price is known' : `${dollars(cost.totalUsd)} at API prices`;
+  const total = withEstimate(totalOf(cost)) === null ? 'No price is known' : atApiPrices(cost);
   const [heading = '', ...rows] = table(cost, width);
   const notes = [...(plan ? planLines(plan) : []), ...gaps(cost)];
   return [
@@ -45,7 +52,7 @@ function table(cost: Cost, width: number): string[] {
   const hasSubagents = KINDS.some((kind) => subagents[kind] > 0);
   const rows = [
     [by.charAt(0).toUpperCase() + by.slice(1), ...HEADINGS],
-    ...shown.map((group) => [oneLine(label(group), room), ...figures(together(group, group.usd))]),
+    ...shown.map((group) => [oneLine(label(group), room), ...figures(together(group, group))]),
     ['Total', ...figures(together(cost, totalOf(cost)))],
     ...(hasSubagents
       ? [
@@ -54,11 +61,12 @@ function table(cost: Cost, width: number): string[] {
         ]
       : []),
   ];
-  const dearest = Math.max(...shown.map(({ usd }) => usd ?? 0));
+  const sums = shown.map((group) => withEstimate(group) ?? 0);
+  const dearest = Math.max(...sums);
   const aligned = rightAligned(rows, 1, 2, 3, 4, 5).map((row) => [...row, '']);
   const lines = columns(aligned).map((line, position) => {
     const barWidth = Math.min(BAR_WIDTH, width - line.length - 2);
-    const usd = shown[position - 1]?.usd ?? 0;
+    const usd = sums[position - 1] ?? 0;
     return barWidth > 0 ? `${line}  ${bar(usd, dearest, barWidth)}`.trimEnd() : line;
   });
   const hidden = groups.length - shown.length;
@@ -76,18 +84,18 @@ function labeller({ by, groups }: Cost): (group: CostGroup) => string {
   return ({ name, intent = '' }) => `${shortId(name)} ${intent}`;
 }
 
-function totalOf({ groups, totalUsd }: Cost): number | null {
-  return groups.every(({ usd }) => usd === null) ? null : totalUsd;
+function totalOf({ groups, totalUsd, estimatedUsd }: Cost): Amount {
+  return { usd: groups.every(({ usd }) => usd === null) ? null : totalUsd, estimatedUsd };
 }
 
-function together({ main, subagents }: Spend, usd: number | null): Tokens {
-  const tokens = { ...main, usd };
+function together({ main, subagents }: Spend, { usd, estimatedUsd }: Amount): Tokens {
+  const tokens = { ...main, usd, estimatedUsd };
   for (const kind of KINDS) tokens[kind] += subagents[kind];
   return tokens;
 }
 
 function figures(tokens: Tokens): string[] {
-  const price = tokens.usd === null ? 'unpriced' : dollars(tokens.usd);
+  const price = markedDollars(tokens) ?? 'unpriced';
   return [...KINDS.map((kind) => tokenCount(tokens[kind])), price];
 }
 
@@ -97,20 +105,28 @@ function tokenCount(count: number): string {
   return count < 999_950_000 ? `${(count / 1e6).toFixed(1)}M` : `${(count / 1e9).toFixed(1)}B`;
 }
 
-function planLines({ monthlyUsd, people, days, usd, savedUsd }: PlanComparison): string[] {
+function planLines(plan: PlanComparison): string[] {
+  const { monthlyUsd, people, days, usd, estimatedSavedUsd } = plan;
+  const savedUsd = estimatedSavedUsd ?? plan.savedUsd;
+  const mark = estimatedSavedUsd === undefined ? '' : 'an estimated ';
   const scope = `${counted(people, 'person', 'people')} over ${counted(days, 'day')}`;
   return [
     `A plan of ${dollars(monthlyUsd)} a month comes to ${dollars(usd)} for ${scope}.`,
-    `That is ${dollars(Math.abs(savedUsd))} ${savedUsd < 0 ? 'more' : 'less'} than paying by the token.`,
+    `That is ${mark}${dollars(Math.abs(savedUsd))} ${savedUsd < 0 ? 'more' : 'less'} than paying by the token.`,
   ];
 }
 
-function gaps({ unpriced, uncounted }: Cost): string[] {
-  const lines: string[] = [];
+function gaps(cost: Cost): string[] {
+  const { unpriced, estimated, uncounted } = cost;
+  const lines = estimated.map(
+    ({ model, like }) =>
+      `~ ${oneLine(model)} has no known price, and is estimated from ${oneLine(like)}.`,
+  );
+  const names = leftOut(cost).map((model) => oneLine(model));
+  if (names.length > 0) lines.push(`Unpriced, and left out of the dollars: ${names.join(', ')}.`);
   if (unpriced.length > 0) {
     lines.push(
-      `Unpriced, and left out of the dollars: ${unpriced.map((model) => oneLine(model)).join(', ')}.`,
-      'Give prices under "prices:" in .backstory.yml.',
+      'Get newer prices with `backstory cost --update-prices`, or give them under "prices:" in .backstory.yml.',
     );
   }
   if (uncounted > 0) lines.push(`No token counts were found for ${counted(uncounted, 'session')}.`);

@@ -1,4 +1,4 @@
-import { dollars } from '../base/dollars.js';
+import { atApiPrices, leftOut, markedDollars } from '../base/dollars.js';
 import { counted, oneLine } from '../base/text.js';
 import type { Weekly } from '../insight/weekly/weekly.js';
 import { prose } from '../review/formats/markdown.js';
@@ -24,7 +24,8 @@ export function weeklyLines({ digest, cost, drift }: Weekly, out: Output): strin
 
 export function weeklyMarkdown(report: Weekly): string[] {
   const models = report.cost.groups.map(
-    ({ name, usd }) => `- ${prose(name)}: ${usd === null ? 'unpriced' : dollars(usd)}`,
+    (group) =>
+      `- ${prose(group.name)}: ${markedDollars(group) ?? 'unpriced'}${group.estimatedUsd ? ' (estimated)' : ''}`,
   );
   const learnings = needingAttention(report).map(
     ({ id, verdict, text }) => `- ${id}, ${verdict}: ${prose(text)}`,
@@ -54,9 +55,8 @@ function needingAttention({ drift }: Weekly) {
 }
 
 function costSentence({ cost }: Weekly): string {
-  const unpriced =
-    cost.unpriced.length > 0 ? `, without ${counted(cost.unpriced.length, 'unpriced model')}` : '';
-  return `${dollars(cost.totalUsd)} at API prices${unpriced}.`;
+  const { length } = leftOut(cost);
+  return `${atApiPrices(cost)}${length > 0 ? `, without ${counted(length, 'unpriced model')}` : ''}.`;
 }
 
 function driftSentence(report: Weekly): string {

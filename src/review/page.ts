@@ -9,7 +9,8 @@ export async function reviewReport(clone: Clone, options: ReviewOptions): Promis
   const { review: result, sessions } = await review(clone, { ...options, includePrivate });
   const { project } = clone;
   const list = new SessionList();
-  for (const { record, events } of sessions) list.add({ ...record, project }, null, events);
+  for (const { record, events } of sessions)
+    list.add({ ...record, project }, { usd: null }, events);
   list.leftOut.private = result.sessions.length - sessions.length;
   return {
     kind: 'review',

@@ -92,6 +92,7 @@ export const HOME_FILES = {
   'weekly/': file('stable', 'pruned', 'What `weekly --global` saved'),
   'report.html': file('none', 'dropped', 'The last `report --global`'),
   'embeddings/': file('stable', 'kept', 'The model that `embeddings install` compiled'),
+  'prices.json': file('stable', 'kept', 'What `cost --update-prices` downloaded'),
   'cache/code/': file('build', 'kept', "The program's compiled code"),
 } satisfies Record<string, LocalFile>;
 

@@ -1,10 +1,11 @@
-import { asArray, asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { asArray, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { OpenCalls } from './open-calls.js';
 import { PromptQueue } from './prompt-queue.js';
 import { isOpening, Rewinds } from './rewinds.js';
+import { UsageReader } from './usage.js';
 import { readUserText, saidIn, teamTask, textOf } from './user-text.js';
 
 /** Record types that hold no conversation. Any other type is counted as unknown. */
@@ -20,13 +21,12 @@ const NO_MODEL = '<synthetic>';
 export class TranscriptParser implements RecordParser {
   private readonly calls = new OpenCalls();
   private readonly queue = new PromptQueue();
-  private readonly outputTokens = new Map<string, number>();
+  private readonly usage = new UsageReader();
   private shellInput: (Origin & { command: string }) | undefined;
   private branch: string | undefined;
   private cwd: string | undefined;
   private rewinds: Rewinds | undefined;
-  /** The id of what opened the turn. */
-  private turn: string | undefined;
+  private hasOpened = false;
 
   constructor(
     /** Stands in for a missing timestamp until a record has one. */
@@ -124,42 +124,7 @@ export class TranscriptParser implements RecordParser {
     }
     // A fork copies its parent's replies, whose tokens the parent has spent.
     const spentBy = record.requestSessionId ?? record.sessionId;
-    if (spentBy === record.sessionId) this.readUsage(record, origin, found);
-  }
-
-  /** Every block of a reply repeats its usage, and older versions raise it as they stream. */
-  private readUsage(record: JsonObject, origin: Origin, found: Observation[]): void {
-    const message = asObject(record.message);
-    if (message.usage === undefined) return;
-    const usage = asObject(message.usage);
-    const reply = asString(message.id) ?? origin.id;
-    const output = asCount(usage.output_tokens) ?? 0;
-    const request = this.requestOf(record, usage, origin);
-    if (output <= (this.outputTokens.get(`${reply} ${request}`) ?? -1)) return;
-    this.outputTokens.set(`${reply} ${request}`, output);
-    found.push({
-      id: `${shortId(reply)}:${output}`,
-      at: origin.at,
-      subagent: origin.subagent,
-      kind: 'usage',
-      request,
-      model: asString(message.model) ?? 'unknown',
-      input: asCount(usage.input_tokens) ?? 0,
-      output,
-      cacheRead: asCount(usage.cache_read_input_tokens) ?? 0,
-      cacheWrite: asCount(usage.cache_creation_input_tokens) ?? 0,
-      cacheWrite1h: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
-    });
-  }
-
-  /** A gateway names no request, but the next one is in another turn or has read more. */
-  private requestOf(record: JsonObject, usage: JsonObject, { subagent }: Origin): string {
-    const read = [
-      usage.input_tokens,
-      usage.cache_read_input_tokens,
-      usage.cache_creation_input_tokens,
-    ];
-    return asString(record.requestId) ?? [subagent ?? this.turn, ...read.map(asCount)].join(' ');
+    if (spentBy === record.sessionId) found.push(...this.usage.read(record, origin));
   }
 
   private readUser(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
@@ -172,8 +137,7 @@ export class TranscriptParser implements RecordParser {
       found.push(...this.calls.close(result, results.length === 1 ? record : {}, origin));
     }
 
-    const task =
-      this.turn === undefined && !origin.subagent ? teamTask(textOf(content)) : undefined;
+    const task = !this.hasOpened && !origin.subagent ? teamTask(textOf(content)) : undefined;
     if (task) {
       const id = shortId(`${origin.id}:0`);
       return this.startTurn({ ...origin, id, kind: 'plan', opensTurn: true, ...task }, found);
@@ -226,9 +190,9 @@ export class TranscriptParser implements RecordParser {
 
   private startTurn(opening: Observation, found: Observation[]): RecordOutcome {
     found.push(...this.calls.startTurn(), opening);
-    this.turn = opening.id;
+    this.hasOpened = true;
     this.queue.startTurn();
-    this.outputTokens.clear();
+    this.usage.startTurn(opening.id);
     return this.calls.isEmpty ? 'restart' : 'read';
   }
 }

@@ -10,6 +10,8 @@ export interface PlanComparison {
   usd: number;
   /** Negative when paying by the token is cheaper. */
   savedUsd: number;
+  /** The same with the estimate for unpriced models, where there is one. */
+  estimatedSavedUsd?: number;
 }
 
 /** Claude's subscriptions, in dollars a month. */
@@ -34,8 +36,20 @@ export function monthlyPrice(plan: string | number): number {
 
 export function comparePlan(
   monthlyUsd: number,
-  { totalUsd, people, days }: { totalUsd: number; people: number; days: number },
+  {
+    totalUsd,
+    estimatedUsd,
+    people,
+    days,
+  }: Record<'totalUsd' | 'estimatedUsd' | 'people' | 'days', number>,
 ): PlanComparison {
   const usd = rounded((monthlyUsd * people * days) / DAYS_A_MONTH, 2);
-  return { monthlyUsd, people, days, usd, savedUsd: rounded(totalUsd - usd, 2) };
+  return {
+    monthlyUsd,
+    people,
+    days,
+    usd,
+    savedUsd: rounded(totalUsd - usd, 2),
+    ...(estimatedUsd > 0 && { estimatedSavedUsd: rounded(totalUsd + estimatedUsd - usd, 2) }),
+  };
 }

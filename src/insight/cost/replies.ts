@@ -1,10 +1,12 @@
 import { replyOf, type SessionEvent } from '../../events/schema.js';
+import { FAST_SUFFIX } from './model-names.js';
 
 /** The tokens of one model reply. */
 export interface Reply {
   id: string;
   /** In milliseconds. */
   time: number;
+  /** In fast mode it ends in `-fast`, as gateways name it. */
   model: string;
   isSubagent: boolean;
   /** The branch that its session had last been seen on. */
@@ -29,7 +31,7 @@ export function repliesIn(events: readonly SessionEvent[]): Reply[] {
     replies.push({
       id: replyOf(event),
       time: Date.parse(event.at),
-      model,
+      model: event.fast && !model.endsWith(FAST_SUFFIX) ? model + FAST_SUFFIX : model,
       isSubagent: event.subagent !== undefined,
       branch,
       input,

@@ -1,10 +1,21 @@
+import { withEstimate } from '../../base/dollars.js';
 import { identityOf } from '../../base/identity.js';
 import { compareText } from '../../base/text.js';
 import type { Entry } from '../counting.js';
 import { comparePlan, type PlanComparison } from './plan.js';
 import type { PriceList } from './prices.js';
 import type { Reply } from './replies.js';
-import { spendOf, unpricedIn, usdOf, type PricedReply, type Spend } from './spend.js';
+import {
+  estimatedUsdOf,
+  estimateField,
+  estimatesIn,
+  spendOf,
+  unpricedIn,
+  usdOf,
+  type Estimates,
+  type PricedReply,
+  type Spend,
+} from './spend.js';
 
 export const COST_GROUPINGS = [
   'model',
@@ -24,9 +35,11 @@ export interface CostGroup extends Spend {
   sessions: number;
   /** Null when none of its tokens has a price. */
   usd: number | null;
+  /** For its tokens without a price. It is no part of `usd`. */
+  estimatedUsd?: number;
 }
 
-export interface Cost extends Spend {
+export interface Cost extends Spend, Estimates {
   /** Leaves out the models in `unpriced`. */
   totalUsd: number;
   models: Record<string, Spend>;
@@ -36,6 +49,8 @@ export interface Cost extends Spend {
   to: string | null;
   /** Dollars on each day of the period. */
   daily: number[];
+  /** The same for `estimatedUsd`. */
+  dailyEstimated: number[];
   sessions: number;
   /** Sessions that recorded no tokens, or could not be read. */
   uncounted: number;
@@ -85,6 +100,8 @@ export function costOf(sessions: readonly SessionReplies[], request: CostRequest
   const entries = new Set(charges.map(({ entry }) => entry));
   const people = new Set([...entries].map(({ author }) => identityOf(author))).size;
   const models = groupsOf(charges, 'model');
+  const estimates = estimatesIn(charges);
+  const { estimatedUsd } = estimates;
   return {
     totalUsd,
     ...spendOf(charges),
@@ -92,13 +109,14 @@ export function costOf(sessions: readonly SessionReplies[], request: CostRequest
       models.map(({ name, main, subagents }) => [name, { main, subagents }]),
     ),
     unpriced: unpricedIn(charges),
+    ...estimates,
     ...period,
     sessions: entries.size,
     uncounted: sessions.filter(({ replies }) => replies.length === 0).length,
     by,
     groups: by === 'model' ? models : groupsOf(charges, by),
     ...(monthlyUsd !== undefined && {
-      plan: comparePlan(monthlyUsd, { totalUsd, people, days: period.daily.length }),
+      plan: comparePlan(monthlyUsd, { totalUsd, estimatedUsd, people, days: period.daily.length }),
     }),
   };
 }
@@ -115,10 +133,12 @@ function chargesOf(sessions: readonly SessionReplies[], { since, until }: CostRe
       if (reply.time < earliest || reply.time > latest) continue;
       const known = charges.get(reply.id);
       if (known && known.reply.output >= reply.output) continue;
+      const { usd, estimate } = prices.price(reply);
       charges.set(reply.id, {
         reply,
         entry,
-        usd: prices.usd(reply),
+        usd,
+        estimate,
         day: dayOf(new Date(reply.time)),
       });
     }
@@ -134,24 +154,32 @@ function groupsOf(charges: readonly Charge[], by: CostGrouping): CostGroup[] {
       ...(by === 'session' && { intent: entry.intent }),
       sessions: new Set(own.map((charge) => charge.entry)).size,
       usd: usdOf(own),
+      ...estimateField(own),
       ...spendOf(own),
     };
   });
   groups.sort((a, b) => compareText(a.name, b.name));
-  return by === 'day' ? groups : groups.sort((a, b) => (b.usd ?? -1) - (a.usd ?? -1));
+  return by === 'day'
+    ? groups
+    : groups.sort((a, b) => (withEstimate(b) ?? -1) - (withEstimate(a) ?? -1));
 }
 
 function periodOf(charges: readonly Charge[], { since, until }: CostRequest) {
-  if (charges.length === 0) return { from: null, to: null, daily: [] };
+  if (charges.length === 0) return { from: null, to: null, daily: [], dailyEstimated: [] };
   const byDay = split(charges, ({ day }) => day);
   const ends = [since, until ?? (since && new Date())].flatMap((end) => (end ? dayOf(end) : []));
   const days = [...byDay.keys(), ...ends];
   const [first, last] = [Math.min(...days), Math.max(...days)];
-  const daily = Array.from(
+  const onEachDay = Array.from(
     { length: last - first + 1 },
-    (_, offset) => usdOf(byDay.get(first + offset) ?? []) ?? 0,
+    (_, offset) => byDay.get(first + offset) ?? [],
   );
-  return { from: dateOf(first), to: dateOf(last), daily };
+  return {
+    from: dateOf(first),
+    to: dateOf(last),
+    daily: onEachDay.map((own) => usdOf(own) ?? 0),
+    dailyEstimated: onEachDay.map(estimatedUsdOf),
+  };
 }
 
 function split<Key>(charges: readonly Charge[], keyOf: (charge: Charge) => Key) {

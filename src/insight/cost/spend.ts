@@ -1,3 +1,4 @@
+import { compareText } from '../../base/text.js';
 import { rounded } from '../counting.js';
 import type { Reply } from './replies.js';
 
@@ -9,6 +10,8 @@ export interface Tokens {
   cacheWrite: number;
   /** Null when none of these tokens has a price. */
   usd: number | null;
+  /** For the tokens without a price, going by their models' relatives. It is no part of `usd`. */
+  estimatedUsd?: number;
 }
 
 export interface Spend {
@@ -19,6 +22,15 @@ export interface Spend {
 export interface PricedReply {
   reply: Reply;
   usd: number | undefined;
+  /** Only for a model without a price. */
+  estimate: { usd: number; like: string } | undefined;
+}
+
+export interface Estimates {
+  /** For the unpriced models in `estimated`. It is no part of `totalUsd`. */
+  estimatedUsd: number;
+  /** Each with the relative whose prices stand in for its own. */
+  estimated: { model: string; like: string }[];
 }
 
 const USD_DIGITS = 8;
@@ -39,6 +51,26 @@ export function usdOf(priced: readonly PricedReply[]): number | null {
   );
 }
 
+export function estimatedUsdOf(priced: readonly PricedReply[]): number {
+  return rounded(
+    priced.reduce((sum, { estimate }) => sum + (estimate?.usd ?? 0), 0),
+    USD_DIGITS,
+  );
+}
+
+/** To spread into a result, which has the field only where something is estimated. */
+export function estimateField(priced: readonly PricedReply[]): { estimatedUsd?: number } {
+  return priced.some(({ estimate }) => estimate) ? { estimatedUsd: estimatedUsdOf(priced) } : {};
+}
+
+export function estimatesIn(priced: readonly PricedReply[]): Estimates {
+  const relatives = new Map<string, string>();
+  for (const { reply, estimate } of priced) if (estimate) relatives.set(reply.model, estimate.like);
+  const estimated = [...relatives].map(([model, like]) => ({ model, like }));
+  estimated.sort((a, b) => compareText(a.model, b.model));
+  return { estimatedUsd: estimatedUsdOf(priced), estimated };
+}
+
 export function unpricedIn(priced: readonly PricedReply[]): string[] {
   const models = priced.filter(({ usd }) => usd === undefined).map(({ reply }) => reply.model);
   return [...new Set(models)].sort();
@@ -52,5 +84,5 @@ function tokensOf(priced: readonly PricedReply[]): Tokens {
     tokens.cacheRead += reply.cacheRead;
     tokens.cacheWrite += reply.cacheWrite;
   }
-  return tokens;
+  return { ...tokens, ...estimateField(priced) };
 }

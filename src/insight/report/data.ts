@@ -33,6 +33,7 @@ export interface ReportSession extends Pick<
   errors: number;
   corrections: number;
   usd: number | null;
+  estimatedUsd?: number | undefined;
   /** Null when it was left out for size, or could not be read. */
   timeline: Turn[] | null;
 }
@@ -52,13 +53,16 @@ export interface Period {
   previous?: Totals;
   usd: number;
   unpriced: string[];
-  models: { name: string; usd: number | null }[];
+  estimatedUsd: number;
+  estimated: { model: string; like: string }[];
+  models: { name: string; usd: number | null; estimatedUsd?: number | undefined }[];
   unit: 'day' | 'week' | 'month';
   /** The local day that each bar starts on. */
   bars: string[];
   /** Sessions, by type. */
   activity: Series[];
   cost: number[];
+  estimatedCost: number[];
   hotFiles: Graph['hotFiles'];
   failures: CommonFailure[];
 }

@@ -34,7 +34,10 @@ export function periodOf(sources: PeriodSources): Period {
     .filter(startedSince(2 * from.getTime() - to.getTime()))
     .filter((entry) => !isWithin(entry));
   const calendar = new Calendar(from, to);
-  const spent = cost.daily.map((usd, offset) => ({ day: dayAfter(cost.from ?? '', offset), usd }));
+  const inBars = (daily: readonly number[]) =>
+    calendar
+      .sums(daily.map((usd, offset) => [dayAfter(cost.from ?? '', offset), usd]))
+      .map((usd) => rounded(usd, 4));
   const failures = commonFailures(sources.failedRuns.filter(({ at }) => at >= from.toISOString()));
 
   return {
@@ -45,14 +48,17 @@ export function periodOf(sources: PeriodSources): Period {
     previous: sources.compares ? totalsOf(earlier) : undefined,
     usd: cost.totalUsd,
     unpriced: cost.unpriced,
-    models: cost.groups.map(({ name, usd }) => ({ name, usd })),
+    estimatedUsd: cost.estimatedUsd,
+    estimated: cost.estimated,
+    models: cost.groups.map(({ name, usd, estimatedUsd }) => ({ name, usd, estimatedUsd })),
     unit: calendar.unit,
     bars: calendar.bars,
     activity: byMainType(entries).map(([name, members]) => ({
       name,
       values: calendar.sums(members.map(({ date }) => [new Date(date), 1])),
     })),
-    cost: calendar.sums(spent.map(({ day, usd }) => [day, usd])).map((usd) => rounded(usd, 4)),
+    cost: inBars(cost.daily),
+    estimatedCost: inBars(cost.dailyEstimated),
     hotFiles: hotFilesOf(groupedByFile(entries.filter(sources.isShown)), HOT_FILES),
     failures: failures
       .slice(0, FAILURES)

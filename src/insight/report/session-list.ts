@@ -1,3 +1,4 @@
+import type { Amount } from '../../base/dollars.js';
 import { oneLine, printable, shorten } from '../../base/text.js';
 import { splitTurns, type SessionEvent } from '../../events/schema.js';
 import { patchNote, startOfTurn, stepOf } from '../../events/step.js';
@@ -26,8 +27,8 @@ export class SessionList {
     this.room = { rows: available * SHARE_FOR_ROWS, timelines: available * (1 - SHARE_FOR_ROWS) };
   }
 
-  add(entry: Entry, usd: number | null, events: readonly SessionEvent[] | undefined): void {
-    const row = this.leftOut.sessions === 0 && rowOf(entry, usd);
+  add(entry: Entry, spent: Amount, events: readonly SessionEvent[] | undefined): void {
+    const row = this.leftOut.sessions === 0 && rowOf(entry, spent);
     if (!row || !this.takes('rows', row)) {
       this.leftOut.sessions++;
       return;
@@ -47,11 +48,11 @@ export class SessionList {
   }
 }
 
-function rowOf(entry: Entry, usd: number | null): ReportSession {
+function rowOf(entry: Entry, { usd, estimatedUsd }: Amount): ReportSession {
   const { id, date, agent, author, risk, branches, project, files } = entry;
   const { errors = 0, corrections = 0, moreFiles = 0 } = entry;
   return {
-    ...{ id, date, agent, author, risk, branches, project, errors, corrections, usd },
+    ...{ id, date, agent, author, risk, branches, project, errors, corrections, usd, estimatedUsd },
     intent: oneLine(entry.intent),
     type: typeOf(entry),
     minutes: entry.active ?? entry.duration,

@@ -54,7 +54,7 @@ export async function report(
 
   onProgress?.('Counting tokens');
   const { groups } = await cost(projects, { ...filter, since, by: 'session' });
-  const spent = new Map(groups.map(({ name, usd }) => [name, usd]));
+  const spent = new Map(groups.map((group) => [group.name, group]));
   const list = new SessionList(maxBytes);
   list.leftOut.private = found.length - shown.length;
   const failedRuns: FailedRun[] = [];
@@ -65,7 +65,7 @@ export async function report(
     const events = await opened.shift()?.session.eventsIfReadable();
     if (events) onProgress?.(`Reading session ${position + 1} of ${sessionsRead}`);
     failedRuns.push(...failedRunsIn(each.record.id, events ?? []));
-    list.add(entryOf(each), spent.get(each.record.id) ?? null, events);
+    list.add(entryOf(each), spent.get(each.record.id) ?? { usd: null }, events);
   }
 
   const entries = withEarlier.map(entryOf);

@@ -1,12 +1,13 @@
 /** What every format says, apart from how it is marked up. */
-import { dollars } from '../../base/dollars.js';
+import { atApiPrices, leftOut } from '../../base/dollars.js';
 import { nameOf } from '../../base/identity.js';
 import { counted, listed } from '../../base/text.js';
+import type { ReviewCost } from '../../insight/cost/branch.js';
 import type { Finding, Judgement, ReviewedSession } from '../report.js';
 
 export interface Report extends Judgement {
   commits: number;
-  cost: { totalUsd: number; unpriced: readonly string[] } | null;
+  cost: Omit<ReviewCost, 'main' | 'subagents'> | null;
   problems: string[];
 }
 
@@ -36,10 +37,12 @@ export function coverage({ commits, sessions, addedLines, attributedLines }: Rep
 /** One line, or none where no tokens were recorded. */
 export function costNote({ cost }: Report): string[] {
   if (!cost) return [];
-  const known = `Cost: ${dollars(cost.totalUsd)} at API prices`;
-  if (cost.unpriced.length === 0) return [`${known}.`];
-  const unknown = counted(cost.unpriced.length, 'unpriced model');
-  return [cost.totalUsd > 0 ? `${known}, without ${unknown}.` : `Cost: unknown (${unknown}).`];
+  const known = `Cost: ${atApiPrices(cost)}`;
+  const { length } = leftOut(cost);
+  if (length === 0) return [`${known}.`];
+  const unknown = counted(length, 'unpriced model');
+  const hasDollars = cost.totalUsd + cost.estimatedUsd > 0;
+  return [hasDollars ? `${known}, without ${unknown}.` : `Cost: unknown (${unknown}).`];
 }
 
 export function byline({ author, agent, lines }: ReviewedSession): string {

@@ -1,4 +1,4 @@
-import { dollars } from '../../base/dollars.js';
+import { dollars, leftOut, markedDollars, withEstimate } from '../../base/dollars.js';
 import { counted, listed } from '../../base/text.js';
 import type { Totals } from '../../insight/digest.js';
 import type { Period } from '../../insight/report/data.js';
@@ -10,7 +10,7 @@ import { Card, Empty, Tile } from './parts.js';
 const MODELS_NAMED = 3;
 
 export function Overview({ period }: { period: Period }) {
-  const { totals, previous, unit, models, unpriced, usd } = period;
+  const { totals, previous, unit, models, usd, estimatedUsd, estimated } = period;
   const labels = period.bars.map((day) => barLabel(day, unit));
   const tile = (label: string, field: keyof Totals, note: string, format = amount) => (
     <Tile label={label} value={format(totals[field])}>
@@ -19,11 +19,14 @@ export function Overview({ period }: { period: Period }) {
   );
   const each = (field: keyof Totals) => `${(totals[field] / totals.sessions).toFixed(1)} a session`;
   const [dearest] = models;
-  const isPriced = typeof dearest?.usd === 'number';
+  const dearestUsd = dearest ? withEstimate(dearest) : null;
   const most =
-    dearest?.usd && models.length > 1
-      ? ` ${Math.round((100 * dearest.usd) / usd)}% went to ${dearest.name}.`
+    dearest && dearestUsd && models.length > 1
+      ? ` ${Math.round((100 * dearestUsd) / (usd + estimatedUsd))}% went to ${dearest.name}.`
       : '';
+  const guessed = estimated.map(({ model, like }) => `${model} from ${like}`);
+  const estimates = guessed.length > 0 ? ` Estimated: ${listed(guessed, MODELS_NAMED)}.` : '';
+  const unpriced = leftOut(period);
   const without =
     unpriced.length > 0 ? ` No price is known for ${listed(unpriced, MODELS_NAMED)}.` : '';
 
@@ -32,8 +35,8 @@ export function Overview({ period }: { period: Period }) {
       <dl class="tiles">
         {tile('Sessions', 'sessions', `by ${counted(totals.people, 'person', 'people')}`)}
         {tile('Working time', 'minutes', 'without pauses', workTime)}
-        <Tile label="Cost" value={isPriced ? dollars(usd) : 'unknown'}>
-          at API prices
+        <Tile label="Cost" value={(dearestUsd !== null && markedDollars(period)) || 'unknown'}>
+          {estimatedUsd > 0 ? `at API prices, ${dollars(estimatedUsd)} estimated` : 'at API prices'}
         </Tile>
         {tile('Files changed', 'files', `with ${counted(totals.commits, 'commit')}`)}
         {tile('Failed steps', 'errors', each('errors'))}
@@ -49,14 +52,17 @@ export function Overview({ period }: { period: Period }) {
             isWhole
           />
         </Card>
-        <Card title="Cost" about={`Dollars a ${unit}.${most}${without}`}>
-          {!isPriced ? (
+        <Card title="Cost" about={`Dollars a ${unit}.${most}${estimates}${without}`}>
+          {dearestUsd === null ? (
             <Empty>No priced tokens were recorded.</Empty>
           ) : (
             <BarChart
               title="Cost"
               labels={labels}
-              series={[{ name: 'cost', values: period.cost }]}
+              series={[
+                { name: 'cost', values: period.cost },
+                ...(estimatedUsd > 0 ? [{ name: 'estimated', values: period.estimatedCost }] : []),
+              ]}
               format={dollars}
             />
           )}

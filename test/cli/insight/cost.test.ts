@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { calcPrice } from '@pydantic/genai-prices';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { Team } from '../../support/team.js';
 import { dist, World } from '../../support/world.js';
@@ -16,13 +17,24 @@ class Spender extends ClaudeSession {
     this.prompt(`Work on ${this.idPrefix}`);
   }
 
-  spend({ input = 0, output = 0, read = 0, write = 0, hour = 0, model = SONNET, id, ...line }) {
+  spend({
+    input = 0,
+    output = 0,
+    read = 0,
+    write = 0,
+    hour = 0,
+    model = SONNET,
+    id,
+    more,
+    ...line
+  }) {
     const usage = {
       input_tokens: input,
       output_tokens: output,
       cache_read_input_tokens: read,
       cache_creation_input_tokens: write,
       cache_creation: { ephemeral_1h_input_tokens: hour },
+      ...more,
     };
     const content = [{ type: 'text', text: 'Done.' }];
     const reply = id ?? `msg-${this.idPrefix}-${this.count}`;
@@ -72,7 +84,7 @@ test('the report keeps kinds of tokens and sub-agents apart, and names what it c
     A plan of $200.00 a month comes to $20.00 for 1 person over 3 days.
     That is $19.34 more than paying by the token.
     Unpriced, and left out of the dollars: house-model.
-    Give prices under "prices:" in .backstory.yml.
+    Get newer prices with \`backstory cost --update-prices\`, or give them under "prices:" in .backstory.yml.
     "
   `);
   const { totalUsd, models, unpriced } = repo.json('cost');
@@ -126,6 +138,109 @@ test("a gateway's name for a model has a price", () => {
     .spend({ input: 100_000, model: `us.anthropic.${SONNET}-v1:0` })
     .save();
   expect(Object.values(dollarsBy(repo, 'model'))).toEqual([0.33, 0.3]);
+});
+
+test("an advisor's tokens and fast mode count, once each", () => {
+  const repo = new World().repo();
+  const iterations = [
+    { type: 'message', input_tokens: 100_000 },
+    {
+      type: 'advisor_message',
+      model: 'claude-opus-4-5',
+      input_tokens: 100_000,
+      output_tokens: 4000,
+    },
+    { type: 'advisor_message', input_tokens: 100_000 },
+    { type: 'compaction', input_tokens: 10_000 },
+  ];
+  const advised = { id: 'advised', input: 100_000, advisorModel: 'claude-opus-4-5' };
+  new Spender(repo, 's1')
+    .spend(advised)
+    .spend({ ...advised, more: { iterations } })
+    .spend({ ...advised, more: { iterations } })
+    .spend({ input: 100_000, model: 'claude-opus-4-6', more: { speed: 'standard' } })
+    .spend({ input: 100_000, model: 'claude-opus-4-6', more: { speed: 'fast' } })
+    .save()
+    .save();
+  expect(dollarsBy(repo, 'model')).toEqual({
+    [SONNET]: 0.33,
+    'claude-opus-4-5': 1.1,
+    'claude-opus-4-6': 0.5,
+    'claude-opus-4-6-fast': 3,
+  });
+});
+
+test('an unknown model is estimated apart, until newer prices are asked for', async () => {
+  const model = 'claude-opus-4-99';
+  const prices = [
+    { constraint: { start_date: '2026-01-01' }, prices: { input_mtok: 7, output_mtok: 9 } },
+  ];
+  const list = [{ id: 'anthropic', models: [{ id: model, match: { equals: model }, prices }] }];
+  const answers = [
+    [200, JSON.stringify(list)],
+    [503, ''],
+    [200, '<html>Sign in</html>'],
+  ];
+  const server = createServer((_, response) => {
+    const [status, body] = answers.shift();
+    response.writeHead(status).end(body);
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => server.close());
+  const url = `http://127.0.0.1:${server.address().port}/data.json?key=hunter2`;
+  const repo = new World().repo().withEnv({ BACKSTORY_PRICES_URL: url });
+  new Spender(repo, 's1').spend({ input: 100_000 }).spend({ input: 100_000, model }).save();
+
+  expect(repo.json('cost')).toMatchObject({
+    ...{ totalUsd: 0.3, unpriced: [model], daily: [0.3] },
+    ...{
+      estimatedUsd: 0.5,
+      estimated: [{ model, like: 'claude-opus-4-8' }],
+      dailyEstimated: [0.5],
+    },
+    groups: [{ name: model, usd: null, estimatedUsd: 0.5 }, { usd: 0.3 }],
+  });
+  expect(repo.run('cost', '--plan', '30')).toMatchInlineSnapshot(`
+    "Cost, 2026-01-05
+    ~$0.80 at API prices ($0.50 of it estimated), for 1 session.
+
+    Model                        Input  Output  Cache read  Cache write    Cost
+    claude-opus-4-99            100.0K       0           0            0  ~$0.50  ████████████████
+    claude-sonnet-4-5-20250929  100.0K       0           0            0   $0.30  █████████▋
+    Total                       200.0K       0           0            0  ~$0.80
+
+    A plan of $30.00 a month comes to $1.00 for 1 person over 1 day.
+    That is an estimated $0.20 more than paying by the token.
+    ~ claude-opus-4-99 has no known price, and is estimated from claude-opus-4-8.
+    Get newer prices with \`backstory cost --update-prices\`, or give them under "prices:" in .backstory.yml.
+    "
+  `);
+  expect(answers).toHaveLength(3);
+
+  const update = () => repo.start('backstory', ['cost', '--update-prices', '--json']);
+  const priced = { totalUsd: 1, unpriced: [], estimatedUsd: 0 };
+  expect(JSON.parse((await update()).stdout)).toMatchObject(priced);
+  for (const reason of ['status 503', 'no price list']) {
+    const { status, stderr } = await update();
+    expect([status, stderr]).toEqual([1, expect.stringContaining(reason)]);
+    expect(stderr).not.toContain('hunter2');
+  }
+  expect(repo.json('cost')).toMatchObject(priced);
+});
+
+test('weekly, review and the report mark an estimate', () => {
+  const repo = new World().repo();
+  repo.git('checkout', '-q', '-b', 'menu');
+  new Spender(repo, 's1', Date.now() - 600_000, { branch: 'menu' })
+    .spend({ input: 1_000_000, model: 'claude-opus-4-99' })
+    .write('menu.js', 'export const lunchMenu = [];\n')
+    .save();
+  repo.commit('Add a menu', { 'menu.js': 'export const lunchMenu = [];\n' });
+  const marked = /~\$5\.\d\d at API prices \(\$5\.00 of it estimated\)/;
+  expect(repo.run('weekly')).toMatch(marked);
+  expect(repo.run('review', '--no-fetch', '--fail-on=never')).toMatch(marked);
+  repo.run('report');
+  expect(repo.read('.git/backstory/report.html')).toContain('"estimatedUsd":5');
 });
 
 test('a reply counts once, though it was streamed and then forked', () => {

@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { counted } from '../../../base/text.js';
 import { CATEGORY } from '../../command.js';
 import { ReportCommand } from '../../report-command.js';
 
@@ -11,6 +12,7 @@ export class CostCommand extends ReportCommand {
     examples: [
       ['Who spent what', 'backstory cost --since "1 month" --by author'],
       ['Against a subscription of 200 dollars a month', 'backstory cost --plan 200'],
+      ['When a new model has no price', 'backstory cost --update-prices'],
     ],
   });
 
@@ -20,12 +22,21 @@ export class CostCommand extends ReportCommand {
   plan = Option.String('--plan', {
     description: 'Compare with a subscription: dollars a month, pro, max5 or max20',
   });
+  updatePrices = Option.Boolean('--update-prices', false, {
+    description: "First download today's prices, for all your repositories",
+  });
 
   protected async run(): Promise<void> {
+    const projects = await this.projects();
+    if (this.updatePrices) {
+      const { updatePrices } = await import('../../../insight/cost/update-prices.js');
+      const models = await updatePrices();
+      this.tell([`Saved the prices of ${counted(models, 'model')}.`, '']);
+    }
     const { cost } = await import('../../../insight/cost/cost.js');
     const { costLines } = await import('../../../render/cost.js');
     const { by, plan } = this;
-    const result = await cost(await this.projects(), { ...this.filter, by, plan });
+    const result = await cost(projects, { ...this.filter, by, plan });
     this.report(result, () => costLines(result, this.out));
   }
 }

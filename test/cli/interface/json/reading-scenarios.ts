@@ -55,6 +55,9 @@ function drawInsight(see, repo) {
   see(repo, 'cost');
   see(repo, 'cost', '--plan', 'pro');
   see(repo, 'report');
+  const model = { id: 'gpt-99', match: { equals: 'gpt-99' }, prices: { input_mtok: 1 } };
+  repo.write({ '../prices.json': JSON.stringify([{ id: 'openai', models: [model] }]) });
+  see(repo.withEnv({ BACKSTORY_PRICES_URL: '../prices.json' }), 'cost', '--update-prices');
 }
 
 export function aQuestion(see) {

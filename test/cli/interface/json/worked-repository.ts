@@ -68,7 +68,7 @@ function finish(agent) {
     .bash('git status');
 }
 
-/** Adds a commit by a model that has no price. */
+/** Adds a commit by models that have no price, of which one has a relative that does. */
 export function addUnpricedWork(repo) {
   const clock = new Clock();
   clock.later(repo, 6 * 60);
@@ -78,6 +78,7 @@ export function addUnpricedWork(repo) {
   new WorkingAgent(repo, 'unpriced', clock, 'Add a lunch menu')
     .save('src/menu.js', 'export const lunchMenu = [];\n')
     .line('assistant', { message })
+    .line('assistant', { message: { ...message, id: 'estimated', model: 'claude-opus-4-99' } })
     .done();
   clock.later(repo).commit('Add a lunch menu');
 }
