@@ -21,10 +21,11 @@ export class Rewinds {
   read(record: JsonObject, opensTurn: boolean): string | undefined {
     const [uuid, parent] = [asString(record.uuid), asString(record.parentUuid)];
     if (uuid === undefined) return undefined;
+    // A fork may begin anew after the records that it copied.
+    const root = `${ROOT} ${asString(record.sessionId) ?? ''}`;
     const isFirst = this.anchors.size === 0;
-    const above = parent === undefined ? ROOT : (this.anchors.get(parent) ?? `${UNSEEN}${parent}`);
-    const isSpoken =
-      opensTurn || record.type === 'assistant' || record.subtype === 'compact_boundary';
+    const above = parent === undefined ? root : (this.anchors.get(parent) ?? `${UNSEEN}${parent}`);
+    const isSpoken = opensTurn || record.type === 'assistant' || startsAfresh(record);
     const isCopy = this.anchors.has(uuid);
     this.anchors.set(uuid, isSpoken ? uuid : above);
     // Where no record names its parent, all would seem to hang at the root.
@@ -34,7 +35,7 @@ export class Rewinds {
     const earlier = this.prompts.get(above);
     this.prompts.set(above, asTime(record.timestamp) ?? '');
     if (earlier) return this.isChained ? earlier : undefined;
-    const mayLieBefore = above === ROOT || above.startsWith(UNSEEN);
+    const mayLieBefore = above === root || above.startsWith(UNSEEN);
     return mayLieBefore && !isFirst && this.path ? lookBack(this.path, uuid) : undefined;
   }
 }
@@ -47,6 +48,14 @@ export function isOpening(record: JsonObject): boolean {
   if (asArray(content).some((block) => asObject(block).type === 'tool_result')) return false;
   const { kind } = readUserText(saidIn(content));
   return kind === 'typed' || kind === 'plan';
+}
+
+/** The conversation goes on from here with no parent, and nothing was taken back. */
+function startsAfresh({ subtype, message }: JsonObject): boolean {
+  const { content } = asObject(message);
+  return (
+    subtype === 'compact_boundary' || asString(content)?.includes('<command-name>/clear<') === true
+  );
 }
 
 function lookBack(path: string, uuid: string): string | undefined {

@@ -44,8 +44,8 @@ export function repliesIn(events: readonly SessionEvent[]): Reply[] {
   return eachOnce(replies);
 }
 
-/** Of a reply's copies, from streaming or from forks, the first with the most output counts. */
-export function eachOnce(replies: readonly Reply[]): Reply[] {
+/** Of a reply's copies from streaming, the first with the most output counts. */
+function eachOnce(replies: readonly Reply[]): Reply[] {
   const fullest = new Map<string, Reply>();
   for (const reply of replies) {
     if (reply.output > (fullest.get(reply.id)?.output ?? -1)) fullest.set(reply.id, reply);

@@ -131,10 +131,12 @@ function chargesOf(sessions: readonly SessionReplies[], { since, until }: CostRe
   for (const { entry, replies, prices } of oldestFirst) {
     for (const reply of replies) {
       if (reply.time < earliest || reply.time > latest) continue;
-      const known = charges.get(reply.id);
+      // A fork's copy has the same time. A gateway may give any other reply the same id.
+      const key = `${reply.id} ${reply.time}`;
+      const known = charges.get(key);
       if (known && known.reply.output >= reply.output) continue;
       const { usd, estimate } = prices.price(reply);
-      charges.set(reply.id, {
+      charges.set(key, {
         reply,
         entry,
         usd,
