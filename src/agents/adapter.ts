@@ -17,7 +17,7 @@ export interface ReadProgress {
   torn: number;
   /** Lines that are too large, even with their long strings clipped. */
   oversized: number;
-  /** Records of a type that the adapter has never heard of. */
+  /** Lines of a log that are no event. An adapter tells of what it does not know with `gaps.ts`. */
   unknown: number;
 }
 
@@ -32,6 +32,12 @@ export interface Transcript {
   modified?: number;
   /** Read the main file only up to this size. */
   upTo?: number;
+}
+
+/** Read as a transcript of its session, it adds the sub-agent's events. */
+export interface SubagentTranscript extends Transcript {
+  /** The session or sub-agent that started it. */
+  parent: string;
 }
 
 /** What the hook knew that the payload does not say. */
@@ -77,9 +83,15 @@ export interface AgentAdapter {
   readonly launch: Launch;
   /**
    * The sessions in a user's home, an agent's home, a folder of transcripts or one file. Every
-   * adapter is shown the same source, so each takes only what is in its own format.
+   * adapter is shown the same source, so each takes only what is in its own format. `onDamaged`
+   * hears of a file of its own that cannot be opened.
    */
-  findTranscripts(source: string): Transcript[];
+  findTranscripts(
+    source: string,
+    onDamaged?: (path: string, problem: string) => void,
+  ): Transcript[];
+  /** For a file that is one sub-agent's, where that does not lie beside its session's. */
+  subagentIn?(path: string): SubagentTranscript | undefined;
   readTranscript(transcript: Transcript, progress: ReadProgress): Iterable<Observation[]>;
   originals(transcript: Transcript): Original[];
   readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[];

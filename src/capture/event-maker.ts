@@ -111,8 +111,9 @@ export class EventMaker {
   }
 
   /** A branch or a title has no record id, so its name is one, and that too must be redacted. */
-  private head({ sha, rewindsTo, ...seen }: EventOf<'head'>, origin: Origin): EventOf<'head'> {
+  private head({ sha, rewindsTo, gap, ...seen }: EventOf<'head'>, origin: Origin): EventOf<'head'> {
     const { scrub } = this.context;
+    if (gap) return { ...origin, kind: 'head', gap: { ...gap, name: scrub.label(gap.name) } };
     if (rewindsTo) return { ...origin, kind: 'head', rewindsTo };
     const [branch, title] = [scrub.label(seen.branch), scrub.label(seen.title)];
     if (title) return { ...origin, id: `title:${shortHash(title, 8)}`, kind: 'head', title };

@@ -1,14 +1,16 @@
 import { freshProgress } from '../agents/adapter.js';
 import { messageOf } from '../base/errors.js';
+import { sumOfGaps, type Gap } from '../events/gaps.js';
 import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { BatchWriter } from './batch-writer.js';
+import { GapReport, type SessionGaps } from './gap-report.js';
 import { checkOriginalsAllowed, keepOriginal } from './keep-original.js';
 import type { Where } from './past-sessions.js';
 import { noteSharedOpenings } from './shared-openings.js';
 import { findCandidates } from './sources/candidates.js';
-import type { Candidate, Found } from './sources/source.js';
+import type { Candidate, Found, SessionSource } from './sources/source.js';
 import { Workspace } from './workspace.js';
 
 export interface ImportOptions extends Where {
@@ -30,6 +32,8 @@ export interface ImportResult {
   /** Sessions whose original was kept, or has grown. */
   originals: number;
   skippedLines: { torn: number; unknown: number; oversized?: number };
+  /** Sessions whose transcripts were not wholly understood. Absent when there are none. */
+  gaps?: SessionGaps[];
   /** Sessions that could not be imported, and why. */
   failed: { id: string; problem: string }[];
   /** Sessions that were recorded in other directories and left alone, most first. */
@@ -89,6 +93,7 @@ class ImportRun {
   private readonly writer: BatchWriter;
   private readonly progress = freshProgress();
   private readonly originals = new Set<string>();
+  private readonly gaps = new GapReport();
   private events = 0;
 
   constructor(
@@ -102,17 +107,30 @@ class ImportRun {
 
   /** Whatever goes wrong with one session, the others are still tried. */
   async take(candidate: Candidate, onRead: (bytes: number) => void): Promise<void> {
-    const update = await this.read(candidate, onRead).catch((error: unknown) => {
+    const fail = (error: unknown) => {
       this.failed.push({ id: candidate.id, problem: messageOf(error) });
-    });
-    candidate.close?.();
-    if (update) await this.writer.add(update, { bytes: this.progress.bytes, events: this.events });
+      return undefined;
+    };
+    const opened = await Promise.resolve()
+      .then(() => candidate.open())
+      .catch(fail);
+    try {
+      for (const source of [opened ?? []].flat()) {
+        const update = await this.read(source, onRead).catch(fail);
+        if (!update) continue;
+        await this.writer.add(update, { bytes: this.progress.bytes, events: this.events });
+      }
+    } finally {
+      candidate.close?.();
+    }
   }
 
   async finish() {
     const outcomes = [...this.outcomes.values()];
     const count = (wanted: Outcome) => outcomes.filter((outcome) => outcome === wanted).length;
-    const { torn, unknown, oversized } = this.progress;
+    const { torn, oversized } = this.progress;
+    const gaps = this.gaps.bySession();
+    const unknown = this.progress.unknown + sumOfGaps(gaps).unknownRecords;
     return {
       recorded: await this.writer.finish((written) => noteSharedOpenings(this.workspace, written)),
       dryRun: this.options.dryRun ?? false,
@@ -122,15 +140,15 @@ class ImportRun {
       events: this.events,
       originals: this.originals.size,
       skippedLines: { torn, unknown, ...(oversized > 0 && { oversized }) },
+      ...(gaps.length > 0 && { gaps }),
       failed: this.failed,
     };
   }
 
-  private async read(candidate: Candidate, onRead: (bytes: number) => void) {
+  private async read(source: SessionSource, onRead: (bytes: number) => void) {
     const { workspace, writer, progress } = this;
     const { agent, dryRun, raw } = this.options;
-    const source = await candidate.open();
-    if (!source || source.key.agent !== (agent ?? source.key.agent)) return undefined;
+    if (source.key.agent !== (agent ?? source.key.agent)) return undefined;
 
     const slug = sessionSlug(source.key);
     const earlier = this.outcomes.get(slug);
@@ -142,7 +160,8 @@ class ImportRun {
     const outcome = update.tip === undefined ? 'imported' : 'updated';
     const commit = () => writer.write([update]);
     const onProgress = () => onRead(progress.bytes);
-    const added = await source.read({ update, progress, commit, onProgress });
+    const onGap = (id: string, gap: Gap) => this.gaps.add(source.key, id, gap);
+    const added = await source.read({ update, progress, commit, onProgress, onGap });
     this.events += added;
     if ((earlier ?? 'unchanged') === 'unchanged') {
       this.outcomes.set(slug, added > 0 ? outcome : 'unchanged');

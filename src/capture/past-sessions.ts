@@ -84,11 +84,12 @@ export function transcriptsIn(
   adapter: AgentAdapter,
   failed: PastSessions['failed'],
 ) {
+  const onDamaged = (id: string, problem: string) => failed.push({ id, problem });
   try {
-    return existsSync(place) ? adapter.findTranscripts(place) : [];
+    return existsSync(place) ? adapter.findTranscripts(place, onDamaged) : [];
   } catch (error) {
     const problem = messageOf(error);
-    if (!failed.some((known) => known.problem === problem)) failed.push({ id: place, problem });
+    if (!failed.some((known) => known.problem === problem)) onDamaged(place, problem);
     return [];
   }
 }

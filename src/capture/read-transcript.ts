@@ -1,5 +1,6 @@
 import { setImmediate as letGitWork } from 'node:timers/promises';
 import type { AgentAdapter, ReadProgress, Transcript } from '../agents/adapter.js';
+import { gapIn, type Gap } from '../events/gaps.js';
 import type { Observation } from '../events/observation.js';
 import type { SessionUpdate } from '../store/session-update.js';
 import type { EventMaker } from './event-maker.js';
@@ -21,6 +22,8 @@ export interface TranscriptReading {
   /** Stores what the update has gathered so far. */
   commit: () => Promise<void>;
   onProgress?: () => void;
+  /** Hears of every gap, whether or not it is stored already. */
+  onGap?: (id: string, gap: Gap) => void;
 }
 
 /** Adds a transcript's new events to an update, and returns how many there were. */
@@ -34,6 +37,10 @@ export async function readTranscript(reading: TranscriptReading): Promise<number
     const fresh = ids.applyTo(observations).filter(({ id }) => !update.has(id));
     const events = await maker.make(sift(fresh));
     added += update.add(events);
+    for (const seen of observations) {
+      const gap = gapIn(seen);
+      if (gap) reading.onGap?.(seen.id, gap);
+    }
     reading.onProgress?.();
     await letGitWork();
     if (progress.bytes - committedAt < BATCH_BYTES) continue;

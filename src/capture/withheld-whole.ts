@@ -23,6 +23,7 @@ export function withheldWhole(event: SessionEvent): SessionEvent {
     case 'commit':
       return { ...event, subject: WITHHELD, branch: undefined };
     case 'head':
+      if (event.gap) return { ...event, gap: { what: event.gap.what } };
       if (event.rewindsTo) return event;
       return { ...event, id: `head:${event.sha ?? ''}`, branch: undefined, title: undefined };
     case 'usage':

@@ -148,6 +148,8 @@ const anyEvent = () =>
       rewindsTo: z.optional(timeSchema),
       /** Checksums of the lines of its first prompt that other sessions began with too. */
       sharedLines: z.optional(z.array(z.string())),
+      /** A record that was not understood, a line that could not be read, or a call with no result. */
+      gap: z.optional(z.object({ what: z.enum(['record', 'line', 'call']), name: optionalText })),
     }),
     /** Memory that a hook gave the agent, or a guard that spoke up. Only ids, so it is never learned again. */
     z.object({

@@ -1,8 +1,11 @@
-import { counted, oneLine } from '../base/text.js';
+import { groupBy } from '../base/groups.js';
+import { abbreviated, counted, listed, oneLine } from '../base/text.js';
 import type { ImportResult } from '../capture/import.js';
+import { describeGaps, sumOfGaps } from '../events/gaps.js';
 import { columns, indented } from './layout.js';
 
 const DIRECTORIES_NAMED = 5;
+const SESSIONS_NAMED = 3;
 
 export function failureWarnings({ failed }: ImportResult): string[] {
   return failed.map(({ id, problem }) => `${id} was not imported: ${problem}`);
@@ -24,8 +27,17 @@ export function importLines(result: ImportResult): string[] {
     .filter(([, count]) => count > 0)
     .map(([kind, count]) => counted(count, `${kind} line`));
   if (skipped.length > 0) lines.push(`Skipped ${skipped.join(' and ')}.`);
+  lines.push(...gapLines(result));
   if (!dryRun && imported + updated > 0) lines.push('See them with: backstory list');
   return lines;
+}
+
+function gapLines({ gaps = [] }: ImportResult): string[] {
+  return [...groupBy(gaps, ({ agent }) => agent)].map(([agent, sessions]) => {
+    const ids = sessions.map(({ id }) => oneLine(abbreviated(id)));
+    const which = `${agent} ${ids.length === 1 ? 'session' : 'sessions'} ${listed(ids, SESSIONS_NAMED)}`;
+    return `Work may be missing from ${which}: ${describeGaps(sumOfGaps(sessions))}.`;
+  });
 }
 
 function nothingFound(result: ImportResult): string[] {

@@ -1,9 +1,11 @@
 import { choice } from '../base/choice.js';
 import { distinct } from '../base/groups.js';
+import { abbreviated } from '../base/text.js';
 import { joinedRules } from '../config/config.js';
 import { settingsAt } from '../config/default-branch.js';
 import type { Remote } from '../config/remotes.js';
 import { GATES, levelName, type Gate } from '../config/review-levels.js';
+import { countOf, describeGaps, gapIn, sumOfGaps } from '../events/gaps.js';
 import type { GitConfig } from '../git/repository.js';
 import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
 import { listedPrices } from '../insight/cost/listed-prices.js';
@@ -104,11 +106,22 @@ export async function review(
     problems: [
       ...problems,
       ...evidence.problems,
+      ...gapWarnings(evidence.sessions),
       ...ignoredGuardWarnings(learnings),
       ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };
   return { review: result, sessions: evidence.sessions.filter((each) => !hidden.includes(each)) };
+}
+
+/** What was lost may be the test run, or the edit, that a finding turns on. */
+function gapWarnings(sessions: readonly BranchSession[]): string[] {
+  return sessions.flatMap(({ record, events }) => {
+    const gaps = distinct(events.map(gapIn)).map(countOf);
+    if (gaps.length === 0) return [];
+    const lost = describeGaps(sumOfGaps(gaps));
+    return `The record of session ${abbreviated(record.id)} is incomplete, so this review may be too: its transcript has ${lost}.`;
+  });
 }
 
 async function unquotable(

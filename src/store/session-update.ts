@@ -5,6 +5,7 @@ import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { summarize } from '../analysis/summary/summarize.js';
 import { addEvent, emptyTally, type Tally } from '../analysis/summary/tally.js';
+import { gapIn } from '../events/gaps.js';
 import { rewindsIn, type Rewind } from '../events/rewinds.js';
 import { byTime, isBookkeeping, isRemark, type SessionEvent } from '../events/schema.js';
 import { sessionSlug, type SessionKey } from '../events/session-key.js';
@@ -97,7 +98,7 @@ export class SessionUpdate {
   }
 
   get hasNews(): boolean {
-    return this.pending.some(isNews);
+    return this.pending.some((event) => this.isNews(event));
   }
 
   get hasHookEvents(): boolean {
@@ -113,7 +114,13 @@ export class SessionUpdate {
     const { through = '' } = this.base;
     const admitted = events.filter((event) => event.at > through && this.state.known.admit(event));
     for (const event of admitted) this.pending.push(event);
-    return admitted.filter(isNews).length;
+    return admitted.filter((event) => this.isNews(event)).length;
+  }
+
+  /** Bookkeeping is worth no commit by itself, but a stored session must own up to its gaps. */
+  private isNews(event: SessionEvent): boolean {
+    if (gapIn(event)) return this.tip !== undefined;
+    return !isBookkeeping(event) || isRemark(event);
   }
 
   /** Must come before `prepare`. A tally cannot forget, so a new rewind makes it count afresh. */
@@ -167,11 +174,6 @@ export class SessionUpdate {
     const cached = { ...state, known: state.known.toJSON(), cursors, occasions };
     cacheOf(this.repository, this.key, this.rules).write(cached);
   }
-}
-
-/** Bookkeeping is worth no commit by itself. */
-function isNews(event: SessionEvent): boolean {
-  return !isBookkeeping(event) || isRemark(event);
 }
 
 /** Returns the drafts that the event completes. */

@@ -1,7 +1,11 @@
 import { asArray, asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { AwaitedResults, unknownRecord } from '../gaps.js';
 import { observeToolRun, pathOf } from './tool-runs.js';
+
+const ROLES: unknown[] = ['user', 'assistant', 'info'];
+const KNOWN_BLOCK = /^(text|image|summary|(redacted_)?thinking|tool_use|tool_result)$/;
 
 export function directoryOf(thread: JsonObject): string | undefined {
   const { workingDirectory, trees } = asObject(asObject(thread.env).initial);
@@ -11,6 +15,7 @@ export function directoryOf(thread: JsonObject): string | undefined {
 export function observeThread(thread: JsonObject, modifiedAt: string): Observation[] {
   const cwd = directoryOf(thread);
   const calls = new Map<unknown, JsonObject>();
+  const results = new AwaitedResults();
   const started = asTime(thread.created);
   let at = started;
   const found: Observation[] = [];
@@ -24,16 +29,26 @@ export function observeThread(thread: JsonObject, modifiedAt: string): Observati
     const origin = { id, at };
 
     found.push(...wordsIn(message, blocks, origin));
+    if (!ROLES.includes(message.role)) found.push(unknownRecord(origin, message.role));
+    if (message.role === 'assistant') results.goOn(undefined);
     for (const block of blocks) {
-      if (block.type === 'tool_use') calls.set(block.id, block);
+      if (!KNOWN_BLOCK.test(asString(block.type) ?? ''))
+        found.push(unknownRecord(origin, block.type));
+      if (block.type === 'tool_use') {
+        calls.set(block.id, block);
+        results.expect(block.id, { id: String(asString(block.id)), at }, block.name);
+      }
       if (block.type === 'summary') found.push({ id: `${id}:summary`, at, kind: 'compaction' });
       const call = block.type === 'tool_result' && calls.get(block.toolUseID);
       if (!call) continue;
       const own = { id: shortId(String(asString(call.id))), at };
-      found.push(...observeToolRun(call, asObject(block.run), own, cwd));
+      const observed = observeToolRun(call, asObject(block.run), own, cwd);
+      if (observed.length > 0) results.receive(call.id);
+      found.push(...observed);
     }
     found.push(...usageOf(asObject(message.usage), origin));
     if (asObject(message.state).type === 'cancelled') {
+      results.interrupt();
       found.push({ id: `${id}:stop`, at, kind: 'interrupt' });
     }
   }
@@ -42,7 +57,7 @@ export function observeThread(thread: JsonObject, modifiedAt: string): Observati
   if (!first) return [];
   // The ledger repeats the messages' counts, without their cached tokens.
   const ledger = found.some(({ kind }) => kind === 'usage') ? [] : ledgerOf(thread, first.at);
-  return [...headOf(thread, started ?? first.at), ...found, ...ledger];
+  return [...headOf(thread, started ?? first.at), ...found, ...ledger, ...results.missing()];
 }
 
 function blocksOf({ content }: JsonObject): JsonObject[] {

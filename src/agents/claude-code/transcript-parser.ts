@@ -1,6 +1,7 @@
 import { asArray, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { AwaitedResults, unknownRecord } from '../gaps.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { OpenCalls } from './open-calls.js';
 import { PromptQueue } from './prompt-queue.js';
@@ -10,16 +11,23 @@ import { readUserText, saidIn, teamTask, textOf } from './user-text.js';
 
 /** Record types that hold no conversation. Any other type is counted as unknown. */
 const BOOKKEEPING = new Set(
-  `agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch
-   call-started cost-state file-history-snapshot last-prompt mode permission-mode
-   pr-link summary tag tools-used`.split(/\s+/),
+  `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route
+   api-request-shape atis-latch attribution-snapshot bridge-session call-started content-replacement
+   cost-state file-history-delta file-history-snapshot last-prompt mode permission-mode
+   pr-link speculation-accept summary tag task-summary tools-used worktree-state`.split(/\s+/),
 );
+
+/** The API runs some tools itself, and names their blocks as `web_search_tool_result`. */
+const KNOWN_BLOCK =
+  /^(text|image|document|fallback|compaction|(\w+_)?(thinking|tool_use|tool_result))$/;
 
 /** The model name on replies that the CLI wrote itself. */
 const NO_MODEL = '<synthetic>';
 
 export class TranscriptParser implements RecordParser {
   private readonly calls = new OpenCalls();
+  private readonly results = new AwaitedResults();
+  private readonly latestReplies = new Map<string | undefined, unknown>();
   private readonly queue = new PromptQueue();
   private readonly usage = new UsageReader();
   private shellInput: (Origin & { command: string }) | undefined;
@@ -61,7 +69,30 @@ export class TranscriptParser implements RecordParser {
     return outcome;
   }
 
+  finish(): Observation[] {
+    return this.results.missing();
+  }
+
+  /** Notes what the rest of this parser would pass over in silence. */
+  private watch(record: JsonObject, origin: Origin, found: Observation[]): void {
+    const { id: reply, content } = asObject(record.message);
+    if (typeof content !== 'string' && !Array.isArray(content)) {
+      found.push(unknownRecord(origin, record.type));
+    }
+    if (record.type === 'assistant' && reply !== this.latestReplies.get(origin.subagent)) {
+      this.latestReplies.set(origin.subagent, reply);
+      this.results.goOn(origin.subagent);
+    }
+    for (const { type, id, name, tool_use_id: answered } of asArray(content).map(asObject)) {
+      if (type === 'tool_use')
+        this.results.expect(id, { ...origin, id: String(asString(id)) }, name);
+      else if (type === 'tool_result') this.results.receive(answered);
+      else if (!KNOWN_BLOCK.test(asString(type) ?? '')) found.push(unknownRecord(origin, type));
+    }
+  }
+
   private readRecord(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
+    if (record.type === 'user' || record.type === 'assistant') this.watch(record, origin, found);
     switch (record.type) {
       case 'user':
         return this.readUser(record, origin, found);
@@ -160,6 +191,7 @@ export class TranscriptParser implements RecordParser {
       case 'machine':
         return 'read';
       case 'interrupt':
+        this.results.interrupt();
         found.push({ ...block, kind: 'interrupt' });
         return 'read';
       case 'shell-input':
@@ -191,6 +223,7 @@ export class TranscriptParser implements RecordParser {
   private startTurn(opening: Observation, found: Observation[]): RecordOutcome {
     found.push(...this.calls.startTurn(), opening);
     this.hasOpened = true;
+    this.results.goOn(undefined);
     this.queue.startTurn();
     this.usage.startTurn(opening.id);
     return this.calls.isEmpty ? 'restart' : 'read';

@@ -3,7 +3,14 @@ import type { AgentAdapter, ReadProgress } from '../adapter.js';
 import { readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
 import { codexHome } from './home.js';
 import { readPayload } from './payloads.js';
-import { findTranscripts, headerOf, SESSION_FOLDERS, subagentFiles } from './rollout-files.js';
+import {
+  COMPRESSED,
+  findTranscripts,
+  headerOf,
+  SESSION_FOLDERS,
+  subagentFiles,
+  subagentIn,
+} from './rollout-files.js';
 import { RolloutParser } from './rollout-parser.js';
 import { setup } from './setup.js';
 
@@ -16,11 +23,12 @@ export const codex: AgentAdapter = {
   sessionFolders: SESSION_FOLDERS.map((name) => `.codex/${name}`),
   launch: { start: (prompt) => [prompt], resume: (id) => ['resume', id] },
   findTranscripts,
+  subagentIn,
   readPayload,
 
   originals: (transcript) =>
     [transcript.path, ...subagentFiles(transcript)].map((path) => ({
-      name: basename(path),
+      name: basename(path).replace(COMPRESSED, ''),
       records: recordsIn(path),
     })),
 

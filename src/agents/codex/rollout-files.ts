@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { asCount, asObject, asString, asTime, isObject, type JsonObject } from '../../base/json.js';
-import type { Transcript } from '../adapter.js';
+import type { SubagentTranscript, Transcript } from '../adapter.js';
 import { filesIn, isFile, isFolder } from '../jsonl/files.js';
 import { peekTranscript } from '../jsonl/transcript-file.js';
 import { textOf } from './text.js';
@@ -13,6 +13,8 @@ export interface Header {
   at: string | undefined;
   isSubagent: boolean;
   parent: string | undefined;
+  /** The session at the top of a sub-agent's line, in newer versions. */
+  root: string | undefined;
   forkedFrom: string | undefined;
   /** A fork that points to its parent's history, and does not copy it. */
   linksHistory: boolean;
@@ -23,12 +25,17 @@ export interface Header {
 }
 
 export const SESSION_FOLDERS = ['sessions', 'archived_sessions'];
+export const COMPRESSED = /\.zst$/;
+const ROLLOUT_NAME = /^rollout-.*\.jsonl\.zst$/;
 const DATE_LEVELS = 3;
 const DATE_FOLDERS = /([\\/]\d{4})([\\/]\d\d){2}$/;
 const NAME_UP_TO_DAY = /^rollout-\d{4}-\d\d-\d\d/;
 const STATED_DIRECTORY = /^<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)/;
 
-export function findTranscripts(source: string): Transcript[] {
+export function findTranscripts(
+  source: string,
+  onDamaged?: (path: string, problem: string) => void,
+): Transcript[] {
   if (isFile(source)) {
     const header = headerOf(source);
     return header && !header.isSubagent ? [describe(source, header)] : [];
@@ -36,8 +43,14 @@ export function findTranscripts(source: string): Transcript[] {
   const own = [join(source, '.codex'), source]
     .map((home) => SESSION_FOLDERS.map((name) => join(home, name)).filter(isFolder))
     .find((folders) => folders.length > 0);
-  const paths = (own ?? [source]).flatMap((folder) => filesIn(folder, '.jsonl', DATE_LEVELS));
+  const paths = (own ?? [source]).flatMap((folder) => rolloutsIn(folder, DATE_LEVELS));
   const rollouts = opened(paths);
+  const readable = new Set(rollouts.map(({ path }) => path));
+  for (const path of paths.filter((each) => ROLLOUT_NAME.test(basename(each)))) {
+    // While Codex compresses a rollout, the plain one is still there.
+    if (readable.has(path) || readable.has(path.replace(COMPRESSED, ''))) continue;
+    onDamaged?.(path, 'It cannot be decompressed, or holds no rollout.');
+  }
   const subagents = rollouts.filter(({ header }) => header.isSubagent);
   return rollouts
     .filter(({ header }) => !header.isSubagent)
@@ -53,10 +66,17 @@ export function subagentFiles({ id, path, companions }: Transcript): readonly st
   const folder = dirname(path);
   const levels = DATE_FOLDERS.test(folder) ? DATE_LEVELS : 0;
   const [day = ''] = NAME_UP_TO_DAY.exec(basename(path)) ?? [];
-  const since = filesIn(folder.replace(DATE_FOLDERS, ''), '.jsonl', levels).filter(
+  const since = rolloutsIn(folder.replace(DATE_FOLDERS, ''), levels).filter(
     (other) => other !== path && basename(other) >= day,
   );
   return descendants(id, opened(since));
+}
+
+export function subagentIn(path: string): SubagentTranscript | undefined {
+  const header = headerOf(path);
+  if (!header?.isSubagent) return undefined;
+  const parent = header.root ?? header.parent ?? header.id;
+  return { ...describe(path, header), companions: [], parent };
 }
 
 export function headerOf(path: string): Header | undefined {
@@ -75,6 +95,7 @@ export function headerOf(path: string): Header | undefined {
     at: asTime(first.timestamp),
     isSubagent: subagent !== undefined,
     parent: asString(meta.parent_thread_id) ?? asString(spawn.parent_thread_id),
+    root: meta.session_id === id ? undefined : asString(meta.session_id),
     forkedFrom: asString(meta.forked_from_id),
     linksHistory: isObject(meta.history_base),
     ownFrom: asCount(meta.subagent_history_start_ordinal),
@@ -84,6 +105,10 @@ export function headerOf(path: string): Header | undefined {
 
 function describe(path: string, { id, cwd }: Header): Transcript {
   return { id, path, cwd };
+}
+
+function rolloutsIn(folder: string, levels: number): string[] {
+  return filesIn(folder, '', levels).filter((path) => /\.jsonl(\.zst)?$/.test(path));
 }
 
 function opened(paths: readonly string[]) {

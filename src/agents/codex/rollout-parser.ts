@@ -1,9 +1,11 @@
 import { asObject, asString, asTime, isObject, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { unknownRecord } from '../gaps.js';
 import { peekTranscript, type RecordOutcome, type RecordParser } from '../jsonl/transcript-file.js';
 import { Inheritance } from './inheritance.js';
 import { observeItem } from './items.js';
+import { isIdleEvent, isIdleModelItem, isIdleRecord } from './known-types.js';
 import { OpenCalls } from './open-calls.js';
 import type { Header } from './rollout-files.js';
 import { textOf, typedText } from './text.js';
@@ -20,7 +22,7 @@ const SPEECH = new Map<unknown, Speech>([
 ]);
 const CALLS: unknown[] = ['function_call', 'custom_tool_call', 'local_shell_call'];
 const RESULTS: unknown[] = ['function_call_output', 'custom_tool_call_output'];
-const BOOKKEEPING = /^(session_meta|world_state|inter_agent_communication\w*)$/;
+const COMMAND_ITEMS: unknown[] = ['CommandExecution', 'exec_command_end'];
 /** What Codex names the messages of an older rollout when it converts one. */
 const MADE_UP_ID = /^item-\d+$/;
 
@@ -29,23 +31,26 @@ const MADE_UP_ID = /^item-\d+$/;
  * person was shown (`event_msg`). Where both tell of one thing, the second is the cleaner.
  */
 export class RolloutParser implements RecordParser {
-  private readonly calls = new OpenCalls();
+  private readonly calls = new OpenCalls(() => this.commandsHaveItems());
   private readonly inheritance: Inheritance;
   private readonly usage: UsageMeter;
   private readonly speaksInEvents: boolean;
   private cwd: string | undefined;
   private promptedTurn: unknown;
   private isFirst = true;
+  private hasCommandItems: boolean | undefined;
+  /** This turn was written in the older format, which had no items for commands. */
+  private isConverted = false;
 
   constructor(
-    path: string,
+    private readonly path: string,
     private readonly header: Header,
     /** Stands in for a missing timestamp until a record has one. */
     private time: string,
   ) {
     this.inheritance = new Inheritance(header);
     this.usage = new UsageMeter(header, header.linksHistory);
-    this.speaksInEvents = header.isPaginated || hasSpeechEvents(path);
+    this.speaksInEvents = header.isPaginated || hasEvent(path, (type) => SPEECH.has(type));
     this.cwd = header.cwd;
   }
 
@@ -66,12 +71,21 @@ export class RolloutParser implements RecordParser {
     return 'read';
   }
 
+  finish(): Observation[] {
+    return this.calls.results.missing();
+  }
+
+  private commandsHaveItems(): boolean {
+    if (this.header.isPaginated) return !this.isConverted;
+    return (this.hasCommandItems ??= hasEvent(this.path, (type) => COMMAND_ITEMS.includes(type)));
+  }
+
   private readRecord(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
     const body = asObject(record.payload);
     if (!isObject(record.payload)) {
       // The earliest versions wrote bare items, with no time. Counting keeps them in order.
       this.time = new Date(Date.parse(this.time) + 1).toISOString();
-      found.push(...this.readModelItem(record, origin));
+      if (record.record_type === undefined) found.push(...this.readModelItem(record, origin));
       return 'read';
     }
     switch (record.type) {
@@ -92,19 +106,27 @@ export class RolloutParser implements RecordParser {
         found.push({ ...origin, id: idAt(origin, 'compaction'), kind: 'compaction' });
         return 'read';
       default:
-        return BOOKKEEPING.test(asString(record.type) ?? '') ? 'read' : 'unknown';
+        return isIdleRecord(record.type) ? 'read' : 'unknown';
     }
   }
 
   private readEvent(event: JsonObject, origin: Origin): Observation[] {
     switch (event.type) {
       case 'task_started':
+      case 'turn_started':
+        this.calls.results.goOn(origin.subagent);
         return this.calls.abandon();
+      case 'task_complete':
+      case 'turn_complete':
+        this.calls.results.goOn(origin.subagent);
+        return this.calls.endTurn();
       case 'token_count':
         return this.usage.readTotals(event, origin);
       case 'turn_aborted': {
         const byPerson = event.reason === 'interrupted' && !origin.subagent;
-        return byPerson ? [{ ...origin, id: idAt(origin, 'interrupt'), kind: 'interrupt' }] : [];
+        const stop: Observation = { ...origin, id: idAt(origin, 'interrupt'), kind: 'interrupt' };
+        this.calls.results.interrupt();
+        return [...this.calls.endTurn(), ...(byPerson ? [stop] : [])];
       }
       case 'item_completed':
         return this.readItem(asObject(event.item), origin, event.turn_id);
@@ -119,18 +141,21 @@ export class RolloutParser implements RecordParser {
     if (speech) {
       const text = textOf(item.content ?? item.message ?? item.text);
       const hasId = ownId !== undefined && !MADE_UP_ID.test(ownId);
+      if (ownId !== undefined) this.isConverted = !hasId;
       const id = hasId ? shortId(ownId) : idAt(line, `${speech} ${text.length}`);
       return this.readSpeech(speech, text, { ...line, id }, turn);
     }
     const id = shortId(ownId ?? line.id);
     const observed = observeItem(item, { ...line, id }, this.cwd);
-    if (observed) this.calls.settle(id, observed);
-    return observed ?? [];
+    if (!observed) return isIdleEvent(item.type) ? [] : [unknownRecord(line, item.type)];
+    this.calls.settle(id, observed);
+    return observed;
   }
 
   private readModelItem(item: JsonObject, origin: Origin): Observation[] {
     if (RESULTS.includes(item.type)) return this.calls.close(item, origin.at);
     if (CALLS.includes(item.type)) this.calls.open(item, origin, this.cwd);
+    else if (!isIdleModelItem(item.type)) return [unknownRecord(origin, item.type)];
     if (item.type !== 'message' || this.speaksInEvents) return [];
     const text = textOf(item.content);
     if (item.role === 'user') return this.readSpeech('prompt', text, origin);
@@ -140,11 +165,15 @@ export class RolloutParser implements RecordParser {
   private readSpeech(kind: Speech, raw: string, origin: Origin, turn?: unknown): Observation[] {
     const text = kind === 'prompt' ? typedText(raw) : raw.trim();
     if (text === '') return [];
-    if (kind === 'reply') return [{ ...origin, kind, text }];
+    if (kind === 'reply') {
+      this.calls.results.goOn(origin.subagent);
+      return [{ ...origin, kind, text }];
+    }
     if (origin.subagent) return [];
     const isSteering = turn !== undefined && turn === this.promptedTurn;
     this.promptedTurn = turn;
     if (isSteering) return [{ ...origin, kind, text, via: 'queued' }];
+    this.calls.results.goOn(undefined);
     return [...this.calls.abandon(), { ...origin, kind, text }];
   }
 }
@@ -155,12 +184,12 @@ function readHeader(meta: JsonObject, origin: Origin, found: Observation[]): Rec
   return 'read';
 }
 
-function hasSpeechEvents(path: string): boolean {
-  const isSpeech = ({ type, payload }: JsonObject) => {
+function hasEvent(path: string, isWanted: (type: unknown) => boolean): boolean {
+  const isIt = ({ type, payload }: JsonObject) => {
     const event = asObject(payload);
-    return type === 'event_msg' && SPEECH.has(asObject(event.item ?? event).type);
+    return type === 'event_msg' && isWanted(asObject(event.item ?? event).type);
   };
-  return peekTranscript(path, (record) => isSpeech(record) || undefined) ?? false;
+  return peekTranscript(path, (record) => isIt(record) || undefined) ?? false;
 }
 
 /** For a record with no id. Its time outlasts the conversion of a rollout, and its place does not. */

@@ -28,6 +28,9 @@ export interface Result {
   running?: string;
 }
 
+/** With it the model asks after a command that still runs. */
+export const POLL_TOOL = 'write_stdin';
+
 const SHELL_TOOLS = [SHELL_TOOL, 'shell', 'shell_command', 'exec_command', 'container.exec'];
 const PATCH_COMMAND = /^\s*(?:cd (\S+) && )?apply_?patch\b[^*]*(\*\*\* Begin Patch.*)/s;
 const RESULT_HEADING = /^((?:Chunk ID|Exit code|Wall time|Process ).*?)^Output:\n?/ms;

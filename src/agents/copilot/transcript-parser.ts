@@ -1,14 +1,23 @@
 import { asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { wordSet } from '../../base/text.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { AwaitedResults } from '../gaps.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { OpenCalls } from './open-calls.js';
 
-/** There are over a hundred types of record, all named like `session.info`. */
-const KNOWN_TYPE = /^(abort$|[a-z_]+\.[a-z_.]+$)/;
+/** There are over a hundred types of record, named like `session.info`. These families tell of no work. */
+const BOOKKEEPING = wordSet(
+  `assistant auto_mode_switch capabilities command commands elicitation exit_plan_mode external_tool
+   hook mcp mcp_app model pending_messages permission sampling session session_limits_exhausted skill
+   subagent system tool_search ui user_input workflow`,
+);
+const KNOWN_TYPE =
+  /^(abort|tool\.(user_requested|execution_(start|progress|partial_result|complete)))$/;
 
 export class TranscriptParser implements RecordParser {
   private readonly calls = new OpenCalls();
+  private readonly results = new AwaitedResults();
   private hasUsageRecords: boolean | undefined;
   private hasMoved = false;
 
@@ -31,7 +40,13 @@ export class TranscriptParser implements RecordParser {
     };
     if (record.type === 'user.message') return this.readPrompt(data, origin, found);
     found.push(...this.observe(record.type, data, origin));
-    return KNOWN_TYPE.test(asString(record.type) ?? '') ? 'read' : 'unknown';
+    const type = asString(record.type) ?? '';
+    const [family = ''] = type.split('.', 1);
+    return KNOWN_TYPE.test(type) || BOOKKEEPING.has(family) ? 'read' : 'unknown';
+  }
+
+  finish(): Observation[] {
+    return this.results.missing();
   }
 
   private observe(type: unknown, data: JsonObject, origin: Origin): Observation[] {
@@ -42,19 +57,23 @@ export class TranscriptParser implements RecordParser {
       case 'session.context_changed':
         return this.readContext(data, origin);
       case 'assistant.message': {
+        this.results.goOn(origin.subagent);
         const text = asString(data.content)?.trim();
         return text ? [{ ...origin, kind: 'reply', text }] : [];
       }
       case 'tool.execution_start':
       case 'tool.user_requested':
+        this.results.expect(data.toolCallId, origin, data.toolName);
         this.calls.open(data, origin, this.cwd);
         return [];
       case 'permission.completed':
         this.calls.notePermission(data);
         return [];
       case 'tool.execution_complete':
+        this.results.receive(data.toolCallId);
         return this.calls.close(data, origin.at);
       case 'abort':
+        this.results.interrupt();
         return origin.subagent ? [] : [{ ...origin, kind: 'interrupt' }];
       case 'session.compaction_complete':
         if (data.success === false) return [];
@@ -80,6 +99,7 @@ export class TranscriptParser implements RecordParser {
       found.push({ ...origin, kind: 'prompt', text, via: 'queued' });
       return 'read';
     }
+    this.results.goOn(undefined);
     found.push(...this.calls.abandon(), { ...origin, kind: 'prompt', text });
     return this.hasUsageRecords && this.calls.isEmpty && !this.hasMoved ? 'restart' : 'read';
   }

@@ -5,6 +5,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import { asArray, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import type { Observation } from '../../events/observation.js';
 import type { Transcript } from '../adapter.js';
+import { unknownRecord } from '../gaps.js';
 import { candidatesIn, isFile, isFolder } from '../jsonl/files.js';
 import { directoryNamedIn } from '../jsonl/named-directory.js';
 import { peekTranscript, recordsIn } from '../jsonl/transcript-file.js';
@@ -13,6 +14,8 @@ import { observeToolCall } from './tool-calls.js';
 const FOLDER = 'agent-transcripts';
 const QUERY = /<user_query>([^]*)<\/user_query>/;
 const TIMESTAMP = /^\s*<timestamp>([^<]*)<\/timestamp>/;
+const ROLES: unknown[] = ['user', 'assistant'];
+const BLOCKS: unknown[] = ['text', 'thinking', 'image', 'tool_use', 'tool_result'];
 /** Stands where the model's thinking was. */
 const HIDDEN = /\[REDACTED\]\s*$/;
 
@@ -41,6 +44,11 @@ export function* readTranscript({ id, path, cwd }: Transcript): Generator<Observ
   for (const record of recordsIn(path)) {
     const found: Observation[] = [];
     line++;
+    if (!ROLES.includes(record.role) && record.type !== 'turn_ended') {
+      const origin = { id: `line ${line}`, at: new Date(clock).toISOString() };
+      yield [unknownRecord(origin, record.type ?? record.role)];
+      continue;
+    }
     for (const [position, block] of blocksOf(record).entries()) {
       const text = asString(block.text) ?? '';
       clock = (record.role === 'user' ? statedTime(text) : undefined) ?? clock + 1;
@@ -53,7 +61,7 @@ export function* readTranscript({ id, path, cwd }: Transcript): Generator<Observ
         found.push(observeToolCall({ origin, tool, input, cwd }));
       } else if (block.type === 'text' && words !== '') {
         found.push({ ...origin, kind: record.role === 'user' ? 'prompt' : 'reply', text: words });
-      }
+      } else if (!BLOCKS.includes(block.type)) found.push(unknownRecord(origin, block.type));
     }
     yield found;
   }

@@ -10,6 +10,7 @@ import {
   type JsonObject,
 } from '../../base/json.js';
 import { listIfPresent, readIfPresent } from '../../base/private-files.js';
+import { gapIn } from '../../events/gaps.js';
 import type { Observation } from '../../events/observation.js';
 import { AGENT_NAME } from '../../events/session-key.js';
 import { freshProgress, type AgentAdapter, type ReadProgress } from '../adapter.js';
@@ -83,7 +84,7 @@ export function agentOfLog(log: PayloadLog): AgentAdapter | undefined {
 
 function firstUnderstood(log: PayloadLog, adapter: AgentAdapter): Observation[] | undefined {
   for (const found of readPayloadLog(log, adapter, freshProgress())) {
-    if (found.length > 0) return found;
+    if (found.some((seen) => !gapIn(seen))) return found;
   }
   return undefined;
 }
@@ -93,12 +94,15 @@ export function readPayloadLog(log: PayloadLog, adapter: AgentAdapter, progress:
   const protocol = HOOK_PROTOCOLS.get(adapter.name);
   let clock = log.start ? Date.parse(log.start) - 1 : statSync(log.path).mtime.getTime();
   let line = 0;
-  const read = (record: JsonObject, _: number, found: Observation[]) => {
+  const read = (record: JsonObject, _: number, found: Observation[]): 'read' => {
     const { payload, event: given } = unwrap(record);
     const time = asTime(record.timestamp ?? record.ts ?? payload.timestamp);
     clock = time ? Date.parse(time) : clock + 1;
     line++;
-    if (given === undefined) return 'unknown';
+    if (given === undefined) {
+      progress.unknown++;
+      return 'read';
+    }
     const event = protocol?.describe(given, payload, {}).event ?? given;
     const at = new Date(clock).toISOString();
     const stamp = { id: `log${line}`, at, event, hasTranscript: false };

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { asObject, asString, type JsonObject } from '../../base/json.js';
+import { asObject, asString, asTime, type JsonObject } from '../../base/json.js';
 import type { Observation, Origin } from '../../events/observation.js';
 import type { AgentAdapter, PayloadStamp } from '../adapter.js';
+import { unknownRecord } from '../gaps.js';
 import { readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
 import { setup } from './setup.js';
 import { textOfParts, typedText } from './text.js';
@@ -75,10 +76,15 @@ export const geminiCli: AgentAdapter = {
 };
 
 function readDocument(path: string, cwd: string | undefined): Observation[] {
-  const parser = new TranscriptParser(statSync(path).mtime.toISOString(), cwd);
+  const written = statSync(path).mtime.toISOString();
+  const parser = new TranscriptParser(written, cwd);
   const found: Observation[] = [];
-  for (const record of files.recordsOf(path)) parser.read(record, 0, found);
-  return found;
+  for (const record of files.recordsOf(path)) {
+    if (parser.read(record, 0, found) !== 'unknown') continue;
+    const origin = { id: asString(record.id) ?? '', at: asTime(record.timestamp) ?? written };
+    found.push(unknownRecord(origin, record.type));
+  }
+  return [...found, ...parser.finish()];
 }
 
 /** A copy lacks the files around it that say where the session ran. */

@@ -9,6 +9,7 @@ import {
 } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { AwaitedResults } from '../gaps.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { textOfParts, typedText } from './text.js';
 import { observeToolCall } from './tool-calls.js';
@@ -23,6 +24,8 @@ const COPYING_MS = 2000;
  * whenever it gains something. Removals are passed over: what was removed still happened.
  */
 export class TranscriptParser implements RecordParser {
+  private readonly results = new AwaitedResults();
+  private latestMessage: string | undefined;
   private copiesUntil = 0;
 
   constructor(
@@ -43,11 +46,19 @@ export class TranscriptParser implements RecordParser {
     if (record.model !== undefined) this.copiesUntil = 0;
     if (Date.parse(this.time) < this.copiesUntil) return 'read';
 
+    if (id !== this.latestMessage && (type === 'user' || type === 'gemini')) {
+      this.latestMessage = id;
+      this.results.goOn(this.subagent);
+    }
     if (type === 'user') return this.readUser(record, origin, found);
     if (type === 'gemini') this.readModel(record, origin, found);
     else if (record.content === 'Request cancelled.') found.push({ ...origin, kind: 'interrupt' });
     else if (!NOTICES.includes(type)) return 'unknown';
     return 'read';
+  }
+
+  finish(): Observation[] {
+    return this.results.missing();
   }
 
   private readUser(record: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
@@ -72,9 +83,12 @@ export class TranscriptParser implements RecordParser {
     if (isObject(record.tokens)) found.push(usageOf(record, origin));
 
     for (const [position, call] of asArray(record.toolCalls).map(asObject).entries()) {
-      if (!FINISHED.includes(asString(call.status) ?? '')) continue;
       const at = asTime(call.timestamp) ?? origin.at;
-      found.push(this.observe(call, { ...origin, id: `${origin.id}:t${position}`, at }));
+      const own = { ...origin, id: `${origin.id}:t${position}`, at };
+      if (FINISHED.includes(asString(call.status) ?? '')) {
+        this.results.receive(own.id);
+        found.push(this.observe(call, own));
+      } else this.results.expect(own.id, own, call.name);
     }
   }
 

@@ -1,5 +1,7 @@
 import { readSync } from 'node:fs';
 import { CLIP_ABOVE_BYTES, JsonClipper } from '../../base/json-clipper.js';
+import { CUT_MARK } from '../../base/text.js';
+import { decompressed } from './compressed.js';
 
 export interface Line {
   /** Undefined for a line that is too large to read. */
@@ -37,24 +39,45 @@ function lineAt(offset: number, text: string | undefined): Line {
 }
 
 /** The lines between two offsets of an open file, as many at a time as one read brings. */
-export function* readLines(
+export function readLines(
   file: number,
   range: { start: number; end: number },
   readBytes = 1024 * 1024,
 ): Generator<Line[]> {
-  const buffer = Buffer.allocUnsafe(Math.min(readBytes, Math.max(0, range.end - range.start)));
-  let unfinished: LongLine | undefined;
+  return linesOf(chunksOf(file, range, readBytes), range.start);
+}
 
+/** With the offsets that they had before. What cannot be decompressed is one damaged line. */
+export function* readCompressedLines(file: number): Generator<Line[]> {
+  let offset = 0;
+  try {
+    for (const lines of linesOf(decompressed(file), 0)) {
+      offset = lines.at(-1)?.offset ?? offset;
+      yield lines;
+    }
+  } catch (error) {
+    // The decoder numbers its errors, while those of Node have names.
+    if (typeof (error as { code?: unknown }).code === 'string') throw error;
+    yield [{ offset: offset + 1, text: CUT_MARK }];
+  }
+}
+
+function* chunksOf(file: number, range: { start: number; end: number }, readBytes: number) {
+  const buffer = Buffer.allocUnsafe(Math.min(readBytes, Math.max(0, range.end - range.start)));
   for (let position = range.start; position < range.end;) {
-    const length = readSync(
-      file,
-      buffer,
-      0,
-      Math.min(buffer.length, range.end - position),
-      position,
-    );
-    if (length === 0) break;
-    const chunk = buffer.subarray(0, length);
+    const wanted = Math.min(buffer.length, range.end - position);
+    const length = readSync(file, buffer, 0, wanted, position);
+    if (length === 0) return;
+    yield buffer.subarray(0, length);
+    position += length;
+  }
+}
+
+function* linesOf(chunks: Iterable<Buffer>, firstOffset: number): Generator<Line[]> {
+  let position = firstOffset;
+  let unfinished: LongLine | undefined;
+  for (const chunk of chunks) {
+    const { length } = chunk;
     const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { isObject, parseJson, type JsonObject } from '../../base/json.js';
+import { asTime, isObject, parseJson, type JsonObject } from '../../base/json.js';
 import type { Observation } from '../../events/observation.js';
 import type { ReadProgress } from '../adapter.js';
-import { readLines } from './lines.js';
+import { damagedLine, unknownRecord } from '../gaps.js';
+import { isCompressed } from './compressed.js';
+import { readCompressedLines, readLines } from './lines.js';
 
 /**
  * `restart` means that a new parser, begun at this record, would see all that this one will.
@@ -13,6 +15,8 @@ export type RecordOutcome = 'read' | 'restart' | 'unknown';
 
 export interface RecordParser {
   read(record: JsonObject, offset: number, found: Observation[]): RecordOutcome;
+  /** What can be told only once all that is there has been read. */
+  finish?(): Observation[];
 }
 
 const SAMPLE_BYTES = 4096;
@@ -33,24 +37,40 @@ export function* readTranscriptFile(
     const cursor = saved && saved.check === sampleHash(file, saved.end) ? saved : undefined;
     if (cursor && cursor.end >= end) return;
 
-    const parser = createParser(stats.mtime.toISOString());
+    let time = stats.mtime.toISOString();
+    const parser = createParser(time);
+    const isPacked = isCompressed(file);
     let restart = cursor?.restart ?? 0;
-    for (const lines of readLines(file, { start: restart, end })) {
+    // The last line may still be being written, so damage counts once a record follows it.
+    const damaged: number[] = [];
+    const damage = () => damaged.splice(0).map((at) => damagedLine({ id: `@${at}`, at: time }));
+
+    const batches = isPacked ? readCompressedLines(file) : readLines(file, { start: restart, end });
+    for (const lines of batches) {
       const found: Observation[] = [];
       for (const { text, offset } of lines) {
         progress.bytes += text?.length ?? 0;
         const record = text === undefined ? undefined : parseJson(text);
         if (!isObject(record)) {
-          if (text === undefined) progress.oversized++;
-          else if (text.trim() !== '') progress.torn++;
+          if (text?.trim() === '') continue;
+          progress[text === undefined ? 'oversized' : 'torn']++;
+          damaged.push(offset);
           continue;
         }
+        time = asTime(record.timestamp) ?? time;
+        if (damaged.length > 0) for (const gap of damage()) found.push(gap);
         const outcome = parser.read(record, offset, found);
         if (outcome === 'restart') restart = offset;
-        if (outcome === 'unknown') progress.unknown++;
+        if (outcome === 'unknown') {
+          // Another copy of the file has the same place and stated time, and another file has not.
+          const id = `${offset} ${asTime(record.timestamp) ?? ''}`;
+          found.push(unknownRecord({ id, at: time }, record.type));
+        }
       }
       yield found;
     }
+    const last = [...(isPacked ? damage() : []), ...(parser.finish?.() ?? [])];
+    if (last.length > 0) yield last;
     progress.cursors[path] = { restart, end, check: sampleHash(file, end) };
   } finally {
     closeSync(file);
@@ -64,7 +84,7 @@ export function peekTranscript<Found>(
 ): Found | undefined {
   const file = openSync(path, 'r');
   try {
-    for (const lines of readLines(file, { start: 0, end: OPENING_BYTES }, 16 * 1024)) {
+    for (const lines of openingLines(file)) {
       for (const { text = '' } of lines) {
         const record = parseJson(text);
         const found = isObject(record) ? pick(record) : undefined;
@@ -81,7 +101,7 @@ export function peekTranscript<Found>(
 export function startsWithRecord(path: string): boolean {
   const file = openSync(path, 'r');
   try {
-    const [lines] = readLines(file, { start: 0, end: OPENING_BYTES }, 16 * 1024);
+    const [lines] = openingLines(file);
     return isObject(parseJson(lines?.[0]?.text ?? ''));
   } finally {
     closeSync(file);
@@ -92,11 +112,23 @@ export function startsWithRecord(path: string): boolean {
 export function* recordsIn(path: string): Generator<JsonObject> {
   const file = openSync(path, 'r');
   try {
-    for (const lines of readLines(file, { start: 0, end: fstatSync(file).size })) {
+    const whole = { start: 0, end: fstatSync(file).size };
+    for (const lines of isCompressed(file) ? readCompressedLines(file) : readLines(file, whole)) {
       yield* lines.map(({ text = '' }) => parseJson(text)).filter(isObject);
     }
   } finally {
     closeSync(file);
+  }
+}
+
+function* openingLines(file: number) {
+  if (!isCompressed(file)) {
+    yield* readLines(file, { start: 0, end: OPENING_BYTES }, 16 * 1024);
+    return;
+  }
+  for (const lines of readCompressedLines(file)) {
+    yield lines;
+    if (lines.some(({ offset }) => offset > OPENING_BYTES)) return;
   }
 }
 

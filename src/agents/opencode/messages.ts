@@ -1,24 +1,28 @@
 import { asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
+import { wordSet } from '../../base/text.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
-import type { ReadProgress } from '../adapter.js';
+import { AwaitedResults, unknownRecord } from '../gaps.js';
 import type { Message, SessionInfo } from './records.js';
 import { observeToolPart } from './tool-parts.js';
 
 const SHELL_MODE = 'The following tool was executed by the user';
+const PART_TYPES = wordSet(
+  'agent compaction file patch reasoning retry snapshot step-finish step-start subtask text tool',
+);
+const FINISHED: unknown[] = ['completed', 'error'];
 
 /** Reads one session's messages, in order. What is still being written is left for later. */
 export class MessageReader {
+  private readonly results = new AwaitedResults();
   private readonly subagent: string | undefined;
   private lastPrompt: string | undefined;
   /** After a context overflowed, OpenCode sends the last prompt again. */
   private mayReplay = false;
   private isShellMode = false;
+  private time = new Date(0).toISOString();
 
-  constructor(
-    private readonly session: SessionInfo,
-    private readonly progress: ReadProgress,
-  ) {
+  constructor(private readonly session: SessionInfo) {
     this.subagent = session.parentID && shortId(session.id);
   }
 
@@ -26,11 +30,24 @@ export class MessageReader {
     const { id, role, time } = message.info;
     const at = asTime(asObject(time).created ?? this.session.time.created);
     if (typeof id !== 'string' || !at || (role !== 'user' && role !== 'assistant')) {
-      this.progress.unknown++;
-      return [];
+      const place = { id: asString(id) ?? `${this.session.id} ${at ?? ''}`, at: at ?? this.time };
+      return [unknownRecord(place, role)];
     }
+    this.time = at;
     const origin = { id: shortId(id), at, subagent: this.subagent };
-    return role === 'user' ? this.readUser(message, origin) : this.readAssistant(message, origin);
+    const unknown = message.parts.flatMap(({ type }, position) =>
+      PART_TYPES.has(asString(type) ?? '')
+        ? []
+        : unknownRecord({ ...origin, id: `${id}:${position}` }, type),
+    );
+    if (role === 'user') return [...this.readUser(message, origin), ...unknown];
+    // A prompt is stored at once, also while a call runs.
+    this.results.goOn(this.subagent);
+    return [...this.readAssistant(message, origin), ...unknown];
+  }
+
+  finish(): Observation[] {
+    return this.results.missing();
   }
 
   private readUser({ parts }: Message, origin: Origin): Observation[] {
@@ -58,6 +75,8 @@ export class MessageReader {
       const { start, end } = asObject(asObject(part.state).time ?? part.time);
       const own = { ...origin, id, at: asTime(end) ?? asTime(start) ?? origin.at };
       if (part.type === 'tool') {
+        if (!FINISHED.includes(asObject(part.state).status))
+          this.results.expect(id, own, part.tool);
         return observeToolPart(part, { origin: own, cwd, isPersons: this.isShellMode });
       }
       const text = isSpoken(part) && (end ?? completed) ? asString(part.text)?.trim() : undefined;
@@ -69,8 +88,9 @@ export class MessageReader {
     // A fork begins with copies of its parent's messages, which were paid for there.
     const isCopy = Date.parse(origin.at) < (this.session.time.created ?? 0);
     if (!isCopy) found.push(...usageOf(info, ending));
-    if (asObject(info.error).name === 'MessageAbortedError' && !this.subagent) {
-      found.push({ ...ending, id: `${origin.id}:stop`, kind: 'interrupt' });
+    if (asObject(info.error).name === 'MessageAbortedError') {
+      this.results.interrupt();
+      if (!this.subagent) found.push({ ...ending, id: `${origin.id}:stop`, kind: 'interrupt' });
     }
     return found;
   }

@@ -33,11 +33,12 @@ export function* readTranscript(
 ): Generator<Observation[]> {
   try {
     for (const { session, messages } of threadsOf(transcript)) {
-      const reader = new MessageReader(session, progress);
+      const reader = new MessageReader(session);
       for (const message of messages) {
         progress.bytes += JSON.stringify(message).length;
         yield reader.read(message);
       }
+      yield reader.finish();
     }
   } catch {
     // A damaged database must not stop an import. What it holds is tried again at the next turn.

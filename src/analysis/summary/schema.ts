@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { gapCountsSchema } from '../../events/gaps.js';
 import { COMMAND_KINDS, timeSchema } from '../../events/schema.js';
 
 export const SESSION_TYPES = [
@@ -98,6 +99,8 @@ const wholeSummary = () =>
       /** Times that the person took turns back. Only their time and tokens are counted here. */
       rewinds: z.optional(count),
       subagents: count,
+      /** Absent when all of its transcript was understood. */
+      gaps: z.optional(gapCountsSchema),
     }),
     review_hints: z.object({
       tests_run: z.boolean(),

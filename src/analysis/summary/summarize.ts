@@ -127,6 +127,7 @@ function activityOf(tally: Tally): Summary['activity'] {
     compactions: tally.compactions,
     ...(tally.rewinds.length > 0 && { rewinds: tally.rewinds.length }),
     subagents: Object.keys(tally.subagents).length,
+    ...(tally.gaps && { gaps: tally.gaps }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { entry, lookUp, put, type Table } from '../../base/table.js';
 import { oneLine, shorten } from '../../base/text.js';
+import { countOf, sumOfGaps, type GapCounts } from '../../events/gaps.js';
 import { isRewound, type Rewind } from '../../events/rewinds.js';
 import {
   isBookkeeping,
@@ -71,6 +72,7 @@ export interface Tally {
   refusals: number;
   interruptions: number;
   compactions: number;
+  gaps?: GapCounts;
 }
 
 export function emptyTally(rewinds: Rewind[] = []): Tally {
@@ -133,6 +135,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
       addBranch(tally, event);
       return;
     case 'head':
+      if (event.gap) tally.gaps = sumOfGaps([tally.gaps, countOf(event.gap)]);
       if (isFirst(event.at, tally.firstHead)) tally.firstHead = { at: event.at };
       addBranch(tally, event);
       addRemarks(tally, event);

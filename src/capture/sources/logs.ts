@@ -8,6 +8,7 @@ import {
   type ExportedLog,
   type PayloadLog,
 } from '../../agents/foreign/log-folder.js';
+import { gapIn } from '../../events/gaps.js';
 import { eventSchema, type SessionEvent } from '../../events/schema.js';
 import { sessionSlug } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
@@ -52,7 +53,10 @@ function payloadSource(
     for (const seen of readPayloadLog(log, adapter, progress)) {
       const events = await maker.make(seen);
       // A session has one source. Another one gave the same words other ids.
-      const first = events.find((event) => wordsOf(event) !== undefined) ?? events[0];
+      const first =
+        events.find((event) => wordsOf(event) !== undefined) ??
+        events.find((event) => !gapIn(event));
+      if (mayHaveOtherSource && !first) continue;
       if (mayHaveOtherSource && first && !update.has(first.id)) return;
       if (first) mayHaveOtherSource = false;
       yield events;

@@ -1,4 +1,5 @@
 import type { ReadProgress } from '../../agents/adapter.js';
+import type { Gap } from '../../events/gaps.js';
 import type { SessionKey } from '../../events/session-key.js';
 import type { SessionUpdate } from '../../store/session-update.js';
 import type { PastSession, PastSessions } from '../past-sessions.js';
@@ -13,6 +14,7 @@ export interface Reading {
   /** Stores what the update has gathered so far. */
   commit: () => Promise<void>;
   onProgress: () => void;
+  onGap: (id: string, gap: Gap) => void;
 }
 
 /** One session as one place holds it. */
@@ -30,7 +32,7 @@ export interface SessionSource {
 export interface Candidate {
   /** What an error calls it. */
   id: string;
-  open(): Promise<SessionSource | undefined> | SessionSource | undefined;
+  open(): Promise<SessionSource[] | SessionSource | undefined> | SessionSource | undefined;
   close?(): void;
 }
 

@@ -4,6 +4,7 @@ import type { Repository } from '../../git/repository.js';
 import { workflowsInstallingFromRegistry } from '../../install/ci/workflow.js';
 import { passes, runChecks, warn, type CheckResult } from '../runner.js';
 import type { DoctorCheck, Examination } from './examination.js';
+import { formatsCheck } from './formats.js';
 import { hooksCheck } from './hooks.js';
 import { captureCheck, configCheck, gitCheck, programCheck } from './machine.js';
 import { lastEventCheck, transcriptsCheck } from './recording.js';
@@ -30,6 +31,7 @@ const CHECKS: readonly DoctorCheck[] = [
   setAsideCheck,
   lastEventCheck,
   transcriptsCheck,
+  formatsCheck,
   refsCheck,
   sharingCheck,
   workflowCheck,

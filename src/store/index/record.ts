@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { RISKS, SESSION_TYPES, type Summary } from '../../analysis/summary/schema.js';
+import { gapCountsSchema } from '../../events/gaps.js';
 import { sessionsContinuedIn } from '../../events/handoff-frame.js';
 import { timeSchema } from '../../events/schema.js';
 import { AGENT_NAME } from '../../events/session-key.js';
@@ -37,6 +38,7 @@ export const recordSchema = z.object({
   commits: z.optional(z.int()),
   errors: z.optional(z.int()),
   corrections: z.optional(z.int()),
+  gaps: z.optional(gapCountsSchema),
   /** The sessions that `resume` handed to it, each as `<agent>/<id>`. */
   continues: z.optional(z.array(z.string())),
   /** That of the summary which it was made from. */
@@ -76,6 +78,7 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     commits: summary.commits.length + (summary.omitted?.commits ?? 0),
     errors: summary.activity.errors.length + (summary.omitted?.errors ?? 0),
     corrections: summary.activity.corrections,
+    gaps: summary.activity.gaps,
     continues: continues.length > 0 ? continues : undefined,
     analysis: summary.analysis,
     tip,

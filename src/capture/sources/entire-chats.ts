@@ -1,0 +1,90 @@
+/** Entire may file several chats under one id. Each is a session of its own. */
+import * as fs from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import { observationsOf, type AgentAdapter } from '../../agents/adapter.js';
+import { distinct, groupBy } from '../../base/groups.js';
+import { shortHash } from '../../base/hash.js';
+import type { Observation } from '../../events/observation.js';
+import { isBookkeeping } from '../../events/schema.js';
+import { sessionSlug } from '../../events/session-key.js';
+import { StoredSession } from '../../store/stored-session.js';
+import type { Workspace } from '../workspace.js';
+import type { Unpacked } from './entire-snapshots.js';
+
+export interface Chat {
+  adapter: AgentAdapter;
+  id: string;
+  /** Newest first. */
+  copies: Unpacked[];
+}
+
+const NO_NAME = 'unnamed';
+const OPENING_EVENTS = 2;
+const COMPARED_CHARACTERS = 40;
+
+/** `found` comes newest first. */
+export async function chatsIn(workspace: Workspace, found: Unpacked[]): Promise<Chat[]> {
+  const chats: Chat[] = [];
+  for (const [adapter, copies] of groupBy(found, (each) => each.adapter)) {
+    const filedIds = distinct(copies.map(({ transcript }) => transcript.id));
+    const [filedId = ''] = filedIds;
+    const byOwnId = groupBy(copies.toReversed(), copies.length > 1 ? ownIdOf : () => filedId);
+    if (byOwnId.size === 1) {
+      chats.push({ adapter, id: filedId, copies });
+      continue;
+    }
+    const stored = await Promise.all(filedIds.map((id) => storedAs(workspace, adapter, id)));
+    const taken = new Set(stored.filter(({ exists }) => exists).map(({ id }) => id));
+    for (const [ownId, ofChat] of byOwnId) {
+      const opening = ofChat[0] && openingOf(ofChat[0]).find(({ kind }) => kind === 'prompt');
+      const asFiled = ofChat[0]?.transcript.id ?? ownId;
+      // The first release joined such chats. One that it stored stays there, or stays deleted.
+      const holder = (await storedAs(workspace, adapter, ownId)).exists
+        ? ownId
+        : stored.find(({ holds, wasDeleted }) => wasDeleted || holds(opening))?.id;
+      const id = holder ?? (taken.has(asFiled) ? ownId : asFiled);
+      taken.add(id);
+      chats.push({ adapter, id, copies: ofChat.toReversed() });
+    }
+  }
+  return chats;
+}
+
+/** The id that a transcript itself states, or else one made from how it begins. */
+function ownIdOf(copy: Unpacked): string {
+  const { path, id } = copy.transcript;
+  const alone = join(dirname(path), NO_NAME, `${NO_NAME}${extname(path)}`);
+  fs.mkdirSync(dirname(alone));
+  fs.linkSync(path, alone);
+  const stated = copy.adapter.findTranscripts(alone)[0]?.id ?? NO_NAME;
+  if (stated !== basename(alone, extname(alone))) return stated;
+  const opening = openingOf(copy).map((seen) => ({ ...seen, id: '', at: '', cwd: '' }));
+  return `${id}-${shortHash(JSON.stringify(opening), 8)}`;
+}
+
+function openingOf({ adapter, transcript }: Unpacked): Observation[] {
+  const opening: Observation[] = [];
+  for (const seen of observationsOf(adapter, transcript)) {
+    if (!isBookkeeping(seen) && seen.kind !== 'usage') opening.push(seen);
+    if (opening.length === OPENING_EVENTS) break;
+  }
+  return opening;
+}
+
+async function storedAs(workspace: Workspace, adapter: AgentAdapter, id: string) {
+  const { objects, workTree } = workspace.repository;
+  const key = { agent: adapter.name, id };
+  const { tip, wasDeleted } = await workspace.update(key);
+  const session = await StoredSession.open(objects, sessionSlug(key), [tip], undefined);
+  const events = (await session?.events()) ?? [];
+  const { redact } = await workspace.policy(workTree);
+  // Some agents' events are numbered by their place, so an equal id alone proves nothing.
+  const holds = (prompt: Observation | undefined) => {
+    if (prompt?.kind !== 'prompt') return false;
+    const twin = events.find((event) => event.id === prompt.id);
+    if (twin?.kind !== 'prompt') return false;
+    const words = redact(prompt.text).slice(0, COMPARED_CHARACTERS);
+    return twin.text.startsWith(words) || (twin.at === prompt.at && !adapter.hooksKnowMore);
+  };
+  return { id, wasDeleted, exists: tip !== undefined || wasDeleted, holds };
+}
