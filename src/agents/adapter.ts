@@ -32,6 +32,8 @@ export interface Transcript {
   modified?: number;
   /** Read the main file only up to this size. */
   upTo?: number;
+  /** It is read together with the payloads of the session's hooks. */
+  isBesideHooks?: boolean;
 }
 
 /** Read as a transcript of its session, it adds the sub-agent's events. */
@@ -48,6 +50,8 @@ export interface PayloadStamp {
   event: string;
   /** The session's transcript was read before this payload. */
   hasTranscript: boolean;
+  /** The hook's answer was that the tool may not run. */
+  wasDenied?: boolean;
 }
 
 /** One of a session's files. Written a record a line under `name`, it can be imported again. */
@@ -78,6 +82,8 @@ export interface AgentAdapter {
   readonly omitsBranch?: boolean;
   /** Where this user's agent keeps its data. */
   home(): string;
+  /** Where else this user has sessions of it, which its program cannot be asked to resume. */
+  otherHomes?(): string[];
   /** The folders below a user's home that hold its sessions, and not its own login. */
   readonly sessionFolders: readonly string[];
   readonly launch: Launch;

@@ -5,6 +5,7 @@ import { cursorHooks } from './cursor/hook-protocol.js';
 import { geminiHooks } from './gemini-cli/hook-protocol.js';
 import type { HookProtocol } from './hook-protocol.js';
 import { opencodeHooks } from './opencode/hook-protocol.js';
+import { piHooks } from './pi/hook-protocol.js';
 
 export const DEFAULT_AGENT = 'claude-code';
 
@@ -15,4 +16,5 @@ export const HOOK_PROTOCOLS: ReadonlyMap<string, HookProtocol> = new Map([
   ['gemini-cli', geminiHooks],
   ['cursor', cursorHooks],
   ['opencode', opencodeHooks],
+  ['pi', piHooks],
 ]);

@@ -1,12 +1,14 @@
 import { UsageError } from '../base/errors.js';
 import type { AgentAdapter } from './adapter.js';
 import { amp } from './amp/adapter.js';
+import { antigravity } from './antigravity/adapter.js';
 import { claudeCode } from './claude-code/adapter.js';
 import { codex } from './codex/adapter.js';
 import { copilot } from './copilot/adapter.js';
 import { cursor } from './cursor/adapter.js';
 import { geminiCli } from './gemini-cli/adapter.js';
 import { opencode } from './opencode/adapter.js';
+import { pi } from './pi/adapter.js';
 
 export const ADAPTERS: readonly AgentAdapter[] = [
   claudeCode,
@@ -14,8 +16,10 @@ export const ADAPTERS: readonly AgentAdapter[] = [
   copilot,
   geminiCli,
   opencode,
+  pi,
   cursor,
   amp,
+  antigravity,
 ];
 
 export function adapterNamed(name: string): AgentAdapter {

@@ -15,6 +15,7 @@ const SIGNS = [
   { agent: 'copilot', sign: 'COPILOT_CLI' },
   { agent: 'gemini-cli', sign: 'GEMINI_CLI' },
   { agent: 'opencode', sign: 'OPENCODE', session: 'BACKSTORY_OPENCODE_SESSION' },
+  { agent: 'pi', sign: 'PI_CODING_AGENT', session: 'PI_SESSION_ID' },
   { agent: 'cursor', sign: 'CURSOR_AGENT' },
   { agent: 'claude-code', sign: 'CLAUDE_CODE_SESSION_ID', session: 'CLAUDE_CODE_SESSION_ID' },
   { agent: 'claude-code', sign: 'CLAUDECODE' },

@@ -215,7 +215,7 @@ function transcriptOf(headers: SpoolHeader[], selection: Selection): Transcript 
   const leftForLater = openPrompt && !entries.includes(openPrompt) && readSpoolRecord(openPrompt);
   const upTo =
     leftForLater && !('problem' in leftForLater) ? leftForLater.header.transcriptSize : undefined;
-  return { id, path, upTo };
+  return { id, path, upTo, isBesideHooks: true };
 }
 
 /** An agent in a container reports paths that exist only there, and a worktree may be gone by now. */

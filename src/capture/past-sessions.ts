@@ -58,10 +58,13 @@ export function findPastSessions(
   const found: PastSessions = { sessions: [], searched: [], elsewhere: new Map(), failed: [] };
 
   for (const adapter of agent === undefined ? ADAPTERS : [adapterNamed(agent)]) {
-    const place = source ?? adapter.home();
-    found.searched.push(place);
+    const places =
+      source === undefined ? [adapter.home(), ...(adapter.otherHomes?.() ?? [])] : [source];
+    found.searched.push(...places);
     const byId = new Map<string, PastSession>();
-    for (const transcript of transcriptsIn(place, adapter, found.failed)) {
+    for (const transcript of places.flatMap((place) =>
+      transcriptsIn(place, adapter, found.failed),
+    )) {
       const { id, cwd = '' } = transcript;
       const home = homeOf(workspace, cwd, aliases) ?? (isOneFile && takenAsOurs(workspace, cwd));
       if (!home) {

@@ -34,7 +34,9 @@ export async function readTranscript(reading: TranscriptReading): Promise<number
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {
-    const fresh = ids.applyTo(observations).filter(({ id }) => !update.has(id));
+    const fresh = ids
+      .applyTo(observations)
+      .filter(({ id, formerId = id }) => !update.has(id) && !update.has(formerId));
     const events = await maker.make(sift(fresh));
     added += update.add(events);
     for (const seen of observations) {

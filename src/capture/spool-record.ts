@@ -79,5 +79,6 @@ export function readSpoolRecord(entry: SpoolEntry): SpoolRecord | BadRecord | un
 
 export function stampOf({ entry, header }: SpoolRecord, hasTranscript: boolean): PayloadStamp {
   const at = new Date(entry.time).toISOString();
-  return { id: entry.stamp, at, event: header.event, hasTranscript };
+  const wasDenied = header.reminder?.trigger === 'denial';
+  return { id: entry.stamp, at, event: header.event, hasTranscript, wasDenied };
 }

@@ -42,7 +42,12 @@ export type EditObservation = ToolCall & {
  * What an adapter saw, in agent-neutral terms but still whole, unredacted and with this machine's
  * paths. It is never written anywhere; capture turns it into events.
  */
-export type Observation =
+export type Observation = Sighting & {
+  /** The id that an earlier release stored it under, where that differs. */
+  formerId?: string;
+};
+
+type Sighting =
   | EventOf<'prompt' | 'plan' | 'reply' | 'interrupt' | 'head' | 'compaction' | 'memory'>
   /** `request` tells it from another reply that was given the same id. */
   | (EventOf<'usage'> & { request?: string })

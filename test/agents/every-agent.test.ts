@@ -2,7 +2,7 @@
  * A driver gives its real agent one prompt: `drive(repo, prompt, steps, {resume})`. The model takes
  * the steps, each `{run}`, `{edit, before, after}` or `{say}`. It returns the session's `id` and
  * the main thread's `requests`, each with the `text` of its messages, its `whole` body, and the
- * `tokens` that the model reported.
+ * `tokens` that the model reported. `drive.lacksMcp` is set where the pinned version has no MCP.
  */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -70,6 +70,7 @@ describe.each(drivers)('the real %s', (agent, drive) => {
       { main: Object.fromEntries(tokens) },
     ]);
     expect(repo.json('import')).toMatchObject({ imported: 0, updated: 0, unchanged: 1 });
+    expect(repo.json('view', id).activity.gaps).toBeUndefined();
     repo.expectSound();
   });
 
@@ -83,7 +84,7 @@ describe.each(drivers)('the real %s', (agent, drive) => {
 
     expect(requests[0].text.split(FACT)).toHaveLength(2);
     expect(requests[0].text).toContain(RULE);
-    expect(requests[0].whole).toContain('before you investigate a bug');
+    if (!drive.lacksMcp) expect(requests[0].whole).toContain('before you investigate a bug');
     expect(requests[1].text).toContain('Stopped by a team rule in Backstory');
     expect(['deployed', 'allowed'].filter((name) => repo.exists(name))).toEqual(['allowed']);
     expect(repo.read(EDIT.edit)).toBe(`${EDIT.before}\n`);

@@ -1,5 +1,6 @@
 import { asString, type JsonObject } from '../../base/json.js';
 import { COPILOT_HOOKS } from '../copilot/home.js';
+import { isFromVsCode } from '../copilot/vscode/payload-sign.js';
 import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
 import { interventionIn } from './interventions.js';
 import { answerPrompt, momentOf, replyWith } from './moments.js';
@@ -45,7 +46,8 @@ function knownEvent(name: string): string | undefined {
 function borrower(payload: JsonObject, env: NodeJS.ProcessEnv): Borrower | undefined {
   const isForeign = 'timestamp' in payload || !payload.transcript_path;
   if (payload.cursor_version ?? payload.conversation_id) return CURSOR;
-  if (isForeign && env.COPILOT_CLI) return { agent: 'copilot', ownHooks: COPILOT_HOOKS };
+  const isCopilot = (isForeign && env.COPILOT_CLI) || isFromVsCode(payload, env);
+  if (isCopilot) return { agent: 'copilot', ownHooks: COPILOT_HOOKS };
   return isForeign && env.CURSOR_VERSION ? CURSOR : undefined;
 }
 

@@ -10,8 +10,13 @@ import { setup } from './setup.js';
 import { observeFailure, observeResult } from './tool-calls.js';
 import { resultInPayload, toolUseInPayload } from './tool-use.js';
 import { TranscriptParser } from './transcript-parser.js';
+import { isVsCodeEvent } from './vscode/hook-protocol.js';
+import { readPayload as readVsCodePayload } from './vscode/payloads.js';
+import * as vscode from './vscode/transcript-files.js';
+import { TranscriptParser as VsCodeParser } from './vscode/transcript-parser.js';
 
 function readPayload(payload: JsonObject, stamp: PayloadStamp): Observation[] {
+  if (isVsCodeEvent(stamp.event)) return readVsCodePayload(payload, stamp);
   // Calls have no id here, and a prompt does not say whether a person typed it.
   if (stamp.hasTranscript || subagentOf(payload)) return [];
   const origin: Origin = { id: `hook:${stamp.id}`, at: stamp.at, hook: true };
@@ -37,6 +42,7 @@ const LAYOUT = { below: [BELOW_HOME, SESSIONS_FOLDER], ending: '.jsonl', levels:
 export const copilot: AgentAdapter = {
   name: 'copilot',
   home: copilotHome,
+  otherHomes: vscode.ownStorages,
   setup,
   writesLate: true,
   sessionFolders: [BELOW_HOME],
@@ -44,16 +50,20 @@ export const copilot: AgentAdapter = {
   readPayload,
 
   findTranscripts: (source) =>
-    candidatesIn(source, LAYOUT)
+    [...candidatesIn(source, LAYOUT), ...vscode.transcriptsIn(source)]
       .flatMap((path) => describe(path) ?? [])
-      .filter(hasConversation),
+      .filter(({ path }) => vscode.hasConversation(path)),
 
   originals: ({ id, path }) => [
     { name: `${basename(id)}/${EVENTS_FILE}`, records: recordsIn(path) },
   ],
 
-  readTranscript({ id, path, cwd = describe(path)?.cwd, upTo }, progress) {
-    return readTranscriptFile(path, (time) => new TranscriptParser(id, cwd, time), progress, upTo);
+  readTranscript({ id, path, cwd = describe(path)?.cwd, upTo, isBesideHooks = false }, progress) {
+    const parser = (time: string) =>
+      vscode.isVsCodes(path)
+        ? new VsCodeParser(cwd, isBesideHooks, time)
+        : new TranscriptParser(id, cwd, time);
+    return readTranscriptFile(path, parser, progress, upTo);
   },
 };
 
@@ -61,10 +71,6 @@ function describe(path: string): Transcript | undefined {
   const first = peekTranscript(path, (record) => record);
   const { sessionId, context } = asObject(first?.data);
   const id = first?.type === 'session.start' && asString(sessionId);
-  return id ? { id, path, cwd: asString(asObject(context).cwd) } : undefined;
-}
-
-/** A start that no prompt followed may leave a file too. */
-function hasConversation({ path }: Transcript): boolean {
-  return peekTranscript(path, ({ type }) => type === 'user.message' || undefined) ?? false;
+  if (!id) return undefined;
+  return { id, path, cwd: asString(asObject(context).cwd) ?? vscode.workspaceOf(path) };
 }

@@ -1,10 +1,16 @@
-/** Payloads come in two spellings: Copilot's own, and the one that it gives Claude Code's hooks. */
+/**
+ * The CLI's payloads come in two spellings: its own, and the one that it gives Claude Code's hooks.
+ * VS Code runs the same hooks with a third.
+ */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { asString, type JsonObject } from '../../base/json.js';
+import { replyWith } from '../claude-code/moments.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
 import { copilotHome, EVENTS_FILE, SESSIONS_FOLDER } from './home.js';
 import { filesOf, readShellResult, resultInPayload, toolUseInPayload } from './tool-use.js';
+import * as vscode from './vscode/hook-protocol.js';
+import { isFromVsCode } from './vscode/payload-sign.js';
 
 export const PHASES = new Map<string, HookPhase>([
   ['sessionStart', 'start'],
@@ -23,6 +29,7 @@ const OTHER_NAMES = new Map([
 
 export const copilotHooks: HookProtocol = {
   describe(given, payload, env) {
+    if (isFromVsCode(payload, env)) return vscode.describe(payload);
     const event = OTHER_NAMES.get(given) ?? given.charAt(0).toLowerCase() + given.slice(1);
     const cwd = asString(payload.cwd);
     const subagent = subagentOf(payload);
@@ -44,7 +51,8 @@ export const copilotHooks: HookProtocol = {
     };
   },
   momentOf,
-  replyWith(_event, answer) {
+  replyWith(event, answer) {
+    if (vscode.isVsCodeEvent(event)) return replyWith(event, answer);
     if ('context' in answer) return JSON.stringify({ additionalContext: answer.context });
     return JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: answer.denial });
   },
@@ -55,6 +63,7 @@ export function subagentOf(payload: JsonObject): string | undefined {
 }
 
 function momentOf(event: string, payload: JsonObject): Moment | undefined {
+  if (vscode.isVsCodeEvent(event)) return vscode.momentOf(event, payload);
   if (event === 'sessionStart') return { kind: 'start', isFresh: payload.source !== 'resume' };
   if (event === 'userPromptSubmitted') {
     // A sub-agent begins with its prompt.

@@ -1,19 +1,10 @@
 import { asCount, asObject, asString, asTime, type JsonObject } from '../../base/json.js';
-import { wordSet } from '../../base/text.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
 import { AwaitedResults } from '../gaps.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
+import { isKnownType } from './known-types.js';
 import { OpenCalls } from './open-calls.js';
-
-/** There are over a hundred types of record, named like `session.info`. These families tell of no work. */
-const BOOKKEEPING = wordSet(
-  `assistant auto_mode_switch capabilities command commands elicitation exit_plan_mode external_tool
-   hook mcp mcp_app model pending_messages permission sampling session session_limits_exhausted skill
-   subagent system tool_search ui user_input workflow`,
-);
-const KNOWN_TYPE =
-  /^(abort|tool\.(user_requested|execution_(start|progress|partial_result|complete)))$/;
 
 export class TranscriptParser implements RecordParser {
   private readonly calls = new OpenCalls();
@@ -40,9 +31,7 @@ export class TranscriptParser implements RecordParser {
     };
     if (record.type === 'user.message') return this.readPrompt(data, origin, found);
     found.push(...this.observe(record.type, data, origin));
-    const type = asString(record.type) ?? '';
-    const [family = ''] = type.split('.', 1);
-    return KNOWN_TYPE.test(type) || BOOKKEEPING.has(family) ? 'read' : 'unknown';
+    return isKnownType(record.type) ? 'read' : 'unknown';
   }
 
   finish(): Observation[] {

@@ -2,10 +2,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { observationsOf, type AgentAdapter } from '../../agents/adapter.js';
+import { recordsIn } from '../../agents/jsonl/transcript-file.js';
 import { distinct, groupBy } from '../../base/groups.js';
 import { shortHash } from '../../base/hash.js';
 import type { Observation } from '../../events/observation.js';
-import { isBookkeeping } from '../../events/schema.js';
 import { sessionSlug } from '../../events/session-key.js';
 import { StoredSession } from '../../store/stored-session.js';
 import type { Workspace } from '../workspace.js';
@@ -19,7 +19,6 @@ export interface Chat {
 }
 
 const NO_NAME = 'unnamed';
-const OPENING_EVENTS = 2;
 const COMPARED_CHARACTERS = 40;
 
 /** `found` comes newest first. */
@@ -36,13 +35,15 @@ export async function chatsIn(workspace: Workspace, found: Unpacked[]): Promise<
     const stored = await Promise.all(filedIds.map((id) => storedAs(workspace, adapter, id)));
     const taken = new Set(stored.filter(({ exists }) => exists).map(({ id }) => id));
     for (const [ownId, ofChat] of byOwnId) {
-      const opening = ofChat[0] && openingOf(ofChat[0]).find(({ kind }) => kind === 'prompt');
+      const opening = ofChat[0] && firstPromptOf(ofChat[0]);
       const asFiled = ofChat[0]?.transcript.id ?? ownId;
       // The first release joined such chats. One that it stored stays there, or stays deleted.
       const holder = (await storedAs(workspace, adapter, ownId)).exists
         ? ownId
         : stored.find(({ holds, wasDeleted }) => wasDeleted || holds(opening))?.id;
-      const id = holder ?? (taken.has(asFiled) ? ownId : asFiled);
+      // Of the chats that state no id, the oldest has Entire's.
+      const mayTakeFiled = ownId.startsWith(`${asFiled}-`) && !taken.has(asFiled);
+      const id = holder ?? (mayTakeFiled ? asFiled : ownId);
       taken.add(id);
       chats.push({ adapter, id, copies: ofChat.toReversed() });
     }
@@ -58,17 +59,13 @@ function ownIdOf(copy: Unpacked): string {
   fs.linkSync(path, alone);
   const stated = copy.adapter.findTranscripts(alone)[0]?.id ?? NO_NAME;
   if (stated !== basename(alone, extname(alone))) return stated;
-  const opening = openingOf(copy).map((seen) => ({ ...seen, id: '', at: '', cwd: '' }));
-  return `${id}-${shortHash(JSON.stringify(opening), 8)}`;
+  const [first, second] = recordsIn(path);
+  return `${id}-${shortHash(JSON.stringify([first, second]), 8)}`;
 }
 
-function openingOf({ adapter, transcript }: Unpacked): Observation[] {
-  const opening: Observation[] = [];
-  for (const seen of observationsOf(adapter, transcript)) {
-    if (!isBookkeeping(seen) && seen.kind !== 'usage') opening.push(seen);
-    if (opening.length === OPENING_EVENTS) break;
-  }
-  return opening;
+function firstPromptOf({ adapter, transcript }: Unpacked): Observation | undefined {
+  for (const seen of observationsOf(adapter, transcript)) if (seen.kind === 'prompt') return seen;
+  return undefined;
 }
 
 async function storedAs(workspace: Workspace, adapter: AgentAdapter, id: string) {
@@ -84,7 +81,7 @@ async function storedAs(workspace: Workspace, adapter: AgentAdapter, id: string)
     const twin = events.find((event) => event.id === prompt.id);
     if (twin?.kind !== 'prompt') return false;
     const words = redact(prompt.text).slice(0, COMPARED_CHARACTERS);
-    return twin.text.startsWith(words) || (twin.at === prompt.at && !adapter.hooksKnowMore);
+    return twin.at === prompt.at || twin.text.startsWith(words);
   };
   return { id, wasDeleted, exists: tip !== undefined || wasDeleted, holds };
 }

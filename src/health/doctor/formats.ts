@@ -25,7 +25,7 @@ export const formatsCheck: DoctorCheck = {
       const lost = describeGaps(sumOfGaps(incomplete.map(({ gaps }) => gaps)));
       return warn(
         `Work may be missing from ${sessions}: ${lost}.`,
-        'Unless the agent was killed, its format may have changed. Upgrade Backstory, and run: backstory import',
+        'If new sessions have gaps too, the agent has changed its format. Upgrade Backstory, and run: backstory import',
       );
     });
   },

@@ -10,6 +10,8 @@ const AGENTS = {
   copilot: { name: '@github/copilot', version: '1.0.102', program: 'copilot' },
   'gemini-cli': { name: '@google/gemini-cli', version: '0.72.0', program: 'gemini' },
   opencode: { name: 'opencode-ai', version: '1.19.5', program: 'opencode' },
+  // The last that runs on Node 20.
+  pi: { name: '@earendil-works/pi-coding-agent', version: '0.74.2', program: 'pi' },
 };
 
 const INSTALLED = join(import.meta.dirname, '..', '..', '..', '.agents');
@@ -49,6 +51,7 @@ function versionOf(program) {
     COPILOT_AUTO_UPDATE: 'false',
     COPILOT_OFFLINE: 'true',
     OPENCODE_DISABLE_AUTOUPDATE: '1',
+    PI_OFFLINE: '1',
   };
   const { stdout, stderr, error } = spawnSync(program, ['--version'], { cwd: home, env });
   rmSync(home, { recursive: true, force: true });

@@ -35,6 +35,7 @@ test('a later export adds what is new, and only finished tools count', () => {
     { kind: 'tool', path: 'a.js', error: 'No match' },
     { kind: 'tool', path: 'a.js' },
     { kind: 'command', exit: 1, failed: true },
+    { gap: { what: 'record', name: 'tool' } },
     { kind: 'reply', text: 'It fails.' },
   ]);
 });
