@@ -32,7 +32,8 @@ export class TranscriptParser implements RecordParser {
   read(step: JsonObject, offset: number, found: Observation[]): RecordOutcome {
     this.time = asTime(step.created_at) ?? this.time;
     const index = asCount(step.step_index) ?? offset;
-    const origin = { id: shortId(`${this.sessionId} ${index} ${this.time}`), at: this.time };
+    const name = `${this.sessionId} ${index} ${asTime(step.created_at) ?? ''}`;
+    const origin = { id: shortId(name), at: this.time };
     const text = asString(step.content) ?? '';
     const type = asString(step.type) ?? '';
 

@@ -17,7 +17,7 @@ const EVENTS = wordSet(
    entered_review_mode error exited_review_mode guardian_assessment guardian_warning hook_completed
    hook_started image_generation_end item_started mcp_tool_call_end model_reroute plan_update
    session_configured stream_error sub_agent_activity thread_goal_updated thread_name_updated
-   thread_rolled_back thread_settings_applied turn_diff undo_completed view_image_tool_call warning
+   thread_settings_applied turn_diff undo_completed view_image_tool_call warning
    web_search_end
 
    CollabAgentToolCall ContextCompaction DynamicToolCall EnteredReviewMode ExitedReviewMode Extension

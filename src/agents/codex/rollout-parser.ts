@@ -7,6 +7,7 @@ import { Inheritance } from './inheritance.js';
 import { observeItem } from './items.js';
 import { isIdleEvent, isIdleModelItem, isIdleRecord } from './known-types.js';
 import { OpenCalls } from './open-calls.js';
+import { rolledBackTo } from './rollbacks.js';
 import type { Header } from './rollout-files.js';
 import { textOf, typedText } from './text.js';
 import { UsageMeter } from './usage.js';
@@ -127,6 +128,12 @@ export class RolloutParser implements RecordParser {
         const stop: Observation = { ...origin, id: idAt(origin, 'interrupt'), kind: 'interrupt' };
         this.calls.results.interrupt();
         return [...this.calls.endTurn(), ...(byPerson ? [stop] : [])];
+      }
+      case 'thread_rolled_back': {
+        const rewindsTo = origin.subagent ? undefined : rolledBackTo(this.path, origin.at);
+        return rewindsTo
+          ? [{ ...origin, id: idAt(origin, 'rewind'), kind: 'head', rewindsTo }]
+          : [];
       }
       case 'item_completed':
         return this.readItem(asObject(event.item), origin, event.turn_id);

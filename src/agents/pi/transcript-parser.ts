@@ -9,7 +9,7 @@ import {
 } from '../../base/json.js';
 import { wordSet } from '../../base/text.js';
 import { shortId } from '../../events/event-id.js';
-import type { Observation, Origin } from '../../events/observation.js';
+import { IMAGE_ONLY, type Observation, type Origin } from '../../events/observation.js';
 import { AwaitedResults, callWithoutResult, unknownRecord } from '../gaps.js';
 import type { RecordOutcome, RecordParser } from '../jsonl/transcript-file.js';
 import { NOTES_TAG } from './extension.js';
@@ -24,12 +24,15 @@ const BLOCKS: unknown[] = ['text', 'thinking', 'toolCall', 'image'];
 /** `/skill:name` is stored as the skill's text, and then what was typed after it. */
 const SKILL = /^<skill name="([^"]+)"[^]*\n<\/skill>\s*/;
 
-/** The entries form a tree, and are read as they were written: a branch that was left still happened. */
+/** The entries form a tree, which any of them may branch from, so a file is always read whole. */
 export class TranscriptParser implements RecordParser {
   private readonly calls = new Map<unknown, JsonObject>();
   private readonly results = new AwaitedResults();
   /** When the calls that are open were made. */
   private calledAt = NaN;
+  /** By entry, when the one after it in the file was written. */
+  private readonly leftAt = new Map<unknown, string>();
+  private lastEntry: unknown;
   private model = 'unknown';
   private lastRole: unknown;
 
@@ -42,7 +45,9 @@ export class TranscriptParser implements RecordParser {
   read(entry: JsonObject, offset: number, found: Observation[]): RecordOutcome {
     this.time = asTime(entry.timestamp) ?? this.time;
     // An entry's own id is too short to be unique among sessions. A fork keeps both.
-    const origin = { id: shortId(`${asString(entry.id) ?? offset} ${this.time}`), at: this.time };
+    const name = `${asString(entry.id) ?? offset} ${asTime(entry.timestamp) ?? ''}`;
+    const origin = { id: shortId(name), at: this.time };
+    found.push(...this.followTree(entry, origin));
     if (entry.type === 'message') return this.readMessage(asObject(entry.message), origin, found);
     if (entry.type === 'compaction') found.push({ ...origin, kind: 'compaction' });
     else if (entry.type !== 'usage' && !BOOKKEEPING.has(asString(entry.type) ?? ''))
@@ -55,12 +60,25 @@ export class TranscriptParser implements RecordParser {
     return this.results.missing();
   }
 
+  /** An entry that does not follow the last one takes back what came after its parent. */
+  private followTree({ type, id, parentId }: JsonObject, origin: Origin): Observation[] {
+    if (type === 'session' || parentId === undefined) return [];
+    const rewindsTo = this.leftAt.get(parentId);
+    // A root has the parent null.
+    this.leftAt.set(this.lastEntry ?? null, origin.at);
+    this.lastEntry = id;
+    if (rewindsTo === undefined) return [];
+    this.lastRole = undefined;
+    return [{ ...origin, id: `${origin.id}:rewind`, kind: 'head', rewindsTo }];
+  }
+
   private readMessage(message: JsonObject, origin: Origin, found: Observation[]): RecordOutcome {
     const { role } = message;
     if (MACHINE_ROLES.has(asString(role) ?? '')) return 'read';
     const isMidTurn = this.lastRole === 'toolResult';
     this.lastRole = role;
-    if (role === 'user') return this.readPrompt(textOf(message), origin, isMidTurn, found);
+    if (role === 'user')
+      return this.readPrompt(textOf(message) || IMAGE_ONLY, origin, isMidTurn, found);
     if (role === 'assistant') found.push(...this.readReply(message, origin));
     else if (role === 'toolResult') found.push(...this.readResult(message, origin));
     else if (role === 'bashExecution') {
@@ -77,7 +95,7 @@ export class TranscriptParser implements RecordParser {
     const typed = { text: raw.slice(expanded.length).trim(), command: skill && `/skill:${skill}` };
     found.push({ ...origin, kind: 'prompt', ...typed, via: isMidTurn ? 'queued' : undefined });
     this.results.goOn(undefined);
-    return isMidTurn ? 'read' : 'restart';
+    return 'read' as const;
   }
 
   private readReply(message: JsonObject, origin: Origin): Observation[] {

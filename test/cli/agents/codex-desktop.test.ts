@@ -68,6 +68,19 @@ describe('code mode without items', () => {
   });
 });
 
+test('turns that were rolled back do not stand', () => {
+  const repo = new World().repo();
+  const turn = (name) => [...asked(name), ...script(name, adding(`${name}.js`), [])];
+  const back = (num_turns) => event('thread_rolled_back', { num_turns });
+  const steps = [turn('a'), turn('b'), turn('c'), back(1), turn('d'), back(2), turn('e')];
+  leave(repo, 'desk.jsonl', rollout({ id: 'desk', cwd: repo.path }, ...steps));
+  repo.run('import');
+  expect(repo.json('view', 'desk')).toMatchObject({
+    prompts: ['a', 'e'],
+    changes: { files: [{ path: 'a.js' }, { path: 'e.js' }] },
+  });
+});
+
 describe('compressed rollouts', () => {
   const packed = readFileSync(join(FIXTURES, 'rollout.jsonl.zst'));
   const elsewhere = ['import', '--from-root', '/home/dev/shop'];
