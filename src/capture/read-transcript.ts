@@ -30,7 +30,8 @@ export interface TranscriptReading {
 export async function readTranscript(reading: TranscriptReading): Promise<number> {
   const { adapter, transcript, progress, maker, update } = reading;
   if (adapter.hooksKnowMore && update.hasHookEvents) return 0;
-  const { ids = new UniqueIds((id) => update.has(id)), sift = (fresh) => fresh } = reading;
+  const { ids = new UniqueIds((id) => update.has(id)), sift = (fresh: Observation[]) => fresh } =
+    reading;
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {

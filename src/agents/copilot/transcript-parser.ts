@@ -105,7 +105,8 @@ export class TranscriptParser implements RecordParser {
   private readTotals({ modelMetrics }: JsonObject, origin: Origin): Observation[] {
     return Object.entries(asObject(modelMetrics)).map(([model, metrics]) => {
       const id = shortId(`${this.sessionId} ${model}`);
-      return usageOf(asObject(asObject(metrics).usage), model, { ...origin, id });
+      const usage = usageOf(asObject(asObject(metrics).usage), model, { ...origin, id });
+      return { ...usage, request: id };
     });
   }
 }
