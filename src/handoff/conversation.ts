@@ -1,10 +1,11 @@
 /** What was asked, decided and corrected. */
 import { correctionsIn } from '../analysis/corrections/corrections.js';
 import { requestsOf } from '../analysis/summary/requests.js';
+import { sentencesOf } from '../base/sentences.js';
 import { oneLine, shortenAtWord } from '../base/text.js';
 import type { SessionEvent } from '../events/schema.js';
 import { endingOf, type Ending } from './ending.js';
-import { excerpt, sentencesOf } from './excerpt.js';
+import { excerpt } from './excerpt.js';
 import { exchangesIn, type Exchange } from './exchanges.js';
 
 export interface Decision {

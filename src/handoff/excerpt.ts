@@ -1,7 +1,6 @@
-import { oneLine, printable } from '../base/text.js';
+import { printable } from '../base/text.js';
 
 const GAP = '\n[…]\n';
-const CODE_BLOCK = /```[^]*?(?:```|$)/g;
 
 /** The start and the end of a long text, since a request or a conclusion may stand at either. */
 export function excerpt(given: string, limit: number): string {
@@ -13,17 +12,6 @@ export function excerpt(given: string, limit: number): string {
   return (
     head.replace(/\n.{0,200}$|\s\S{0,40}$/, '') + GAP + tail.replace(/^.{0,200}\n|^\S{0,40}\s/, '')
   );
-}
-
-/** Prose alone: no code blocks, tables, headings or marks of lists. */
-export function sentencesOf(text: string): string[] {
-  return text
-    .replace(CODE_BLOCK, '')
-    .split('\n')
-    .filter((line) => !/^\s*[|#>]/.test(line))
-    .map((line) => oneLine(line.replaceAll('**', '')).replace(/^(?:[-*]|\d+\.) /, ''))
-    .flatMap((line) => line.split(/(?<=[.?!]) (?=\p{Lu})/u))
-    .filter((sentence) => sentence !== '');
 }
 
 function tidy(text: string): string {

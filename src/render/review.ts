@@ -1,23 +1,24 @@
 import { abbreviated, counted, oneLine } from '../base/text.js';
 import {
-  byline,
   costNote,
   coverage,
   groupFindings,
   headline,
   placesOf,
+  shownFindings,
+  storySections,
   type FindingGroup,
   type Report,
+  type StoryLine,
 } from '../review/formats/outline.js';
 import { columns, section } from './layout.js';
 import type { Colours, Output } from './output.js';
 
-const SESSIONS_SHOWN = 4;
 /** So that the report fits one screen. */
 const FINDINGS_SHOWN = 10;
 
-export function reviewLines(report: Report, { colours, width }: Output): string[] {
-  const { sessions, readFirst, verdict } = report;
+export function reviewLines(report: Report, { colours }: Output): string[] {
+  const { readFirst, verdict } = report;
   const paint = {
     pass: colours.green,
     warn: colours.yellow,
@@ -29,22 +30,16 @@ export function reviewLines(report: Report, { colours, width }: Output): string[
       ? [colours.dim(`and ${counted(count, `more ${noun}`)}; see --format markdown or --json`)]
       : [];
 
-  const asked = sessions
-    .slice(0, SESSIONS_SHOWN)
-    .map((session) => [
-      colours.cyan(oneLine(abbreviated(session.id))),
-      oneLine(byline(session)),
-      oneLine(session.intent),
-    ]);
-  const groups = groupFindings(report.findings);
+  const storyLine = ({ text, aside }: StoryLine) =>
+    aside ? `${oneLine(text)}  ${colours.dim(`(${oneLine(aside)})`)}` : oneLine(text);
+  const groups = groupFindings(shownFindings(report));
   return [
     `${colours.bold('Review:')} ${paint(headline(report))}`,
     coverage(report),
     ...costNote(report),
-    ...section(colours.bold('What was asked'), [
-      ...columns(asked, width - 2),
-      ...more(sessions.length - SESSIONS_SHOWN, 'session'),
-    ]),
+    ...storySections(report).flatMap(({ title, lines }) =>
+      section(colours.bold(title), lines.map(storyLine)),
+    ),
     ...section(
       colours.bold('Read first'),
       columns(readFirst.map(({ path, why }) => [oneLine(path), why])),

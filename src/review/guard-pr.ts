@@ -4,7 +4,7 @@ import { hasUncommittedChanges } from '../git/work-tree.js';
 import type { Clone } from '../reading/clone.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { OwnSessions } from '../sync/own-sessions.js';
-import { gatherEvidence } from './evidence.js';
+import { gatherEvidence } from './evidence/gather.js';
 import { resolveRange } from './range.js';
 import { judge } from './report.js';
 

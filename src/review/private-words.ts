@@ -1,8 +1,10 @@
 import { oneLine } from '../base/text.js';
 import { PRIVATE_INTENT } from '../insight/counting.js';
-import type { BranchSession } from './evidence.js';
+import type { BranchSession } from './evidence/evidence.js';
 import type { Finding, Judgement } from './report.js';
 import { quoted } from './rules/rule.js';
+import type { Story } from './story/story.js';
+import type { Told } from './story/told.js';
 
 /** The same verdict and findings, with no word of these sessions. */
 export function withoutWordsOf(hidden: readonly BranchSession[], judgement: Judgement): Judgement {
@@ -35,5 +37,21 @@ export function withoutWordsOf(hidden: readonly BranchSession[], judgement: Judg
       ids.has(session.id) ? { ...session, intent: PRIVATE_INTENT } : session,
     ),
     findings: judgement.findings.map(unquoted),
+    story: storyWithout(ids, judgement.story),
+  };
+}
+
+function storyWithout(ids: ReadonlySet<string>, story: Story): Story {
+  const open = (told: readonly Told[]) => told.filter(({ session }) => !ids.has(session));
+  return {
+    asked: open(story.asked),
+    plans: open(story.plans),
+    choices: open(story.choices),
+    abandoned: open(story.abandoned),
+    caveats: open(story.caveats),
+    checks: story.checks.map((check) =>
+      ids.has(check.session) ? { ...check, command: null, counts: null } : check,
+    ),
+    unexplained: story.unexplained,
   };
 }

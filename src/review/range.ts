@@ -10,6 +10,7 @@ import {
   resolveCommit,
   type Commit,
 } from '../git/commits.js';
+import { listRefs } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { tryGit } from '../git/run.js';
 import type { PullRequest } from './ci.js';
@@ -22,11 +23,17 @@ export interface Range {
   baseBranch: string | undefined;
   head: Commit;
   headBranch: string | undefined;
+  /** The branches of this work, and those that everyone uses, however its ends were named. */
+  ownBranches: string[];
+  sharedBranches: string[];
   /** Where the diff starts. */
   start: Commit;
   /** Newest first. */
   commits: Commit[];
 }
+
+const BRANCH_REF = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/;
+const USUAL_BASES = ['HEAD', 'main', 'master', 'trunk', 'develop'];
 
 export async function resolveRange(
   repository: Repository,
@@ -79,7 +86,21 @@ export async function resolveRange(
     readCommit(repository, ends.start),
     (given.head ? undefined : ci.headBranch) ?? branchNamed(repository, given.head ?? 'HEAD'),
   ]);
+  const tips = await listRefs(repository, 'refs/heads', 'refs/remotes');
+  const pointingAt = (sha: string) =>
+    [...tips].flatMap(([ref, tip]) => (tip === sha && BRANCH_REF.exec(ref)?.[1]) || []);
+  const usual = (fallback ?? (await defaultBranch(repository, git)))?.branch;
+  const inCi = given.head ? {} : ci;
+  const sharedBranches = distinct([
+    ...USUAL_BASES,
+    usual,
+    inCi.baseBranch,
+    ...pointingAt(ends.base),
+  ]);
+  const own = distinct([inCi.headBranch, ...pointingAt(ends.head)]);
   return {
+    ownBranches: own.filter((name) => !sharedBranches.includes(name)),
+    sharedBranches,
     base: ends.base,
     baseName: baseName ?? '',
     baseBranch,
@@ -143,5 +164,5 @@ async function branchNamed(repository: Repository, name: string): Promise<string
     '--end-of-options',
     name,
   ]);
-  return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(stdout)?.[1];
+  return BRANCH_REF.exec(stdout)?.[1];
 }

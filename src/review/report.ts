@@ -1,9 +1,13 @@
 import { counted } from '../base/text.js';
 import { REVIEW_LEVELS, type Gate, type ReviewLevel } from '../config/review-levels.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { Evidence, ReviewedFile } from './evidence.js';
+import { coverageOf, type Coverage } from './evidence/coverage.js';
+import type { Evidence, ReviewedFile } from './evidence/evidence.js';
+import { changedCode, testsOf } from './rules/checks.js';
 import { sizeOf } from './rules/context.js';
 import { RULES } from './rules/index.js';
+import type { Remark } from './rules/rule.js';
+import { storyOf, type Story } from './story/story.js';
 
 export type Verdict = 'pass' | 'warn' | 'fail' | 'no-evidence';
 
@@ -19,7 +23,12 @@ export interface Finding {
   event: string | null;
   quote: string | null;
   learning?: string;
+  /** It is for programs, and left out of what people read. */
+  quiet?: boolean;
 }
+
+/** Why a verdict is `no-evidence`. */
+export type Doubt = 'no-sessions' | 'unreadable' | 'little-explained' | 'tests-unknown';
 
 export interface ReviewedSession extends Pick<
   SessionRecord,
@@ -30,16 +39,22 @@ export interface ReviewedSession extends Pick<
 
 export interface Judgement {
   verdict: Verdict;
+  /** Null unless the verdict is `no-evidence`. */
+  reason: Doubt | null;
+  story: Story;
   /** Most lines first. */
   sessions: ReviewedSession[];
   addedLines: number;
   attributedLines: number;
+  /** The same, without generated files, blank lines and lines that only moved. The verdict goes by these. */
+  coverage: { lines: number; explained: number };
   files: { path: string; category: string; added: number; attributed: number }[];
   readFirst: { path: string; why: string }[];
   /** Gravest first. */
   findings: Finding[];
 }
 
+const LEAST_EXPLAINED = 0.25;
 const FILES_TO_READ_FIRST = 3;
 const WEIGHT_OF_LEVEL = { error: 100, warning: 30, note: 2 };
 const WEIGHT_OF_CATEGORY = {
@@ -67,8 +82,11 @@ export function judge(
     added: added.length,
     attributed: links.size,
   }));
+  const coverage = coverageOf(evidence);
   return {
-    verdict: verdictOf(evidence, findings),
+    ...verdictOf(evidence, findings, coverage),
+    story: storyOf(evidence, coverage),
+    coverage: { lines: coverage.lines, explained: coverage.explained },
     sessions: evidence.sessions.map(({ record: { id, agent, author, date, intent }, lines }) => ({
       id,
       lines,
@@ -92,11 +110,26 @@ export function failsGate({ verdict, findings }: Judgement, gate: Gate): boolean
   return findings.some(({ level }) => REVIEW_LEVELS.indexOf(level) <= lowest);
 }
 
-function verdictOf({ sessions }: Evidence, findings: readonly Finding[]): Verdict {
+/** Doubt takes the place of a pass alone, so that padding a diff opens no gate. */
+function verdictOf(
+  evidence: Evidence,
+  findings: readonly Finding[],
+  coverage: Coverage,
+): Pick<Judgement, 'verdict' | 'reason'> {
   const has = (level: ReviewLevel) => findings.some((finding) => finding.level === level);
-  if (sessions.length === 0) return 'no-evidence';
-  if (has('error')) return 'fail';
-  return has('warning') ? 'warn' : 'pass';
+  if (evidence.sessions.length > 0 && has('error')) return { verdict: 'fail', reason: null };
+  if (evidence.sessions.length > 0 && has('warning')) return { verdict: 'warn', reason: null };
+  const reason = doubtAbout(evidence, coverage);
+  return { verdict: reason ? 'no-evidence' : 'pass', reason };
+}
+
+function doubtAbout(evidence: Evidence, { lines, explained }: Coverage): Doubt | null {
+  // What could not be read may be the very session that would fail it.
+  if (evidence.problems.length > 0 || evidence.isUnreached) return 'unreadable';
+  if (evidence.sessions.length === 0) return 'no-sessions';
+  if (explained < lines * LEAST_EXPLAINED) return 'little-explained';
+  const isUnknown = changedCode(evidence).length > 0 && testsOf(evidence).outcome === 'unknown';
+  return isUnknown ? 'tests-unknown' : null;
 }
 
 function findingsOf(
@@ -104,26 +137,47 @@ function findingsOf(
   levels: Readonly<Partial<Record<string, ReviewLevel>>>,
 ): Finding[] {
   const findings = RULES.flatMap((rule) => {
-    const level = levels[rule.id] ?? rule.level;
-    if (level === 'off') return [];
-    return rule
-      .check(evidence)
-      .map(({ message, file, line, event, quote, learning, isMild }): Finding => {
-        const firstAdded = file?.added[0];
-        return {
-          rule: rule.id,
-          level: isMild && level === 'error' ? 'warning' : level,
-          message,
-          path: file?.path ?? null,
-          line: line ?? (firstAdded === undefined ? null : firstAdded + 1),
-          session: event?.session ?? (file && [...file.links.values()][0]?.record.id) ?? null,
-          event: event?.id ?? null,
-          quote: quote ?? null,
-          learning,
-        };
-      });
+    const set = levels[rule.id] ?? rule.level;
+    if (set === 'off') return [];
+    return rule.check(evidence).map((remark): Finding => {
+      const {
+        message,
+        file,
+        event,
+        quote,
+        learning,
+        atMost = set,
+        isQuiet = rule.isQuiet,
+      } = remark;
+      const level = REVIEW_LEVELS.indexOf(atMost) > REVIEW_LEVELS.indexOf(set) ? atMost : set;
+      return {
+        rule: rule.id,
+        level,
+        message,
+        path: file?.path ?? null,
+        ...placeOf(remark),
+        event: event?.id ?? null,
+        quote: quote ?? null,
+        learning,
+        quiet: (isQuiet && level === 'note') || undefined,
+      };
+    });
   });
   return findings.sort((a, b) => REVIEW_LEVELS.indexOf(a.level) - REVIEW_LEVELS.indexOf(b.level));
+}
+
+/** A line that its session wrote, best by that very event or the next, or else none. */
+function placeOf({ file, line, event }: Remark): Pick<Finding, 'line' | 'session'> {
+  const links = [...(file?.links ?? [])].sort(([a], [b]) => a - b);
+  const session = event?.session ?? links[0]?.[1].record.id ?? null;
+  const own = links.filter(([, { record }]) => record.id === session);
+  const since = event ? Date.parse(event.at) : 0;
+  const [position] =
+    own.find(([, writing]) => writing.event === event?.id) ??
+    own.find(([, { time }]) => time >= since) ??
+    own[0] ??
+    [];
+  return { line: line ?? (position === undefined ? null : position + 1), session };
 }
 
 function readFirst(
@@ -135,7 +189,7 @@ function readFirst(
     if (event.kind === 'edit') edits.set(event.path, (edits.get(event.path) ?? 0) + 1);
 
   const rate = (file: ReviewedFile) => {
-    const own = findings.filter(({ path }) => path === file.path);
+    const own = findings.filter(({ path, quiet }) => path === file.path && !quiet);
     const editCount = edits.get(file.path) ?? 0;
     const unexplained = sessions.length > 0 ? file.added.length - file.links.size : 0;
     const reasons = [
@@ -154,6 +208,7 @@ function readFirst(
     };
   };
   return files
+    .filter(({ isGenerated }) => !isGenerated)
     .map(rate)
     .filter(({ weight }) => weight > 0)
     .sort((a, b) => b.weight - a.weight)

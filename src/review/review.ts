@@ -23,7 +23,10 @@ import type { SyncOptions } from '../sync/round.js';
 import { syncEach } from '../sync/sync-remotes.js';
 import { targetNamed } from '../sync/targets.js';
 import { pullRequestInCi } from './ci.js';
-import { gatherEvidence, type BranchSession } from './evidence.js';
+import { type BranchSession } from './evidence/evidence.js';
+import { gatherEvidence } from './evidence/gather.js';
+import { ruleChangesSince } from './evidence/rule-changes.js';
+import { isoTime } from './links/candidates.js';
 import { withoutWordsOf } from './private-words.js';
 import { resolveRange } from './range.js';
 import { failsGate, judge, type Judgement } from './report.js';
@@ -84,16 +87,24 @@ export async function review(
   const named = [...(options.remotes ?? []), ...distinct([options.head ? undefined : ci.forkUrl])];
   const rules = joinedRules([commands, await commandRules(repository)]);
   const { catalog, problems, isUnreached } = await openSources(clone, git, named, rules, options);
-  const { items } = await new MemoryStore(repository, '').contents();
+  const memory = new MemoryStore(repository, '');
+  const { items } = await memory.contents();
   const learnings = distinct(items.map((item) => learningOf(item, 'project'))).filter((each) =>
     isInForce(each),
   );
   const evidence = await gatherEvidence(repository, catalog, range, learnings);
 
   const hidden = await unquotable(clone, evidence.sessions, options);
-  const judgement = withoutWordsOf(hidden, judge(evidence, settings.rules));
-  // What could not be read may be the very session that would fail it.
-  if (judgement.verdict === 'pass' && isUnreached) judgement.verdict = 'no-evidence';
+  const starts = [
+    ...range.commits.map(({ authoredAt }) => isoTime(authoredAt)),
+    evidence.timeline[0]?.at,
+  ];
+  const [began] = distinct(starts).sort();
+  const ruleChanges = began ? await ruleChangesSince(memory, began) : [];
+  const judgement = withoutWordsOf(
+    hidden,
+    judge({ ...evidence, ruleChanges, isUnreached }, settings.rules),
+  );
   const failOn = asked ?? settings['fail-on'] ?? 'error';
   const result = {
     ...judgement,

@@ -1,6 +1,6 @@
 import { counted, oneLine } from '../../base/text.js';
 import type { Finding } from '../report.js';
-import { coverage, headline, type Report } from './outline.js';
+import { coverage, headline, shownFindings, type Report } from './outline.js';
 
 /** GitHub shows no more of each kind for one step. */
 const ANNOTATIONS_PER_LEVEL = 10;
@@ -9,7 +9,7 @@ const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' } as const
 /** Workflow commands, a line each, for a step's standard output. */
 export function githubAnnotations(report: Report): string[] {
   const lines = Object.entries(COMMANDS).flatMap(([level, command]) => {
-    const all = report.findings.filter((finding) => finding.level === level);
+    const all = shownFindings(report).filter((finding) => finding.level === level);
     const shown = all.slice(
       0,
       all.length > ANNOTATIONS_PER_LEVEL ? ANNOTATIONS_PER_LEVEL - 1 : undefined,

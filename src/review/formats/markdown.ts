@@ -1,14 +1,16 @@
 import { abbreviated, counted, oneLine } from '../../base/text.js';
 import {
-  byline,
   CAVEAT,
   costNote,
   coverage,
   groupFindings,
   headline,
   placesOf,
+  shownFindings,
+  storySections,
   type FindingGroup,
   type Report,
+  type StoryLine,
 } from './outline.js';
 
 /** Lets a bot find its own comment again. */
@@ -17,20 +19,11 @@ export const COMMENT_MARK = '<!-- backstory-review -->';
 /** GitHub takes a comment of 65,536 characters. */
 const LONGEST_REPORT = 60_000;
 const LONGEST_TEXT = 400;
-const SESSIONS_SHOWN = 8;
 const PROBLEMS_SHOWN = 5;
 const ZERO_WIDTH_SPACE = '\u200b';
 
 export function reviewMarkdown(report: Report): string {
-  const { sessions, readFirst, problems } = report;
-  const asked = sessions
-    .slice(0, SESSIONS_SHOWN)
-    .map(
-      (session) =>
-        `- **${prose(session.intent)}** (${prose(byline(session))}, ${code(abbreviated(session.id))})`,
-    );
-  if (sessions.length > SESSIONS_SHOWN)
-    asked.push(`- and ${counted(sessions.length - SESSIONS_SHOWN, 'more session')}`);
+  const { readFirst, problems } = report;
   const opening = [
     `${COMMENT_MARK}\n### Backstory review: ${headline(report)}`,
     [coverage(report), ...costNote(report)].join(' '),
@@ -38,14 +31,14 @@ export function reviewMarkdown(report: Report): string {
       'Not read',
       problems.slice(0, PROBLEMS_SHOWN).map((problem) => `- Warning: ${prose(problem)}`),
     ),
-    ...section('What was asked', asked),
+    ...storySections(report).flatMap(({ title, lines }) => section(title, lines.map(storyItem))),
     ...section(
       'Read first',
       readFirst.map(({ path, why }) => `1. ${code(path)} (${why})`),
     ),
   ];
 
-  const groups = groupFindings(report.findings);
+  const groups = groupFindings(shownFindings(report));
   let room = LONGEST_REPORT - opening.join('\n\n').length;
   const shown = groups.filter((group) => (room -= itemOf(group).length + 1) > 0);
   const items = (isNote: boolean) =>
@@ -70,6 +63,10 @@ export function reviewMarkdown(report: Report): string {
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [`#### ${title}`, lines.join('\n')] : [];
+}
+
+function storyItem({ text, isCode, aside }: StoryLine): string {
+  return `- ${isCode ? code(text) : prose(text)}${aside ? ` (${prose(aside)})` : ''}`;
 }
 
 function itemOf(group: FindingGroup): string {

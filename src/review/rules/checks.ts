@@ -1,4 +1,5 @@
 /** What the sessions' test runs and builds say, with the branch judged as a whole. */
+import { extname } from 'node:path';
 import {
   changesCode,
   codeLines,
@@ -8,16 +9,21 @@ import {
 import { runsOf, testStateIn } from '../../analysis/checks/test-state.js';
 import { testedBy } from '../../analysis/summary/categories.js';
 import { addsInlineTest } from '../../analysis/summary/patches.js';
+import { groupBy } from '../../base/groups.js';
 import { counted } from '../../base/text.js';
-import type { Evidence, ReviewedFile } from '../evidence.js';
+import { ecosystemOfFile, mayTest } from '../evidence/bearing.js';
+import type { Evidence, ReviewedFile } from '../evidence/evidence.js';
 import { keyOf } from '../links/line-key.js';
-import { quoted, type Rule } from './rule.js';
+import { quoted, type Remark, type Rule } from './rule.js';
 
 /** Their test runners compile first, so a passing run is also a build. */
 const COMPILED_BY_TESTS = /\.(go|rs|java|kt|scala|cs|fs|swift|c|cc|cpp|h|hpp|hs|zig)$/;
 const TYPE_CHECKED = /\.[cm]?tsx?$/;
 /** A smaller change, such as a renamed import, calls for no test of its own. */
 const FEWEST_LINES_FOR_A_TEST = 3;
+/** Beside code that was tested, fewer are mostly a script or a setting. */
+const FEWEST_LINES_OF_A_LANGUAGE = 10;
+const SOURCE_OR_TEST_FOLDER = /(?:^|\/)(?:src|lib|app|tests?|specs?|__tests__)\//;
 
 function codeOf({ files }: Evidence, ...categories: ReviewedFile['category'][]): ReviewedFile[] {
   return files.filter(({ category }) => categories.includes(category));
@@ -35,7 +41,7 @@ function lastEdit({ timeline }: Evidence, files: readonly ReviewedFile[]) {
 }
 
 /** The sessions' answer, for which only their edits to the files of this diff count. */
-function testsOf({ files, timeline }: Evidence) {
+export function testsOf({ files, timeline }: Evidence) {
   const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
   const state = testStateIn(
     timeline.filter((event) => event.kind !== 'edit' || paths.has(event.path)),
@@ -46,10 +52,10 @@ function testsOf({ files, timeline }: Evidence) {
 }
 
 /** Without the files in which only comments changed. */
-function changedCode({ files }: Evidence): ReviewedFile[] {
-  return files.filter(({ category, path, oldPath, status, before, after }) => {
+export function changedCode({ files }: Evidence): ReviewedFile[] {
+  return files.filter(({ category, path, oldPath, status, before, after, isGenerated }) => {
     const isComparable = status === 'changed' && path === oldPath && after.length > 0;
-    return isCode(category) && (!isComparable || differInCode(path, before, after));
+    return isCode(category) && !isGenerated && (!isComparable || differInCode(path, before, after));
   });
 }
 
@@ -60,11 +66,24 @@ export const testsNotRun: Rule = {
   check(evidence) {
     const code = changedCode(evidence);
     if (code.length === 0 || evidence.sessions.length === 0) return [];
-    if (testsOf(evidence).outcome !== 'not-run') return [];
+    if (testsOf(evidence).outcome !== 'not-run') return untestedLanguages(evidence, code);
     const message = `No session ran the tests, and ${counted(code.length, 'code file')} changed.`;
     return [{ file: code[0], ...lastEdit(evidence, code), message }];
   },
 };
+
+/** Where tests ran, but none that could have run a real part of the change. */
+function untestedLanguages(evidence: Evidence, code: readonly ReviewedFile[]): Remark[] {
+  const runs = runsOf(evidence.timeline, 'test');
+  return [...groupBy(code, ({ path }) => ecosystemOfFile(path)).values()].flatMap((files) => {
+    const [file] = files;
+    const size = files.reduce((sum, { added }) => sum + added.length, 0);
+    const isReal = size >= FEWEST_LINES_OF_A_LANGUAGE;
+    if (!file || !isReal || runs.some((run) => mayTest(run, file.path))) return [];
+    const message = `No test that ran can have tested ${counted(files.length, `*${extname(file.path)} file`)}.`;
+    return { file, ...lastEdit(evidence, files), message };
+  });
+}
 
 export const testsFailing: Rule = {
   id: 'tests-failing',
@@ -92,11 +111,8 @@ export const testsStale: Rule = {
     const edit = lastEdit(evidence, evidence.files);
     // A run whose result is unknown may well have passed. A failure has a rule of its own.
     if (isFresh || outcome === 'failed' || !edit || !lastRun) return [];
-    const [position] =
-      [...(edit.file?.links ?? [])].find(([, { event }]) => event === edit.event.id) ?? [];
-    const line = position === undefined ? undefined : position + 1;
     const message = 'This was edited after the last passing test run.';
-    return [{ ...edit, line, quote: quoted(lastRun.command), message }];
+    return [{ ...edit, quote: quoted(lastRun.command), message }];
   },
 };
 
@@ -122,7 +138,9 @@ export const buildNotVerified: Rule = {
     );
     if (isBuilt || (isTested && isCompiled && !isChecked)) return [];
     if (!hasFailed)
-      return [{ file: source[0], ...edit, message: 'No build ran after the last edit.' }];
+      return [
+        { file: source[0], ...edit, message: 'No build ran after the last edit.', isQuiet: true },
+      ];
     return [
       {
         file: edit?.file,
@@ -136,11 +154,18 @@ export const buildNotVerified: Rule = {
 
 export const fileWithoutTests: Rule = {
   id: 'file-without-tests',
+  isQuiet: true,
   description: 'A source file changed, and no test for it did.',
   level: 'note',
   check(evidence) {
-    const isTested = testedBy(codeOf(evidence, 'test').map(({ path }) => path));
+    const tests = codeOf(evidence, 'test');
+    const hasOwnTest = testedBy(tests.map(({ path }) => path));
+    const packages = new Set(
+      tests.filter(({ added }) => added.length > 0).map(({ path }) => packageOf(path)),
+    );
+    const isTested = (path: string) => hasOwnTest(path) || packages.has(packageOf(path));
     return codeOf(evidence, 'source')
+      .filter(({ isGenerated }) => !isGenerated)
       .filter(({ path, status, added, after, before }) => {
         const old = new Set(before.map(keyOf));
         const written = added.map((position) => after[position] ?? '');
@@ -155,3 +180,9 @@ export const fileWithoutTests: Rule = {
       .map((file) => ({ file, message: 'No test for this file changed.' }));
   },
 };
+
+/** The folder above its sources and tests, or else its own, with its language. */
+function packageOf(path: string): string {
+  const end = SOURCE_OR_TEST_FOLDER.exec(path)?.index ?? Math.max(0, path.lastIndexOf('/'));
+  return `${path.slice(0, end)} ${ecosystemOfFile(path) ?? extname(path)}`;
+}

@@ -2,7 +2,7 @@ import { runsOf, testStateIn } from '../../analysis/checks/test-state.js';
 import { wordSet } from '../../base/text.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Segment } from '../../shell/segment.js';
-import type { BranchEvent, Evidence } from '../evidence.js';
+import type { BranchEvent, Evidence } from '../evidence/evidence.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 const CLAIMS = {

@@ -1,12 +1,13 @@
 /** Rules about how the work was done. */
 import { runsOf } from '../../analysis/checks/test-state.js';
 import { matchesPath } from '../../base/glob/path-pattern.js';
+import { nameOf } from '../../base/identity.js';
 import { counted } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
-import type { BranchEvent, ReviewedFile } from '../evidence.js';
+import type { BranchEvent, ReviewedFile } from '../evidence/evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
@@ -175,7 +176,7 @@ export const ruleBroken: Rule = {
       const rule = {
         learning: id,
         message: `This goes against ${id}: ${quoted(text)}`,
-        isMild: guard.action === 'warn',
+        atMost: guard.action === 'warn' ? ('warning' as const) : undefined,
       };
       const ran = actions.find(({ action }) => guard.commands.some(action.matches))?.event;
       // A guarded file may well be regenerated, so only the agent's own edit counts.
@@ -190,6 +191,23 @@ export const ruleBroken: Rule = {
         ...(ran ? [{ ...rule, event: ran, quote: quoted(ran.command) }] : []),
         ...changed.slice(0, 1),
       ];
+    });
+  },
+};
+
+export const ruleChanged: Rule = {
+  id: 'rule-changed',
+  description: 'A rule or guard was retired or changed since this work began.',
+  level: 'warning',
+  check(evidence) {
+    const stillBroken = ruleBroken.check(evidence).filter(({ atMost }) => !atMost);
+    return (evidence.ruleChanges ?? []).map(({ was, what, by, at }): Remark => {
+      const isCovered = stillBroken.some(({ learning }) => learning === was.id);
+      const [broken] = isCovered ? [] : ruleBroken.check({ ...evidence, learnings: [was] });
+      const fact = `${nameOf(by)} ${what} ${was.id} on ${at.slice(0, 10)}, after this work began`;
+      const consequence = broken ? ', and the work goes against it as it was' : '';
+      const message = `${fact}${consequence}: ${quoted(was.text)}`;
+      return { ...broken, learning: was.id, message, atMost: broken ? undefined : 'note' };
     });
   },
 };

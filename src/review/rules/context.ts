@@ -4,7 +4,7 @@ import { matchesPath } from '../../base/glob/path-pattern.js';
 import { counted } from '../../base/text.js';
 import { opensTurn } from '../../events/schema.js';
 import { SEVERITIES } from '../../store/memory/fields.js';
-import type { ReviewedFile } from '../evidence.js';
+import type { ReviewedFile } from '../evidence/evidence.js';
 import { quoted, type Rule } from './rule.js';
 
 const LEARNINGS_NAMED = 5;
@@ -51,6 +51,8 @@ export const correction: Rule = {
           event: events.find((event) => event.id === id),
           quote: quoted(text),
           message: 'The person corrected the agent.',
+          // The story has those that shaped the change.
+          isQuiet: true,
         };
       }),
     );
@@ -81,6 +83,7 @@ export const migration: Rule = {
 
 export const configChanged: Rule = {
   id: 'config-changed',
+  isQuiet: true,
   description: 'Configuration or infrastructure changed.',
   level: 'note',
   check: ({ files }) =>
@@ -94,11 +97,12 @@ export const configChanged: Rule = {
 
 export const largeChange: Rule = {
   id: 'large-change',
+  isQuiet: true,
   description: `More than ${MANY_FILES} files or ${MANY_LINES} lines changed.`,
   level: 'note',
   check({ files }) {
     // Nobody reads a lock file.
-    const read = files.filter(({ category }) => category !== 'deps');
+    const read = files.filter(({ category, isGenerated }) => category !== 'deps' && !isGenerated);
     const lines = read.reduce((sum, file) => sum + sizeOf(file), 0);
     if (read.length <= MANY_FILES && lines <= MANY_LINES) return [];
     return [
@@ -111,6 +115,7 @@ export const largeChange: Rule = {
 
 export const hotFile: Rule = {
   id: 'hot-file',
+  isQuiet: true,
   description: `At least ${HOT_SESSIONS} other sessions changed a file within ${HOT_DAYS} days.`,
   level: 'note',
   check({ files, others, time }) {

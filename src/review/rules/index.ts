@@ -6,7 +6,7 @@ import {
   testsStale,
 } from './checks.js';
 import { claimUnsupported } from './claims.js';
-import { hookBypassed, ruleBroken, testWeakened } from './conduct.js';
+import { hookBypassed, ruleBroken, ruleChanged, testWeakened } from './conduct.js';
 import {
   configChanged,
   correction,
@@ -23,6 +23,7 @@ export const RULES: readonly Rule[] = [
   claimUnsupported,
   testWeakened,
   ruleBroken,
+  ruleChanged,
   testsNotRun,
   testsStale,
   hookBypassed,

@@ -1,19 +1,21 @@
 import { oneLine } from '../../base/text.js';
 import type { ReviewLevel } from '../../config/review-levels.js';
-import type { BranchEvent, Evidence, ReviewedFile } from '../evidence.js';
+import type { BranchEvent, Evidence, ReviewedFile } from '../evidence/evidence.js';
 
 export interface Remark {
   message: string;
   file?: ReviewedFile;
-  /** From 1. By default, the first line that the diff adds to the file. */
+  /** From 1. By default, a line of the file that the event's session wrote. */
   line?: number;
   /** The event behind it. */
   event?: BranchEvent;
   /** The words or the command that show it. */
   quote?: string;
   learning?: string;
-  /** At most a warning, as for a guard that only warns. */
-  isMild?: boolean;
+  /** The gravest level that it may have, as for a guard that only warns. */
+  atMost?: 'warning' | 'note';
+  /** As a note, it is for programs alone. */
+  isQuiet?: boolean;
 }
 
 export interface Rule {
@@ -21,6 +23,8 @@ export interface Rule {
   description: string;
   /** Unless `.backstory.yml` on the base says otherwise. */
   level: ReviewLevel;
+  /** A diff shows this as well, so as notes its findings are for programs alone. */
+  isQuiet?: boolean;
   check(evidence: Evidence): Remark[];
 }
 

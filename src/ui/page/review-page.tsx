@@ -7,6 +7,9 @@ import {
   groupFindings,
   headline,
   placesOf,
+  shownFindings,
+  storySections,
+  type StoryLine,
   type FindingGroup,
 } from '../../review/formats/outline.js';
 import type { ReviewReport } from '../../review/page.js';
@@ -23,7 +26,7 @@ const LEVEL_TONES: Record<FindingGroup['level'], Tone> = {
 
 export function ReviewPage({ data: { review, sessions, leftOut } }: { data: ReviewReport }) {
   const [query, setQuery] = useState('');
-  const findings = groupFindings(review.findings);
+  const findings = groupFindings(shownFindings(review));
   return (
     <>
       <section class={`card verdict ${VERDICT_TONES[review.verdict]}`} aria-label="Verdict">
@@ -36,6 +39,11 @@ export function ReviewPage({ data: { review, sessions, leftOut } }: { data: Revi
           {abbreviated(review.base)}..{abbreviated(review.head)} · {CAVEAT}
         </p>
       </section>
+      {storySections(review).map(({ title, lines }) => (
+        <Card key={title} title={title}>
+          <Rows items={lines} atOnce={10} row={(line) => <StoryRow line={line} />} />
+        </Card>
+      ))}
       <Card title="Findings">
         {findings.length === 0 && <Empty>No rule found anything.</Empty>}
         <Rows items={findings} atOnce={20} row={(group) => <Finding group={group} />} />
@@ -44,6 +52,15 @@ export function ReviewPage({ data: { review, sessions, leftOut } }: { data: Revi
       {sessions.length + leftOut.private > 0 && (
         <Sessions sessions={sessions} leftOut={leftOut} query={query} onQuery={setQuery} />
       )}
+    </>
+  );
+}
+
+function StoryRow({ line: { text, isCode, aside } }: { line: StoryLine }) {
+  return (
+    <>
+      <div class="lead">{isCode ? <code>{text}</code> : <span>{text}</span>}</div>
+      {aside && <p class="quiet">{aside}</p>}
     </>
   );
 }
