@@ -63,6 +63,7 @@ export async function commandEvents(
     error: error ? hide(scrub.located(error, LIMITS.line)) : undefined,
     output: output ? hide(scrub.output(output)) : undefined,
     ms: seen.ms,
+    wrote: await context.effects?.of(seen, segments, context),
   });
   const edits = seen.exit === 0 ? await editsOf(seen, segments, origin, context) : [];
   const commits = await commitEvents({ seen, segments, failed }, origin, context);

@@ -32,10 +32,10 @@ export class EventMaker {
   private readonly context: CaptureContext;
 
   constructor(readonly options: MakerOptions) {
-    const { config, checkouts, commits, isIgnored, ranUs, redact } = options;
+    const { config, checkouts, commits, isIgnored, ranUs, effects, redact } = options;
     const scrub = new Scrubber(redact, checkouts);
     const tasks = new ProjectTasks(checkouts);
-    this.context = { config, checkouts, commits, isIgnored, ranUs, scrub, tasks };
+    this.context = { config, checkouts, commits, isIgnored, ranUs, effects, scrub, tasks };
   }
 
   /** What anyone asks to have purged is a secret, also in the prompt and reply around that. */

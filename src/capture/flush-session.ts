@@ -6,11 +6,14 @@ import { distinct } from '../base/groups.js';
 import { unlessMissing } from '../base/private-files.js';
 import type { Observation } from '../events/observation.js';
 import type { SessionEvent } from '../events/schema.js';
+import { sessionSlug } from '../events/session-key.js';
 import { commitUpdates } from '../store/commit-updates.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
+import { CommandEffects } from './effects/effects.js';
+import { journalOf } from './effects/journal.js';
 import { Excursion } from './excursions/excursion.js';
-import { commandsThatRanUs } from './own-run-commands.js';
+import { commandsThatRanUs, observationsIn } from './own-run-commands.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { NotedRules } from './rules/noted-rules.js';
 import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
@@ -143,7 +146,20 @@ async function rulesFor(workspace: Workspace, session: SpooledSession, notes: No
   }
   const entries = [...headers.keys()];
   const ranUs = await commandsThatRanUs(repository, adapter, { entries, transcript });
-  return { ...rules, inherited: parent?.events, ranUs };
+  return { ...rules, inherited: parent?.events, ranUs, effects: effectsOf(workspace, session) };
+}
+
+function effectsOf({ repository }: Workspace, { first, adapter, headers }: SpooledSession) {
+  const { workTree } = first;
+  const commands = [...headers.keys()].flatMap((entry) =>
+    observationsIn(adapter, entry).flatMap((seen) =>
+      seen.kind === 'command'
+        ? { id: seen.id, at: seen.at, ms: seen.ms, command: seen.command }
+        : [],
+    ),
+  );
+  const journal = journalOf({ commonDir: repository.commonDir, workTree }, sessionSlug(first));
+  return new CommandEffects(repository, workTree, journal, commands);
 }
 
 async function setAsideRedacted(workspace: Workspace, record: BadRecord): Promise<void> {

@@ -9,6 +9,7 @@ import { indexRecords } from '../store/index/update.js';
 import { CACHE_FOLDER } from '../store/session-update.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { withWriteLock } from '../store/write-lock.js';
+import { JOURNAL_FOLDER } from './effects/journal.js';
 import { Excursion } from './excursions/excursion.js';
 import { flushSession } from './flush-session.js';
 import { RULES_CACHE_FOLDER } from './rules/note.js';
@@ -129,7 +130,7 @@ function removeUnfinishedWrites(commonDir: string): void {
 
 function removeIdleCaches(repository: Repository): void {
   const folders = [
-    ...[CACHE_FOLDER, TOLD_FOLDER, NUDGED_FOLDER, RULES_CACHE_FOLDER].map((name) =>
+    ...[CACHE_FOLDER, TOLD_FOLDER, NUDGED_FOLDER, RULES_CACHE_FOLDER, JOURNAL_FOLDER].map((name) =>
       repository.privatePath('cache', name),
     ),
     repository.privatePath(SESSION_RULES_FOLDER),

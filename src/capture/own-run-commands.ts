@@ -71,7 +71,7 @@ function* spansInSpool(adapter: AgentAdapter, entries: readonly SpoolEntry[]): G
   }
 }
 
-function observationsIn(adapter: AgentAdapter, entry: SpoolEntry): Observation[] {
+export function observationsIn(adapter: AgentAdapter, entry: SpoolEntry): Observation[] {
   const record = entry.phase === 'work' ? readSpoolRecord(entry) : undefined;
   if (!record || 'problem' in record) return [];
   return adapter.readPayload(record.payload, stampOf(record, false));

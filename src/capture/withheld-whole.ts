@@ -11,7 +11,14 @@ export function withheldWhole(event: SessionEvent): SessionEvent {
     case 'reply':
       return { ...event, text: WITHHELD };
     case 'command':
-      return { ...event, command: WITHHELD, tasks: undefined, output: undefined, error: undefined };
+      return {
+        ...event,
+        command: WITHHELD,
+        tasks: undefined,
+        wrote: undefined,
+        output: undefined,
+        error: undefined,
+      };
     case 'edit':
       return { ...event, path: WITHHELD, patch: undefined, withheld: 'config' };
     case 'read':

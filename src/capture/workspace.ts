@@ -100,6 +100,7 @@ export class Workspace {
       unknownThrough: noted?.unknownThrough,
       inherited: noted?.inherited,
       ranUs: noted?.ranUs,
+      effects: noted?.effects,
       checkouts: new Checkouts(roots, home),
       commits: this.commits,
       isIgnored: (file) => this.isIgnored(file, noted?.ignores ?? []),

@@ -88,6 +88,8 @@ const anyEvent = () =>
       error: optionalText,
       output: optionalText,
       ms: z.optional(count),
+      /** The lines that it was seen to leave in files, as checksums with a space between them. */
+      wrote: z.optional(z.array(z.object({ path: z.string(), lines: z.string() }))),
     }),
     z.object({
       ...common,

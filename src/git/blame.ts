@@ -1,3 +1,4 @@
+import { isUtf16, linesOfBytes } from '../base/file-text.js';
 import type { Commit } from './commits.js';
 import type { Repository } from './repository.js';
 import { splitOutput, tryGit } from './run.js';
@@ -48,6 +49,25 @@ export async function blame(repository: Repository, path: string) {
   return lines;
 }
 
+/**
+ * Git reads a file as bytes, and ends a line at each 0x0A, unless `working-tree-encoding` tells it
+ * better. `lines` are those of the same `bytes`, decoded.
+ */
+export function withTextOf(bytes: Buffer, lines: readonly string[], blamed: BlamedLine[]) {
+  if (!blamed.some(({ text }) => /[\0\r\uFFFD]/.test(text))) return blamed;
+  const isWide = isUtf16(bytes);
+  let position = 0;
+  return lines.flatMap((text) => {
+    const line = blamed[Math.min(position, blamed.length - 1)];
+    position += 1 + (isWide ? Buffer.from(text, 'utf16le').filter(isLineFeed).length : 0);
+    return line ? { ...line, text } : [];
+  });
+}
+
+function isLineFeed(byte: number): boolean {
+  return byte === 0x0a;
+}
+
 /** The names that a file has had, which blame loses when a rename also reformats. */
 export async function earlierNames(repository: Repository, path: string): Promise<string[]> {
   const args = [
@@ -65,8 +85,12 @@ export async function earlierNames(repository: Repository, path: string): Promis
 
 /** The lines of a `previous` file. None if it cannot be read. */
 export async function linesBefore(repository: Repository, previous: string): Promise<string[]> {
-  const args = ['cat-file', 'blob', previous.replace(' ', ':')];
-  return splitOutput((await tryGit(repository.directory, args)).stdout);
+  const space = previous.indexOf(' ');
+  const bytes = await repository.objects.readBlob(
+    previous.slice(0, space),
+    previous.slice(space + 1),
+  );
+  return (bytes && linesOfBytes(bytes)) ?? [];
 }
 
 function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {

@@ -77,6 +77,19 @@ export function spawnGit(
   return child;
 }
 
+/** Starts git with its output going to an open file, and neither waits for it nor hears of it again. */
+export function startGit(directory: string, args: readonly string[], output: number): void {
+  const config = QUIET_CONFIG.flatMap((entry) => ['-c', entry]);
+  const child = spawn('git', ['-C', directory, ...config, ...args], {
+    env: gitEnvironment({ GIT_NO_LAZY_FETCH: '1' }),
+    windowsHide: true,
+    detached: true,
+    stdio: ['ignore', output, 'ignore'],
+  });
+  child.on('error', () => undefined);
+  child.unref();
+}
+
 export function explainSpawnFailure(error: Error): Error {
   if (!hasCode(error, 'ENOENT')) return error;
   return new BackstoryError('git was not found on PATH.', 'Install git 2.39 or newer.');

@@ -5,6 +5,7 @@ import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../agents/hook-registry.js';
 import { messageOf } from '../base/errors.js';
 import { asObject, isObject } from '../base/json.js';
 import { readIfPresent, unlessMissing } from '../base/private-files.js';
+import { journalOf, noteEnd, noteStart, STATUS_SUFFIX } from '../capture/effects/journal.js';
 import { noteRules, type Occasion } from '../capture/rules/note.js';
 import {
   isMarkedUnrecorded,
@@ -18,6 +19,7 @@ import {
   writeToSpool,
 } from '../capture/spool.js';
 import { captureIsOff, recallIsOff } from '../config/environment.js';
+import { sessionSlug } from '../events/session-key.js';
 import { branchInHeadFile, type CheckoutLocation, locateCheckout } from '../git/locate.js';
 import { decisionIn } from '../memory/lessons/codes.js';
 import { slowWork } from './bundles.js';
@@ -63,6 +65,18 @@ export async function log(request: LogRequest): Promise<void> {
     : await remind(delivery).catch(complain('nothing was recalled'));
   if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
   else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
+  // Without these notes, only the link from a command to its files is lost.
+  if (!captureIsOff()) await noteTimes(delivery).catch(() => undefined);
+}
+
+async function noteTimes({ agent, id, event, call, payload, checkout }: Delivery): Promise<void> {
+  const journal = journalOf(checkout, sessionSlug({ agent, id }));
+  const moment = HOOK_PROTOCOLS.get(agent)?.momentOf(event, asObject(payload.value));
+  if (moment?.kind === 'before-tool') noteStart(journal, moment, call.cwd ?? checkout.workTree);
+  else if (call.phase !== 'ignored' && call.phase !== 'start') noteEnd(journal);
+  if (call.phase !== 'prompt') return;
+  const { saveStatusLater } = await import('../git/status.js');
+  saveStatusLater(checkout.workTree, journal + STATUS_SUFFIX);
 }
 
 function isPromptHook({ agent = DEFAULT_AGENT, event }: LogRequest): boolean {

@@ -3,6 +3,7 @@ import { distinct } from '../base/groups.js';
 import type { Catalog } from '../store/catalog.js';
 import type { SessionRecord } from '../store/index/record.js';
 import type { DirectLink, Links } from './links/linker.js';
+import type { Reshaping } from './links/reshapings.js';
 import { turnContexts, type TurnContext } from './links/turn.js';
 
 /** Lines that follow each other and have one source. Numbers count from 1. */
@@ -25,6 +26,8 @@ export interface LinkedSession
   lines: number;
   /** Its agent made a commit that holds some of them. */
   committed: boolean;
+  /** Where no session wrote or committed a line: the files that it cut down, deleted, moved or copied. */
+  files?: string[];
 }
 
 export interface Why {
@@ -57,7 +60,9 @@ export async function explain(
   also: readonly DirectLink[],
 ): Promise<Why> {
   const sources = asked.map((line) => sourceOf(line, links));
-  const all = [...distinct(sources), ...also.map(sourceOfCommit)];
+  const known = [...distinct(sources), ...also.map(sourceOfCommit)];
+  const reshapings = known.length > 0 ? [] : latestOfEachFile(links.reshapings);
+  const all = [...known, ...reshapings];
   const contexts = new Map<SessionRecord, ReturnType<typeof turnContexts>>();
   for (const record of distinct(all.map((source) => source.record))) {
     const session = await catalog.supply.open(record);
@@ -90,11 +95,28 @@ export async function explain(
     const own = blocks.filter(({ session, by }) => session === id && by === 'edit');
     const event = mainBlock(own)?.event ?? all.find((each) => each.record === record)?.event ?? '';
     const committed = links.direct.some((direct) => direct.record === record);
-    return { id, lines: sizeOf(own), ...contextOf(event), agent, author, date, intent, committed };
+    const paths = reshapings.filter((each) => each.record === record).map(({ path }) => path);
+    const files = paths.length > 0 ? paths : undefined;
+    return {
+      id,
+      lines: sizeOf(own),
+      ...contextOf(event),
+      agent,
+      author,
+      date,
+      intent,
+      committed,
+      files,
+    };
   });
-  sessions.sort((a, b) => b.lines - a.lines);
+  sessions.sort((a, b) => b.lines - a.lines || (b.files?.length ?? 0) - (a.files?.length ?? 0));
   const attributedLines = sessions.reduce((sum, { lines }) => sum + lines, 0);
   return { sessions, lines: asked.length, attributedLines, blocks, problems: links.problems };
+}
+
+function latestOfEachFile(reshapings: readonly Reshaping[]): Reshaping[] {
+  const oldestFirst = reshapings.toSorted((a, b) => a.time - b.time);
+  return [...new Map(oldestFirst.map((each) => [each.path, each])).values()];
 }
 
 function sourceOf({ path, position, commit }: AskedLine, links: Links): Source | undefined {

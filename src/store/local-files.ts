@@ -76,6 +76,11 @@ export const CLONE_FILES = {
   'cache/objects': file('stable', 'kept', 'Which packs are ours, and when they were merged'),
   'cache/told/': file('stable', 'kept', 'The ids of the learnings that each context was given'),
   'cache/nudged/': file('stable', 'kept', 'The sessions whose last prompt may be a correction'),
+  'cache/tool-times/': file(
+    'stable',
+    'dropped by a purge',
+    'When tools ran, and which paths were uncommitted',
+  ),
   'cache/run-by-agent': file('stable', 'kept', "When an agent's shell lately ran Backstory"),
   'cache/sync/': file('stable', 'kept', 'The outcome of the last sync with each remote'),
   'cache/tidied': file('stable', 'kept', 'Which of our tombstones these files have followed'),

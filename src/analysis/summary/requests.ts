@@ -165,7 +165,11 @@ function proseOf(lines: readonly string[]): string {
     .slice(0, PROSE_LIMIT);
 }
 
-function subjectWords(prose: string): string[] {
+export function isProcessWord(word: string): boolean {
+  return PROCESS.has(word);
+}
+
+export function subjectWords(prose: string): string[] {
   const plain = prose.replace(URL, '').replace(REFERENCE, '').replaceAll('’', "'").toLowerCase();
   const words = plain.match(WORD) ?? [];
   return words.map((word) => word.replace(/\.+$/, '')).filter((word) => !FILLER.has(word));

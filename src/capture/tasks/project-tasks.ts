@@ -58,6 +58,28 @@ export class ProjectTasks {
     return Object.keys(found).length > 0 ? found : undefined;
   }
 
+  /** What the tasks and shell scripts that a segment calls run in turn, each with its directory. */
+  async stepsOf(segment: Segment, cwd: string | undefined): Promise<Segment[]> {
+    const steps: Segment[] = [];
+    const calls = [...taskCalls(segment)];
+    for (const [number, call] of calls.entries()) {
+      if (number === MOST_TASKS_FOLLOWED) break;
+      const start = this.checkouts.locate(posix.join(call.directory, 'task'), cwd);
+      if (start?.workTree === undefined) continue;
+      const here = { ...call, directory: posix.dirname(start.path) };
+      const definition = await this.definitionOf(here, start.workTree);
+      if (!definition) continue;
+      const from = posix.join(start.workTree, definition.directory);
+      for (const step of definition.commands.flatMap(parseCommand)) {
+        const directory =
+          step.directory === undefined ? undefined : posix.resolve(from, step.directory);
+        steps.push({ ...step, directory });
+        calls.push(...taskCalls({ ...step, directory }));
+      }
+    }
+    return steps;
+  }
+
   private async workOf(call: TaskCall, root: string, seen: Set<string>): Promise<Work | undefined> {
     const visit = `${call.directory} ${taskKey(call)}`;
     if (seen.has(visit) || seen.size >= MOST_TASKS_FOLLOWED) return undefined;
@@ -137,7 +159,7 @@ function isNews(named: readonly CheckKind[], made: readonly CheckKind[]): boolea
   return !made.includes('test') && made.length > 0 && !named.some((kind) => made.includes(kind));
 }
 
-function textOf(root: string, path: string): string | undefined {
+export function textOf(root: string, path: string): string | undefined {
   if (path.startsWith('../')) return undefined;
   try {
     const file = statSync(join(root, path));

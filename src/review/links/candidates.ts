@@ -59,11 +59,11 @@ export async function findCandidates(
       Infinity,
     );
   };
-  // The agent may have made the commit, or changed its files with a script.
+  // The agent may have made the commit, or changed its files with a command, which the index does not tell.
   const meanwhile = ends.map((end) => {
     const span = { since: isoTime(end - LONGEST_SESSION_MS), until: isoTime(end + SLACK_MS) };
     const accepts = (record: SessionRecord) =>
-      distance(record) <= (isByAuthor(record) ? DAY_MS / 24 : SLACK_MS);
+      distance(record) <= (isByAuthor(record) ? LONGEST_SESSION_MS : SLACK_MS);
     return catalog.query({ ...span, limit: known.sessionsPerFile, accepts });
   });
 

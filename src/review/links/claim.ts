@@ -3,7 +3,14 @@ import type { Arrival, Subject } from './subject.js';
 import type { Writing } from './writings.js';
 
 /** How good a writing's case for a line is, the best first. */
-export const GROUNDS = ['surroundings', 'few-lines', 'overwrite', 'command'] as const;
+export const GROUNDS = [
+  'surroundings',
+  'few-lines',
+  'overwrite',
+  'command',
+  'short-lines',
+  'effect',
+] as const;
 
 export interface Claim {
   position: number;

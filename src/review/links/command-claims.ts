@@ -1,9 +1,10 @@
 /** Which lines of a file a command accounts for, when it left no patch. */
 import { baseName } from '../../base/text.js';
+import { checksumOfKey } from '../../events/line-key.js';
 import { committedNext, type Claim } from './claim.js';
 import { isTelling, keyOf } from './line-key.js';
 import type { Subject } from './subject.js';
-import type { Script, Substitution, Writing } from './writings.js';
+import type { Effect, Script, Substitution, Writing } from './writings.js';
 
 export function substitutionClaims(subject: Subject, writing: Substitution): Claim[] {
   const { base, content, arrivals, names } = subject;
@@ -18,6 +19,18 @@ export function substitutionClaims(subject: Subject, writing: Substitution): Cla
     );
   });
   return claimsOf(subject, writing, positions);
+}
+
+/** The weakest of claims, so that a formatter takes no line from the session that wrote it. */
+export function effectClaims(subject: Subject, writing: Effect): Claim[] {
+  const { content, arrivals, names } = subject;
+  if (!names.includes(writing.path)) return [];
+  const fitting = [...arrivals.keys()].filter((position) =>
+    writing.checksums.has(checksumOfKey(content.keys[position] ?? '')),
+  );
+  const telling = fitting.filter((position) => isTelling(content.keys[position] ?? ''));
+  const next = committedNext(subject, writing, telling.length > 0 ? telling : fitting);
+  return next.map((position) => ({ position, writing, grounds: 'effect' }));
 }
 
 export function scriptClaims(subject: Subject, writing: Script): Claim[] {

@@ -1,10 +1,7 @@
+export { keyOf } from '../../events/line-key.js';
+
 /** A line with fewer letters and digits, such as a brace or `return x;`, could be anyone's. */
 const SHORTEST_TELLING = 10;
-
-/** A line without all that a formatter may change: white space, quotes, brackets and separators. */
-export function keyOf(line: string): string {
-  return line.replace(/[\s'"`;,()\\]+/g, '');
-}
 
 /** Only a telling line can link by itself. The others follow their neighbours. */
 export function isTelling(key: string): boolean {

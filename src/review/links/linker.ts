@@ -7,6 +7,7 @@ import type { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { findCandidates, type Circumstances } from './candidates.js';
 import { FileLinker, type LineLinks } from './match.js';
+import { reshapingsOf, type Reshaping } from './reshapings.js';
 import type { Subject } from './subject.js';
 import { mayWrite, writingsOf } from './writings.js';
 
@@ -21,6 +22,8 @@ export interface Links {
   /** By path. */
   lines: Map<string, LineLinks>;
   direct: DirectLink[];
+  /** For a diff: the edits behind what it deletes, moves or copies. */
+  reshapings: Reshaping[];
   /** Every session that the index has for these files, the likeliest first. */
   candidates: SessionRecord[];
   /** Why some of them could not be read. */
@@ -42,7 +45,7 @@ const SAME_COMMIT_WITHIN_MS = 120_000;
 export async function link(catalog: Catalog, request: LinkRequest): Promise<Links> {
   const { subjects, commits } = request;
   const candidates = await findCandidates(catalog, subjects, request);
-  const links: Links = { lines: new Map(), direct: [], candidates, problems: [] };
+  const links: Links = { lines: new Map(), direct: [], reshapings: [], candidates, problems: [] };
   const paths = new Set(subjects.flatMap(({ names }) => names));
   const files = subjects.map((subject) => new FileLinker(subject, paths));
   const countOpen = () => files.reduce((sum, file) => sum + file.countOpen(), 0);
@@ -61,6 +64,7 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
     for (const { record, events } of opened) {
       const writings = writingsOf(record, events);
       for (const file of files) file.consider(writings);
+      links.reshapings.push(...reshapingsOf(subjects, record, events));
       for (const event of events.filter((each) => each.kind === 'commit')) {
         const made = commits.find((commit) => isMadeBy(commit, event));
         if (made && !links.direct.some(({ sha }) => sha === made.sha))

@@ -1,8 +1,10 @@
 /** Decides, by content alone, which edit wrote each line of a file. */
+import { checksumOfKey } from '../../events/line-key.js';
 import { GROUNDS, isInTime, isOwn, needsAmend, type Claim } from './claim.js';
-import { scriptClaims, substitutionClaims } from './command-claims.js';
+import { effectClaims, scriptClaims, substitutionClaims } from './command-claims.js';
 import { isTelling } from './line-key.js';
 import { patchClaims } from './patch-claims.js';
+import { shortClaims } from './short-claims.js';
 import type { Arrival, Subject } from './subject.js';
 import { linesOf, type Patch, type Writing } from './writings.js';
 
@@ -13,6 +15,7 @@ const NEIGHBOURS = [-1, 1, -2];
 function followNeighbours({ arrivals, content }: Subject, links: Map<number, Writing>) {
   const keysByWriting = new Map<Writing, Set<string>>();
   const wrote = (writing: Writing, key: string) => {
+    if (writing.kind === 'effect') return writing.checksums.has(checksumOfKey(key));
     if (writing.kind !== 'patch') return false;
     const keys = keysByWriting.get(writing) ?? addedKeys(writing);
     keysByWriting.set(writing, keys);
@@ -69,9 +72,11 @@ export class FileLinker {
     }
   }
 
-  /** How many telling lines nothing accounts for yet. */
+  /** How many telling lines nothing accounts for yet, or only a command that may have reformatted them. */
   countOpen(): number {
-    return this.telling.filter((position) => !this.best.has(position)).length;
+    return this.telling.filter(
+      (position) => (this.best.get(position)?.grounds ?? 'effect') === 'effect',
+    ).length;
   }
 
   links(): LineLinks {
@@ -82,12 +87,13 @@ export class FileLinker {
 
   private claimsOf(writing: Writing): Claim[] {
     const { subject } = this;
+    if (writing.kind === 'effect') return effectClaims(subject, writing);
     if (writing.kind === 'script') return scriptClaims(subject, writing);
     if (writing.kind === 'substitution') return substitutionClaims(subject, writing);
     const mayConcern =
       subject.names.includes(writing.path) ||
       (!this.paths.has(writing.path) && isOwn(writing, this.anyArrival));
-    return mayConcern ? patchClaims(subject, writing) : [];
+    return mayConcern ? [...patchClaims(subject, writing), ...shortClaims(subject, writing)] : [];
   }
 }
 

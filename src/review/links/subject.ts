@@ -1,4 +1,5 @@
 import { distinct } from '../../base/groups.js';
+import { asTyped } from '../../events/line-key.js';
 import type { BlamedLine } from '../../git/blame.js';
 import type { ChangedFile } from '../../git/diff.js';
 import { KeyedText } from './keyed-text.js';
@@ -31,6 +32,9 @@ export interface Subject {
     /** An edit after this time cannot be in it. */
     time: number;
     lacksFile: boolean;
+    losesFile: boolean;
+    /** That of the diff as a whole. */
+    arrival: Arrival;
   };
 }
 
@@ -41,11 +45,11 @@ export function arrivalOf(commit: NonNullable<BlamedLine['commit']>): Arrival {
 
 /** `startedAt` is the author time of the commit that the diff starts from, which a rebase keeps. */
 export function subjectOfDiff(file: ChangedFile, arrival: Arrival, startedAt: number): Subject {
-  const before = new KeyedText(file.before);
+  const before = new KeyedText(asTyped(file.oldPath, file.before));
   return {
     path: file.path,
     names: distinct([file.path, file.oldPath]),
-    content: new KeyedText(file.after),
+    content: new KeyedText(asTyped(file.path, file.after)),
     arrivals: new Map(file.added.map((position) => [position, arrival])),
     base: {
       content: before,
@@ -53,6 +57,8 @@ export function subjectOfDiff(file: ChangedFile, arrival: Arrival, startedAt: nu
       // Git's times have whole seconds.
       time: startedAt + 1000,
       lacksFile: file.status === 'added',
+      losesFile: file.status === 'deleted',
+      arrival,
     },
   };
 }
@@ -67,7 +73,12 @@ export function subjectOfBlame(
   return {
     path,
     names: distinct([path, ...names, ...blamed.map((line) => line.path)]),
-    content: new KeyedText(blamed.map(({ text }) => text)),
+    content: new KeyedText(
+      asTyped(
+        path,
+        blamed.map(({ text }) => text),
+      ),
+    ),
     arrivals: new Map(
       blamed.map(({ commit }, position) => [position, commit ? arrivalOf(commit) : uncommitted]),
     ),

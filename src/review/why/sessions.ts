@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BackstoryError, UsageError } from '../../base/errors.js';
+import { linesOfBytes } from '../../base/file-text.js';
 import { distinct } from '../../base/groups.js';
 import { authorOf } from '../../config/config.js';
-import { blame, earlierNames, type BlamedLine } from '../../git/blame.js';
+import { blame, earlierNames, withTextOf, type BlamedLine } from '../../git/blame.js';
 import { isShallow, readCommit, type Commit } from '../../git/commits.js';
 import { diffBetween } from '../../git/diff.js';
 import type { Repository } from '../../git/repository.js';
@@ -96,16 +97,15 @@ async function firstParent(repository: Repository, { sha, parents: [parent] }: C
 }
 
 async function linesOf(repository: Repository, path: string): Promise<BlamedLine[]> {
-  const text = readFileSync(join(repository.requireWorkTree(), path), 'utf8');
-  if (text.includes('\0')) {
+  const bytes = readFileSync(join(repository.requireWorkTree(), path));
+  const lines = linesOfBytes(bytes);
+  if (!lines) {
     throw new BackstoryError(
       `${path} is a binary file, and has no lines to link.`,
       'For the sessions that changed it: backstory query --file <file>',
     );
   }
   const tracked = await blame(repository, path);
-  if (tracked) return tracked;
-  const lines = text.split(/\r?\n/);
-  if (lines.at(-1) === '') lines.pop();
+  if (tracked) return withTextOf(bytes, lines, tracked);
   return lines.map((line) => ({ text: line, commit: undefined, path }));
 }

@@ -1,0 +1,35 @@
+import { checksum } from '../base/checksum.js';
+
+const NOTEBOOK = /\.ipynb$/i;
+const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
+const LINE_OF_CELL = /^\s*(?:"source":\s*\[?\s*)?"(?:[^"\\]|\\.)*"\s*(?:[,\]].*)?$/;
+const ESCAPE = /\\(?:u([\da-f]{4})|(.))/gi;
+const CHARACTERS_SUMMED = 400;
+
+/** A line without all that a formatter may change: white space, quotes, brackets and separators. */
+export function keyOf(line: string): string {
+  return line.replace(/[\s'"`;,()\\]+/g, '');
+}
+
+/** Stands for a line whose text is not stored. */
+export function checksumOfKey(key: string): string {
+  return checksum(`${key.slice(0, CHARACTERS_SUMMED)}${key.length}`);
+}
+
+/** Line for line. A notebook stores a cell as one JSON string or as a list of them. */
+export function asTyped(path: string, lines: readonly string[]): readonly string[] {
+  return isNotebook(path) ? lines.map(cellTextOf) : lines;
+}
+
+export function isNotebook(path: string): boolean {
+  return NOTEBOOK.test(path);
+}
+
+function cellTextOf(line: string): string {
+  if (!LINE_OF_CELL.test(line)) return line;
+  const strings = line.replace(/^\s*"source":/, '').match(JSON_STRING) ?? [];
+  return strings.join('').replace(ESCAPE, (_, code: string | undefined, letter: string) => {
+    if (code) return String.fromCharCode(parseInt(code, 16));
+    return 'nrt'.includes(letter) ? ' ' : letter;
+  });
+}
