@@ -237,15 +237,21 @@ describe('the hook entry', () => {
     expect(repo.exists('.git/backstory')).toBe(false);
   });
 
-  test('keeps payloads where only this user can read them, and starts no git', () => {
+  test('keeps payloads where only this user can read them, and waits for no git', async () => {
     const repo = new World().repo();
-    const spy = `#!/bin/sh\necho "$@" >> '${repo.world.root}/calls'\n`;
+    const { root } = repo.world;
+    const hang = `while [ -d '${root}' ] && [ ! -e '${root}/go' ]; do sleep 0.1; done`;
+    const spy = `#!/bin/sh\n${hang}\necho "$@" >> '${root}/calls'\n`;
     writeFileSync(join(repo.world.bin, 'git'), spy, { mode: 0o755 });
     new ClaudeSession(repo, 's1').prompt('One').bash('ls');
     const spool = join(repo.path, '.git/backstory/spool');
     const modes = readdirSync(spool).map((name) => statSync(join(spool, name)).mode & 0o777);
     expect(modes).toEqual([0o600, 0o600]);
-    expect(repo.exists('../calls')).toBe(false);
+    repo.write({ '../go': '' });
+    // The prompt's own. A tool's hook starts none.
+    await expect
+      .poll(() => repo.exists('../calls') && repo.read('../calls'), { timeout: 30_000 })
+      .toMatch(/^.* status .*\n$/);
   });
 
   test('events wait while the config is broken, and are recorded once it is mended', () => {
