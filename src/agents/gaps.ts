@@ -31,13 +31,15 @@ export class AwaitedResults {
   private readonly waiting = new Map<unknown, { origin: Origin; tool: unknown }>();
   private readonly overdue = new Map<unknown, Observation>();
 
+  private readonly early = new Set<unknown>();
+
   expect(call: unknown, origin: Origin, tool: unknown): void {
-    this.waiting.set(call, { origin, tool });
+    if (!this.early.delete(call)) this.waiting.set(call, { origin, tool });
   }
 
   receive(call: unknown): void {
-    this.waiting.delete(call);
-    this.overdue.delete(call);
+    const wasAwaited = [this.waiting.delete(call), this.overdue.delete(call)].includes(true);
+    if (!wasAwaited) this.early.add(call);
   }
 
   /** The model has answered again, or a new turn has begun. */

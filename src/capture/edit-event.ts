@@ -2,6 +2,7 @@ import { eventFrom } from '../events/event-from.js';
 import type { EditObservation, Origin } from '../events/observation.js';
 import { patchOf } from '../events/patch.js';
 import type { EventOf } from '../events/schema.js';
+import { OUTSIDE } from '../events/step.js';
 import { isSecretFile } from '../redact/secret-files.js';
 import type { Located } from './checkouts.js';
 import type { CaptureContext } from './context.js';
@@ -9,15 +10,20 @@ import { LIMITS } from './scrubber.js';
 
 type Edit = Pick<EditObservation, 'op' | 'change'> & { tool?: string };
 
+/** What Entire leaves of a path that looked like a secret, as that of a temporary file does. */
+const BLANKED_PATH = /^REDACTED\b/;
+
 export async function editEvent(
   seen: EditObservation,
   origin: Origin,
   context: CaptureContext,
 ): Promise<EventOf<'edit' | 'tool'>> {
-  const located = context.checkouts.locate(seen.file, seen.cwd);
+  const located = BLANKED_PATH.test(seen.file)
+    ? undefined
+    : context.checkouts.locate(seen.file, seen.cwd);
   if (located) return changeEvent(seen, located, origin, context);
   const tool = context.scrub.label(seen.tool);
-  return { ...origin, kind: 'tool', tool, detail: 'a file outside the repository' };
+  return { ...origin, kind: 'tool', tool, detail: OUTSIDE };
 }
 
 export async function changeEvent(

@@ -51,7 +51,7 @@ function plainStepOf(event: SessionEvent): Step | undefined {
     case 'reply':
       return { kind: 'agent', label: event.subagent ? 'Sub-agent' : 'Agent', text: event.text };
     case 'read':
-      return other('read', event.path ?? 'a file outside the repository');
+      return other('read', event.path ?? OUTSIDE);
     case 'edit': {
       const size = event.added + event.removed > 0 ? `(+${event.added} -${event.removed})` : '';
       return { kind: 'edit', label: EDIT_VERBS[event.op], text: joined(event.path, size) };
@@ -103,3 +103,6 @@ function other(label: string, ...subject: (string | undefined)[]): Step {
 function joined(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(' ');
 }
+
+/** Stands for the path of such a file, which is not stored. */
+export const OUTSIDE = 'a file outside the repository';

@@ -45,6 +45,14 @@ const NOT_RUN = {
     '[info] Tests: succeeded 2, failed 0, canceled 0, ignored 0, pending 0',
     '[info] *** 1 TEST FAILED ***',
   ],
+  'vstest in Portuguese': [
+    'Aprovado!  – Com falha:     0, Aprovado:     5, Ignorado:     0, Total:     5, Duração: 9 ms',
+    'Com falha! – Com falha:     6, Aprovado:    21, Ignorado:     0, Total:    27, Duração: 9 ms',
+  ],
+  'vstest in Chinese': [
+    '已通过! - 失败:     0，通过:     5，已跳过:     0，总计:     5，持续时间: 9 ms',
+    '失败!  - 失败:     1，通过:     4，已跳过:     0，总计:     5，持续时间: 9 ms',
+  ],
   vstest: [
     'Passed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2',
     'Failed!  - Failed:     1, Passed:     1, Skipped:     0, Total:     2',

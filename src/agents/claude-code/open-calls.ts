@@ -1,7 +1,9 @@
 import { asCount, asObject, asString, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { isoTime } from '../../review/links/candidates.js';
 import {
+  SHELL_TOOLS,
   backgroundTaskOf,
   observeAbandoned,
   observeToolCall,
@@ -16,21 +18,26 @@ type OpenCall = Pick<ToolCall, 'origin' | 'tool' | 'input' | 'cwd'> & {
   reply: unknown;
 };
 
+const ENDED =
+  /^<task-notification>\s*<task-id>([^<]+)<[^]{0,2000}?exit code (\d{1,3})\)?<\/summary>/;
+
 /** Pairs each tool call in a transcript with the result that comes some records later. */
 export class OpenCalls {
   /** Calls that are made together may have been given one id. */
   private readonly calls = new Map<string, OpenCall[]>();
-  private readonly backgroundCommands = new Map<string, string>();
+  private readonly backgroundCommands = new Map<string, ToolCall>();
+  /** A result is sometimes written a few records before its call. */
+  private readonly earlyResults = new Map<string, Parameters<OpenCalls['close']>>();
   private turn = 0;
 
   get isEmpty(): boolean {
     return this.calls.size === 0;
   }
 
-  open(block: JsonObject, origin: Origin, cwd: string | undefined, reply: unknown): void {
+  open(block: JsonObject, origin: Origin, cwd: string | undefined, reply: unknown): Observation[] {
     const id = asString(block.id);
     const tool = asString(block.name);
-    if (id === undefined || !tool) return;
+    if (id === undefined || !tool) return [];
     const input = asObject(block.input);
     const key = keyOf(id, origin);
     const isCopy = (other: OpenCall) =>
@@ -38,6 +45,9 @@ export class OpenCalls {
     const beside = this.calls.get(key)?.filter((other) => other.reply === reply && !isCopy(other));
     const call = { tool, input, cwd, turn: this.turn, record: origin.id, reply };
     this.calls.set(key, [...(beside ?? []), { ...call, origin: { ...origin, id: shortId(id) } }]);
+    const early = this.earlyResults.get(key);
+    this.earlyResults.delete(key);
+    return early && early[1].sourceToolAssistantUUID === origin.id ? this.close(...early) : [];
   }
 
   /** The second argument is the record around the result. */
@@ -48,7 +58,10 @@ export class OpenCalls {
     const waiting = this.calls.get(key) ?? [];
     const position = waiting.findIndex((each) => each.record === sourceToolAssistantUUID);
     const [opened] = waiting.splice(Math.max(0, position), 1);
-    if (!opened) return [];
+    if (!opened) {
+      this.earlyResults.set(key, [block, record, origin]);
+      return [];
+    }
     if (waiting.length === 0) this.calls.delete(key);
     const call: ToolCall = {
       origin: { ...opened.origin, at },
@@ -63,7 +76,7 @@ export class OpenCalls {
       ms: asCount(Date.parse(at) - Date.parse(opened.origin.at)),
     };
     const task = backgroundTaskOf(call);
-    if (task) this.backgroundCommands.set(task, asString(call.input.command) ?? '');
+    if (task) this.backgroundCommands.set(task, call);
     return this.finishedBackgroundCommand(call) ?? observeToolCall(call);
   }
 
@@ -71,14 +84,28 @@ export class OpenCalls {
   startTurn(): Observation[] {
     const abandoned = [...this.calls].filter(([, [call]]) => (call?.turn ?? 0) < this.turn);
     for (const [key] of abandoned) this.calls.delete(key);
+    this.earlyResults.clear();
     this.turn++;
     return abandoned.flatMap(([, calls]) => calls.flatMap(observeAbandoned));
   }
 
-  /** A command sent to the background shows its outcome only when the agent asks for it. */
+  /** The notice of a command that ended in the background. It is dated by its start, as it saw no later edit. */
+  notice(text: string): Observation[] {
+    const [, task = '', exit] = ENDED.exec(text) ?? [];
+    const call = this.backgroundCommands.get(task);
+    if (!call || !SHELL_TOOLS.has(call.tool)) return [];
+    const { origin, tool, cwd, input } = call;
+    const ended = { ...origin, id: `${origin.id}:ended`, at: isoTime(Date.parse(origin.at) + 1) };
+    const command = asString(input.command) ?? '';
+    return [{ ...ended, kind: 'command', tool, cwd, command, exit: Number(exit), output: '' }];
+  }
+
+  /** A command sent to the background shows its output only when the agent asks for it. */
   private finishedBackgroundCommand(call: ToolCall): Observation[] | undefined {
     const task = asObject(call.response.task);
-    const command = this.backgroundCommands.get(asString(task.task_id) ?? '');
+    const command = asString(
+      this.backgroundCommands.get(asString(task.task_id) ?? '')?.input.command,
+    );
     const exit = asCount(task.exitCode);
     if (command === undefined || exit === undefined) return undefined;
     const output = asString(task.output) ?? '';

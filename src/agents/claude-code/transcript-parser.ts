@@ -104,6 +104,8 @@ export class TranscriptParser implements RecordParser {
         return 'read';
       case 'queue-operation':
         found.push(...this.queue.readOperation(record, origin.at));
+        if (record.operation === 'enqueue')
+          found.push(...this.calls.notice(textOf(record.content)));
         return 'read';
       case 'attachment': {
         const attachment = asObject(record.attachment);
@@ -149,7 +151,8 @@ export class TranscriptParser implements RecordParser {
       typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
     for (const [number, value] of blocks.entries()) {
       const block = asObject(value);
-      if (block.type === 'tool_use') this.calls.open(block, origin, this.cwd, message.id);
+      if (block.type === 'tool_use')
+        found.push(...this.calls.open(block, origin, this.cwd, message.id));
       const text = block.type === 'text' ? asString(block.text)?.trim() : undefined;
       if (text) found.push({ id: shortId(`${id}:${number}`), at, subagent, kind: 'reply', text });
     }

@@ -44,12 +44,14 @@ export const INTERRUPTION = '[Request interrupted by user';
 
 export const PERSON_REFUSED = /^The user doesn't want to (proceed|take this action)/;
 export const WORDS_FOLLOW = 'the user said:';
+const NOTE_TO_MODEL = /\n\nNote: The user's [^]*$/;
 const NOT_THEIR_WORDS = 'The user wants to clarify these questions';
 
 /** What the person typed when they refused a call, from the call's result. Empty for any other. */
 export function refusalWords(result: string): string {
   const start = PERSON_REFUSED.test(result) ? result.indexOf(WORDS_FOLLOW) : -1;
-  const words = start < 0 ? '' : result.slice(start + WORDS_FOLLOW.length).trim();
+  const said = start < 0 ? '' : result.slice(start + WORDS_FOLLOW.length);
+  const words = said.replace(NOTE_TO_MODEL, '').trim();
   return words.startsWith(NOT_THEIR_WORDS) ? '' : words;
 }
 

@@ -27,7 +27,9 @@ export function observeToolCall(call: ToolCall): Observation {
   const detail = DETAIL_FIELDS.map((name) => asString(input[name])).find(Boolean);
   const common = { ...origin, tool, cwd };
 
-  if (isError && BLOCKED.test(text)) {
+  // A command that was started always ends on its status. Without one, an extension stopped it.
+  const neverStarted = command !== undefined && text !== '' && !STATUS_LINE.test(text);
+  if (isError && (BLOCKED.test(text) || neverStarted)) {
     return { ...common, kind: 'refusal', by: 'policy', file, detail: command };
   }
   if (command !== undefined)

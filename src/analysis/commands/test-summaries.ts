@@ -36,6 +36,8 @@ export const FAILING_SUMMARIES = [
   // .NET
   /Failed! {1,3}- Failed:|Test Run (?:Failed|Aborted)|Test summary: total: \d{1,7}, failed: [1-9]/,
   /Test run summary: Failed!/,
+  // The same line in the system's language: failed, passed, skipped and total, in that order.
+  /[^\d\n]{1,30}[!！] {0,4}[-–:][^\d\n]{1,30}[1-9]\d{0,6}(?:[,，、][^\d\n:]{1,20}: {1,8}\d{1,7}){3}[,，、]/,
   // Swift
   /Executed \d{1,7} tests?, with (?:\d{1,7} tests? skipped and )?[1-9]\d{0,6} failure|\*\* TEST (?:EXECUTE )?FAILED/,
   /(?:\S{1,2} {1,2})?Test run with \d{1,7} tests? (?:in \d{1,7} suites? )?failed after/,
@@ -85,6 +87,7 @@ export const PASSING_SUMMARIES = [
   // .NET
   /Passed! {1,3}- Failed:|Test Run Successful|Test summary: total: [1-9]\d{0,6}, failed: 0/,
   /Test run summary: Passed!/,
+  /[^\d\n]{1,30}[!！] {0,4}[-–:][^\d\n]{1,30}0[,，、][^\d\n:]{1,20}: {1,8}[1-9]\d{0,6}(?:[,，、][^\d\n:]{1,20}: {1,8}\d{1,7}){2}[,，、]/,
   // Swift
   /Executed [1-9]\d{0,6} tests?, with (?:\d{1,7} tests? skipped and )?0 failures|\*\* TEST (?:EXECUTE )?SUCCEEDED/,
   /(?:\S{1,2} {1,2})?Test run with [1-9]\d{0,6} tests? (?:in \d{1,7} suites? )?passed after/,

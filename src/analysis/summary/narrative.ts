@@ -44,8 +44,8 @@ function lookedAround(tally: Tally, committed: readonly string[]): string {
     ...(commands > 0 ? [`ran ${counted(commands, 'command')}`] : []),
     ...committed,
   ];
-  const nothing =
-    Object.keys(tally.files).length > 0 ? 'Edited only files that git ignores' : 'Edited no files';
+  const none = tally.editedOutside ? 'Edited only files outside the repository' : 'Edited no files';
+  const nothing = Object.keys(tally.files).length > 0 ? 'Edited only files that git ignores' : none;
   return deeds.length > 0 ? `${nothing}; ${listed(deeds, deeds.length)}` : nothing;
 }
 

@@ -10,6 +10,7 @@ import {
   type EventOf,
   type SessionEvent,
 } from '../../events/schema.js';
+import { OUTSIDE } from '../../events/step.js';
 import { addToTestTally, emptyTestTally, type TestTally } from '../checks/test-state.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
@@ -69,6 +70,7 @@ export interface Tally {
   branches: Table<{ first: string; last: string }>;
   replies: Table<ReplyUsage>;
   subagents: Table<true>;
+  editedOutside?: true;
   refusals: number;
   interruptions: number;
   compactions: number;
@@ -126,6 +128,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
       return;
     case 'tool':
       addToolError(tally, event);
+      if (event.detail === OUTSIDE) tally.editedOutside = true;
       return;
     case 'usage':
       addUsage(tally, event);

@@ -41,6 +41,7 @@ class History {
   /** A turn is a day after the last, long ago, and its prompt is unique. */
   turns = [];
   cleanedThrough = new Map();
+  lastRecords = new Map();
   purged = new Set();
   private = new Set();
   memory = new MemoryHistory();
@@ -53,7 +54,12 @@ class History {
     const number = this.turns.length;
     const turn = { id, at: Date.UTC(2025, 0, 20) + number * DAY, prompt: `words-${number}-end` };
     const options = { hooks: false, start: turn.at, idPrefix: `t${number}` };
-    new ClaudeSession(clone, id, options).turn(turn.prompt);
+    // A resumed conversation goes on from its last record; one that began anew would be a rewind.
+    const transcript = `${clone.path} ${id}`;
+    const last = this.lastRecords.get(transcript);
+    const session = new ClaudeSession(clone, id, { ...options, last });
+    session.turn(turn.prompt);
+    this.lastRecords.set(transcript, session.last);
     this.turns.push(turn);
     clone.run('import');
   }
