@@ -1,7 +1,6 @@
 import { asCount, asObject, asString, type JsonObject } from '../../base/json.js';
 import { shortId } from '../../events/event-id.js';
 import type { Observation, Origin } from '../../events/observation.js';
-import { isoTime } from '../../review/links/candidates.js';
 import {
   SHELL_TOOLS,
   backgroundTaskOf,
@@ -95,7 +94,11 @@ export class OpenCalls {
     const call = this.backgroundCommands.get(task);
     if (!call || !SHELL_TOOLS.has(call.tool)) return [];
     const { origin, tool, cwd, input } = call;
-    const ended = { ...origin, id: `${origin.id}:ended`, at: isoTime(Date.parse(origin.at) + 1) };
+    const ended = {
+      ...origin,
+      id: `${origin.id}:ended`,
+      at: new Date(Date.parse(origin.at) + 1).toISOString(),
+    };
     const command = asString(input.command) ?? '';
     return [{ ...ended, kind: 'command', tool, cwd, command, exit: Number(exit), output: '' }];
   }

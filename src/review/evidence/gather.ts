@@ -2,6 +2,7 @@ import { categoryOf } from '../../analysis/summary/categories.js';
 import { distinct } from '../../base/groups.js';
 import { byTime } from '../../events/schema.js';
 import { sessionSlug } from '../../events/session-key.js';
+import { type Commit, listCommits } from '../../git/commits.js';
 import { diffBetween } from '../../git/diff.js';
 import type { Repository } from '../../git/repository.js';
 import type { Catalog } from '../../store/catalog.js';
@@ -51,11 +52,19 @@ export async function gatherEvidence(
     links: links.lines.get(file.path) ?? (new Map() as LineLinks),
   }));
 
-  const sessions = await sessionsBehind({ catalog, range, files, links, time });
+  const outdatedAt = await nextCommitTime(repository, head);
+  const sessions = await sessionsBehind({ catalog, range, files, links, time, outdatedAt });
   const slugs = new Set(sessions.map(({ record }) => sessionSlug(record)));
   const others = links.candidates.filter((record) => !slugs.has(sessionSlug(record)));
   const { problems } = links;
   return { files, sessions, timeline: timelineOf(sessions), others, learnings, time, problems };
+}
+
+/** Merges are left out, since a host makes a trial merge as soon as the head is pushed. */
+async function nextCommitTime(repository: Repository, head: Commit): Promise<number | undefined> {
+  const descendants = ['--no-merges', '--ancestry-path', '--branches', '--remotes', `^${head.sha}`];
+  const later = await listCommits(repository, ...descendants);
+  return later.map(({ committedAt }) => committedAt).sort((a, b) => a - b)[0];
 }
 
 /** A fork repeats its parent's events. */

@@ -24,6 +24,8 @@ interface Search {
   links: Links;
   /** When the head was committed. */
   time: number;
+  /** When work on top of the head was first committed, if it was. */
+  outdatedAt: number | undefined;
 }
 
 const HOUR_MS = 60 * 60_000;
@@ -57,13 +59,16 @@ export async function sessionsBehind(search: Search): Promise<BranchSession[]> {
     isOwnOrShared: (name: string) => branches.has(name) || range.sharedBranches.includes(name),
   };
   const others = await opened(search, await companions(search, ties, branches, paths));
+  const beginsOtherWork = ({ record }: Tie) =>
+    record.date > isoTime(time) && record.files.length > 0;
   // Whichever session changed the code next, nothing after that ran on this diff's.
   const changes = [...ties, ...others].flatMap(
     ({ events }) => events.find((event) => movesOn(event, bounds.until))?.at ?? [],
   );
+  if (search.outdatedAt) changes.push(isoTime(Math.max(search.outdatedAt, time + SLACK_MS)));
   const [changedAt = '~'] = changes.sort();
 
-  return [...ties, ...others]
+  return [...ties, ...others.filter((tie) => !beginsOtherWork(tie))]
     .flatMap((tie): BranchSession | [] => {
       const { record, events: all, deeds: own } = tie;
       const served = servedEvents(all, { ...bounds, deeds: own })

@@ -12,6 +12,7 @@ import { addsInlineTest } from '../../analysis/summary/patches.js';
 import { groupBy } from '../../base/groups.js';
 import { counted } from '../../base/text.js';
 import { ecosystemOfFile, mayTest } from '../evidence/bearing.js';
+import { callIn } from '../evidence/check-call.js';
 import type { Evidence, ReviewedFile } from '../evidence/evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { quoted, type Remark, type Rule } from './rule.js';
@@ -92,7 +93,7 @@ export const testsFailing: Rule = {
   check(evidence) {
     const { outcome, failure: event } = testsOf(evidence);
     if (outcome !== 'failed' || !event) return [];
-    const quote = quoted([event.command, event.error].filter(Boolean).join(' → '));
+    const quote = quoted([callIn(event, 'test'), event.error].filter(Boolean).join(' → '));
     const named = evidence.files.find(({ path }) => event.error?.includes(path));
     const before = evidence.timeline.filter(({ at }) => at <= event.at);
     const file = named ?? lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
@@ -112,7 +113,7 @@ export const testsStale: Rule = {
     // A run whose result is unknown may well have passed. A failure has a rule of its own.
     if (isFresh || outcome === 'failed' || !edit || !lastRun) return [];
     const message = 'This was edited after the last passing test run.';
-    return [{ ...edit, quote: quoted(lastRun.command), message }];
+    return [{ ...edit, quote: callIn(lastRun, 'test'), message }];
   },
 };
 
@@ -145,7 +146,7 @@ export const buildNotVerified: Rule = {
       {
         file: edit?.file,
         event: build,
-        quote: quoted(`${build.command} → ${build.error ?? 'failed'}`),
+        quote: quoted(`${callIn(build, 'build')} → ${build.error ?? 'failed'}`),
         message: 'The last build failed.',
       },
     ];

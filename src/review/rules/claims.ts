@@ -2,6 +2,7 @@ import { runsOf, testStateIn } from '../../analysis/checks/test-state.js';
 import { wordSet } from '../../base/text.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Segment } from '../../shell/segment.js';
+import { callIn } from '../evidence/check-call.js';
 import type { BranchEvent, Evidence } from '../evidence/evidence.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
@@ -61,7 +62,7 @@ function unsupported(
       return [
         {
           ...said,
-          message: `The agent said that ${what}, but its last run failed: ${quoted(run.command)}`,
+          message: `The agent said that ${what}, but its last run failed: ${callIn(run, kind)}`,
         },
       ];
     const hasEdited = earlier.some((each) => each.kind === 'edit');

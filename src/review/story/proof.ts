@@ -4,11 +4,9 @@ import { covers, testSelection } from '../../analysis/checks/test-selection.js';
 import { runsOf } from '../../analysis/checks/test-state.js';
 import { isExcerpt } from '../../analysis/commands/excerpt.js';
 import { TASK_PREFIX } from '../../analysis/mistakes/lint-findings.js';
-import { counted, oneLine } from '../../base/text.js';
+import { counted } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
-import { segmentKinds } from '../../shell/kinds/classify.js';
-import { doesWork } from '../../shell/kinds/work.js';
-import { parseCommand } from '../../shell/parse.js';
+import { callIn } from '../evidence/check-call.js';
 import type { BranchEvent, Evidence } from '../evidence/evidence.js';
 
 export interface Proof {
@@ -25,7 +23,6 @@ export interface Proof {
 type Run = BranchEvent & EventOf<'command'>;
 
 const MOST_TEST_RUNS = 3;
-const COMMAND_LENGTH = 80;
 const COUNT =
   /\b(\d{1,7}) (?:tests? )?(pass|fail|skip)(?:ped|ed|ing|ures?)?\b|\b(pass|fail|skip)(?:ped|ed|ures)?(?::| ) *(\d{1,7})\b/gi;
 const TOTAL =
@@ -78,14 +75,6 @@ function tellingRuns(runs: readonly Run[], editedAt: string): Run[] {
     if (!isTold && adds && kept.push(run) === MOST_TEST_RUNS) break;
   }
   return kept.reverse();
-}
-
-/** Without what only leads to it or filters its output. */
-function callIn({ command }: Run, kind: Proof['kind']): string {
-  const calls = parseCommand(command).filter(doesWork);
-  const named = calls.filter((segment) => segmentKinds(segment).includes(kind));
-  const shown = (named.length > 0 ? named : calls).map(({ written }) => written.join(' '));
-  return oneLine(shown.join(' && ') || command, COMMAND_LENGTH);
 }
 
 /** As the runner's own summaries have them, added up. An excerpt may lack some, and then says "at least". */

@@ -228,6 +228,7 @@ describe('hooks', () => {
         hookEventName: 'PostToolUse',
         additionalContext: expect.stringContaining('basis points'),
       },
+      systemMessage: expect.stringContaining('basis points'),
     });
   });
 });

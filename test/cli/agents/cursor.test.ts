@@ -9,7 +9,8 @@ function hooksOf(repo, id) {
   const common = { conversation_id: id, cursor_version: '2026.02.13', transcript_path: null };
   return (hook_event_name, fields) => {
     const payload = { ...common, workspace_roots: [repo.path], hook_event_name, ...fields };
-    expect(fireHook(repo, 'cursor', hook_event_name, payload)).toBeUndefined();
+    const answer = fireHook(repo, 'cursor', hook_event_name, payload);
+    if (hook_event_name !== 'sessionStart') expect(answer).toBeUndefined();
   };
 }
 

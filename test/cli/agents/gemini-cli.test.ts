@@ -93,7 +93,8 @@ test("its hooks give the same session, though a resume's SessionStart names a st
   writeSample(repo, 3);
   for (const payload of payloadsIn(repo, 'hooks.jsonl')) {
     if (payload.hook_event_name === 'AfterAgent') writeSample(repo, linesAtTurnEnds.shift());
-    expect(fire(repo, payload)).toBeUndefined();
+    const answer = fire(repo, payload);
+    if (payload.hook_event_name !== 'BeforeAgent') expect(answer).toBeUndefined();
     if (payload.hook_event_name === 'SessionEnd') await repo.world.settle();
   }
   expectTheSample(repo);

@@ -21,7 +21,11 @@ test(
     const team = new Team();
     const [ann, bob] = [team.member('ann'), team.member('bob')];
     imported(ann, 'quiet');
-    const fate = fc.record({ work: fc.constantFrom(...WORK), hookStep: fc.nat(3), step: fc.nat() });
+    const fate = fc.record({
+      work: fc.constantFrom(...WORK),
+      hookStep: fc.nat(11),
+      step: fc.nat(),
+    });
     const plan = fc.sample(fc.noBias(fate), { seed: SEED, numRuns: 20 * CROWD.kills });
     const acknowledged = [];
     const failures = [];
@@ -37,7 +41,7 @@ test(
     };
     const writer = async (_, number) => {
       const session = new ClaudeSession(ann, `s${number % 8}`, { transcript: false });
-      while (kills < CROWD.kills) {
+      while (kills < CROWD.kills || survivingHooks <= CROWD.kills / 5) {
         const { work, hookStep, step } = plan.pop();
         const id = `call${plan.length}`;
         const call = { tool_name: 'Bash', tool_use_id: id, tool_input: { command: `run ${id}` } };

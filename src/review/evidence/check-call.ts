@@ -1,0 +1,14 @@
+import { oneLine } from '../../base/text.js';
+import { type CheckKind, segmentKinds } from '../../shell/kinds/classify.js';
+import { doesWork } from '../../shell/kinds/work.js';
+import { parseCommand } from '../../shell/parse.js';
+
+const COMMAND_LENGTH = 80;
+
+/** The call that made a check, without what only leads to it or filters its output. */
+export function callIn({ command }: { command: string }, kind: CheckKind): string {
+  const calls = parseCommand(command).filter(doesWork);
+  const named = calls.filter((segment) => segmentKinds(segment).includes(kind));
+  const shown = (named.length > 0 ? named : calls).map(({ written }) => written.join(' '));
+  return oneLine(shown.join(' && ') || command, COMMAND_LENGTH);
+}
