@@ -74,7 +74,9 @@ class Work {
   /** The findings of a review that are more than notes. */
   alarms() {
     const { events } = this;
-    const sessions = [{ record: { id: 's1', author: 'Ann', files: [] }, lines: 1, events }];
+    const sessions = [
+      { record: { id: 's1', author: 'Ann', intent: 'Round', files: [] }, lines: 1, events },
+    ];
     const evidence = { files: this.diff(), sessions, timeline: events, time: 0 };
     return judge({ ...evidence, others: [], learnings: [], problems: [] })
       .findings.filter(({ level }) => level !== 'note')

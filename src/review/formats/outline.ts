@@ -57,7 +57,9 @@ export function coverage(report: Report): string {
   const share = percent(attributedLines, addedLines);
   const written = lines > 0 ? percent(explained, lines) : 100;
   const without =
-    written - share >= NOTABLE_PERCENT ? `; ${written}% without generated and moved lines` : '';
+    written - share >= NOTABLE_PERCENT
+      ? `; ${written}% without blank, moved and generated ones`
+      : '';
   return `Sessions explain ${attributedLines} of ${counted(addedLines, 'added line')} (${share}%${without}).${doubt}`;
 }
 

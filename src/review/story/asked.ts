@@ -23,6 +23,8 @@ const ROUTINE_QUESTION =
   /\b(?:commit|push|PR|pull request|anything else|proceed|continue|go ahead|implement (?:this|it|that))\b|コミット|プッシュ|提交/i;
 const PLAIN_ASSENT =
   /^\W*(?:y|yes|yeah|yep|ok(?:ay)?|sure|please|do it|go|go ahead|はい|好的?)\b\W*(?:please|do it|do that)?\W*$/i;
+const OPENS_WITH_ASSENT = /^\W*(?:(?:yes|yeah|yep|sure)\b|はい|好的|お願い)/i;
+const SHORT_PROMPT = 40;
 const STEP_HEADING = /^#{2,4} +(?:(?:step|phase|task|change|part) )?\d+[.:)]? +(.+)/gim;
 const STEP_ITEM = /^(?:\d+[.)]|[-*]) +(.+)/gm;
 
@@ -64,13 +66,20 @@ function piecesOf(
   for (const event of events) {
     const isLater = event !== opening && event.kind === 'prompt' && !corrections.has(event.id);
     const [request] = isLater ? requestsOf([{ ...event, text: requestIn(event.text) }]) : [];
-    if (request?.clear && !request.pointsElsewhere) {
+    if (request?.clear && !request.pointsElsewhere && !onlyMovesOn(request.prose)) {
       pieces.push({ said: told(event, request.prose), at: event.at, lines: 0 });
     }
     const last = pieces.at(-1);
     if (last) last.lines += linesOf(event.id);
   }
   return pieces;
+}
+
+/** "Yes, please" and "create a PR" lead to lines, and say nothing of them. */
+function onlyMovesOn(words: string): boolean {
+  return (
+    words.length < SHORT_PROMPT && (ROUTINE_QUESTION.test(words) || OPENS_WITH_ASSENT.test(words))
+  );
 }
 
 /** The last that each session had approved: its title, and its first steps. */
@@ -97,6 +106,8 @@ export function choicesIn({ sessions, files }: Evidence): Told[] {
     return main.flatMap((event, position) => {
       if (event.kind !== 'prompt') return [];
       const correction = corrections.get(event.id);
+      if (correction && correction.text.length < SHORT_PROMPT && /[?？]$/.test(correction.text))
+        return [];
       const said = correction
         ? told(event, correction.text)
         : answerIn(event, main.slice(0, position));

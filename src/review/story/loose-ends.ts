@@ -1,6 +1,7 @@
 /** What was tried and abandoned, and what the agent itself said is unfinished, skipped or uncertain. */
 import { isCode } from '../../analysis/checks/code-changes.js';
 import { runsOf } from '../../analysis/checks/test-state.js';
+import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { ownWords } from '../../analysis/corrections/own-words.js';
 import { categoryOf } from '../../analysis/summary/categories.js';
 import { sentencesOf } from '../../base/sentences.js';
@@ -39,11 +40,15 @@ export function abandonedIn({ sessions, files }: Evidence): Told[] {
       const before = events
         .slice(0, position)
         .findLast((each) => each.kind === 'reply' || each.kind === 'prompt');
+      const isRequest =
+        before?.kind === 'prompt' &&
+        !correctionsIn(events).some((each) => each.event === before.id);
       const why =
-        before &&
-        sentencesOf(before.kind === 'prompt' ? ownWords(before) : before.text)
-          .slice(0, 2)
-          .join(' ');
+        before && !isRequest
+          ? sentencesOf(before.kind === 'prompt' ? ownWords(before) : before.text)
+              .slice(0, 2)
+              .join(' ')
+          : undefined;
       const gone = paths.has(path) ? '' : ', and not in the diff';
       return {
         lines,

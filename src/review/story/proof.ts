@@ -45,7 +45,7 @@ export function proofIn({ timeline, files }: Evidence): Proof[] {
     (run: Run): Proof => ({
       kind,
       command: callIn(run, kind),
-      counts: kind === 'test' ? countsIn(run.output ?? '') : null,
+      counts: kind === 'test' ? countsOf(run) : null,
       outcome: run.verdicts?.[kind] ?? 'unknown',
       afterLastEdit: run.at >= (lastEdit?.at ?? ''),
       session: run.session,
@@ -75,6 +75,13 @@ function tellingRuns(runs: readonly Run[], editedAt: string): Run[] {
     if (!isTold && adds && kept.push(run) === MOST_TEST_RUNS) break;
   }
   return kept.reverse();
+}
+
+/** A run can fail outside any test, as when a file does not load. */
+function countsOf({ output = '', verdicts }: Run): string | null {
+  const counts = countsIn(output);
+  const isUnaccounted = verdicts?.test === 'failed' && counts?.includes('failed') === false;
+  return isUnaccounted ? `${counts}, with an error` : counts;
 }
 
 /** As the runner's own summaries have them, added up. An excerpt may lack some, and then says "at least". */

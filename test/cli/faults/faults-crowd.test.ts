@@ -64,7 +64,9 @@ test(
       clone.run('sync');
       const events = Object.values(eventsIn(clone)).flat();
       const stored = events.filter(({ kind }) => kind === 'command').map(({ id }) => id);
-      expect(stored.sort()).toEqual(acknowledged.sort());
+      // A hook may be killed after it has written its event.
+      expect(stored).toEqual(expect.arrayContaining(acknowledged));
+      expect(stored).toEqual([...new Set(stored)]);
       expect(idsIn(clone)).toContain('quiet');
     }
     for (const repo of [ann, bob, team.remote]) repo.expectSound();

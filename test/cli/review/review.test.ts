@@ -1,59 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { learn } from '../../support/memory.js';
-import { Team } from '../../support/team.js';
-import { Clock, WorkingAgent } from '../../support/working-agent.js';
-
-const CART = 'export function total(items) {\n  return items.reduce(addPrice, 0);\n}\n';
-const CART_TEST = `test('sums the prices', () => {
-  expect(total(oneItem)).toBe(100);
-  expect(total(twoItems)).toBe(250);
-});
-`;
-const ROUNDING = [
-  'return items.reduce(addPrice, 0);',
-  'const exact = items.reduce(addPrice, 0);\n  return roundToCents(exact);',
-];
-
-/** A member's clone on a fresh branch of a small shop. */
-class Branch {
-  team = new Team();
-  repo = this.team.member('ann');
-  clock = new Clock();
-  sessions = 0;
-
-  constructor(files = {}) {
-    this.commit('Add the cart', { 'src/cart.js': CART, 'test/cart.test.js': CART_TEST, ...files });
-    this.repo.git('push', '-q', '--no-verify');
-    this.repo.git('checkout', '-q', '-b', 'rounding');
-  }
-
-  agent(prompt = 'Round the cart total to cents') {
-    return new WorkingAgent(this.repo, `s${++this.sessions}`, this.clock, prompt);
-  }
-
-  rounds(prompt) {
-    return this.agent(prompt).replace('src/cart.js', ...ROUNDING);
-  }
-
-  commit(message = 'Round the total', files = {}) {
-    return this.clock.later(this.repo).commit(message, files);
-  }
-
-  publish() {
-    this.repo.git('push', '-q', '--no-verify', 'origin', 'rounding');
-    this.repo.run('sync');
-  }
-
-  /** Commits, and gives the findings above notes. */
-  alarms() {
-    this.commit();
-    return reviewOf(this.repo)
-      .findings.filter(({ level }) => level !== 'note')
-      .map(({ rule }) => rule);
-  }
-}
-
-const reviewOf = (repo, ...flags) => repo.json('review', '--fail-on=never', ...flags);
+import { Branch, reviewOf, ROUNDING } from '../../support/review-branch.js';
 
 test('in a fresh checkout, the report tells what was asked and what went wrong', () => {
   const branch = new Branch();
@@ -75,11 +22,20 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
   const { status, stdout, stderr } = ci.try('review');
   expect(stdout).toMatchInlineSnapshot(`
     "Review: fail (1 commit, 4 files)
-    Sessions explain 4 of 6 added lines (66%).
+    Sessions explain 4 of 6 added lines (66%; 80% without blank, moved and generated ones).
     Cost: <$0.01 at API prices.
 
     What was asked
-      s1  ann with claude-code, 4 lines  Round the cart total to cents
+      Round the cart total to cents  (s1, ann with claude-code, 4 lines)
+
+    What the person chose
+      "No, that's wrong: never round in the cart, do it in the invoice"
+
+    Checks
+      npm test  (tests failed; 4 passed, 1 failed; before the last edit)
+
+    From no session
+      README.md:3  (1 line)
 
     Read first
       test/cart.test.js            +1 -1, tests-failing, test-weakened
@@ -89,9 +45,9 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
     Findings
       error    tests-failing  test/cart.test.js:1
                The tests failed, and no later run shows them passing.
-               > npm test | tail → FAIL test/cart.test.js  (s1)
+               > npm test → FAIL test/cart.test.js  (s1)
       error    claim-unsupported
-               The agent said that the tests pass, but its last run failed: npm test | tail
+               The agent said that the tests pass, but its last run failed: npm test
                > All tests pass.  (s1)
       error    test-weakened  test/cart.test.js:1
                A test was skipped after a failing run.
@@ -103,9 +59,6 @@ test('in a fresh checkout, the report tells what was asked and what went wrong',
                A migration was added.
       note     relevant-learning  src/cart.js:2
                The team has learned (Le665639e): Totals are integer cents
-      note     correction  db/migrations/002_cents.sql:1
-               The person corrected the agent.
-               > No, that's wrong: never round in the cart, do it in the invoice  (s1)
     "
   `);
   expect([status, stderr]).toEqual([1, '']);
