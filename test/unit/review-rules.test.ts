@@ -110,6 +110,11 @@ test.each([
   expect(alarms.includes('claim-unsupported')).toBe(isFlagged);
 });
 
+test('a failure that the agent has told of makes no later claim false', () => {
+  const work = new Work().rounds().testsFail().reply('The one failure is pre-existing.');
+  expect(work.reply('All tests pass.').alarms()).toEqual(['tests-failing']);
+});
+
 test.each([
   ['./ci/everything', false],
   ['cd app && timeout 60 make all-of-it', false],

@@ -94,9 +94,8 @@ export const testsFailing: Rule = {
     const { outcome, failure: event } = testsOf(evidence);
     if (outcome !== 'failed' || !event) return [];
     const quote = quoted([callIn(event, 'test'), event.error].filter(Boolean).join(' → '));
-    const named = evidence.files.find(({ path }) => event.error?.includes(path));
-    const before = evidence.timeline.filter(({ at }) => at <= event.at);
-    const file = named ?? lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
+    const namedIn = (text = '') => evidence.files.find(({ path }) => text.includes(path));
+    const file = namedIn(event.error) ?? namedIn(event.output);
     return [
       { file, event, quote, message: 'The tests failed, and no later run shows them passing.' },
     ];

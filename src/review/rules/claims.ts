@@ -18,6 +18,9 @@ const NO_CLAIM =
 const ADMITS_FAILURE =
   /\b(?<!no |0 |zero |without |was |were |the |previously )(?:fail(?:s|ing|ures?)|broken|flaky)\b|pre-?existing|unrelated|\b[1-9]\d* failed/i;
 
+/** Once the agent has told of the failure and set it aside, "they pass" is short for the others. */
+const OWNS_UP = /\b(?:pre-?existing|unrelated)\b/i;
+
 const RUNS_ANYTHING = wordSet('make just task docker ssh run');
 
 export const claimUnsupported: Rule = {
@@ -58,7 +61,10 @@ function unsupported(
       kind === 'test'
         ? testStateIn(earlier).outcome === 'failed' && run?.verdicts?.test === 'failed'
         : run?.verdicts?.build === 'failed' && !passedSince;
-    if (run && hasFailed)
+    const hasOwnedUp = earlier.some(
+      (each) => each.kind === 'reply' && each.at > (run?.at ?? '') && OWNS_UP.test(each.text),
+    );
+    if (run && hasFailed && !hasOwnedUp)
       return [
         {
           ...said,

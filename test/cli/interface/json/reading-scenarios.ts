@@ -1,3 +1,4 @@
+import { Branch, ROUNDING } from '../../../support/review-branch.js';
 import { imported } from '../../../support/team.js';
 import { World } from '../../../support/world.js';
 import { staged, withModel } from './stage.js';
@@ -38,6 +39,23 @@ function reviewBranch(see, repo) {
   see(repo, 'review', '--remote', `file://${repo.world.root}/missing.git`);
   see(repo, 'guard pr');
   see(repo, 'guard pr', '--base', 'rounding');
+}
+
+export function aStoryOfAChange(see) {
+  const branch = new Branch();
+  const plan = '# Round once\n\n1. Sum exactly';
+  branch
+    .agent()
+    .tool('ExitPlanMode', { plan }, { plan })
+    .save('src/decimal.js', 'const digits = lookUp();\n'.repeat(6))
+    .reply('Should halves round up, or to the nearest even cent as banks do?')
+    .prompt('to even')
+    .remove('src/decimal.js')
+    .replace('src/cart.js', ...ROUNDING)
+    .testsPass()
+    .done('Rounded. I did not test negative totals.');
+  branch.commit('Round', { 'src/hand.js': 'const byHand = lookUp();\n'.repeat(20) });
+  see(branch.repo, 'review');
 }
 
 function drawInsight(see, repo) {
