@@ -5,6 +5,7 @@ import {
   groupFindings,
   headline,
   placesOf,
+  readingOrder,
   shownFindings,
   storySections,
   type FindingGroup,
@@ -18,7 +19,8 @@ import type { Colours, Output } from './output.js';
 const FINDINGS_SHOWN = 10;
 
 export function reviewLines(report: Report, { colours }: Output): string[] {
-  const { readFirst, verdict } = report;
+  const { verdict } = report;
+  const readFirst = readingOrder(report);
   const paint = {
     pass: colours.green,
     warn: colours.yellow,

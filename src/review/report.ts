@@ -98,7 +98,7 @@ export function judge(
     addedLines: files.reduce((sum, { added }) => sum + added, 0),
     attributedLines: files.reduce((sum, { attributed }) => sum + attributed, 0),
     files,
-    readFirst: readFirst(evidence, findings),
+    readFirst: readFirst(evidence, findings, coverage),
     findings,
   };
 }
@@ -183,6 +183,7 @@ function placeOf({ file, line, event }: Remark): Pick<Finding, 'line' | 'session
 function readFirst(
   { files, timeline, sessions }: Evidence,
   findings: readonly Finding[],
+  coverage: Coverage,
 ): Judgement['readFirst'] {
   const edits = new Map<string, number>();
   for (const event of timeline)
@@ -191,7 +192,8 @@ function readFirst(
   const rate = (file: ReviewedFile) => {
     const own = findings.filter(({ path, quiet }) => path === file.path && !quiet);
     const editCount = edits.get(file.path) ?? 0;
-    const unexplained = sessions.length > 0 ? file.added.length - file.links.size : 0;
+    const open = coverage.unexplained.find((each) => each.file === file)?.positions.length ?? 0;
+    const unexplained = sessions.length > 0 ? open : 0;
     const reasons = [
       `+${file.added.length} -${file.removed.length}`,
       ...new Set(own.filter(({ level }) => level !== 'note').map(({ rule }) => rule)),

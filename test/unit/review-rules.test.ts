@@ -71,14 +71,18 @@ class Work {
     });
   }
 
-  /** The findings of a review that are more than notes. */
-  alarms() {
+  judgement() {
     const { events } = this;
     const sessions = [
       { record: { id: 's1', author: 'Ann', intent: 'Round', files: [] }, lines: 1, events },
     ];
     const evidence = { files: this.diff(), sessions, timeline: events, time: 0 };
-    return judge({ ...evidence, others: [], learnings: [], problems: [] })
+    return judge({ ...evidence, others: [], learnings: [], problems: [] });
+  }
+
+  /** The findings of a review that are more than notes. */
+  alarms() {
+    return this.judgement()
       .findings.filter(({ level }) => level !== 'note')
       .map(({ rule }) => rule);
   }
@@ -108,6 +112,14 @@ test.each([
 ])('after a failing run, "%s" is a false claim: %s', (reply, isFlagged) => {
   const alarms = new Work().rounds().testsFail().reply(reply).alarms();
   expect(alarms.includes('claim-unsupported')).toBe(isFlagged);
+});
+
+test.each([
+  ['error: Missing DATABASE_URL\n 7 pass\n 0 fail\n 1 error', 'warning'],
+  ['error: Missing DATABASE_URL\n 7 pass\n 1 fail', 'error'],
+])('a run that ends in %j is at the level %s', (output, level) => {
+  const { findings } = new Work().rounds().bash('bun test', output, 1).judgement();
+  expect(findings).toContainEqual(expect.objectContaining({ rule: 'tests-failing', level }));
 });
 
 test('a failure that the agent has told of makes no later claim false', () => {

@@ -223,7 +223,7 @@ function repeatsOf({ learning: { id }, recurrences }: State): Repeat[] {
 
 function driftOf(state: State): LearningDrift {
   const { learning, since, terms, isAbout, recurrences, ...counts } = state;
-  const { id, kind, text, scope, acceptedAt, guard } = learning;
+  const { id, kind, text, scope, acceptedAt } = learning;
   const later = recurrences.filter(({ at }) => at >= since);
   const earlier = recurrences.filter(({ at }) => at < since);
   const isUsed = counts.injected + counts.stopped > 0;

@@ -9,6 +9,12 @@ const COMMAND_LENGTH = 80;
 export function callIn({ command }: { command: string }, kind: CheckKind): string {
   const calls = parseCommand(command).filter(doesWork);
   const named = calls.filter((segment) => segmentKinds(segment).includes(kind));
-  const shown = (named.length > 0 ? named : calls).map(({ written }) => written.join(' '));
+  const shown = (named.length > 0 ? named : calls).map(({ written }) =>
+    written.map(asTyped).join(' '),
+  );
   return oneLine(shown.join(' && ') || command, COMMAND_LENGTH);
+}
+
+function asTyped(word: string): string {
+  return /[\s|&;]/.test(word) ? `"${word}"` : word;
 }

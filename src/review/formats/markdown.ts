@@ -6,6 +6,7 @@ import {
   groupFindings,
   headline,
   placesOf,
+  readingOrder,
   shownFindings,
   storySections,
   type FindingGroup,
@@ -23,7 +24,8 @@ const PROBLEMS_SHOWN = 5;
 const ZERO_WIDTH_SPACE = '\u200b';
 
 export function reviewMarkdown(report: Report): string {
-  const { readFirst, problems } = report;
+  const { problems } = report;
+  const readFirst = readingOrder(report);
   const opening = [
     `${COMMENT_MARK}\n### Backstory review: ${headline(report)}`,
     [coverage(report), ...costNote(report)].join(' '),

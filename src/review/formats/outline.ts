@@ -161,3 +161,8 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
 export function placesOf({ places }: FindingGroup, show: (place: string) => string): string {
   return listed(places.slice(0, PLACES_NAMED).map(show), PLACES_NAMED, places.length);
 }
+
+/** One or two files need no order. */
+export function readingOrder({ files, readFirst }: Judgement): Judgement['readFirst'] {
+  return files.length > 2 ? readFirst : [];
+}

@@ -11,10 +11,12 @@ import { testedBy } from '../../analysis/summary/categories.js';
 import { addsInlineTest } from '../../analysis/summary/patches.js';
 import { groupBy } from '../../base/groups.js';
 import { counted } from '../../base/text.js';
+import type { EventOf } from '../../events/schema.js';
 import { ecosystemOfFile, mayTest } from '../evidence/bearing.js';
 import { callIn } from '../evidence/check-call.js';
 import type { Evidence, ReviewedFile } from '../evidence/evidence.js';
 import { keyOf } from '../links/line-key.js';
+import { countsIn } from '../story/proof.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 /** Their test runners compile first, so a passing run is also a build. */
@@ -25,6 +27,9 @@ const FEWEST_LINES_FOR_A_TEST = 3;
 /** Beside code that was tested, fewer are mostly a script or a setting. */
 const FEWEST_LINES_OF_A_LANGUAGE = 10;
 const SOURCE_OR_TEST_FOLDER = /(?:^|\/)(?:src|lib|app|tests?|specs?|__tests__)\//;
+
+const NO_SURROUNDINGS =
+  /\b[Mm]issing (?:required )?(?:env\w* |[A-Z]+_[A-Z_]+\b)|\b[A-Z]+_[A-Z_]+ (?:is not set|is required|must be set)|ECONNREFUSED|[Cc]onnection refused|connect to the Docker daemon/;
 
 function codeOf({ files }: Evidence, ...categories: ReviewedFile['category'][]): ReviewedFile[] {
   return files.filter(({ category }) => categories.includes(category));
@@ -96,11 +101,20 @@ export const testsFailing: Rule = {
     const quote = quoted([callIn(event, 'test'), event.error].filter(Boolean).join(' → '));
     const namedIn = (text = '') => evidence.files.find(({ path }) => text.includes(path));
     const file = namedIn(event.error) ?? namedIn(event.output);
+    if (lacksSurroundings(event)) {
+      const message = 'Some tests could not run for want of a setting or a service.';
+      return [{ event, quote, message, atMost: 'warning' }];
+    }
     return [
       { file, event, quote, message: 'The tests failed, and no later run shows them passing.' },
     ];
   },
 };
+
+/** That says nothing against the change, unless the output also counts a test that failed. */
+function lacksSurroundings({ error = '', output = '' }: EventOf<'command'>): boolean {
+  return NO_SURROUNDINGS.test(error) && !countsIn(output)?.includes('failed');
+}
 
 export const testsStale: Rule = {
   id: 'tests-stale',

@@ -24,6 +24,7 @@ const ROUTINE_QUESTION =
 const PLAIN_ASSENT =
   /^\W*(?:y|yes|yeah|yep|ok(?:ay)?|sure|please|do it|go|go ahead|はい|好的?)\b\W*(?:please|do it|do that)?\W*$/i;
 const OPENS_WITH_ASSENT = /^\W*(?:(?:yes|yeah|yep|sure)\b|はい|好的|お願い)/i;
+const GIT_CHORE = /^\W*(?:(?:please|now|ok\w*|can you),? )*(?:rebase|merge|commit|push)\b/i;
 const SHORT_PROMPT = 40;
 const STEP_HEADING = /^#{2,4} +(?:(?:step|phase|task|change|part) )?\d+[.:)]? +(.+)/gim;
 const STEP_ITEM = /^(?:\d+[.)]|[-*]) +(.+)/gm;
@@ -60,7 +61,8 @@ function piecesOf(
 ) {
   const opening = events.find(opensTurn) ?? events[0];
   if (!opening) return [];
-  const goal = beganEarlier ? summarizeEvents(record, events).session.intent : record.intent;
+  const own = beganEarlier ? summarizeEvents(record, events).session.intent : record.intent;
+  const goal = GIT_CHORE.test(own) ? record.intent : own;
   const pieces = [{ said: told(opening, goal), at: opening.at, lines: 0 }];
   const corrections = new Set(correctionsIn(events).map(({ event }) => event));
   for (const event of events) {

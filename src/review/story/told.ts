@@ -11,7 +11,7 @@ export interface Told {
   event: string;
 }
 
-const LONGEST_TEXT = 220;
+const LONGEST_TEXT = 300;
 const LONGEST_CONTEXT = 160;
 
 export function told({ session, id }: BranchEvent, text: string, context?: string): Told {

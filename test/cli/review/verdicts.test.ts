@@ -35,6 +35,7 @@ describe('a pass needs evidence', () => {
     branch.repo.git('reset', '-q', '--hard', 'HEAD~');
     branch.publish();
     branch.team.remote.git('update-ref', '-d', 'refs/backstory/sessions/claude-code/s2');
+    branch.team.remote.git('gc', '-q', '--prune=now');
     expect(reviewOf(branch.team.reader('ci', '--branch', 'rounding'))).toMatchObject({
       verdict: 'no-evidence',
       reason: 'unreadable',
