@@ -100,7 +100,9 @@ export const testsFailing: Rule = {
     if (outcome !== 'failed' || !event) return [];
     const quote = quoted([callIn(event, 'test'), event.error].filter(Boolean).join(' → '));
     const namedIn = (text = '') => evidence.files.find(({ path }) => text.includes(path));
-    const file = namedIn(event.error) ?? namedIn(event.output);
+    const before = evidence.timeline.filter(({ at }) => at <= event.at);
+    const lastEdited = lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
+    const file = namedIn(event.error) ?? namedIn(event.output) ?? lastEdited;
     if (lacksSurroundings(event)) {
       const message = 'Some tests could not run for want of a setting or a service.';
       return [{ event, quote, message, atMost: 'warning' }];
