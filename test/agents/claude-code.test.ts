@@ -204,7 +204,9 @@ describe('a session of Claude Code', () => {
       'What is the last commit?',
       [bash('git log -1 --format=%s'), say('It sets up recording.')],
     );
-    expect({ result, stderr }).toEqual({ result: 'It sets up recording.', stderr: '' });
+    expect(result).toBe('It sets up recording.');
+    // In a folder that nobody has trusted, it says that it ignores the permission to save lessons.
+    expect(stderr.replace(/^Ignoring 2 permissions\.allow entries.*\n/, '')).toBe('');
     expect(requests.at(-1).text).toContain('Record sessions');
     expect(repo.exists('.git/backstory/spool')).toBe(false);
 
