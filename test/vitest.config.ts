@@ -25,7 +25,7 @@ const MAIN_PATHS = [
   'memory/triggers',
   'memory/work',
   'privacy/privacy',
-  'reading/reading',
+  'reading/judgements',
   'recording/own-commits',
   'review/verdicts',
   'sandbox/pull',
