@@ -31,7 +31,7 @@ const resultOf = ({ kinds, verdicts }) =>
   kinds.includes('test') ? (verdicts?.test ?? 'unknown') : 'none';
 const result = (...run) => resultOf(judged(...run));
 
-/** The fixtures are what the runners printed. These are written after their sources and manuals. */
+/** The fixtures are what the runners printed. These follow the forms in manuals and public logs. */
 const NOT_RUN = {
   maven: [
     '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS',
