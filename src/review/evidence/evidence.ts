@@ -43,3 +43,8 @@ export interface Evidence {
   /** A place that may hold more of them could not be. */
   isUnreached?: boolean;
 }
+
+/** With the former names of those that were renamed. */
+export function pathsOnBothSides(files: readonly ReviewedFile[]): Set<string> {
+  return new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+}

@@ -68,7 +68,7 @@ async function nextCommitTime(repository: Repository, head: Commit): Promise<num
 }
 
 /** A fork repeats its parent's events. */
-export function timelineOf(sessions: readonly BranchSession[]): BranchEvent[] {
+function timelineOf(sessions: readonly BranchSession[]): BranchEvent[] {
   const all = sessions.toReversed().flatMap(({ events }) => events);
   return [...new Map(all.map((event) => [`${event.id} ${event.at}`, event])).values()].sort(byTime);
 }

@@ -9,11 +9,11 @@ import { sessionSlug } from '../../events/session-key.js';
 import { Catalog } from '../../store/catalog.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import { isoTime } from '../links/candidates.js';
-import { type Links, noting } from '../links/linker.js';
+import { noting, type Links } from '../links/linker.js';
 import { SLACK_MS } from '../links/subject.js';
 import type { Range } from '../range.js';
 import { asBearingOn } from './bearing.js';
-import type { BranchSession, ReviewedFile } from './evidence.js';
+import { pathsOnBothSides, type BranchSession, type ReviewedFile } from './evidence.js';
 import { leavesNoLine, realTies, takesPart, type Tie } from './members.js';
 import { movesOn, servedEvents } from './served-turns.js';
 
@@ -51,7 +51,7 @@ export async function sessionsBehind(search: Search): Promise<BranchSession[]> {
     }
   }
 
-  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const paths = pathsOnBothSides(files);
   const bounds = {
     paths,
     since: isoTime(range.start.authoredAt),

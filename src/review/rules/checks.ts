@@ -14,7 +14,7 @@ import { counted } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
 import { ecosystemOfFile, mayTest } from '../evidence/bearing.js';
 import { callIn } from '../evidence/check-call.js';
-import type { Evidence, ReviewedFile } from '../evidence/evidence.js';
+import { pathsOnBothSides, type Evidence, type ReviewedFile } from '../evidence/evidence.js';
 import { keyOf } from '../links/line-key.js';
 import { countsIn } from '../story/proof.js';
 import { quoted, type Remark, type Rule } from './rule.js';
@@ -48,7 +48,7 @@ function lastEdit({ timeline }: Evidence, files: readonly ReviewedFile[]) {
 
 /** The sessions' answer, for which only their edits to the files of this diff count. */
 export function testsOf({ files, timeline }: Evidence) {
-  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const paths = pathsOnBothSides(files);
   const state = testStateIn(
     timeline.filter((event) => event.kind !== 'edit' || paths.has(event.path)),
   );
@@ -99,14 +99,14 @@ export const testsFailing: Rule = {
     const { outcome, failure: event } = testsOf(evidence);
     if (outcome !== 'failed' || !event) return [];
     const quote = quoted([callIn(event, 'test'), event.error].filter(Boolean).join(' → '));
-    const namedIn = (text = '') => evidence.files.find(({ path }) => text.includes(path));
-    const before = evidence.timeline.filter(({ at }) => at <= event.at);
-    const lastEdited = lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
-    const file = namedIn(event.error) ?? namedIn(event.output) ?? lastEdited;
     if (lacksSurroundings(event)) {
       const message = 'Some tests could not run for want of a setting or a service.';
       return [{ event, quote, message, atMost: 'warning' }];
     }
+    const namedIn = (text = '') => evidence.files.find(({ path }) => text.includes(path));
+    const before = evidence.timeline.filter(({ at }) => at <= event.at);
+    const lastEdited = lastEdit({ ...evidence, timeline: before }, evidence.files)?.file;
+    const file = namedIn(event.error) ?? namedIn(event.output) ?? lastEdited;
     return [
       { file, event, quote, message: 'The tests failed, and no later run shows them passing.' },
     ];

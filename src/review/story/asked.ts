@@ -44,14 +44,7 @@ export function requestsIn({ sessions, files }: Evidence): Told[] {
     );
     return goal ? [{ ...goal, lines: session.lines }, ...weighty] : [];
   });
-  const chosen = firstDistinct(
-    found.toSorted((a, b) => b.lines - a.lines).map(({ said }) => said),
-    MOST.requests,
-  );
-  return found
-    .sort(byTime)
-    .map(({ said }) => said)
-    .filter((said) => chosen.includes(said));
+  return weightiestInOrder(found, ({ lines }) => lines, MOST.requests);
 }
 
 /** Each request that says what it wants, with the lines that were written until the next. */
@@ -125,12 +118,22 @@ export function choicesIn({ sessions, files }: Evidence): Told[] {
       return said && isChoice ? { said, weight, at: event.at } : [];
     });
   });
+  return weightiestInOrder(choices, ({ weight }) => weight, MOST.choices);
+}
+
+/** Chosen by weight, and told in order of time. */
+function weightiestInOrder<Item extends { said: Told; at: string }>(
+  items: readonly Item[],
+  weightOf: (item: Item) => number,
+  most: number,
+): Told[] {
+  const byWeight = items.toSorted((a, b) => weightOf(b) - weightOf(a));
   const chosen = firstDistinct(
-    choices.toSorted((a, b) => b.weight - a.weight).map(({ said }) => said),
-    MOST.choices,
+    byWeight.map(({ said }) => said),
+    most,
   );
-  return choices
-    .sort(byTime)
+  return items
+    .toSorted(byTime)
     .map(({ said }) => said)
     .filter((said) => chosen.includes(said));
 }

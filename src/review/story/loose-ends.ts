@@ -8,7 +8,7 @@ import { sentencesOf } from '../../base/sentences.js';
 import { counted } from '../../base/text.js';
 import { byTime, splitTurns } from '../../events/schema.js';
 import { revertedIn } from '../../insight/retro/rework.js';
-import type { BranchEvent, Evidence } from '../evidence/evidence.js';
+import { pathsOnBothSides, type BranchEvent, type Evidence } from '../evidence/evidence.js';
 import { firstDistinct, told, type Told } from './told.js';
 
 const MOST = { abandoned: 2, caveats: 4 };
@@ -30,32 +30,20 @@ const NO_CAVEAT =
 const ABOUT_A_RUN = /\b(?:tests?|suite|lint\w*|build|typecheck)\b/i;
 
 export function abandonedIn({ sessions, files }: Evidence): Told[] {
-  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const paths = pathsOnBothSides(files);
   const found = sessions.flatMap(({ events }) =>
     revertedIn(events).flatMap(({ path, how, lines, event: id }) => {
       const position = events.findIndex((each) => each.id === id);
       const event = events[position];
       const isTrial = SCRATCH_FILE.test(path) || !isCode(categoryOf(path));
       if (!event || isTrial || lines < FEWEST_ABANDONED_LINES) return [];
-      const before = events
-        .slice(0, position)
-        .findLast((each) => each.kind === 'reply' || each.kind === 'prompt');
-      const isRequest =
-        before?.kind === 'prompt' &&
-        !correctionsIn(events).some((each) => each.event === before.id);
-      const why =
-        before && !isRequest
-          ? sentencesOf(before.kind === 'prompt' ? ownWords(before) : before.text)
-              .slice(0, 2)
-              .join(' ')
-          : undefined;
       const gone = paths.has(path) ? '' : ', and not in the diff';
       return {
         lines,
         said: told(
           event,
           `${path}: ${counted(lines, 'line')} ${how}${gone}`,
-          why?.replace(/:$/, '.') || undefined,
+          reasonBefore(events, position),
         ),
       };
     }),
@@ -64,6 +52,18 @@ export function abandonedIn({ sessions, files }: Evidence): Told[] {
     found.sort((a, b) => b.lines - a.lines).map(({ said }) => said),
     MOST.abandoned,
   );
+}
+
+/** The last words of the agent, or a correction. A request gives no reason to take work back. */
+function reasonBefore(events: readonly BranchEvent[], position: number): string | undefined {
+  const said = events
+    .slice(0, position)
+    .findLast((each) => each.kind === 'reply' || each.kind === 'prompt');
+  if (!said) return undefined;
+  const isPrompt = said.kind === 'prompt';
+  if (isPrompt && !correctionsIn(events).some(({ event }) => event === said.id)) return undefined;
+  const opening = sentencesOf(isPrompt ? ownWords(said) : said.text).slice(0, 2);
+  return opening.join(' ').replace(/:$/, '.') || undefined;
 }
 
 /** From the words that closed a turn of work, unless later work may have settled them. */

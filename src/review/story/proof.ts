@@ -7,7 +7,7 @@ import { TASK_PREFIX } from '../../analysis/mistakes/lint-findings.js';
 import { counted } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
 import { callIn } from '../evidence/check-call.js';
-import type { BranchEvent, Evidence } from '../evidence/evidence.js';
+import { pathsOnBothSides, type BranchEvent, type Evidence } from '../evidence/evidence.js';
 
 export interface Proof {
   kind: 'test' | 'build' | 'lint';
@@ -32,7 +32,7 @@ const ABOUT_FILES = /^\W*(?:Test Files|Test Suites|Tasks)\b/;
 const WORDS = { pass: 'passed', fail: 'failed', skip: 'skipped' };
 
 export function proofIn({ timeline, files }: Evidence): Proof[] {
-  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const paths = pathsOnBothSides(files);
   const lastEdit = timeline.findLast(
     (event) => event.kind === 'edit' && paths.has(event.path) && changesCode(event),
   );
