@@ -23,8 +23,8 @@ export interface HookCall {
 
 /** An occasion for the memory to speak. Files are named as the agent names them. */
 export type Moment =
-  /** A context begins. Unless it is fresh, it still holds what it was told before. */
-  | { kind: 'start'; isFresh: boolean }
+  /** A context begins. Unless it is fresh, it still holds what it was told. A compaction is midway. */
+  | { kind: 'start'; isFresh: boolean; isMidway?: boolean }
   /** With `mayOpen`, the first prompt also gets what a start would. */
   | { kind: 'prompt'; text: string; mayOpen?: boolean }
   /** With `warnsLater`, only a denial can be given now, and warnings follow for what it `did`. */
@@ -51,6 +51,13 @@ export interface Intervention {
   hasStopped: boolean;
 }
 
+/** Whether the person may just have sat down with the agent. */
+export function opensSitting(moment: Moment): boolean {
+  return moment.kind === 'start'
+    ? !moment.isMidway
+    : moment.kind === 'prompt' && moment.mayOpen === true;
+}
+
 /** Whether a call is of the MCP server's `save`, or of `learn add`. */
 export function maySaveLesson(tool: string, command: string | undefined): boolean {
   return /backstory.*save$/.test(tool) || (command?.includes('learn add') ?? false);
@@ -72,9 +79,11 @@ export interface HookProtocol {
   interventionIn?(transcriptPath: string): Intervention;
   /**
    * What the hook prints to answer a prompt itself, so that it never reaches the model. An agent that
-   * cannot do that is given no `notice` either.
+   * cannot do that is given no `notice` of a lesson either.
    */
   answerPrompt?(words: string): string;
+  /** Whether the person sees an answer's `notice`. */
+  showsNotices?: boolean;
   /** What the hook prints. */
   replyWith(event: string, answer: HookAnswer): string;
 }

@@ -32,8 +32,10 @@ import type { SearchOptions } from '../search/search.js';
 import type { Deletions } from '../store/deletions.js';
 import type { BundleResult } from '../sync/bundles.js';
 import type { PrivateResult } from '../sync/private.js';
+import type { SessionShareOptions } from '../sync/share-session.js';
 import type { ShareOptions, SharePlan, ShareResult } from '../sync/share.js';
 import type { SyncReport, SyncRequest } from '../sync/sync-remotes.js';
+import type { SyncResult } from '../sync/sync.js';
 
 /** The library's view of a repository. Each method only forwards to the feature that owns it. */
 export class Backstory extends Clone {
@@ -95,13 +97,18 @@ export class Backstory extends Clone {
   }
 
   /** What sharing with a remote, a URL or a path would publish. */
-  async planShare(target: string): Promise<SharePlan> {
-    return (await import('../sync/share.js')).planShare(this, target);
+  async planShare(target: string, options?: ShareOptions): Promise<SharePlan> {
+    return (await import('../sync/share.js')).planShare(this, target, options);
   }
 
   /** Consents to pushing there. Call it only for a person who has agreed. */
   async share(target: string, options: ShareOptions = {}): Promise<ShareResult> {
     return (await import('../sync/share.js')).share(this, target, options);
+  }
+
+  /** Pushes one session now, whatever the consent. Call it only for a person who has agreed. */
+  async shareSession(name: string, options: SessionShareOptions = {}): Promise<SyncResult> {
+    return (await import('../sync/share-session.js')).shareSession(this, name, options);
   }
 
   /** Returns the remotes that were shared with. */

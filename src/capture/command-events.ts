@@ -5,6 +5,7 @@ import { judgeCommand, kindsOfRun } from '../analysis/commands/outcome.js';
 import { eventFrom } from '../events/event-from.js';
 import type { CommandObservation, Origin } from '../events/observation.js';
 import type { CommandKind, EventOf, SessionEvent } from '../events/schema.js';
+import { WITHHELD } from '../events/withheld.js';
 import { ownComplaints } from '../shell/complaints.js';
 import { fileChanges } from '../shell/files/changes.js';
 import { printsFileContent } from '../shell/files/disclosure.js';
@@ -18,7 +19,6 @@ import { commitEvents } from './commit-events.js';
 import type { CaptureContext } from './context.js';
 import { changeEvent, reasonToWithhold } from './edit-event.js';
 import { LIMITS } from './scrubber.js';
-import { WITHHELD } from './withheld-whole.js';
 
 const CHECKS: readonly CommandKind[] = ['test', 'build', 'lint'];
 

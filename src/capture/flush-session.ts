@@ -7,6 +7,7 @@ import { unlessMissing } from '../base/private-files.js';
 import type { Observation } from '../events/observation.js';
 import type { SessionEvent } from '../events/schema.js';
 import { sessionSlug } from '../events/session-key.js';
+import { WITHHELD } from '../events/withheld.js';
 import { commitUpdates } from '../store/commit-updates.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { wordsOf } from '../store/known-events.js';
@@ -14,6 +15,7 @@ import { CommandEffects } from './effects/effects.js';
 import { journalOf } from './effects/journal.js';
 import { Excursion } from './excursions/excursion.js';
 import { commandsThatRanUs, observationsIn } from './own-run-commands.js';
+import { PrivateTurns } from './private-turns.js';
 import { BATCH_BYTES, readTranscript } from './read-transcript.js';
 import { NotedRules } from './rules/noted-rules.js';
 import { isUnknownNow, lastingRules, saveLastingRules } from './rules/session-rules.js';
@@ -23,7 +25,6 @@ import { readSpoolRecord, stampOf, type BadRecord, type SpoolRecord } from './sp
 import type { SpoolEntry, SpoolHeader } from './spool.js';
 import type { Selection } from './spooled-turns.js';
 import { UniqueIds } from './unique-ids.js';
-import { WITHHELD } from './withheld-whole.js';
 import type { Workspace } from './workspace.js';
 
 const PAYLOADS_AT_ONCE = 64;
@@ -83,9 +84,9 @@ export async function flushSession(
     transcript && adapter.isReadWhole ? {} : update.occasions,
   );
   const progress = freshProgress(update.cursors);
-  const fromTranscript = transcript
-    ? await readTranscript({ adapter, transcript, progress, maker, update, commit, ids, sift })
-    : 0;
+  const privateTurns = new PrivateTurns(update.withheldSince);
+  const reading = { adapter, progress, maker, update, commit, ids, sift, privateTurns };
+  const fromTranscript = transcript ? await readTranscript({ ...reading, transcript }) : 0;
   // It was resumed with capture off meanwhile, so what has been read may hold that turn.
   if (transcript && hasUnseenAhead(repository, key, selection.entries)) {
     return flushSession(workspace, selection, excursions);
@@ -101,9 +102,12 @@ export async function flushSession(
       const seen = observe(adapter, spooled, transcript !== undefined);
       return { spooled, seen: first.transcriptPath ? seen : ids.applyTo(seen) };
     });
-    maker.learnSecrets(observed.flatMap(({ seen }) => seen));
+    const all = observed.flatMap(({ seen }) => seen);
+    maker.learnSecrets(all);
+    privateTurns.note(all);
     const made = observed.map(async ({ spooled, seen }) => {
-      const events = await maker.make(sift(seen.filter(({ id }) => !update.has(id))));
+      const fresh = seen.filter(({ id }) => !update.has(id));
+      const events = await maker.make(sift(privateTurns.veil(fresh)));
       const isAhead = fromTranscript === 0 || spooled.entry === selection.openPrompt;
       return isAhead ? events : events.filter(hasSharedId);
     });

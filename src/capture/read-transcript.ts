@@ -4,6 +4,7 @@ import { gapIn, type Gap } from '../events/gaps.js';
 import type { Observation } from '../events/observation.js';
 import type { SessionUpdate } from '../store/session-update.js';
 import type { EventMaker } from './event-maker.js';
+import { PrivateTurns } from './private-turns.js';
 import { UniqueIds } from './unique-ids.js';
 
 /** Events can keep the text they were cut from alive, so memory is bounded by bytes read. */
@@ -17,6 +18,7 @@ export interface TranscriptReading {
   update: SessionUpdate;
   /** Those of earlier readings, where `progress` goes on from one. */
   ids?: UniqueIds;
+  privateTurns?: PrivateTurns;
   /** Is shown what is new, and gives what may be stored. */
   sift?: (fresh: Observation[]) => Observation[];
   /** Stores what the update has gathered so far. */
@@ -32,13 +34,15 @@ export async function readTranscript(reading: TranscriptReading): Promise<number
   if (adapter.hooksKnowMore && update.hasHookEvents) return 0;
   const { ids = new UniqueIds((id) => update.has(id)), sift = (fresh: Observation[]) => fresh } =
     reading;
+  const { privateTurns = new PrivateTurns(update.withheldSince) } = reading;
   let added = 0;
   let committedAt = progress.bytes;
   for (const observations of adapter.readTranscript(transcript, progress)) {
     const fresh = ids
       .applyTo(observations)
       .filter(({ id, formerId = id }) => !update.has(id) && !update.has(formerId));
-    const events = await maker.make(sift(fresh));
+    privateTurns.note(observations);
+    const events = await maker.make(sift(privateTurns.veil(fresh)));
     added += update.add(events);
     for (const seen of observations) {
       const gap = gapIn(seen);

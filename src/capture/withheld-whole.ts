@@ -1,6 +1,5 @@
 import type { SessionEvent } from '../events/schema.js';
-
-export const WITHHELD = '[withheld]';
+import { WITHHELD } from '../events/withheld.js';
 
 /** What is left of an event whose rules are not known: that it happened, and how it ended. */
 export function withheldWhole(event: SessionEvent): SessionEvent {

@@ -1,15 +1,18 @@
+import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { Command, Option, type BaseContext, type CommandClass } from 'clipanion';
 import { agentShell } from '../agents/shell.js';
 import type { Backstory } from '../api/backstory.js';
 import { choice } from '../base/choice.js';
+import { BackstoryError, UsageError } from '../base/errors.js';
+import { distinct } from '../base/groups.js';
 import { alternatives } from '../base/text.js';
 import { noteOwnRun } from '../capture/own-runs.js';
 import { credentialsFor } from '../config/environment.js';
 import { Repository } from '../git/repository.js';
 import type { SessionReader } from '../reading/session-reader.js';
 import type { Output } from '../render/output.js';
+import { mayLackTeamData } from './empty-answers.js';
 import { isAtTerminal } from './questions.js';
 
 export interface Context extends BaseContext {
@@ -51,6 +54,8 @@ export abstract class BackstoryCommand extends Command<Context> {
   protected readonly runsUnattended: boolean = false;
 
   private opened: Repository | undefined;
+  /** What the command reported. Null until it has. */
+  private answer: unknown = null;
   private remoteReader: SessionReader | undefined;
 
   /** Returns the exit status, where that may be other than 0. */
@@ -69,11 +74,25 @@ export abstract class BackstoryCommand extends Command<Context> {
     try {
       const status = (await this.run()) ?? 0;
       await this.mendFirstRelease();
+      const hint = await this.hintToSync(this.answer);
+      if (hint) this.context.err.print(hint);
       return status;
+    } catch (error) {
+      if (!(error instanceof BackstoryError) || error instanceof UsageError) throw error;
+      const hint = await this.hintToSync(undefined).catch(() => undefined);
+      throw hint
+        ? new BackstoryError(error.message, distinct([error.nextStep, hint]).join('\n'))
+        : error;
     } finally {
       this.opened?.close();
       this.remoteReader?.close();
     }
+  }
+
+  private async hintToSync(answer: unknown): Promise<string | undefined> {
+    const repository = this.opened;
+    if (!repository || !mayLackTeamData(this.path, repository, answer)) return undefined;
+    return (await import('../sync/never-synced.js')).neverSyncedHint(repository);
   }
 
   /** The first release's push hook does harm, so whichever command comes first replaces it. */
@@ -131,6 +150,7 @@ export abstract class BackstoryCommand extends Command<Context> {
 
   /** Prints `data` with `--json`, and otherwise the lines that `render` makes. */
   protected report(data: unknown, render: () => readonly string[]): void {
+    this.answer = data;
     this.context.err.progress('');
     if (this.json) this.out.json(data);
     else this.out.print(render());

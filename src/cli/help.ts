@@ -8,7 +8,7 @@ const DAILY = {
   'Start recording': ['init', 'import', 'doctor'],
   'See what was done': ['list', 'view', 'search', 'why'],
   'Keep a mistake from being made again': ['learn add', 'learn review'],
-  'Work with your team': ['share', 'sync', 'review'],
+  'Work with your team': ['join', 'status', 'sync', 'review'],
 };
 
 const MORE_HELP = [

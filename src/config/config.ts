@@ -13,6 +13,8 @@ const DEFAULT_BUDGET = 2000;
 export interface Config {
   /** `summary` stores no patches and no output. */
   capture: 'full' | 'summary';
+  /** Hooks show the person no line of their own, but for a lesson that waits for their word. */
+  quiet: boolean;
   commands: NonNullable<Settings['commands']>;
   redact: { terms: string[]; patterns: string[]; patternNames: string[] };
   /** `mine` recalls only what this user wrote or accepted. `budget` is characters an injection. */
@@ -87,6 +89,7 @@ export function authorOf(git: GitConfig): string {
 function settingsInGit(git: GitConfig): Settings {
   const parsed = settingsSchema.safeParse({
     capture: git.get('backstory.capture')?.at(-1),
+    quiet: git.get('backstory.quiet')?.at(-1),
     memory: {
       trust: git.get('backstory.memory.trust')?.at(-1),
       budget: git.get('backstory.memory.budget')?.at(-1),
@@ -136,6 +139,7 @@ function isOwn({ place }: Layer): boolean {
 function combine(layers: readonly Layer[]): Omit<Config, 'warnings'> {
   return {
     capture: layers.some((layer) => layer.capture === 'summary') ? 'summary' : 'full',
+    quiet: distinct([...layers.filter(isOwn), ...layers].map(({ quiet }) => quiet))[0] ?? false,
     commands: joinedRules(layers.map(({ commands }) => commands)),
     check: {
       tools: layers.flatMap((layer) => layer.check?.tools ?? []),

@@ -1,13 +1,14 @@
 import type { GitConfig, Repository } from '../git/repository.js';
 import { tryGit } from '../git/run.js';
 import { PROJECT_FILES } from './config.js';
+import { USUAL_BRANCHES } from './environment.js';
 import { defaultRemoteName } from './remotes.js';
 import type { Settings } from './schema.js';
 
 /** The commit of the default branch, and its name. The remote's counts before a local one. */
 export async function defaultBranch(repository: Repository, git: GitConfig) {
   const remote = defaultRemoteName(git);
-  const usual = ['main', 'master', 'trunk', ...(git.get('init.defaultbranch') ?? [])];
+  const usual = [...USUAL_BRANCHES, ...(git.get('init.defaultbranch') ?? [])];
   const refs = [
     ...(remote ? ['HEAD', ...usual].map((name) => `refs/remotes/${remote}/${name}`) : []),
     ...usual.map((name) => `refs/heads/${name}`),
@@ -40,15 +41,20 @@ export async function settingsAt(
   commit: string,
   label: string,
 ): Promise<Settings> {
-  // A partial clone may lack the tree, which then reads as empty.
-  const present = (await repository.objects.readTree(commit)).map(({ name }) => name);
   for (const name of PROJECT_FILES) {
-    if (present.length > 0 && !present.includes(name)) continue;
-    // Unlike our own reader, this fetches the file in a partial clone.
-    const file = await tryGit(repository.directory, ['cat-file', 'blob', `${commit}:${name}`]);
-    if (file.status !== 0) continue;
+    const text = await rootFileAt(repository, commit, name);
+    if (text === undefined) continue;
     const { parseSettings } = await import('./settings-file.js');
-    return parseSettings(file.stdout, `${name} on ${label}`).settings;
+    return parseSettings(text, `${name} on ${label}`).settings;
   }
   return {};
+}
+
+export async function rootFileAt(repository: Repository, commit: string, name: string) {
+  // A partial clone may lack the tree, which then reads as empty.
+  const present = await repository.objects.readTree(commit);
+  if (present.length > 0 && !present.some((entry) => entry.name === name)) return undefined;
+  // Unlike our own reader, this fetches the file in a partial clone.
+  const file = await tryGit(repository.directory, ['cat-file', 'blob', `${commit}:${name}`]);
+  return file.status === 0 ? file.stdout : undefined;
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 export const PROJECT_FILE = '.backstory.yml';
+export const USUAL_BRANCHES = ['main', 'master', 'trunk'];
 export const PROJECT_FILES = [PROJECT_FILE, '.backstory.yaml'];
 
 function variable(name: string): string | undefined {

@@ -9,6 +9,8 @@ export interface Consent {
   /** Nor are these, which existed before consent although their clock says otherwise. */
   except: readonly string[];
   asBranches: boolean;
+  /** A session waits until code that it wrote or checked has reached the remote. */
+  pushedOnly?: boolean;
 }
 
 export interface Remote {
@@ -24,10 +26,13 @@ export interface Remote {
   fetchedFrom?: string;
 }
 
+/** As the start of a consent, it covers no session: it sorts after every time. */
+export const NEVER = '~';
 export const PRIVATE_SETTING = 'backstory.private';
 export const CONSENT_SETTINGS = [
   'shareUrl',
   'shareSince',
+  'sharePushedSince',
   'shareExcept',
   'shareAsBranches',
 ] as const;
@@ -123,12 +128,14 @@ function valuesOf(git: GitConfig, name: string, setting: RemoteSetting) {
 }
 
 function storedConsent(git: GitConfig, name: string): Consent | undefined {
-  const since = valuesOf(git, name, 'shareSince')?.at(-1);
+  const pushedSince = valuesOf(git, name, 'sharePushedSince')?.at(-1);
+  const since = pushedSince ?? valuesOf(git, name, 'shareSince')?.at(-1);
   if (since === undefined) return undefined;
   return {
     since,
     except: valuesOf(git, name, 'shareExcept') ?? [],
     asBranches: isOn(valuesOf(git, name, 'shareAsBranches')) ?? false,
+    pushedOnly: pushedSince !== undefined,
   };
 }
 

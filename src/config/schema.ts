@@ -99,6 +99,7 @@ const belongsUnderRedact = z.optional(z.never('belongs under "redact:", indented
 export const settingsSchema = z.object(
   {
     capture: z.optional(oneOf('full', 'summary')),
+    quiet: z.optional(onOrOff),
     commands: section({
       test: textList,
       build: textList,

@@ -109,7 +109,7 @@ export async function planPurge(clone: Clone, target: PurgeTarget, options: Plan
     .filter(({ consent }) => !consent)
     .map(({ name }) => ({ name, url: name }));
   for (const { name, url: shown } of [...readOnly, ...formerRemotes(git)]) {
-    const tips = await Promise.all(records.map(await own.remoteTips(name)));
+    const tips = await Promise.all(records.map((record) => own.policy.tipsOn(name, record)));
     const hasMemory = held.refs.copies.some(
       ({ namespace, memory }) => memory && isCopyOf(namespace, name),
     );

@@ -24,16 +24,25 @@ export async function resolveCommit(
 }
 
 /** Newest first. `revisions` are object ids and options of rev-list. */
-export async function listCommits(
-  repository: Repository,
-  ...revisions: string[]
-): Promise<Commit[]> {
+export function listCommits(repository: Repository, ...revisions: string[]): Promise<Commit[]> {
+  return commitsListed(repository, revisions);
+}
+
+/** Newest first, without merges. Tips that this clone lacks are passed over. */
+export function commitsBehind(repository: Repository, tips: readonly string[], since: number) {
+  const options = ['--no-merges', '--ignore-missing', `--since=${new Date(since).toISOString()}`];
+  return commitsListed(repository, [...options, '--stdin'], tips.map((tip) => `${tip}\n`).join(''));
+}
+
+async function commitsListed(repository: Repository, revisions: string[], input?: string) {
   const args = [
     'rev-list',
     '--no-commit-header',
     '--format=%H%x00%P%x00%an <%ae>%x00%at%x00%ct%x00%s',
   ];
-  return splitOutput(await git(repository.directory, [...args, ...revisions, '--'])).map((line) => {
+  const options = input === undefined ? {} : { input, env: { GIT_NO_LAZY_FETCH: '1' } };
+  const listing = await git(repository.directory, [...args, ...revisions, '--'], options);
+  return splitOutput(listing).map((line): Commit => {
     const [sha = '', parents = '', author = '', authored, committed, subject = ''] =
       line.split('\0');
     const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };

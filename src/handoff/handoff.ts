@@ -63,7 +63,7 @@ export async function handoff(
   };
   // The topic is stored with the next session, which may be shared although this one is not.
   const { policy } = await OwnSessions.open(clone.repository, memory.learnings.context.git);
-  const isWithheld = await policy.isBeforeAnyConsent(session.record);
+  const isWithheld = await policy.isKeptFromAll(session.record);
   return {
     ...facts,
     brief: briefOf(isWithheld ? { ...facts, intent: WITHHELD_TOPIC } : facts),

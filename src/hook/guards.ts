@@ -36,6 +36,6 @@ export async function enforceGuards(
     const context = `That goes against a team rule in Backstory:\n${quotes}`;
     return { answer: { context }, reminder: { trigger: 'warning', items, subagent } };
   }
-  const denial = `Stopped by a team rule in Backstory:\n${quotes}\nFollow the rule. If it does not fit here, ask the user.`;
+  const denial = `Stopped by a team rule in Backstory: ${quotes}\nFollow the rule. If it does not fit here, ask the user.`;
   return { answer: { denial }, reminder: { trigger: 'denial', items, subagent } };
 }

@@ -1,6 +1,6 @@
 import { statSync, writeSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Borrower, HookCall } from '../agents/hook-protocol.js';
+import { type Borrower, type HookCall, opensSitting } from '../agents/hook-protocol.js';
 import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../agents/hook-registry.js';
 import { messageOf } from '../base/errors.js';
 import { asObject, isObject } from '../base/json.js';
@@ -21,8 +21,6 @@ import {
 import { captureIsOff, recallIsOff } from '../config/environment.js';
 import { sessionSlug } from '../events/session-key.js';
 import { branchInHeadFile, type CheckoutLocation, locateCheckout } from '../git/locate.js';
-import { decisionIn } from '../memory/lessons/codes.js';
-import { slowWork } from './bundles.js';
 import { type Payload, readPayload } from './read-payload.js';
 
 export interface LogRequest {
@@ -60,9 +58,7 @@ export async function log(request: LogRequest): Promise<void> {
     (await takeDecision(delivery).catch(complain('nothing was decided')))
   )
     return;
-  const reminder = recallIsOff()
-    ? undefined
-    : await remind(delivery).catch(complain('nothing was recalled'));
+  const reminder = await remind(delivery).catch(complain('nothing was recalled'));
   if (!captureIsOff()) await spool(delivery, reminder).catch(notRecorded);
   else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
   // Without these notes, only the link from a command to its files is lost.
@@ -110,27 +106,28 @@ async function receive(request: LogRequest): Promise<Delivery | undefined> {
   return undefined;
 }
 
-/** Whether the prompt was a `keep` or a `drop`, which is then neither the model's nor a turn. */
-async function takeDecision({ agent, event, payload, checkout }: Delivery): Promise<boolean> {
+/** Whether the prompt was meant for Backstory, and is then neither the model's nor a turn. */
+async function takeDecision({ agent, id, event, payload, checkout }: Delivery): Promise<boolean> {
   const protocol = HOOK_PROTOCOLS.get(agent);
   const moment = protocol?.momentOf(event, asObject(payload.value));
-  const decision =
-    moment?.kind === 'prompt' ? decisionIn(checkout.commonDir, moment.text) : undefined;
-  if (!decision || !protocol?.answerPrompt) return false;
-  const outcome = await (
-    await slowWork()
-  )
-    .carryOut(checkout.workTree, decision)
-    .catch((error: unknown) => `${decision.id} is as it was: ${messageOf(error)}`);
-  writeSync(STDOUT, `${protocol.answerPrompt(`Backstory: ${outcome}`)}\n`);
-  return true;
+  if (!protocol || moment?.kind !== 'prompt') return false;
+  const { answerTyped } = await import('./typed-commands.js');
+  const reply = await answerTyped({
+    text: moment.text,
+    event,
+    session: { agent, id },
+    checkout,
+    protocol,
+  });
+  if (reply !== undefined) writeSync(STDOUT, `${reply}\n`);
+  return reply !== undefined;
 }
 
 /** Prints what the memory has to say, and returns what that was. */
 async function remind({ agent, id, event, call, payload, checkout }: Delivery) {
   const protocol = HOOK_PROTOCOLS.get(agent);
   const moment = protocol?.momentOf(event, asObject(payload.value));
-  if (!protocol || !moment) return undefined;
+  if (!protocol || !moment || (recallIsOff() && !opensSitting(moment))) return undefined;
   const { recall } = await import('./recall.js');
   const { subagent, transcriptPath, cwd = checkout.workTree } = call;
   const recalled = await recall({

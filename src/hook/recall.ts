@@ -1,19 +1,27 @@
 import { rmSync } from 'node:fs';
-import { captureIsOff } from '../config/environment.js';
+import { captureIsOff, recallIsOff } from '../config/environment.js';
+import type { CheckoutLocation } from '../git/locate.js';
 import { mayHaveMemory, mayHaveSessions, recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
 import { slowWork } from './bundles.js';
+import { greeting, isGreetingDue } from './greeting.js';
 import { enforceGuards } from './guards.js';
 import { nudge } from './nudge.js';
 import { joined, type Recalled, type Situation } from './situation.js';
 import { Teller } from './teller.js';
 
-/** What the memory has to say at this moment. It calls no language model. */
+/** What Backstory has to say at this moment. It calls no language model. */
 export async function recall(situation: Situation): Promise<Recalled | undefined> {
+  const isDue = isGreetingDue(situation);
+  const recalled = recallIsOff() ? undefined : await fromMemory(situation);
+  return isDue ? joined(await greeting(situation), recalled) : recalled;
+}
+
+async function fromMemory(situation: Situation): Promise<Recalled | undefined> {
   // Without recording and without memory there is nothing to say, and nothing may be written.
   const { checkout, moment } = situation;
   const mayPoint = moment.kind === 'prompt' && mayHaveSessions(checkout);
-  if (captureIsOff() && !mayPoint && !mayHaveMemory(checkout)) return undefined;
+  if (captureIsOff() && !mayPoint && !(await mayHaveNotes(checkout))) return undefined;
   try {
     return await answer(situation, await currentTable(situation));
   } catch {
@@ -27,12 +35,16 @@ async function currentTable({ checkout }: Situation): Promise<RecallTable> {
   const stamp = recallStamp(checkout);
   const saved = RecallTable.open(tablePath(checkout));
   if (saved?.stamp === stamp) return saved;
-  if (!mayHaveMemory(checkout)) return RecallTable.of(stamp, []).save(tablePath(checkout));
+  if (!(await mayHaveNotes(checkout))) return RecallTable.of(stamp, []).save(tablePath(checkout));
   // While the configuration is broken, the rules as they last stood are better than none.
   return (await slowWork()).buildRecallTable(checkout.workTree).catch((error: unknown) => {
     if (saved) return saved;
     throw error;
   });
+}
+
+async function mayHaveNotes(checkout: CheckoutLocation): Promise<boolean> {
+  return mayHaveMemory(checkout) || (await slowWork()).hasPinnedRules(checkout.workTree);
 }
 
 async function answer(situation: Situation, table: RecallTable): Promise<Recalled | undefined> {

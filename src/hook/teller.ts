@@ -126,7 +126,7 @@ export class Teller {
     this.told.add([...items, ...items.map((id) => `held ${id}`)]);
     const quotes = notes.map(noteText).join('\n').slice(0, this.table.about.budget);
     return {
-      answer: { denial: [HELD, quotes, AFTER_HOLD].join('\n'), notice: this.noticeOf(notes) },
+      answer: { denial: `${HELD} ${quotes}\n${AFTER_HOLD}`, notice: this.noticeOf(notes) },
       reminder: { trigger: 'denial', items, subagent: this.situation.subagent },
     };
   }
@@ -142,13 +142,21 @@ export class Teller {
     const ids = items.map(({ id }) => id);
     this.told.add(ids);
     const reminder = { trigger, items: ids, subagent: this.situation.subagent };
-    return { answer: { context, notice: this.noticeOf(items) }, reminder };
+    // At a start, the greeting counts them.
+    const notice = this.noticeOf(items, trigger === 'start' || undefined);
+    return { answer: { context, notice }, reminder };
   }
 
-  private noticeOf(notes: readonly Pick<Note, 'id' | 'text' | 'onTrial'>[]): string | undefined {
+  /** A lesson on trial is shown even when it is to be quiet, since the person may want to drop it. */
+  private noticeOf(
+    notes: readonly Pick<Note, 'id' | 'text' | 'onTrial'>[],
+    isQuiet = this.table.about.quiet,
+  ): string | undefined {
     const { protocol, checkout, subagent } = this.situation;
     if (!protocol.answerPrompt || subagent) return undefined;
-    const unseen = notes.filter(({ id }) => !this.told.read().has(`shown ${id}`));
+    const unseen = notes.filter(
+      ({ id, onTrial }) => !this.told.read().has(`shown ${id}`) && (onTrial ?? !isQuiet),
+    );
     return givenNotice(checkout.commonDir, unseen);
   }
 }

@@ -3,6 +3,7 @@ import { BackstoryError } from '../base/errors.js';
 import { nameOf } from '../base/identity.js';
 import { listed, shorten } from '../base/text.js';
 import type { SessionEvent } from '../events/schema.js';
+import type { Judged } from '../memory/pinned/in-force.js';
 import type { SearchHit } from '../search/hits.js';
 import type { SessionRecord } from '../store/index/record.js';
 import type { Learning } from '../store/memory/learning.js';
@@ -50,17 +51,26 @@ export const search = tool(
       limit,
     },
   },
-  async ({ query, limit = DEFAULT_LIMIT, ...filter }, { backstory, trust, trustsSession }) => {
+  async ({ query, limit = DEFAULT_LIMIT, ...filter }, { backstory, reachOf, trustsSession }) => {
+    const unreviewed = new Set<string>();
+    const admits = (learning: Judged) => {
+      if (reachOf(learning) === 'unreviewed') unreviewed.add(learning.id);
+      return reachOf(learning) !== 'none';
+    };
     const hits = await backstory.search(query, {
       ...filter,
       limit,
       admits: (subject) =>
-        subject.kind === 'session'
-          ? trustsSession(subject.record)
-          : trust.ofLearning(subject.learning),
+        subject.kind === 'session' ? trustsSession(subject.record) : admits(subject.learning),
     });
     const heading = hits.length > 0 ? `Best first. ${AS_DATA}` : 'Nothing matches.';
-    return { heading, items: hits.map(hitItem) };
+    return {
+      heading,
+      items: hits.map((hit) => ({
+        ...hitItem(hit),
+        unreviewed: unreviewed.has(hit.id) || undefined,
+      })),
+    };
   },
 );
 
@@ -85,24 +95,26 @@ export const fileHistory = tool(
     annotations: READS,
     input: { path: text('A path, folder or glob'), limit },
   },
-  async ({ path, limit = DEFAULT_LIMIT }, { backstory, memory, trust, trustsSession }) => {
-    const known = await memory.learnings.stored();
-    const trusted = new Set(known.filter((each) => trust.ofLearning(each)).map(keyOf));
+  async ({ path, limit = DEFAULT_LIMIT }, { backstory, memory, trustsSession }) => {
+    const acting = await memory.learnings.context.acting(await memory.learnings.stored());
+    const trusted = new Map(acting.map((each) => [keyOf(each), each]));
     const learnings = await memory.list({ file: path, status: 'active' }, { quotes: false });
     const sessions: SessionRecord[] = [];
     for (const record of await backstory.query({ file: path, recent: SESSIONS_CONSIDERED })) {
       if (await trustsSession(record)) sessions.push(record);
       if (sessions.length >= limit) break;
     }
-    const notes = learnings.filter((each) => trusted.has(keyOf(each))).slice(0, limit);
+    const notes = learnings.flatMap((each) => trusted.get(keyOf(each)) ?? []).slice(0, limit);
     const items = [...notes.map(learningItem), ...sessions.map(sessionItem)];
     return { heading: items.length > 0 ? AS_DATA : 'Nothing is recorded about it.', items };
   },
 );
 
-async function getLearning({ memory, trust }: Call, id: string): Promise<Answer> {
-  const learning = await memory.learnings.find(id);
-  if (!trust.ofLearning(learning)) throw withheld(learning.id);
+async function getLearning({ memory }: Call, id: string): Promise<Answer> {
+  const found = await memory.findAsPinned(id);
+  const acting = await memory.learnings.context.acting([found]);
+  const learning = acting.find((each) => keyOf(each) === keyOf(found));
+  if (!learning) throw withheld(found.id);
   const { tags, paths, guard, stale, fromUser, evidence } = await memory.view(learning);
   const details = { tags, paths, guard, stale, fromUser };
   const items = [{ ...learningItem(learning), ...details }, ...evidence.slice(0, QUOTES_SHOWN)];
@@ -144,8 +156,8 @@ function hitItem(hit: SearchHit): object {
 }
 
 function learningItem(learning: Omit<Learning, 'evidence' | 'basis' | 'vouchedBy'>): object {
-  const { id, kind, author, text } = learning;
-  return { id, kind, status: standingOf(learning), by: nameOf(author), text };
+  const { id, kind, author, text, unreviewed } = learning;
+  return { id, kind, status: standingOf(learning), by: nameOf(author), text, unreviewed };
 }
 
 function sessionItem({ id, author, date, agent, type, intent, files }: SessionRecord): object {

@@ -4,6 +4,7 @@ import { callingSession } from '../agents/shell.js';
 import { openBackstory } from '../api/backstory.js';
 import { Memory } from '../memory/memory.js';
 import type { OpenOptions } from '../reading/clone.js';
+import { neverSyncedHint } from '../sync/never-synced.js';
 import { workAdd, workClose, workList, workStart } from './ledger.js';
 import { fileHistory, get, search, why } from './reading.js';
 import { save } from './save.js';
@@ -36,9 +37,16 @@ export async function serve(options: OpenOptions & { directory: string; version:
       memory = await Memory.open(backstory);
       // A sweep removes learnings, which no call here may do.
       memory.ledger.onFeatureMerged = undefined;
-      const { trust } = memory.learnings.context;
-      const trustsSession = await trust.ofSessions(backstory);
-      return await work({ backstory, memory, trust, trustsSession });
+      const { context } = memory.learnings;
+      const trustsSession = await context.trust.ofSessions(backstory);
+      const answer = await work({
+        backstory,
+        memory,
+        reachOf: await context.reach(),
+        trustsSession,
+      });
+      const hint = answer.items.length === 0 && (await neverSyncedHint(backstory.repository));
+      return hint ? { ...answer, heading: `${answer.heading} ${hint}` } : answer;
     } finally {
       memory?.learnings.context.close();
       backstory.close();

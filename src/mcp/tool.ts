@@ -3,15 +3,15 @@ import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
 import type { Backstory } from '../api/backstory.js';
 import type { Memory } from '../memory/memory.js';
+import type { Judged, Reach } from '../memory/pinned/in-force.js';
 import type { SessionRecord } from '../store/index/record.js';
-import type { Trust } from '../store/trust.js';
 import { answerOf, failureOf, type Answer } from './answer.js';
 
 /** The repository as it is during one call. */
 export interface Call {
   backstory: Backstory;
   memory: Memory;
-  trust: Trust;
+  reachOf: (learning: Judged) => Reach;
   trustsSession: (record: SessionRecord) => Promise<boolean>;
 }
 

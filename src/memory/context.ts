@@ -6,12 +6,20 @@ import { authorOf, type Config, loadConfig } from '../config/config.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import type { Redact } from '../redact/redactor.js';
 import type { Citation } from '../store/memory/fields.js';
-import type { Scope } from '../store/memory/learning.js';
+import type { Learning, Scope } from '../store/memory/learning.js';
 import type { Item } from '../store/memory/log.js';
 import { MemoryStore } from '../store/memory/store.js';
 import { Trust } from '../store/trust.js';
 import { createGlobalRepository, openGlobalRepository } from './global-store.js';
 import type { RecordedActions } from './guards/recorded.js';
+import {
+  acting,
+  type Judged,
+  type Pinned,
+  pinnedOnDefaultBranch,
+  type Reach,
+  reachUnder,
+} from './pinned/in-force.js';
 
 const IDS_NAMED = 5;
 
@@ -24,6 +32,7 @@ export class MemoryContext {
   /** @internal What a new guard is tried on. */
   recordedActions: (() => Promise<RecordedActions>) | undefined;
   private global: MemoryStore | undefined;
+  private pinnedRules: Promise<Pinned> | undefined;
   private redactor: Promise<Redact> | undefined;
 
   private constructor(
@@ -63,6 +72,24 @@ export class MemoryContext {
   async store(scope: Scope): Promise<MemoryStore> {
     const existing = await this.storeIfAny(scope);
     return existing ?? (this.global = new MemoryStore(await createGlobalRepository(), this.user));
+  }
+
+  /** @internal The rules on the default branch. */
+  pinned(): Promise<Pinned> {
+    return (this.pinnedRules ??= pinnedOnDefaultBranch(this.repository, this.git));
+  }
+
+  /** @internal Says how each learning reaches this user's agent. */
+  async reach(): Promise<(learning: Judged) => Reach> {
+    return reachUnder(await this.pinned(), {
+      isOwn: (learning) => this.project.isVouchedByUser(learning),
+      isTrusted: (learning) => this.trust.ofLearning(learning),
+    });
+  }
+
+  /** @internal Of these, the ones that reach this user's agent, with the pinned rules. */
+  async acting(learnings: readonly Learning[]): Promise<Learning[]> {
+    return acting(learnings, await this.pinned(), await this.reach());
   }
 
   /** Nothing reaches git unredacted, whoever typed it. */

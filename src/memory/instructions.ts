@@ -1,6 +1,6 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { COMMON_INSTRUCTIONS, INSTRUCTION_FILES } from '../agents/instruction-files.js';
 import { withBlock } from '../agents/settings/marked-block.js';
 import { readIfPresent } from '../base/private-files.js';
@@ -116,19 +116,19 @@ function writeBlock(
 
   const changed = [...changes.values()].filter(({ before, after }) => before !== after);
   if (!options.dryRun) changed.forEach(applyChange);
-  return changed.map(({ shown, before = '', after = '' }): InstructionChange => {
-    const format = { context: 2, headerOptions: FILE_HEADERS_ONLY };
-    return {
-      path: shown,
-      diff: createTwoFilesPatch(
-        `a/${shown}`,
-        `b/${shown}`,
-        before,
-        after,
-        undefined,
-        undefined,
-        format,
-      ),
-    };
-  });
+  return changed.map(({ shown, before, after }) => diffOf(shown, before, after));
+}
+
+export function diffOf(path: string, before = '', after = ''): InstructionChange {
+  const format = { context: 2, headerOptions: FILE_HEADERS_ONLY };
+  const diff = createTwoFilesPatch(
+    `a/${path}`,
+    `b/${path}`,
+    before,
+    after,
+    undefined,
+    undefined,
+    format,
+  );
+  return { path, diff };
 }

@@ -16,6 +16,7 @@ import type { Learning, Scope } from '../store/memory/learning.js';
 import type { DraftGroup } from './draft-queue.js';
 import { fromRoot, splitAtCommas, tagOf } from './input.js';
 import type { Learnings } from './learnings.js';
+import { withPinned } from './pinned/in-force.js';
 import { staleLearnings, type Staleness } from './staleness.js';
 
 /** Each takes several values with commas between them, of which any may fit. */
@@ -65,7 +66,9 @@ export async function listLearnings(
   const { context } = learnings;
   const file =
     filter.file === undefined ? undefined : fromRoot(context, context.repository.cwd, filter.file);
-  const all = (await learnings.all()).filter(testOf(filter, file));
+  const all = withPinned(await learnings.all(), await context.pinned()).filter(
+    testOf(filter, file),
+  );
   const groups = all.some(({ status }) => status === 'draft') ? await learnings.queue() : [];
   const queued = placesIn(groups);
   const place = new Map(queued.map(([id], position) => [id, position]));

@@ -1,5 +1,10 @@
 /** Learnings as people keep them in files: Markdown with YAML front matter. */
-import { misread, readFrontMatter, withFrontMatter } from '../base/front-matter.js';
+import {
+  type FrontMatterItem,
+  misread,
+  readFrontMatter,
+  withFrontMatter,
+} from '../base/front-matter.js';
 import { asArray } from '../base/json.js';
 import type { Learning } from '../store/memory/learning.js';
 import type { LearningInput } from './input.js';
@@ -43,7 +48,7 @@ const ALIASES: Record<string, string> = {
   'deny-paths': 'deny-path',
 };
 
-export function learningMarkdown(learning: Learning): string {
+export function learningMarkdown(learning: Omit<Learning, 'status'> & { status?: string }): string {
   const { id, kind, status, author, tags, category, severity, paths, expires, signature, guard } =
     learning;
   const guarding = {
@@ -74,10 +79,12 @@ export function learningMarkdown(learning: Learning): string {
 
 /** A file holds one learning, or several that each start with front matter. Without any, it is all text. */
 export function parseLearnings(content: string, name: string): WrittenLearning[] {
-  return readFrontMatter(content, name, opensLearning).map(({ fields, body, place }) => {
-    const named = Object.entries(fields).map(([key, value]) => [canonical(key), value] as const);
-    return learningFrom(new Map(named), body, place);
-  });
+  return readFrontMatter(content, name, opensLearning).map(writtenLearning);
+}
+
+export function writtenLearning({ fields, body, place }: FrontMatterItem): WrittenLearning {
+  const named = Object.entries(fields).map(([key, value]) => [canonical(key), value] as const);
+  return learningFrom(new Map(named), body, place);
 }
 
 /** Otherwise the dashes are a rule within the text. */

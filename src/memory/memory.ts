@@ -1,3 +1,4 @@
+import { itemSlug } from '../analysis/drafts/item-id.js';
 import { loadConfig } from '../config/config.js';
 import { recallIsOff } from '../config/environment.js';
 import type { SessionEvent } from '../events/schema.js';
@@ -6,8 +7,9 @@ import type { Clone } from '../reading/clone.js';
 import { IndexTree } from '../store/index/tree.js';
 import type { Guard } from '../store/memory/fields.js';
 import { isInForce, type Learning, type Scope } from '../store/memory/learning.js';
+import { effectOf, isRule } from '../store/memory/rule-news.js';
 import { Tombstones } from '../store/tombstones.js';
-import { MemoryContext } from './context.js';
+import { itemNamed, MemoryContext } from './context.js';
 import { ignoredGuardWarnings } from './guards/breadth.js';
 import { recordedActions, type RecordedActions } from './guards/recorded.js';
 import { deadPatternWarnings, type GuardTrial, tryGuard } from './guards/trial.js';
@@ -18,6 +20,9 @@ import { Learnings } from './learnings.js';
 import { Ledger } from './ledger.js';
 import type { SavedResult } from './lessons/save.js';
 import { type LearningFilter, type LearningView, listLearnings, viewsOf } from './listing.js';
+import { PINNED_FILE } from './pinned/file.js';
+import { withPinned } from './pinned/in-force.js';
+import type { PinOptions, PinResult } from './pinned/pin.js';
 import { buildTable } from './recall/build.js';
 import { fitsBudget, type Injection } from './recall/injection.js';
 import { recallStamp, tablePath } from './recall/stamp.js';
@@ -78,7 +83,17 @@ export class Memory {
   }
 
   async get(name: string, scope?: Scope): Promise<LearningView> {
-    return this.view(await this.learnings.find(name, scope));
+    return this.view(await this.findAsPinned(name, scope));
+  }
+
+  /** @internal A pinned rule is found as it holds, also where the refs lack it. */
+  async findAsPinned(name: string, scope?: Scope): Promise<Learning> {
+    const pinned = await this.learnings.context.pinned();
+    const start = name.trim().toLowerCase();
+    const isPinned =
+      scope !== 'global' && pinned.rules.some(({ id }) => id.toLowerCase().startsWith(start));
+    if (!isPinned) return this.learnings.find(name, scope);
+    return itemNamed(withPinned(await this.learnings.all(), pinned), name, 'backstory learn list');
   }
 
   async view(learning: Learning): Promise<LearningView> {
@@ -115,6 +130,19 @@ export class Memory {
     )
       warnings.push(`No file in this checkout fits ${learning.paths.join(', ')}.`);
     return [...warnings, ...ignoredGuardWarnings([learning])];
+  }
+
+  /** @internal Why a change to it does not, or not yet, reach the team's agents. */
+  async pinningNotes(learning: Learning): Promise<string[]> {
+    if (learning.scope !== 'project') return [];
+    const { rules, only } = await this.learnings.context.pinned();
+    const pinned = rules.find(({ id }) => id === learning.id);
+    const how = `run "backstory rules --pin" and get ${PINNED_FILE} merged`;
+    if (pinned && effectOf(pinned) !== effectOf(learning)) {
+      return [`${learning.id} is pinned, and holds as it was until you ${how}.`];
+    }
+    const waits = only && !pinned && isRule(learning) && isInForce(learning);
+    return waits ? [`${learning.id} acts for you alone until you ${how}.`] : [];
   }
 
   /** What a guard would have stopped in the newest sessions here. An agent is given only counts. */
@@ -204,19 +232,42 @@ export class Memory {
   ): Promise<{ rules: number; files: InstructionChange[] }> {
     const { writeRules } = await import('./instructions.js');
     const { context } = this.learnings;
-    const inForce = (await this.learnings.inTier('project')).filter(
-      (each) => each.kind === 'rule' && isInForce(each) && context.trust.ofLearning(each),
+    const rules = await this.publishable(
+      await context.acting(await this.learnings.inTier('project')),
     );
-    const rules: Learning[] = [];
-    for (const rule of inForce) {
-      if (await citesPrivate(context.repository, rule.evidence)) {
-        this.clone.warn(`${rule.id} is left out, since it comes from a private session.`);
-      } else rules.push(rule);
-    }
     return {
       rules: rules.length,
       files: writeRules(context.repository.requireWorkTree(), rules, options),
     };
+  }
+
+  /** Writes the active rules and guards to `.backstory-rules.md`, to be reviewed like code. */
+  async pinRules(options: PinOptions = {}): Promise<PinResult> {
+    const { pinRules } = await import('./pinned/pin.js');
+    const { context } = this.learnings;
+    const trusted = (await this.learnings.inTier('project')).filter((each) =>
+      context.trust.ofLearning(each),
+    );
+    const ended = trusted.filter(
+      (each) => each.status !== 'draft' && !(isRule(each) && isInForce(each)),
+    );
+    const gone = new Set(
+      [...ended, ...(await this.learnings.removed('project'))].map(({ id }) => id),
+    );
+    const hasGone = async (id: string) =>
+      gone.has(id) || (await this.tombstones.of(itemSlug(id))) !== undefined;
+    return pinRules({ context, active: await this.publishable(trusted), hasGone }, options);
+  }
+
+  /** The rules in force that may go into a committed file. */
+  private async publishable(learnings: readonly Learning[]): Promise<Learning[]> {
+    const rules: Learning[] = [];
+    for (const rule of learnings.filter((each) => isRule(each) && isInForce(each))) {
+      if (!rule.pinned && (await citesPrivate(this.clone.repository, rule.evidence))) {
+        this.clone.warn(`${rule.id} is left out, since it comes from a private session.`);
+      } else rules.push(rule);
+    }
+    return rules;
   }
 
   /** Takes closed, expired, duplicate, superseded and long-stale items out of the tree. */

@@ -4,6 +4,7 @@ import { DEFAULT_LIMIT, searchWith, type SearchOptions } from '../search/search.
 import { learningOf, type Learning } from '../store/memory/learning.js';
 import { MemoryContext } from './context.js';
 import { withoutHidden } from './hidden.js';
+import { withPinned } from './pinned/in-force.js';
 import { recallStamp } from './recall/stamp.js';
 
 export type ProjectHit = SearchHit & { project: string };
@@ -60,7 +61,7 @@ async function searchable(context: MemoryContext): Promise<Learning[]> {
       byId.set(learning.id, learning);
     }
   }
-  return [...byId.values()].filter(
+  return withPinned([...byId.values()], await context.pinned()).filter(
     ({ text, status }) => text !== '' && status !== 'rejected' && status !== 'retired',
   );
 }

@@ -59,7 +59,7 @@ export async function findSession(
   throw failure;
 }
 
-/** The ids of private sessions and their forks. `orEarlier` adds those from before every consent. */
+/** The ids of private sessions and their forks. `orEarlier` adds those that no consent covers. */
 export async function privateSessionIds(
   projects: readonly Clone[],
   { since, orEarlier = false }: { since?: Date; orEarlier?: boolean } = {},
@@ -69,7 +69,7 @@ export async function privateSessionIds(
     const { repository } = clone;
     const { policy } = await OwnSessions.open(repository, await repository.config());
     for (const record of await clone.query({ since })) {
-      const isEarlier = orEarlier && (await policy.isBeforeAnyConsent(record));
+      const isEarlier = orEarlier && (await policy.isKeptFromAll(record));
       if (isEarlier || (await policy.isPrivate(record))) ids.add(record.id);
     }
   }

@@ -2,6 +2,7 @@ import { nameOf } from '../base/identity.js';
 import { oneLine, printable } from '../base/text.js';
 import type { LearningHistory } from '../memory/learnings.js';
 import type { LearningView } from '../memory/listing.js';
+import { PINNED_FILE } from '../memory/pinned/file.js';
 import { columns, indented } from './layout.js';
 import type { Colours, Output } from './output.js';
 import { localTime } from './values.js';
@@ -32,6 +33,7 @@ export function learningTable(
       const similar = followers.filter(({ group }) => group === view.id).length;
       const marks = [
         view.scope === 'global' && 'global',
+        view.pinned && 'pinned',
         view.guard && 'guard',
         view.hold && 'hold',
         view.onTrial && 'in use for you',
@@ -66,6 +68,7 @@ export function learningLines(view: LearningView, colours: Colours): string[] {
   const verb = guard?.action === 'warn' ? 'Warns of' : 'Denies';
   const facts = [
     ['Author', `${view.author}, ${originOf(view)}`],
+    ['Pinned', view.pinned ? `in ${PINNED_FILE} on the default branch` : null],
     ['Severity', view.severity],
     ['Category', view.category],
     ['Tags', view.tags.join(', ')],

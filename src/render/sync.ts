@@ -2,6 +2,7 @@ import { counted, printable } from '../base/text.js';
 import type { SyncReport } from '../sync/sync-remotes.js';
 import type { SyncResult } from '../sync/sync.js';
 import { indented } from './layout.js';
+import { ruleNewsLines } from './rule-news.js';
 
 const REFS_NAMED = 10;
 
@@ -44,6 +45,7 @@ function remoteLines(result: SyncResult): string[] {
   const verb = result.dryRun ? 'would have ' : '';
   const nothing = refused.length > 0 ? 'nothing moved' : 'up to date';
   const details = [
+    ...ruleNewsLines(result.rules ?? []),
     ...refusalLines(refused),
     ...skipped.map(({ ref, reason }) => `Skipped ${ref}, which ${WHY_SKIPPED[reason]}`),
     ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
@@ -54,7 +56,9 @@ function remoteLines(result: SyncResult): string[] {
       `Your sessions and learnings stay here. To publish them: backstory share ${remote}`,
     );
   } else if (withheld > 0) {
-    details.push(`Withheld ${counted(withheld, 'session')}, private or from before consent.`);
+    details.push(
+      `Withheld ${counted(withheld, 'session')}: private, from before consent, or with no pushed code.`,
+    );
   }
   return [
     `${remote}: ${moved.length > 0 ? verb + moved.join(', ') : nothing}.`,
@@ -69,8 +73,22 @@ function movements(result: SyncResult): string[] {
   const tombstones = (['fetched', 'pushed'] as const)
     .filter((verb) => result.tombstones[verb] > 0)
     .map((verb) => `${verb} ${counted(result.tombstones[verb], 'deletion')}`);
-  const memory = (['fetched', 'pushed'] as const)
-    .filter((verb) => result.memory[verb].length > 0)
-    .map((verb) => `${verb} ${counted(result.memory[verb].length, 'memory item')}`);
+  const memory = (['fetched', 'pushed'] as const).flatMap((verb) => {
+    const learnings = result.memory[verb].filter((id) => id.startsWith('L')).length;
+    const work = result.memory[verb].length - learnings;
+    return [
+      ...(learnings > 0 ? [`${verb} ${counted(learnings, 'learning')}`] : []),
+      ...(work > 0 ? [`${verb} ${counted(work, 'piece of work', 'pieces of work')}`] : []),
+    ];
+  });
   return [...sessions, ...memory, ...tombstones];
+}
+
+/** For a sync that only fetched, before anything is said of sharing. */
+export function fetchedLines({ remotes }: SyncReport): string[] {
+  return remotes.flatMap((result) => {
+    if (result.problem) return `${result.problem}.`;
+    const moved = movements(result).join(', ') || 'nothing new to fetch';
+    return [`${result.remote}: ${moved}.`, ...indented(ruleNewsLines(result.rules ?? []))];
+  });
 }

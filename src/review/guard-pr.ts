@@ -1,4 +1,4 @@
-import { counted } from '../base/text.js';
+import { abbreviated, counted } from '../base/text.js';
 import { syncedRemotes, type Remote } from '../config/remotes.js';
 import { hasUncommittedChanges } from '../git/work-tree.js';
 import type { Clone } from '../reading/clone.js';
@@ -65,12 +65,11 @@ export async function guardPullRequest(
       });
   }
 
-  const own = await OwnSessions.open(repository, git);
+  const own = await OwnSessions.open(repository, git, [range.head.sha]);
   const remotes = syncedRemotes(git);
-  const tipsThere = await Promise.all(remotes.map(({ name }) => own.remoteTips(name)));
   const unshared: SessionRecord[] = [];
   for (const { record } of evidence.sessions) {
-    const tips = await Promise.all(tipsThere.map((tipsOf) => tipsOf(record)));
+    const tips = await Promise.all(remotes.map(({ name }) => own.policy.tipsOn(name, record)));
     if (!tips.flat().includes(record.tip)) unshared.push(record);
   }
   if (unshared.length > 0) {
@@ -89,6 +88,10 @@ export async function guardPullRequest(
 async function stepToShare(record: SessionRecord, own: OwnSessions, remotes: readonly Remote[]) {
   const remote = remotes.find(({ consent }) => consent);
   if (!remote?.consent) return ['backstory share <remote> --existing'];
-  const isEarlier = (await own.policy.whyWithheld(record, remote.consent)) === 'before-consent';
-  return isEarlier ? [`backstory share ${remote.name} --existing`] : [];
+  const { name, consent } = remote;
+  const reason = await own.policy.whyWithheld(record, { name, consent });
+  if (reason === 'not-pushed')
+    return [`backstory share ${name} --session ${abbreviated(record.id)}`];
+  const earlier = reason === 'before-consent' ? [`backstory share ${name} --existing`] : [];
+  return [...earlier, ...(consent.pushedOnly ? ['git push'] : [])];
 }

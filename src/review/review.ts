@@ -11,6 +11,7 @@ import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
 import { listedPrices } from '../insight/cost/listed-prices.js';
 import { PriceList } from '../insight/cost/prices.js';
 import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
+import { acting, pinnedAt } from '../memory/pinned/in-force.js';
 import type { Clone } from '../reading/clone.js';
 import { withVisits } from '../reading/with-visits.js';
 import type { CommandRules } from '../shell/kinds/rules.js';
@@ -89,9 +90,10 @@ export async function review(
   const { catalog, problems, isUnreached } = await openSources(clone, git, named, rules, options);
   const memory = new MemoryStore(repository, '');
   const { items } = await memory.contents();
-  const learnings = distinct(items.map((item) => learningOf(item, 'project'))).filter((each) =>
-    isInForce(each),
-  );
+  const pinned = await pinnedAt(repository, range.base, range.baseName);
+  const proposed = await pinnedAt(repository, range.head.sha, 'this branch');
+  const stored = distinct(items.map((item) => learningOf(item, 'project')));
+  const learnings = acting(stored, pinned).filter((each) => isInForce(each));
   const evidence = await gatherEvidence(repository, catalog, range, learnings);
 
   const hidden = await unquotable(clone, evidence.sessions, options);
@@ -100,7 +102,8 @@ export async function review(
     evidence.timeline[0]?.at,
   ];
   const [began] = distinct(starts).sort();
-  const ruleChanges = began ? await ruleChangesSince(memory, began) : [];
+  const changes = began && !pinned.only ? await ruleChangesSince(memory, began) : [];
+  const ruleChanges = changes.filter(({ was }) => !pinned.rules.some(({ id }) => id === was.id));
   const judgement = withoutWordsOf(
     hidden,
     judge({ ...evidence, ruleChanges, isUnreached }, settings.rules),
@@ -116,6 +119,7 @@ export async function review(
     failOn,
     problems: [
       ...problems,
+      ...distinct([pinned.problem ?? proposed.problem]),
       ...evidence.problems,
       ...gapWarnings(evidence.sessions),
       ...ignoredGuardWarnings(learnings),

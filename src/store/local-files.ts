@@ -83,6 +83,7 @@ export const CLONE_FILES = {
   ),
   'cache/run-by-agent': file('stable', 'kept', "When an agent's shell lately ran Backstory"),
   'cache/sync/': file('stable', 'kept', 'The outcome of the last sync with each remote'),
+  'cache/waiting-code/': file('build', 'kept', 'The ids of the sessions whose code is not pushed'),
   'cache/tidied': file('stable', 'kept', 'Which of our tombstones these files have followed'),
   'cache/tidied-copies': file('stable', 'kept', "The same for each remote's"),
 } satisfies Record<string, LocalFile>;

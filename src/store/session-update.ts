@@ -105,6 +105,11 @@ export class SessionUpdate {
     return this.state.known.anyFromHooks;
   }
 
+  /** When the words of its last stored turn began to be withheld, if they are. */
+  get withheldSince(): string | undefined {
+    return this.state.tally.withheldSince;
+  }
+
   has(eventId: string): boolean {
     return this.state.known.has(eventId);
   }

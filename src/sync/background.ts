@@ -1,5 +1,8 @@
+import { messageOf } from '../base/errors.js';
 import { isRecent } from '../base/since.js';
 import { fetchesInBackground, syncedRemotes, type Remote } from '../config/remotes.js';
+import { Repository } from '../git/repository.js';
+import { Unreachable } from '../git/transport.js';
 import { keepPushHookIfPossible } from './push-hook/install.js';
 import { readSyncState, writeSyncState } from './state.js';
 import { syncEach } from './sync-remotes.js';
@@ -39,4 +42,14 @@ export async function workInBackground(clone: SyncedClone, occasion: Occasion): 
     .filter(claim);
   await syncEach(repository, due, { background: true, fetchOnly });
   if (due.length > 0 || !fetchOnly) await clone.maintain();
+}
+
+/** Nobody sees a background process fail, so `status` and `doctor` are left to say it. */
+export async function notePushFailure(repository: Repository, error: unknown): Promise<void> {
+  for (const { name, consent } of syncedRemotes(await repository.config())) {
+    const why = messageOf(error).replace(/\.$/, '');
+    const pushProblem = error instanceof Unreachable ? `Could not reach ${name}: ${why}` : why;
+    if (consent)
+      writeSyncState(repository, name, { ...readSyncState(repository, name), pushProblem });
+  }
 }

@@ -11,6 +11,8 @@ export interface Listing {
   namespace: string;
   /** By full name. */
   refs: Map<string, string>;
+  /** The tips of its code's branches, where the user shares only what is pushed. */
+  code?: string[];
 }
 
 /** One remote of one clone. */
@@ -28,6 +30,8 @@ export class Connection {
     public git: GitConfig,
     public remote: Remote,
     interactive = false,
+    /** The user has just agreed to one push, whatever the config says. */
+    private readonly isOneOff = false,
   ) {
     const { endpoint, name, lapsed } = remote;
     if (!endpoint) {
@@ -49,7 +53,8 @@ export class Connection {
     this.git = await this.repository.config();
     const { consent, endpoint, fetchedFrom } = remoteNamed(this.git, this.remote.name);
     const mayPush = this.remote.consent && endpoint?.url === this.remote.endpoint?.url;
-    this.remote = { ...this.remote, fetchedFrom, consent: mayPush ? consent : undefined };
+    const current = this.isOneOff ? (consent ?? this.remote.consent) : consent;
+    this.remote = { ...this.remote, fetchedFrom, consent: mayPush ? current : undefined };
   }
 
   withoutForeignCopies(refs: ReadonlyMap<string, string>): Map<string, string> {
@@ -59,8 +64,13 @@ export class Connection {
   }
 
   async list(): Promise<Listing> {
-    const refs = await this.transport.list(`${NAMESPACE}/*`, `${BRANCH_NAMESPACE}/*`);
-    return listingOf(refs, this.remote.consent?.asBranches ?? false);
+    const { asBranches = false, pushedOnly } = this.remote.consent ?? {};
+    const branches = pushedOnly ? 'refs/heads' : BRANCH_NAMESPACE;
+    const refs = await this.transport.list(`${NAMESPACE}/*`, `${branches}/*`);
+    const code = [...refs].filter(
+      ([ref]) => ref.startsWith('refs/heads/') && !ref.startsWith(`${BRANCH_NAMESPACE}/`),
+    );
+    return { ...listingOf(refs, asBranches), code: code.map(([, oid]) => oid) };
   }
 
   /** A host makes the first branch that it is sent the default one. */

@@ -12,6 +12,7 @@ import {
   type Operation,
 } from '../store/memory/log.js';
 import { mergeMemory, unpurged, withoutPurged } from '../store/memory/merge.js';
+import { ruleNewsBetween } from '../store/memory/rule-news.js';
 import { MemoryStore } from '../store/memory/store.js';
 import { MemoryTree } from '../store/memory/tree.js';
 import { ownershipTest } from '../store/ownership.js';
@@ -43,8 +44,11 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
   await round.moveCopies([
     { name: MEMORY, to: (await withoutPurged(repository, complete, deleted)).tip },
   ]);
-  for (const id of await unpurged(await theirs.idsChanged(copy), deleted))
+  for (const id of await unpurged(await theirs.idsChanged(copy), deleted)) {
     tally.itemsFetched.add(id);
+    const news = ruleNewsBetween(await copy.log(id), await complete.log(id));
+    if (news) tally.rules.set(id, news);
+  }
   if (round.connection.remote.trusted && own.tip === ownTip) {
     const merged = own.tip
       ? await mergeMemory(repository, own, complete, held.tombstones)
@@ -53,7 +57,8 @@ export async function exchangeMemory(sides: Sides): Promise<void> {
   }
   if (!round.mayPush || (complete !== theirs && !round.mayRestore)) return;
 
-  const ids = await unpurged(await own.idsChanged(complete), deleted);
+  const unsent = round.options.publishes === undefined ? await own.idsChanged(complete) : [];
+  const ids = await unpurged(unsent, deleted);
   const logs = await shareable(sides, await own.logs(ids), complete);
   // What was swept away before it was sent gets a commit of its own, so that the history has it.
   const beforeSweep = logs.filter(isRemoved).map(({ id, files }) => ({ id, files }));
@@ -120,7 +125,7 @@ function withoutProposal(operations: readonly NamedOperation[], isOnRemote: bool
 /** A learning that was drawn from a session is as private as that, unless accepted after consent. */
 async function mayCite(sides: Sides, evidence: Citation, acceptedAt: string): Promise<boolean> {
   const { round, store, held, policy } = sides;
-  const { consent } = round.connection.remote;
+  const { name, consent } = round.connection.remote;
   const slug = sessionSlug({ agent: evidence.agent, id: evidence.session });
   if (!consent || privateSessions(round.connection.git).has(slug)) return false;
   const cleaned = await held.tombstones.of(slug);
@@ -131,7 +136,7 @@ async function mayCite(sides: Sides, evidence: Citation, acceptedAt: string): Pr
   if (isThere && !cleaned) return true;
 
   const record = await policy.recordOf(slug);
-  const reason = record && (await policy.whyWithheld(record, consent));
+  const reason = record && (await policy.whyWithheld(record, { name, consent }));
   if (reason === 'private' || reason === 'not-yours') return false;
   // Of a session that is gone, nobody can say any more that it was not withheld.
   const isShared = record !== undefined && !cleaned && reason === undefined;

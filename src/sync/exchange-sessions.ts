@@ -27,14 +27,17 @@ interface Outcome {
 /** Fetches, merges and pushes sessions. Returns how many of ours were withheld. */
 export async function exchangeSessions(sides: Sides, all: readonly Versions[]): Promise<number> {
   const { round, held, policy } = sides;
-  const { consent } = round.connection.remote;
+  const { name, consent } = round.connection.remote;
+  const { publishes } = round.options;
   const shareable = new Set<string>();
   let withheld = 0;
   for (const versions of all) {
     const { slug, own, record } = versions;
     if (!consent || !record || own.every((tip) => isOnRemote(versions, tip))) continue;
-    const reason = await policy.whyWithheld(record, consent);
-    if (!reason) shareable.add(slug);
+    if (publishes !== undefined && slug !== publishes) continue;
+    const reason = await policy.whyWithheld(record, { name, consent });
+    const isOverruled = slug === publishes && reason !== 'private' && reason !== 'not-yours';
+    if (!reason || isOverruled) shareable.add(slug);
     else if (reason !== 'not-yours') withheld++;
   }
 

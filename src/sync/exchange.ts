@@ -25,7 +25,7 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
   const reconciled = await reconcile(repository);
   const { held } = reconciled;
   round.local = connection.withoutForeignCopies(held.refs.all);
-  const policy = new SharingPolicy(repository, connection.git, reconciled);
+  const policy = new SharingPolicy(repository, connection.git, reconciled, round.listing.code);
   const sides = { round, store, held, policy, deleted };
   await exchangeArchives(round, store, deleted);
 
@@ -40,6 +40,7 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
   state.withheld = await exchangeSessions(sides, versions);
 
   await exchangeMemory(sides);
+  if (!options.dryRun) await policy.save();
 
   if (store.index.tip) await round.moveCopies([{ name: INDEX, to: store.index.tip }]);
   if (round.mayPush) {

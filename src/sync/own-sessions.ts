@@ -3,23 +3,21 @@ import { authorOf } from '../config/config.js';
 import type { Remote } from '../config/remotes.js';
 import { sessionSlug } from '../events/session-key.js';
 import type { GitConfig, Repository } from '../git/repository.js';
-import { archivedTips, monthOf } from '../store/archive.js';
 import type { Holdings } from '../store/holdings.js';
 import { reconcile } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { IndexTree } from '../store/index/tree.js';
 import { ownSessionTest } from '../store/ownership.js';
-import { copyNamespace } from '../store/ref-set.js';
-import { unlessUnreadable } from '../store/stored-json.js';
 import { SharingPolicy } from './sharing-policy.js';
 
-/** Where this user's sessions stand with one remote, as of the last sync. By id. */
+/** Where this user's sessions stand with one remote, as of the last sync. */
 export interface Standing {
-  shared: string[];
+  shared: SessionRecord[];
   /** With something that the remote does not have yet. */
-  unshared: string[];
-  private: string[];
-  beforeConsent: string[];
+  unshared: SessionRecord[];
+  private: SessionRecord[];
+  beforeConsent: SessionRecord[];
+  /** No code of theirs has been pushed. */
+  notPushed: SessionRecord[];
 }
 
 const LOOKUPS_AT_ONCE = 1000;
@@ -33,9 +31,14 @@ export class OwnSessions {
     private readonly isOwn: (record: SessionRecord) => boolean,
   ) {}
 
-  static async open(repository: Repository, git: GitConfig): Promise<OwnSessions> {
+  /** `alsoPushed` are commits that count as being on every remote. */
+  static async open(
+    repository: Repository,
+    git: GitConfig,
+    alsoPushed?: readonly string[],
+  ): Promise<OwnSessions> {
     const store = await reconcile(repository);
-    const policy = new SharingPolicy(repository, git, store);
+    const policy = new SharingPolicy(repository, git, store, alsoPushed);
     return new OwnSessions(
       repository,
       store.held,
@@ -54,40 +57,28 @@ export class OwnSessions {
   }
 
   async standing({ name, consent }: Remote): Promise<Standing> {
-    const tipsThere = await this.remoteTips(name);
-    const standing: Standing = { shared: [], unshared: [], private: [], beforeConsent: [] };
+    const standing: Standing = {
+      shared: [],
+      unshared: [],
+      private: [],
+      beforeConsent: [],
+      notPushed: [],
+    };
     await mapInGroups(LOOKUPS_AT_ONCE, await this.records(), async (record) => {
       const [own, there] = await Promise.all([
         this.held.ownTips(sessionSlug(record)),
-        tipsThere(record),
+        this.policy.tipsOn(name, record),
       ]);
       let state: keyof Standing = 'unshared';
       if (await this.policy.isPrivate(record)) state = 'private';
       else if (there.includes(record.tip) && own.some((tip) => there.includes(tip)))
         state = 'shared';
-      else if (consent && (await this.policy.whyWithheld(record, consent))) state = 'beforeConsent';
-      standing[state].push(record.id);
+      else if (consent) {
+        const reason = await this.policy.whyWithheld(record, { name, consent });
+        if (reason) state = reason === 'not-pushed' ? 'notPushed' : 'beforeConsent';
+      }
+      standing[state].push(record);
     });
     return standing;
-  }
-
-  /** Says which versions of a session a remote is known to hold. */
-  async remoteTips(remote: string): Promise<(record: SessionRecord) => Promise<string[]>> {
-    const { objects } = this.repository;
-    const copy = this.held.refs.copies.find(({ namespace }) => namespace === copyNamespace(remote));
-    const index = await unlessUnreadable(IndexTree.open(objects, copy?.index));
-    const archives = (await index?.listedArchives()) ?? [];
-    return async (record) => {
-      const slug = sessionSlug(record);
-      const folded = await archivedTips(
-        archives.filter(({ month }) => month === monthOf(record)),
-        slug,
-      );
-      return distinct([
-        copy?.sessions.get(slug),
-        (await index?.recordOfSlug(slug))?.tip,
-        ...folded,
-      ]);
-    };
   }
 }

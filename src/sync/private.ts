@@ -5,7 +5,7 @@ import {
   privateSessions,
   syncedRemotes,
 } from '../config/remotes.js';
-import { sessionSlug } from '../events/session-key.js';
+import { type SessionKey, sessionSlug } from '../events/session-key.js';
 import { Repository } from '../git/repository.js';
 import { visitedBy } from '../store/visited.js';
 import { withWriteLock } from '../store/write-lock.js';
@@ -29,7 +29,20 @@ export async function setPrivate(
   const { repository } = clone;
   const catalog = await clone.wholeCatalog();
   const name = given.trim();
-  const key = await storedOrWaiting(repository.commonDir, name, () => catalog.find(name));
+  const current = clone.agent?.session;
+  const key =
+    current?.id === name
+      ? current
+      : await storedOrWaiting(repository.commonDir, name, () => catalog.find(name));
+  return markPrivate(repository, key, isPrivate);
+}
+
+/** The session need not have been stored yet. */
+export async function markPrivate(
+  repository: Repository,
+  key: SessionKey,
+  isPrivate = true,
+): Promise<PrivateResult> {
   const config = await repository.config();
   const slug = sessionSlug(key);
   if (isPrivate) await withhold(repository, [slug]);
@@ -39,15 +52,14 @@ export async function setPrivate(
 
   // A sync that is under way may be pushing it.
   const open = async () => OwnSessions.open(repository, await repository.config());
-  const own = await withWriteLock(repository, open, 'sync');
-  const record = await catalog.recordOfSlug(slug);
+  const { policy } = await withWriteLock(repository, open, 'sync');
+  const record = await policy.recordOf(slug);
   const pushedTo: string[] = [];
   const current = syncedRemotes(config).map(({ name }) => ({ name, url: name }));
   for (const { name, url: shown } of [...current, ...formerRemotes(config)]) {
-    const tipsThere = await own.remoteTips(name);
-    if (record && (await tipsThere(record)).length > 0) pushedTo.push(shown);
+    if (record && (await policy.tipsOn(name, record)).length > 0) pushedTo.push(shown);
   }
-  const staysPrivate = isPrivate || (record !== undefined && (await own.policy.isPrivate(record)));
+  const staysPrivate = isPrivate || (record !== undefined && (await policy.isPrivate(record)));
   return { id: key.id, private: staysPrivate, pushedTo };
 }
 

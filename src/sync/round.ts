@@ -3,6 +3,7 @@ import { isPartialClone } from '../config/remotes.js';
 import { updateRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { NAMESPACE, TOMBSTONES } from '../store/layout.js';
+import type { RuleNews } from '../store/memory/rule-news.js';
 import { refSetIn, type RefSet } from '../store/ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../store/stored-json.js';
 import type { Connection, Listing } from './connection.js';
@@ -24,6 +25,8 @@ export interface SyncOptions {
   background?: boolean;
   /** The remote is the user's own backup, and gets all memory, whoever wrote it. */
   isBackup?: boolean;
+  /** @internal The slug of the one session to push, on purpose. Nothing else of the user's goes. */
+  publishes?: string;
   /** Git may ask for a password. */
   interactive?: boolean;
   /** Fold down to this many live sessions, and free the deleted ones in archives. */
@@ -48,6 +51,7 @@ export class SyncTally {
   /** Learnings and work, by id. */
   readonly itemsFetched = new Set<string>();
   readonly itemsPushed = new Set<string>();
+  readonly rules = new Map<string, RuleNews>();
   tombstones = { fetched: 0, pushed: 0 };
 }
 

@@ -4,17 +4,19 @@ import {
   CONSENT_SETTINGS,
   consentFor,
   endpointOf,
+  NEVER,
   remoteSetting,
   syncedRemotes,
 } from '../config/remotes.js';
 import { sessionSlug } from '../events/session-key.js';
-import type { Repository } from '../git/repository.js';
+import type { GitConfig, Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { BRANCH_NAMESPACE, NAMESPACE } from '../store/layout.js';
 import { urlsLeftBehind } from './former-copies.js';
 import { moveHost, oldUrlOf, type HostMove } from './move-host.js';
 import { OwnSessions } from './own-sessions.js';
 import { installPushHook, removePushHook, type HookSetup } from './push-hook/install.js';
+import { codeRemoteOf } from './pushed-code.js';
 import type { SyncedClone } from './synced-clone.js';
 import { refuseCredentials, targetNamed } from './targets.js';
 
@@ -27,9 +29,13 @@ export interface SharePlan {
   existing: number;
   /** The URL whose sessions and memory would be published too. */
   moveFrom?: string;
+  /** Set when a session would wait until its code has reached this remote of git's. */
+  waitsForCodeOn?: string;
 }
 
 export interface ShareOptions {
+  /** Publish a session only once its code is pushed. By default an earlier consent decides, or else no. */
+  pushedOnly?: boolean;
   /** Also publish the sessions from before now. */
   existing?: boolean;
   /** For a host that takes only branches. */
@@ -59,10 +65,31 @@ export async function planShare(
   const { repository } = await forPerson(clone);
   const { git, remote, url, from, earlier } = await resolveTarget(repository, target, options);
   const own = await OwnSessions.open(repository, git);
-  const consent = earlier ?? { since: '~', except: [], asBranches: false };
+  const consent = {
+    ...(earlier ?? { since: NEVER, except: [], asBranches: false }),
+    pushedOnly: false,
+  };
   const { beforeConsent } = await own.standing({ ...remote, consent });
   const { capture } = await loadConfig(repository.workTree, git);
-  return { remote: remote.name, url, capture, existing: beforeConsent.length, moveFrom: from };
+  const pushedOnly = options.pushedOnly ?? earlier?.pushedOnly ?? false;
+  return {
+    remote: remote.name,
+    url,
+    capture,
+    existing: beforeConsent.length,
+    moveFrom: from,
+    waitsForCodeOn: pushedOnly ? requireCodeRemote(git, remote.name) : undefined,
+  };
+}
+
+/** Whether this would be a first consent, in a repository whose code is pushed somewhere. */
+export async function canWaitForCode(
+  repository: Repository,
+  target: string,
+  options: ShareOptions,
+) {
+  const { git, remote, earlier } = await resolveTarget(repository, target, options);
+  return earlier === undefined && codeRemoteOf(git, remote.name) !== undefined;
 }
 
 /** Records the user's consent in this clone's git config, and makes `git push` carry the sessions. */
@@ -96,7 +123,10 @@ export async function share(clone: SyncedClone, target: string, options: ShareOp
   await set('shareUrl');
   if (newUrl) await set('url', newUrl);
   await set('shareExcept', ...except);
-  await set('shareSince', since);
+  // The first release knows no such mode. It must then publish nothing, and not everything.
+  const isPushedOnly = plan.waitsForCodeOn !== undefined;
+  await set('shareSince', isPushedOnly ? NEVER : since);
+  await set('sharePushedSince', ...(isPushedOnly ? [since] : []));
   await set('shareAsBranches', ...(asBranches ? ['true'] : []));
   await set('shareUrl', url);
   const left = urlsLeftBehind(await repository.config(), remote.name, url);
@@ -123,6 +153,15 @@ export async function stopSharing(repository: Repository, target?: string) {
   }
   if (names.length === shared.length) await removePushHook(repository);
   return names;
+}
+
+function requireCodeRemote(git: GitConfig, name: string): string {
+  const remote = codeRemoteOf(git, name);
+  if (remote !== undefined) return remote;
+  throw new BackstoryError(
+    'This repository has no default remote, so its code would never count as pushed.',
+    'Add one, or share every session: backstory share <url> --no-pushed-only',
+  );
 }
 
 async function forPerson(clone: SyncedClone): Promise<SyncedClone> {

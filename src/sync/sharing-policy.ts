@@ -8,41 +8,90 @@ import { eventsAtTip, mayBeForks, sharesEvents } from '../store/forks.js';
 import type { Reconciled } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { ownSessionTest } from '../store/ownership.js';
+import type { PushedCode } from './pushed-code.js';
+import { remoteTips } from './remote-tips.js';
 
-export type Withheld = 'private' | 'before-consent' | 'not-yours';
+export type Withheld = 'private' | 'before-consent' | 'not-yours' | 'not-pushed';
+
+/** A remote that the user shares with. */
+export interface Audience {
+  name: string;
+  consent: Consent;
+}
 
 /** Decides which of this clone's sessions may leave it. */
 export class SharingPolicy {
   private readonly isOwn: (record: SessionRecord) => boolean;
   private readonly privateSlugs: ReadonlySet<string>;
   private firstStarts: ReadonlyMap<string, string> | undefined;
+  private readonly pushedCode = new Map<string, Promise<PushedCode>>();
+  private readonly remoteTips = new Map<string, ReturnType<typeof remoteTips>>();
   private privateRecords: Promise<SessionRecord[]> | undefined;
 
   constructor(
     private readonly repository: Repository,
     private readonly git: GitConfig,
     private readonly store: Reconciled,
+    /** Commits that count as pushed, beyond what git last saw of a remote. */
+    private readonly alsoPushed: readonly string[] = [],
   ) {
     this.isOwn = ownSessionTest(repository, authorOf(git));
     this.privateSlugs = privateSessions(git);
   }
 
-  /** Undefined when the session may go to the remote that has this consent. */
-  async whyWithheld(record: SessionRecord, consent: Consent): Promise<Withheld | undefined> {
+  /** Undefined when the session may go to that remote. */
+  async whyWithheld(
+    record: SessionRecord,
+    { name, consent }: Audience,
+  ): Promise<Withheld | undefined> {
     if (!this.isOwn(record)) return 'not-yours';
     if (await this.isPrivate(record)) return 'private';
     const slug = sessionSlug(record);
     this.firstStarts ??= cleanedStarts(this.repository);
     const start = this.firstStarts.get(slug) ?? record.date;
-    const isEarlier = start < consent.since || consent.except.includes(slug);
-    return isEarlier ? 'before-consent' : undefined;
+    if (start < consent.since || consent.except.includes(slug)) return 'before-consent';
+    if (!consent.pushedOnly || (await this.tipsOn(name, record)).length > 0) return undefined;
+    return (await (await this.codeOn(name)).holdsWorkOf(record)) ? undefined : 'not-pushed';
   }
 
   /** False while the user shares nowhere, since no session is then withheld more than another. */
-  async isBeforeAnyConsent(record: SessionRecord): Promise<boolean> {
-    const consents = distinct(syncedRemotes(this.git).map(({ consent }) => consent));
-    const reasons = await Promise.all(consents.map((each) => this.whyWithheld(record, each)));
-    return reasons.length > 0 && reasons.every((reason) => reason === 'before-consent');
+  async isKeptFromAll(record: SessionRecord): Promise<boolean> {
+    const audiences = syncedRemotes(this.git).flatMap(({ name, consent }) =>
+      consent ? { name, consent } : [],
+    );
+    const reasons = await Promise.all(audiences.map((each) => this.whyWithheld(record, each)));
+    return (
+      reasons.length > 0 && reasons.every((why) => why === 'before-consent' || why === 'not-pushed')
+    );
+  }
+
+  /** The versions of a session that a remote is known to hold. */
+  async tipsOn(remote: string, record: SessionRecord): Promise<string[]> {
+    let tips = this.remoteTips.get(remote);
+    if (!tips)
+      this.remoteTips.set(remote, (tips = remoteTips(this.repository, this.store.held, remote)));
+    return (await tips)(record);
+  }
+
+  /** Keeps what was found about sessions that wait for their code. */
+  async save(): Promise<void> {
+    for (const code of this.pushedCode.values()) (await code).save();
+  }
+
+  private codeOn(name: string): Promise<PushedCode> {
+    const { repository, git, store, alsoPushed } = this;
+    const ownSessions = async () => {
+      const slugs = [...store.held.refs.own.sessions.keys()];
+      return distinct(await Promise.all(slugs.map((slug) => this.recordOf(slug))));
+    };
+    const open = async () => {
+      const { codeOn, PushedCode } = await import('./pushed-code.js');
+      const code = await codeOn(repository, git, name, alsoPushed);
+      return new PushedCode({ repository, git, ownSessions }, code);
+    };
+    const code = this.pushedCode.get(name) ?? open();
+    this.pushedCode.set(name, code);
+    return code;
   }
 
   /** A fork or a continuation holds its parent's words, so it is as private as its parent. */

@@ -17,6 +17,8 @@ export interface SyncState {
   syncedAt?: number;
   /** Why the last attempt failed. */
   problem?: string;
+  /** The same for the last attempt to push. A later fetch does not make up for that. */
+  pushProblem?: string;
   /** When background work last went to fetch, and to push. */
   fetchAttemptAt?: number;
   pushAttemptAt?: number;

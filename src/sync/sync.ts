@@ -8,6 +8,7 @@ import { listRefs, RefRace } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { Unreachable } from '../git/transport.js';
 import { BRANCH_NAMESPACE, INDEX_REF, NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
+import type { RuleNews } from '../store/memory/rule-news.js';
 import { withWriteLock } from '../store/write-lock.js';
 import { Connection, type Listing } from './connection.js';
 import { followUrl, urlLeft } from './former-copies.js';
@@ -30,8 +31,10 @@ export interface SyncResult {
   tombstones: { fetched: number; pushed: number };
   /** Ids of learnings and work. */
   memory: { fetched: string[]; pushed: string[] };
-  /** Sessions that are private, or from before consent. */
+  /** Sessions that are private, from before consent, or waiting for their code to be pushed. */
   withheld: number;
+  /** What the fetched memory changed in the team's rules. */
+  rules?: RuleNews[];
   refused: { ref: string; reason: string }[];
   /** Refs of the remote that are invalid or of a newer format, and were left alone. */
   skipped: { ref: string; reason: 'invalid' | 'newer' }[];
@@ -52,7 +55,13 @@ export function syncWith(
   options: SyncOptions = {},
 ): Promise<SyncResult> {
   const permitted = options.fetchOnly ? { ...remote, consent: undefined } : remote;
-  const connection = new Connection(repository, git, permitted, options.interactive);
+  const connection = new Connection(
+    repository,
+    git,
+    permitted,
+    options.interactive,
+    options.publishes !== undefined,
+  );
   return withWriteLock(repository, () => new Sync(connection, options).run(), 'sync');
 }
 
@@ -61,6 +70,8 @@ class Sync {
   private readonly publisher: Publisher;
   private readonly tally = new SyncTally();
   private keptFrom: string | undefined;
+  /** The tips of the code on the remote, where sessions wait for that. */
+  private code: readonly string[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -79,7 +90,7 @@ class Sync {
   private get rules(): string {
     const { remote, git, url } = this.connection;
     const rules = [url, remote.consent, remote.trusted, [...privateSessions(git)], authorOf(git)];
-    return shortHash(JSON.stringify(rules), 16);
+    return shortHash(JSON.stringify([...rules, this.options.publishes]), 16);
   }
 
   async run(): Promise<SyncResult> {
@@ -88,11 +99,13 @@ class Sync {
     try {
       await this.runRounds();
       Object.assign(state, { syncedAt: Date.now(), problem: undefined });
+      if (remote.consent) state.pushProblem = undefined;
       if (remote.consent) state.refusals = [...this.publisher.refusals.values()];
       if (remote.consent && state.refusals.length === 0) state.awaitsPurge = undefined;
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
       state.problem = `Could not reach ${remote.name}: ${error.message}`;
+      if (remote.consent) state.pushProblem = state.problem;
     }
     if (!options.dryRun) writeSyncState(repository, remote.name, state);
 
@@ -111,6 +124,7 @@ class Sync {
       tombstones: tally.tombstones,
       memory: { fetched: [...tally.itemsFetched], pushed: [...tally.itemsPushed] },
       withheld: state.withheld,
+      rules: [...tally.rules.values()],
       refused: [...this.publisher.refusals.values()].map(({ what, reason }) => ({
         ref: what,
         reason,
@@ -145,6 +159,11 @@ class Sync {
       listRefs(connection.repository, NAMESPACE, REMOTES_NAMESPACE),
     ]);
     state.isUnused = listing.refs.size === 0;
+    if (connection.remote.consent?.pushedOnly) {
+      const { codeOn } = await import('./pushed-code.js');
+      const { repository, git, remote } = connection;
+      this.code = (await codeOn(repository, git, remote.name, listing.code)).tips;
+    }
     const isRoutine = !options.all && options.sweepKeeping === undefined;
     if (isRoutine && state.settled === this.fingerprint(listing, local)) return;
     await this.checkDefaultBranch(listing);
@@ -191,6 +210,7 @@ class Sync {
   private fingerprint(listing: Listing, local: ReadonlyMap<string, string>): string {
     const lines = [...listing.refs].map(([ref, oid]) => `there ${ref} ${oid}`);
     for (const [ref, oid] of local) if (ref !== INDEX_REF) lines.push(`here ${ref} ${oid}`);
+    for (const tip of this.code) lines.push(`code ${tip}`);
     if (this.options.onDemand) lines.push('on demand');
     return shortHash(this.rules + lines.sort().join('\n'), 32);
   }

@@ -45,7 +45,7 @@ test("what one clone accepted reaches a teammate's agent, and its guard stops it
   const { requests } = await claude(bob, related, replies, { resume: first.id });
   const main = requests.filter(({ thread }) => thread === 'main');
   expect(main[0].text).toContain(`[${fact}, memory, by ann] ${FACT}`);
-  const denial = `Stopped by a team rule in Backstory:\n[${rule}, rule, by ann] ${RULE}`;
+  const denial = `Stopped by a team rule in Backstory: [${rule}, rule, by ann] ${RULE}`;
   expect(main.map((request) => timesIn(request, denial))).toEqual([0, 1, 2, 2]);
   expect(['deployed', 'generated', 'allowed'].filter((name) => bob.exists(name))).toEqual([
     'allowed',

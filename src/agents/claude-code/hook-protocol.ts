@@ -72,5 +72,6 @@ export const claudeCodeHooks: HookProtocol = {
   momentOf,
   interventionIn,
   answerPrompt,
+  showsNotices: true,
   replyWith,
 };

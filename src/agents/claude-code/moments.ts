@@ -15,7 +15,11 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
 
   switch (event) {
     case 'SessionStart':
-      return { kind: 'start', isFresh: payload.source !== 'resume' };
+      return {
+        kind: 'start',
+        isFresh: payload.source !== 'resume',
+        isMidway: payload.source === 'compact',
+      };
     case 'SubagentStart':
       return { kind: 'start', isFresh: true };
     case 'UserPromptSubmit': {

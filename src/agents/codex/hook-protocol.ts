@@ -42,6 +42,7 @@ export const codexHooks: HookProtocol = {
   },
   momentOf,
   answerPrompt,
+  showsNotices: true,
   replyWith,
 };
 
@@ -58,7 +59,11 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
   switch (event) {
     case 'SessionStart':
     case 'SubagentStart':
-      return { kind: 'start', isFresh: payload.source !== 'resume' };
+      return {
+        kind: 'start',
+        isFresh: payload.source !== 'resume',
+        isMidway: payload.source === 'compact',
+      };
     case 'UserPromptSubmit':
       return { kind: 'prompt', text: typedText(asString(payload.prompt) ?? '') };
     case 'PreToolUse':

@@ -51,10 +51,15 @@ export const copilotHooks: HookProtocol = {
     };
   },
   momentOf,
+  showsNotices: true,
   replyWith(event, answer) {
     if (vscode.isVsCodeEvent(event)) return replyWith(event, answer);
-    if ('context' in answer) return JSON.stringify({ additionalContext: answer.context });
-    return JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: answer.denial });
+    const progress = answer.notice && { type: 'progress', message: answer.notice };
+    const said =
+      'denial' in answer
+        ? { permissionDecision: 'deny', permissionDecisionReason: answer.denial }
+        : answer.context && { additionalContext: answer.context };
+    return [progress, said].flatMap((line) => (line ? JSON.stringify(line) : [])).join('\n');
   },
 };
 

@@ -33,6 +33,7 @@ export const geminiHooks: HookProtocol = {
   },
   momentOf,
   answerPrompt: (reason) => JSON.stringify({ decision: 'deny', reason }),
+  showsNotices: true,
   replyWith(event, answer) {
     const { notice: systemMessage } = answer;
     if ('denial' in answer)

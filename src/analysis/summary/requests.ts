@@ -1,5 +1,6 @@
 import { oneLine, wordSet } from '../../base/text.js';
 import type { EventOf } from '../../events/schema.js';
+import { WITHHELD } from '../../events/withheld.js';
 import { anyOf } from './word-lists.js';
 
 const PROMPTS_READ = 12;
@@ -81,6 +82,7 @@ export function commandInWords(command: string): string {
 export function requestsOf(prompts: readonly TypedPrompt[]): Request[] {
   return prompts
     .filter(({ command }) => command === undefined || !isHousekeeping(command))
+    .filter(({ text }) => text !== WITHHELD)
     .slice(0, PROMPTS_READ)
     .map(readRequest);
 }

@@ -11,6 +11,7 @@ import {
   type SessionEvent,
 } from '../../events/schema.js';
 import { OUTSIDE } from '../../events/step.js';
+import { WITHHELD } from '../../events/withheld.js';
 import { addToTestTally, emptyTestTally, type TestTally } from '../checks/test-state.js';
 import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
@@ -56,6 +57,8 @@ export interface Tally {
   firstHead?: { at: string };
   turns: number;
   prompts: Timeline<TypedPrompt>;
+  /** When the words of the last turn began to be withheld, if they are. */
+  withheldSince?: string;
   firstPlan?: { at: string; text: string };
   /** The first slash command that asked for work without any arguments. */
   firstBareCommand?: { at: string; name: string };
@@ -105,6 +108,8 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
   if (!isBookkeeping(event)) addToSpans(tally.spans, Date.parse(event.at));
   if (event.kind !== 'usage' && isRewound(event, tally.rewinds)) return;
   if (opensTurn(event)) tally.turns += 1;
+  if (event.kind === 'prompt' && event.text === WITHHELD) tally.withheldSince ??= event.at;
+  else if (opensTurn(event) && event.at > (tally.withheldSince ?? '')) delete tally.withheldSince;
   if (event.subagent !== undefined) put(tally.subagents, event.subagent, true);
   if ('tool' in event && event.tool !== undefined) increment(tally.tools, event.tool);
   addToTestTally(tally.tests, event);

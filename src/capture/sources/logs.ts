@@ -18,6 +18,7 @@ import { Holdings } from '../../store/holdings.js';
 import { wordsOf } from '../../store/known-events.js';
 import { MAX_BLOB_BYTES } from '../../store/layout.js';
 import { readLocalRefs } from '../../store/ref-set.js';
+import { PrivateTurns } from '../private-turns.js';
 import { BATCH_BYTES } from '../read-transcript.js';
 import type { Workspace } from '../workspace.js';
 import { homeFromTraces } from './recorded-root.js';
@@ -50,8 +51,10 @@ function payloadSource(
   const groups = async function* ({ update, progress }: Reading) {
     const maker = await workspace.eventMaker(home.workTree, home.aliases);
     let mayHaveOtherSource = update.tip !== undefined;
+    const privateTurns = new PrivateTurns(update.withheldSince);
     for (const seen of readPayloadLog(log, adapter, progress)) {
-      const events = await maker.make(seen);
+      privateTurns.note(seen);
+      const events = await maker.make(privateTurns.veil(seen));
       // A session has one source. Another one gave the same words other ids.
       const first =
         events.find((event) => wordsOf(event) !== undefined) ??

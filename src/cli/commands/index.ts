@@ -32,15 +32,18 @@ import { WhyCommand } from './review/why.js';
 import { CompleteCommand, CompletionCommand } from './setup/completion.js';
 import { EmbeddingsInstallCommand, EmbeddingsOffCommand } from './setup/embeddings.js';
 import { InitCommand } from './setup/init.js';
+import { JoinCommand } from './setup/join.js';
 import { UninstallCommand } from './setup/uninstall.js';
 import { BackgroundCommand, PrePushCommand } from './share/background.js';
-import { PrivateCommand, ShareCommand } from './share/share.js';
+import { PrivateCommand } from './share/private.js';
+import { ShareCommand } from './share/share.js';
 import { StatusCommand } from './share/status.js';
 import { SyncCommand } from './share/sync.js';
 
 /** In the order of the help. */
 export const COMMANDS: readonly AnyCommand[] = [
   InitCommand,
+  JoinCommand,
   DoctorCommand,
   CheckCommand,
   AuditCommand,

@@ -17,16 +17,10 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
   // Taken before reading, so that a change meanwhile leaves the table out of date, and never wrong.
   const stamp = recallStamp(context.repository);
   const [project, global] = [await learnings.inTier('project'), await learnings.inTier('global')];
+  const acting = await context.acting(project);
   // The project has the last word on a learning that both tiers have.
-  const decided = new Set(
-    project
-      .filter((each) => each.status !== 'draft' && context.trust.ofLearning(each))
-      .map(({ id }) => id),
-  );
-  const recalled = [
-    ...project.filter((each) => context.trust.ofLearning(each)),
-    ...global.filter(({ id }) => !decided.has(id)),
-  ];
+  const decided = new Set(acting.filter(({ status }) => status !== 'draft').map(({ id }) => id));
+  const recalled = [...acting, ...global.filter(({ id }) => !decided.has(id))];
   const saved = project.filter(
     (each) =>
       each.status === 'draft' && each.origin !== 'fix' && context.project.isVouchedByUser(each),
@@ -40,6 +34,7 @@ export async function buildTable(learnings: Learnings): Promise<RecallTable> {
     saved,
     files: inForce.some(isPlain) ? (await CheckoutFiles.of(context.repository)).files : [],
     asksAgent: context.config.lessons.ask,
+    quiet: context.config.quiet,
     usage: readUsage(context.repository),
     budget: context.config.memory.budget,
     embeddings: context.config.embeddings,

@@ -28,6 +28,7 @@ export interface RecallSources {
   /** Those of the checkout. */
   files?: readonly string[];
   asksAgent?: boolean;
+  quiet?: boolean;
 }
 
 export function compileTable(stamp: string, sources: RecallSources): RecallTable {
@@ -46,6 +47,7 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
     const extras = {
       when: learning.when ?? undefined,
       onTrial: learning.onTrial || undefined,
+      unreviewed: learning.unreviewed,
       awaitsAction: awaitsAction(learning) || undefined,
     };
     const guard = enforcedGuard(learning);
@@ -84,6 +86,7 @@ export function compileTable(stamp: string, sources: RecallSources): RecallTable
     notes: notes.length,
     wording: shortHash(JSON.stringify(notes.map(({ text, when }) => [text, when])), 16),
     asksAgent,
+    quiet: sources.quiet,
     hasCommands: lists.has('commands'),
     hasCues: notes.some(isPlain),
     hasSignatures: notes.some(({ signature }) => signature),

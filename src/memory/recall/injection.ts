@@ -57,19 +57,19 @@ export function compose(
   return { items, context: body + tail === '' ? '' : FRAME + body + tail };
 }
 
-type Shown = Pick<Note, 'id' | 'kind' | 'author' | 'text' | 'when'>;
+type Shown = Pick<Note, 'id' | 'kind' | 'author' | 'text' | 'when' | 'unreviewed'>;
 
 export function fitsBudget(note: Shown, budget: number): boolean {
   return `${FRAME}\n- ${noteText(note)}`.length <= budget;
 }
 
 /** Later lines are indented, so that a note's text cannot pass for another note or for the frame. */
-export function noteText({ id, kind, author, text, when }: Shown): string {
+export function noteText({ id, kind, author, text, when, unreviewed }: Shown): string {
   const whole = when ? `${text.trim()} (When: ${when})` : text;
   const name = plain(nameOf(author))
     .replace(/[\n\]]/g, ' ')
     .slice(0, AUTHOR_LENGTH);
-  return `[${id}, ${kind}, by ${name}] ${plain(whole).trim().replaceAll('\n', '\n  ')}`;
+  return `[${id}, ${kind}, by ${name}${unreviewed ? ', unreviewed' : ''}] ${plain(whole).trim().replaceAll('\n', '\n  ')}`;
 }
 
 function sectionText({ title, lines }: { title: string; lines: readonly string[] }, room: number) {

@@ -9,6 +9,7 @@ import type { Clone } from '../../reading/clone.js';
 import { recordFilter } from '../../reading/filters.js';
 import { Memory } from '../memory.js';
 import { prepareSubjects } from './build-subjects.js';
+import { filesOnBranch } from './on-branch.js';
 
 export interface Section {
   title: string;
@@ -56,13 +57,14 @@ async function whereBranchWasLeft(
 
   for (const record of recent.sort((a, b) => (a.end < b.end ? 1 : -1))) {
     if (record.id === current.id || !(await trusts(record))) continue;
-    const summary = await (await catalog.supply.open(record)).summary();
+    const session = await catalog.supply.open(record);
+    const files = filesOnBranch(clone.repository.requireWorkTree(), record, await session.events());
+    if (!files) continue;
+    const isWhole = files.length === record.files.length;
     const lines = [
       `Session ${abbreviated(record.id)} by ${nameOf(record.author)}, ${record.end.slice(0, 10)}: ${record.intent}`,
-      ...(record.files.length > 0 ? [`It changed ${listed(record.files, 4)}.`] : []),
-      ...reviewNotes(summary)
-        .slice(0, 1)
-        .map(({ text }) => text),
+      ...(files.length > 0 ? [`It changed ${listed(files, 4)}.`] : []),
+      ...(isWhole ? reviewNotes(await session.summary()) : []).slice(0, 1).map(({ text }) => text),
     ];
     return [
       {

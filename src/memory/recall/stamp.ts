@@ -1,10 +1,20 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checksum } from '../../base/checksum.js';
-import { changeMark, listIfPresent, unlessMissing } from '../../base/private-files.js';
+import {
+  changeMark,
+  listIfPresent,
+  readIfPresent,
+  unlessMissing,
+} from '../../base/private-files.js';
 import { BUILD } from '../../config/build.js';
 import { installedModelPath } from '../../config/embeddings.js';
-import { globalMemoryPath, PROJECT_FILES, userSettingsFile } from '../../config/environment.js';
+import {
+  globalMemoryPath,
+  PROJECT_FILES,
+  userSettingsFile,
+  USUAL_BRANCHES,
+} from '../../config/environment.js';
 import { escapeSessionId } from '../../events/session-key.js';
 import { configState, type Place } from '../../git/config-files.js';
 import { INDEX, MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from '../../store/layout.js';
@@ -29,6 +39,7 @@ export function recallStamp(place: Place): string {
     ...stores.flatMap((store) => [...looseRefs(store, MEMORY), ...refTables(store)]),
     join(commonDir, 'backstory', 'cache', USAGE_CACHE),
     installedModelPath(),
+    ...defaultBranchRefs(commonDir),
   ]);
 }
 
@@ -71,6 +82,18 @@ function looseRefs(gitDirectory: string, name: string): string[] {
   const remotes = listIfPresent(join(gitDirectory, REMOTES_NAMESPACE));
   const namespaces = [NAMESPACE, ...remotes.map((remote) => `${REMOTES_NAMESPACE}/${remote}`)];
   return namespaces.map((namespace) => join(gitDirectory, namespace, name));
+}
+
+/** Pinned rules are read from there. A local branch counts only without a remote's, since it often moves. */
+function defaultBranchRefs(commonDir: string): string[] {
+  const remote = listIfPresent(join(commonDir, 'refs', 'remotes')).flatMap((name) => {
+    const head = `refs/remotes/${name}/HEAD`;
+    const target = /^ref: (.+)/.exec(readIfPresent(join(commonDir, head)) ?? '')?.[1];
+    return target ? [head, target] : USUAL_BRANCHES.map((each) => `refs/remotes/${name}/${each}`);
+  });
+  const isKnown = remote.some((ref) => existsSync(join(commonDir, ref)));
+  const local = isKnown ? [] : USUAL_BRANCHES.map((name) => `refs/heads/${name}`);
+  return [...remote, ...local].map((ref) => join(commonDir, ref));
 }
 
 function refTables(gitDirectory: string): string[] {

@@ -22,6 +22,8 @@ export interface Note {
   awaitsAction?: boolean;
   /** Only the person whose correction it words is given it, since nobody has accepted it yet. */
   onTrial?: boolean;
+  /** The team reviews what steers its agents, and has not reviewed this. */
+  unreviewed?: boolean;
 }
 
 export interface SavedLesson {
@@ -46,6 +48,7 @@ export interface Rows {
     hasCues?: boolean;
     /** Absent where there is no memory, and so the settings were not read. */
     asksAgent?: boolean;
+    quiet?: boolean;
     embeddings?: Embeddings;
   };
   guards: (Guard & { note: number; clues: Clues })[];

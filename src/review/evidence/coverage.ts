@@ -1,5 +1,5 @@
 /** How much of a diff the sessions explain, of what someone had to write. */
-import { keyOf } from '../links/line-key.js';
+import { keyOf } from '../../events/line-key.js';
 import type { Evidence, ReviewedFile } from './evidence.js';
 
 export interface Coverage {

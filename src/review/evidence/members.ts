@@ -1,8 +1,8 @@
 /** Which sessions belong to a change: those that wrote a real part of it, made its commits, or checked it. */
 import { distinct } from '../../base/groups.js';
+import { isTelling, keyOf } from '../../events/line-key.js';
 import type { SessionEvent } from '../../events/schema.js';
 import type { SessionRecord } from '../../store/index/record.js';
-import { isTelling, keyOf } from '../links/line-key.js';
 import type { DirectLink } from '../links/linker.js';
 import type { Range } from '../range.js';
 import type { ReviewedFile } from './evidence.js';

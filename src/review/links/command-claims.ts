@@ -1,8 +1,7 @@
 /** Which lines of a file a command accounts for, when it left no patch. */
 import { baseName } from '../../base/text.js';
-import { checksumOfKey } from '../../events/line-key.js';
+import { checksumOfKey, isTelling, keyOf } from '../../events/line-key.js';
 import { committedNext, type Claim } from './claim.js';
-import { isTelling, keyOf } from './line-key.js';
 import type { Subject } from './subject.js';
 import type { Effect, Script, Substitution, Writing } from './writings.js';
 

@@ -1,4 +1,4 @@
-import { keyOf } from './line-key.js';
+import { keyOf } from '../../events/line-key.js';
 
 /** No longer than the shortest telling key. */
 const OPENING_LENGTH = 10;

@@ -1,5 +1,6 @@
 import { BackstoryError } from '../../base/errors.js';
 import { inGroupsOf } from '../../base/groups.js';
+import { isMadeBy } from '../../events/made-commit.js';
 import { standing } from '../../events/rewinds.js';
 import type { EventOf } from '../../events/schema.js';
 import type { Commit } from '../../git/commits.js';
@@ -38,8 +39,6 @@ export interface LinkRequest extends Circumstances {
 }
 
 const SESSIONS_PER_GROUP = 24;
-/** An amend or a rebase gives a commit another id, and keeps its subject and its author time. */
-const SAME_COMMIT_WITHIN_MS = 120_000;
 
 /** Opens the likeliest sessions, a group at a time, for as long as that explains more lines. */
 export async function link(catalog: Catalog, request: LinkRequest): Promise<Links> {
@@ -77,14 +76,6 @@ export async function link(catalog: Catalog, request: LinkRequest): Promise<Link
   }
   for (const file of files) links.lines.set(file.subject.path, file.links());
   return links;
-}
-
-function isMadeBy(commit: LinkRequest['commits'][number], { sha, subject, at }: EventOf<'commit'>) {
-  if (sha.length >= 7 && commit.sha.startsWith(sha)) return true;
-  return (
-    commit.subject === subject &&
-    Math.abs(commit.authoredAt - Date.parse(at)) < SAME_COMMIT_WITHIN_MS
-  );
 }
 
 /** One session that is missing or invalid must not hide what the others know. */

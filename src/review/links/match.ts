@@ -1,8 +1,7 @@
 /** Decides, by content alone, which edit wrote each line of a file. */
-import { checksumOfKey } from '../../events/line-key.js';
+import { checksumOfKey, isTelling } from '../../events/line-key.js';
 import { GROUNDS, isInTime, isOwn, needsAmend, type Claim } from './claim.js';
 import { effectClaims, scriptClaims, substitutionClaims } from './command-claims.js';
-import { isTelling } from './line-key.js';
 import { patchClaims } from './patch-claims.js';
 import { shortClaims } from './short-claims.js';
 import type { Arrival, Subject } from './subject.js';

@@ -1,7 +1,7 @@
+import { isTelling } from '../../events/line-key.js';
 import { linesBefore, type BlamedLine } from '../../git/blame.js';
 import type { Repository } from '../../git/repository.js';
 import { KeyedText } from './keyed-text.js';
-import { isTelling } from './line-key.js';
 import type { LineLinks } from './match.js';
 import type { Subject } from './subject.js';
 

@@ -1,8 +1,8 @@
 /** Who is behind a change that adds no lines of its own: a deletion, a move or a copy. */
 import { identityOf } from '../../base/identity.js';
+import { isTelling, keyOf } from '../../events/line-key.js';
 import type { EventOf, SessionEvent } from '../../events/schema.js';
 import type { SessionRecord } from '../../store/index/record.js';
-import { isTelling, keyOf } from './line-key.js';
 import { SLACK_MS, type Subject } from './subject.js';
 
 export interface Reshaping {

@@ -1,9 +1,8 @@
-import { asTyped, isNotebook } from '../../events/line-key.js';
+import { asTyped, isNotebook, isTelling, keyOf } from '../../events/line-key.js';
 import type { EventOf, SessionEvent } from '../../events/schema.js';
 import { inPlaceEdit } from '../../shell/files/writes.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { SessionRecord } from '../../store/index/record.js';
-import { isTelling, keyOf } from './line-key.js';
 
 /** One event in which a session put text into files. */
 export type Writing = Patch | Substitution | Script | Effect;

@@ -11,11 +11,11 @@ import { testedBy } from '../../analysis/summary/categories.js';
 import { addsInlineTest } from '../../analysis/summary/patches.js';
 import { groupBy } from '../../base/groups.js';
 import { counted } from '../../base/text.js';
+import { keyOf } from '../../events/line-key.js';
 import type { EventOf } from '../../events/schema.js';
 import { ecosystemOfFile, mayTest } from '../evidence/bearing.js';
 import { callIn } from '../evidence/check-call.js';
 import { pathsOnBothSides, type Evidence, type ReviewedFile } from '../evidence/evidence.js';
-import { keyOf } from '../links/line-key.js';
 import { countsIn } from '../story/proof.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 

@@ -3,12 +3,12 @@ import { runsOf } from '../../analysis/checks/test-state.js';
 import { matchesPath } from '../../base/glob/path-pattern.js';
 import { nameOf } from '../../base/identity.js';
 import { counted } from '../../base/text.js';
+import { keyOf } from '../../events/line-key.js';
 import type { EventOf } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
 import type { BranchEvent, ReviewedFile } from '../evidence/evidence.js';
-import { keyOf } from '../links/line-key.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 const SKIP =

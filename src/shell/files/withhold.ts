@@ -1,9 +1,8 @@
+import { WITHHELD } from '../../events/withheld.js';
 import { joinPath } from '../paths.js';
 import { outputRedirect, UNREAD, type Segment, type Word } from '../segment.js';
 import { scriptWrites } from './script-writes.js';
 import { destinations, inPlaceEdit } from './writes.js';
-
-const WITHHELD = '[withheld]';
 
 type Place = Pick<Word, 'start' | 'end'>;
 

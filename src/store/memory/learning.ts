@@ -45,11 +45,18 @@ export interface Learning {
   updatedAt: string;
   acceptedAt: string | null;
   vouchedBy: string[];
+  /** It is as `.backstory-rules.md` on the default branch has it. */
+  pinned?: boolean;
+  /** It is a teammate's, where the team has asked that only pinned rules act. */
+  unreviewed?: boolean;
 }
 
 /** Undefined for an item of the ledger. */
 export function learningOf(item: Item & { isRaw?: boolean }, scope: Scope): Learning | undefined {
-  if (!item.id.startsWith('L')) return undefined;
+  return item.id.startsWith('L') ? learningFromItem(item, scope) : undefined;
+}
+
+export function learningFromItem(item: Item & { isRaw?: boolean }, scope: Scope): Learning {
   return {
     id: item.id,
     kind: LEARNING_KINDS.find((kind) => kind === item.kind) ?? 'memory',
@@ -95,6 +102,8 @@ export function contentOf(learning: Learning): Fields {
     vouchedBy,
     onTrial,
     isRaw,
+    pinned,
+    unreviewed,
     ...content
   } = learning;
   return content;

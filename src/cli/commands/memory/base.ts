@@ -81,7 +81,7 @@ export abstract class FieldsCommand extends TieredCommand {
       ...lines,
       ...trialLines(wouldHaveStopped),
     ]);
-    this.warn(...memory.warningsAbout(learning));
+    this.warn(...memory.warningsAbout(learning), ...(await memory.pinningNotes(learning)));
     this.warn(
       ...deadPatternWarnings({ action: 'warn', commands: this.onCommands ?? [], paths: [] }),
     );

@@ -185,6 +185,7 @@ export class LearnRetireCommand extends TieredCommand {
     this.report(await memory.view(learning), () => [
       told(this.by ? 'Superseded' : 'Retired', learning),
     ]);
+    this.warn(...(await memory.pinningNotes(learning)));
   }
 }
 

@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { Output } from '../../../render/output.js';
 import { byteSize } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
@@ -28,19 +29,7 @@ export class EmbeddingsInstallCommand extends BackstoryCommand {
   model = Option.String({ name: 'model|folder', required: false });
 
   protected async run(): Promise<void> {
-    const { err } = this.context;
-    const { installModel } = await installer();
-    const { usualWords } = await import('../../../memory/recall/vocabulary.js');
-    const installed = await installModel(this.model, {
-      cwd: this.directory,
-      usualWords: usualWords(),
-      onProgress: ({ done, total }) =>
-        err.progress(
-          done < total
-            ? `Reading ${byteSize(done)} of ${byteSize(total)}`
-            : 'Compiling the model… ',
-        ),
-    });
+    const installed = await installWithProgress(this.model, this.directory, this.context.err);
     this.report(installed, () => [
       `Installed ${installed.model} in ${installed.path} (${byteSize(installed.bytes)}).`,
       'Search and recall now also go by meaning. To undo this: backstory embeddings off',
@@ -67,4 +56,17 @@ export class EmbeddingsOffCommand extends BackstoryCommand {
       'If your settings name an endpoint as embeddings.url, that stays in use.',
     ]);
   }
+}
+
+/** Without a name, the default model. */
+export async function installWithProgress(model: string | undefined, cwd: string, err: Output) {
+  const { usualWords } = await import('../../../memory/recall/vocabulary.js');
+  return (await installer()).installModel(model, {
+    cwd,
+    usualWords: usualWords(),
+    onProgress: ({ done, total }) =>
+      err.progress(
+        done < total ? `Reading ${byteSize(done)} of ${byteSize(total)}` : 'Compiling the model… ',
+      ),
+  });
 }

@@ -2,6 +2,7 @@ import { Option } from 'clipanion';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../../../base/errors.js';
+import type { Occasion } from '../../../sync/background.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 /** Some hook managers leave standard input open, and send nothing. */
@@ -57,6 +58,16 @@ export class BackgroundCommand extends BackstoryCommand {
     if (occasion !== 'start' && occasion !== 'end' && occasion !== 'push') {
       throw new UsageError('background is for hooks.', 'To sync now: backstory sync');
     }
+    try {
+      await this.work(occasion);
+    } catch (error) {
+      const { notePushFailure } = await import('../../../sync/background.js');
+      if (occasion === 'push') await notePushFailure(await this.repository(), error);
+      throw error;
+    }
+  }
+
+  private async work(occasion: Occasion): Promise<void> {
     if (occasion === 'push') {
       const { arrivedPush, sendMissedLfs } = await import('../../../sync/push-hook/user-push.js');
       const push = await arrivedPush(await this.repository());
