@@ -1,6 +1,7 @@
 /** Reads a checkout that is not ours, wherever its git runs. Nothing in it is changed. */
 import { text } from 'node:stream/consumers';
 import { ProgramFailed } from '../base/child-output.js';
+import { BackstoryError } from '../base/errors.js';
 import { splitOutput } from './run.js';
 
 /** Runs git at the checkout's root, with an index that may be written to. */
@@ -9,6 +10,11 @@ export type RunGit = (args: readonly string[], input?: string) => AsyncIterable<
 export interface Change {
   path: string;
   isNew: boolean;
+}
+
+interface ListedChange extends Change {
+  /** The base's mode and object id. */
+  before: string;
 }
 
 /** Whatever the checkout's settings say, and without starting git in its submodules. */
@@ -56,21 +62,39 @@ export class ForeignCheckout {
     const unread = added.filter((path) => isWithheld({ path, isNew: true }));
     await this.pretendAdded(added.filter((path) => !unread.includes(path)));
 
-    const listing = await text(this.run([...PLAIN_DIFF, '--name-status', '-z', base, '--']));
-    const changes = Array.from(
-      listing.matchAll(/([^\0]+)\0([^\0]+)\0/g),
-      ([, status, path = '']) => {
-        return { path, isNew: status === 'A' };
-      },
-    );
-    const excluded = changes.filter(isWithheld).map(({ path }) => path);
-    const paths = ['.', ...excluded.map((path) => `:(exclude,literal)${path}`)];
+    const changes = await this.changesSince(base);
+    const excluded = changes.filter(isWithheld);
+    if (excluded.length > 0) {
+      await this.pretendUnchanged(excluded);
+      const [left] = (await this.changesSince(base)).filter(isWithheld);
+      if (left) throw new BackstoryError(`${left.path} cannot be kept out of the patch.`);
+    }
     const isEmpty = changes.length === excluded.length;
     return {
-      patch: isEmpty ? undefined : this.run([...PLAIN_DIFF, '--binary', base, '--', ...paths]),
-      withheld: [...unread, ...excluded],
+      patch: isEmpty ? undefined : this.run([...PLAIN_DIFF, '--binary', base, '--']),
+      withheld: [...unread, ...excluded.map(({ path }) => path)],
       nested: [...nested, ...(await this.submodules())],
     };
+  }
+
+  private async changesSince(base: string): Promise<ListedChange[]> {
+    const listing = await text(this.run([...PLAIN_DIFF, '--raw', '--no-abbrev', '-z', base, '--']));
+    return Array.from(
+      listing.matchAll(/:(\d+) \d+ (\w+) \w+ (\w+)\0([^\0]+)\0/g),
+      ([, mode = '', oid = '', status, path = '']) => {
+        return { path, isNew: status === 'A', before: `${mode} ${oid}` };
+      },
+    );
+  }
+
+  /** `git diff` takes paths to leave out only as arguments, of which there may be too many. */
+  private async pretendUnchanged(changes: readonly ListedChange[]): Promise<void> {
+    const update = ['update-index', '--no-split-index', '-z'];
+    // The mode of a new file is 0, which takes it out of the index.
+    const entries = changes.map(({ before, path }) => `${before}\t${path}\0`);
+    await text(this.run([...update, '--index-info'], entries.join('')));
+    const kept = changes.filter(({ isNew }) => !isNew).map(({ path }) => `${path}\0`);
+    await text(this.run([...update, '--assume-unchanged', '--stdin'], kept.join('')));
   }
 
   private async submodules(): Promise<string[]> {

@@ -91,15 +91,15 @@ export async function commitsTouching(
   path: string,
 ) {
   if (tips.length === 0) return [];
-  return splitOutput(
-    await git(repository.directory, ['rev-list', '--full-history', ...tips, '--', path]),
-  );
+  const args = ['rev-list', '--full-history', '--stdin', '--', path];
+  return splitOutput(await git(repository.directory, args, { input: `${tips.join('\n')}\n` }));
 }
 
 /** When HEAD's history last changed a file that fits one of the globs, if it ever did. */
 export async function lastChangeTime(repository: Repository, globs: readonly string[]) {
   const pathspecs = globs.flatMap((glob) => [glob, `**/${glob}`]).map((glob) => `:(top)${glob}`);
-  const args = ['log', '-1', '--no-show-signature', '--format=%ct', 'HEAD', '--', ...pathspecs];
-  const seconds = (await tryGit(repository.directory, args)).stdout.trim();
+  const args = ['log', '-1', '--no-show-signature', '--format=%ct', '--stdin'];
+  const input = `${['HEAD', '--', ...pathspecs].join('\n')}\n`;
+  const seconds = (await tryGit(repository.directory, args, { input })).stdout.trim();
   return seconds === '' ? undefined : Number(seconds) * 1000;
 }

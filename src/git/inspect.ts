@@ -22,12 +22,14 @@ export async function inspectObjects(
   known: readonly string[],
 ): Promise<Inspection> {
   if (tips.length === 0) return { hasOversized: false, missing: [] };
+  const isGlob = (name: string) => name.includes('*');
+  const excluded = known.filter((name) => !isGlob(name)).map((oid) => `^${oid}`);
   const args = [
     ...['rev-list', '--objects', '--quiet', '--missing=print', '--filter-print-omitted'],
     ...[`--filter=blob:limit=${MAX_OBJECT_BYTES + 1}`, '--stdin', '--not'],
-    ...known.map((name) => (name.includes('*') ? `--glob=${name}` : name)),
+    ...known.filter(isGlob).map((glob) => `--glob=${glob}`),
   ];
-  const input = tips.map((tip) => `${tip}\n`).join('');
+  const input = [...tips, ...excluded].map((line) => `${line}\n`).join('');
   const lines = splitOutput(await git(repository.directory, [...args, '--'], { input }));
   return {
     hasOversized: lines.some((line) => line.startsWith('~')),

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { listIfPresent } from '../base/private-files.js';
+import { firstThatFit } from './command-line.js';
 import type { GitConfig, Repository } from './repository.js';
 import { tryGit } from './run.js';
 import { NEVER_PROMPT } from './transport.js';
@@ -22,8 +23,13 @@ export async function uploadLfsObjects(
   remote: string,
   commits: readonly string[],
 ): Promise<void> {
-  await tryGit(repository.directory, ['lfs', 'push', '--all', '--', remote, ...commits], {
-    env: NEVER_PROMPT,
-    deadlineMs: UPLOAD_DEADLINE_MS,
-  });
+  let rest = commits;
+  while (rest.length > 0) {
+    const batch = firstThatFit(rest, (commit) => [commit]);
+    await tryGit(repository.directory, ['lfs', 'push', '--all', '--', remote, ...batch], {
+      env: NEVER_PROMPT,
+      deadlineMs: UPLOAD_DEADLINE_MS,
+    });
+    rest = rest.slice(batch.length);
+  }
 }
