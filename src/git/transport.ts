@@ -1,4 +1,5 @@
 import { BackstoryError } from '../base/errors.js';
+import { firstThatFit } from './command-line.js';
 import { DURABLE_WRITES } from './fast-import.js';
 import { OBJECT_ID } from './object-reader.js';
 import { outwaitPruning } from './pruning.js';
@@ -29,6 +30,8 @@ export class Unreachable extends BackstoryError {
 export interface Rejection {
   /** Someone else moved the ref first. */
   isRace: boolean;
+  /** What was turned down: this ref, perhaps only the push that it was in, or any push of this user. */
+  scope: 'ref' | 'push' | 'user';
   /** In the remote's words. */
   reason: string;
 }
@@ -47,6 +50,13 @@ const BAD_OBJECT = /fsck|did not send all|did not receive expected object/;
 const UNSERVED = /(?:not our ref|unadvertised object|no such remote ref) ([0-9a-f]+)/g;
 const LOST_RACE =
   /stale info|fetch first|cannot lock|failed to (update|lock|delete)|incorrect old value|already exists|does not exist|but expected/;
+/** Git's own verdicts on one ref, among them that of the `update` hook. */
+const ABOUT_ONE_REF =
+  /^(?:hook declined|funny refname|deny \w+ a hidden ref|non-fast-forward|deletion prohibited)$/;
+/** A gateway let git in, and then would not pass on what it sent. */
+const REQUEST_REFUSED = /RPC failed; HTTP (?:403|413)\b/;
+const USER_DENIED =
+  /unable to access .* error: 403|Permission to \S+ denied|permission denied for writing|not allowed to push code to this project/i;
 
 /** The user's own `git fetch` and `git push`, with everything off that would touch their work. */
 export class Transport {
@@ -74,10 +84,11 @@ export class Transport {
   async fetch(oids: readonly string[], known: readonly string[] = []): Promise<FetchFailures> {
     if (oids.length === 0) return new Map();
     await outwaitPruning(this.repository);
+    const tips = known.map((oid) => `--negotiation-tip=${oid}`);
     const args = [
       ...['fetch', '--quiet', '--stdin', '--refmap=', '--no-write-fetch-head', '--no-tags'],
       ...['--no-auto-gc', '--no-write-commit-graph', '--no-prune', '--no-recurse-submodules'],
-      ...known.map((oid) => `--negotiation-tip=${oid}`),
+      ...firstThatFit(tips, (argument) => [argument]),
       ...this.program('upload-pack'),
     ];
     const negotiation = `fetch.negotiationAlgorithm=${known.length > 0 ? 'consecutive' : 'noop'}`;
@@ -102,30 +113,31 @@ export class Transport {
     return new Map([...first, ...(await this.fetch(oids.slice(half), known))]);
   }
 
-  /** Moves each ref only from the value given. Returns those that did not move. */
+  /** Moves each ref only from the value given. Returns those that did not move. See `firstToPush`. */
   async push(updates: readonly RefUpdate[]): Promise<Map<string, Rejection>> {
     const args = [
       ...['push', '--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'],
       ...['--no-signed', '--no-force-if-includes', ...this.program('receive-pack')],
-      ...updates.map(({ ref, from = '' }) => `--force-with-lease=${ref}:${from}`),
-      ...['--', this.endpoint.url, ...updates.map(({ ref, to = '' }) => `${to}:${ref}`)],
+      ...updates.map(leaseOf),
+      ...['--', this.endpoint.url, ...updates.map(refspecOf)],
     ];
     const config = ['push.pushOption=', 'push.negotiate=false'];
     const result = await this.run(args, TRANSFER_FACTOR, { config });
     const lines = splitOutput(result.stdout)
       .map((line) => line.split('\t'))
       .filter((fields) => fields.length === 3);
-    if (lines.length < updates.length) throw this.unreachable(result);
-
     const said = remoteWords(result.stderr);
+    if (lines.length < updates.length) {
+      const refusal = outrightRefusal(result.stderr, said);
+      if (!refusal) throw this.unreachable(result);
+      return new Map(updates.map(({ ref }) => [ref, refusal]));
+    }
+
     const rejections = new Map<string, Rejection>();
     for (const [flag, refspec = '', summary = ''] of lines) {
       if (flag !== '!') continue;
-      const reason = /\((.*)\)/.exec(summary)?.[1] ?? summary;
-      rejections.set(refspec.slice(refspec.indexOf(':') + 1), {
-        isRace: LOST_RACE.test(reason),
-        reason: [reason, ...said].join('\n'),
-      });
+      const verdict = /\((.*)\)/.exec(summary)?.[1] ?? summary;
+      rejections.set(refspec.slice(refspec.indexOf(':') + 1), rejectionOf(verdict, said));
     }
     return rejections;
   }
@@ -153,15 +165,51 @@ export class Transport {
     const [cause = 'git gave no reason'] = splitOutput(stderr).filter(
       (line) => !/^(warning|hint):/i.test(line),
     );
-    return new Unreachable(withoutCredentials(cause.replace(/^(fatal|error): /, '').trim()));
+    return new Unreachable(withoutCredentials(cause.replace(/^(fatal|error|remote): /, '').trim()));
   }
+}
+
+/** As many of the first updates as one push can name. */
+export function firstToPush(updates: readonly RefUpdate[]): RefUpdate[] {
+  return firstThatFit(updates, (update) => [leaseOf(update), refspecOf(update)]);
+}
+
+/** Whether a rejection's reason says that this user may only read. */
+export function deniesUser(reason: string): boolean {
+  return USER_DENIED.test(reason);
+}
+
+function leaseOf({ ref, from = '' }: RefUpdate): string {
+  return `--force-with-lease=${ref}:${from}`;
+}
+
+function refspecOf({ ref, to = '' }: RefUpdate): string {
+  return `${to}:${ref}`;
+}
+
+function rejectionOf(verdict: string, said: readonly string[]): Rejection {
+  const isRace = LOST_RACE.test(verdict);
+  const reason = [verdict, ...said].join('\n');
+  if (isRace || ABOUT_ONE_REF.test(verdict)) return { isRace, scope: 'ref', reason };
+  return { isRace, scope: deniesUser(reason) ? 'user' : 'push', reason };
+}
+
+/** The remote was reached, and said no without a word on any ref. */
+function outrightRefusal(stderr: string, said: readonly string[]): Rejection | undefined {
+  const line = splitOutput(stderr).findLast(
+    (each) => deniesUser(each) || REQUEST_REFUSED.test(each),
+  );
+  if (line === undefined) return undefined;
+  const cause = line.replace(/^(?:fatal|error|remote): /i, '').trim();
+  const reason = withoutCredentials([...new Set([cause, ...said])].join('\n'));
+  return { isRace: false, scope: deniesUser(line) ? 'user' : 'push', reason };
 }
 
 function remoteWords(stderr: string): string[] {
   return splitOutput(stderr)
     .filter((line) => line.startsWith('remote:'))
     .map((line) => line.slice('remote:'.length).trim())
-    .filter((line) => line !== '');
+    .filter((line) => !/^(?:error:)?$/.test(line));
 }
 
 /** Over HTTP the user name alone can be a token. */

@@ -38,16 +38,18 @@ export function formerUrlLines(remote: string, url: string): string[] {
 }
 
 function remoteLines(result: SyncResult): string[] {
-  const { remote, problem, refused, skipped, withheld } = result;
+  const { remote, problem, refused, wayOut, skipped, blocked, withheld } = result;
   const moved = movements(result);
   if (problem && moved.length === 0) return [`${problem}. The work waits for the next sync.`];
 
   const verb = result.dryRun ? 'would have ' : '';
-  const nothing = refused.length > 0 ? 'nothing moved' : 'up to date';
+  const nothing = refused.length > 0 || blocked ? 'nothing moved' : 'up to date';
   const details = [
     ...ruleNewsLines(result.rules ?? []),
     ...refusalLines(refused),
+    ...(wayOut ? [wayOut] : []),
     ...skipped.map(({ ref, reason }) => `Skipped ${ref}, which ${WHY_SKIPPED[reason]}`),
+    ...(blocked ? [`What this clone has for ${blocked.join(', ')} was not pushed.`] : []),
     ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
   ];
   if (result.keptFrom !== undefined) details.push(...formerUrlLines(remote, result.keptFrom));

@@ -1,15 +1,15 @@
-import { inGroupsOf } from '../base/groups.js';
 import { shorten } from '../base/text.js';
 import type { Rejection } from '../git/transport.js';
 import { redactBuiltIn } from '../redact/redactor.js';
 import type { Connection, Listing } from './connection.js';
+import { Delivery, HostLimits, type Push } from './delivery.js';
 import { isBackingOff, type Refusal } from './state.js';
 
 /** A ref of the remote, named within its namespace, and what it should hold. */
 export interface Move {
   name: string;
   to: string | undefined;
-  /** What a refusal is noted under, if not the name. Moves that share this stand or fall together. */
+  /** What a refusal is noted under, if not the name. Moves that share this are put off together. */
   label?: string;
 }
 
@@ -19,10 +19,6 @@ export interface PublisherOptions {
   backsOff: boolean;
 }
 
-/** Bounded by the length of a command line. */
-const REFS_PER_PUSH = 500;
-/** Finding the culprit in a refused push takes more pushes. The rest waits for the next sync. */
-const SEARCH_PUSHES = 40;
 /** A ref that is lost this often without having moved is stuck, not contended. */
 const RACES_AT_ONE_VALUE = 4;
 const REASON_LENGTH = 4000;
@@ -34,7 +30,7 @@ export class Publisher {
   lostRace = false;
   private readonly earlier: Map<string, Refusal>;
   private readonly races = new Map<string, number>();
-  private searchPushes = SEARCH_PUSHES;
+  private readonly limits = new HostLimits();
 
   constructor(
     private readonly connection: Connection,
@@ -56,21 +52,12 @@ export class Publisher {
     );
     // What was refused before would most likely take the others down with it.
     const wasRefused = (move: Move) => this.earlier.has(labelOf(move));
-    const groups = [due.filter((move) => !wasRefused(move)), due.filter(wasRefused)];
-    const made: Move[] = [];
-    for (const group of groups.flatMap((each) => inGroupsOf(REFS_PER_PUSH, each))) {
-      made.push(
-        ...(await this.attempt(
-          listing,
-          group.filter((move) => !this.isPutOff(move)),
-        )),
-      );
-    }
-    return made;
+    const fresh = due.filter((move) => !wasRefused(move));
+    const made = await this.attempt(listing, fresh);
+    return made.concat(await this.attempt(listing, fromAnywhere(due.filter(wasRefused))));
   }
 
-  /** Notes a refusal that needs no push to be known. */
-  refuse(what: string, words: string): void {
+  private refuse(what: string, words: string): void {
     // A host that refuses a secret may quote it.
     const reason = shorten(redactBuiltIn(words), REASON_LENGTH);
     const attempts = (this.earlier.get(what)?.attempts ?? 0) + 1;
@@ -86,19 +73,14 @@ export class Publisher {
   }
 
   private async attempt(listing: Listing, moves: readonly Move[]): Promise<Move[]> {
-    if (moves.length === 0) return [];
-    const rejections = await this.send(listing, moves);
+    const updates = moves.map((move) => {
+      const ref = refOf(listing, move);
+      return { ref, from: listing.refs.get(ref), to: move.to };
+    });
+    const push: Push = async (batch) =>
+      this.options.dryRun ? new Map() : this.connection.transport.push(batch);
+    const rejections = await new Delivery(updates, push, this.limits).run();
     const rejectionOf = (move: Move) => rejections.get(refOf(listing, move));
-
-    // A pre-receive hook refuses a whole push for the sake of one ref.
-    const isWholesale = moves.every((move) => rejectionOf(move)?.isRace === false);
-    if (isWholesale && new Set(moves.map(labelOf)).size > 1) {
-      if (this.searchPushes <= 0) return [];
-      this.searchPushes -= 2;
-      const half = Math.ceil(moves.length / 2);
-      const made = await this.attempt(listing, moves.slice(0, half));
-      return made.concat(await this.attempt(listing, moves.slice(half)));
-    }
 
     for (const move of moves) {
       const rejection = rejectionOf(move);
@@ -109,15 +91,6 @@ export class Publisher {
     return moves.filter((move) => !rejectionOf(move));
   }
 
-  private async send(listing: Listing, moves: readonly Move[]): Promise<Map<string, Rejection>> {
-    if (this.options.dryRun) return new Map();
-    const updates = moves.map((move) => {
-      const ref = refOf(listing, move);
-      return { ref, from: listing.refs.get(ref), to: move.to };
-    });
-    return this.connection.transport.push(updates);
-  }
-
   private noteRejection(listing: Listing, move: Move, { isRace, reason }: Rejection): void {
     const situation = `${move.name} ${listing.refs.get(refOf(listing, move)) ?? ''}`;
     const races = (this.races.get(situation) ?? 0) + 1;
@@ -125,6 +98,12 @@ export class Publisher {
     if (isRace && races < RACES_AT_ONE_VALUE) this.lostRace = true;
     else this.refuse(labelOf(move), reason);
   }
+}
+
+/** The search for a culprit may give up early, so it must not always start at the same refs. */
+function fromAnywhere(moves: readonly Move[]): Move[] {
+  const start = Math.floor(Math.random() * moves.length);
+  return [...moves.slice(start), ...moves.slice(0, start)];
 }
 
 function refOf({ namespace }: Listing, { name }: Move): string {

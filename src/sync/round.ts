@@ -48,6 +48,8 @@ export class SyncTally {
   readonly folded = new Set<string>();
   /** Why each ref of the remote was left alone. */
   readonly skipped = new Map<string, UnreadableRef['reason']>();
+  /** Those of them for which we had something to push. */
+  readonly blocked = new Set<string>();
   /** Learnings and work, by id. */
   readonly itemsFetched = new Set<string>();
   readonly itemsPushed = new Set<string>();
@@ -141,7 +143,10 @@ export class Round {
     if (this.publisher.lostRace) throw new OutOfDate();
     const isPending = ({ name, to }: Move) =>
       this.listing.refs.get(`${this.listing.namespace}/${name}`) !== to;
-    if (this.mayPush && moves.some(isPending)) this.isIncomplete = true;
+    for (const { name } of this.mayPush ? moves.filter(isPending) : []) {
+      this.isIncomplete = true;
+      if (!this.mayReplace(name)) this.tally.blocked.add(name);
+    }
     return made;
   }
 

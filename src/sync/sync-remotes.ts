@@ -20,7 +20,7 @@ export interface SyncReport {
   remotes: SyncResult[];
   /** Why a consent that was given does not apply. */
   paused: string[];
-  /** False when anything was refused, unreachable or paused. */
+  /** False when anything was refused, blocked, unreachable or paused. */
   ok: boolean;
 }
 
@@ -76,6 +76,7 @@ export async function syncEach(
   }
   if (!options.dryRun) await tidyObjects(repository);
   const paused = options.fetchOnly ? [] : remotes.flatMap(({ lapsed }) => lapsed ?? []);
-  const isDone = ({ problem, refused }: SyncResult) => !problem && refused.length === 0;
+  const isDone = ({ problem, refused, blocked }: SyncResult) =>
+    !problem && !blocked && refused.length === 0;
   return { remotes: results, paused, ok: paused.length === 0 && results.every(isDone) };
 }

@@ -15,6 +15,7 @@ import { followUrl, urlLeft } from './former-copies.js';
 import { Publisher } from './publisher.js';
 import { OutOfDate, Round, SyncTally, type SyncOptions } from './round.js';
 import { readSyncState, writeSyncState, type SyncState } from './state.js';
+import { wayOut } from './way-out.js';
 
 export interface SyncResult {
   remote: string;
@@ -36,8 +37,12 @@ export interface SyncResult {
   /** What the fetched memory changed in the team's rules. */
   rules?: RuleNews[];
   refused: { ref: string; reason: string }[];
+  /** What to do about the refusals, where trying again will not help. */
+  wayOut?: string;
   /** Refs of the remote that are invalid or of a newer format, and were left alone. */
   skipped: { ref: string; reason: 'invalid' | 'newer' }[];
+  /** Those of the skipped refs for which we had something to push. */
+  blocked?: string[];
   /** Why the sync did not finish. The work waits for the next one. */
   problem?: string;
   /** The remote had this URL until now. What came from there stays here, and is not pushed. */
@@ -129,7 +134,9 @@ class Sync {
         ref: what,
         reason,
       })),
+      wayOut: state.problem ? undefined : wayOut(connection.remote, state),
       skipped: [...tally.skipped].map(([ref, reason]) => ({ ref, reason })),
+      blocked: tally.blocked.size > 0 ? [...tally.blocked] : undefined,
       problem: state.problem,
       keptFrom: this.keptFrom,
     };
@@ -172,6 +179,7 @@ class Sync {
 
     publisher.lostRace = false;
     tally.skipped.clear();
+    tally.blocked.clear();
     const round = new Round(connection, listing, held, publisher, options, tally);
     const { exchange } = await import('./exchange.js');
     await exchange(round, state, this.rules);

@@ -45,7 +45,9 @@ export async function visit(
     return await read(connection, deleted, options.all ?? false);
   } catch (error) {
     if (!(error instanceof Unreachable)) throw error;
-    const problem = `Could not reach ${remote.name}: ${error.message}`;
+    // The name that we make up for a URL would tell nobody which fork this is.
+    const name = git.has(`remote.${remote.name}.url`) ? remote.name : connection.url;
+    const problem = `Could not reach ${name}: ${error.message}`;
     return { refs: new Map(), unindexed: [], isWhole: false, problem };
   }
 }

@@ -34,10 +34,10 @@ function forge(repo) {
   return { blob, tree, put, session, endless, format: (n) => blob(`{"format":${n}}`) };
 }
 
+const synced = (repo, ...flags) =>
+  JSON.parse(repo.try('sync', '--json', ...flags).stdout).remotes[0];
 const skippedBy = (repo, ...flags) =>
-  Object.fromEntries(
-    repo.json('sync', ...flags).remotes[0].skipped.map(({ ref, reason }) => [ref, reason]),
-  );
+  Object.fromEntries(synced(repo, ...flags).skipped.map(({ ref, reason }) => [ref, reason]));
 
 test('garbage and newer formats are skipped with a message, never rewritten or swept', () => {
   const team = new Team();
@@ -64,7 +64,13 @@ test('garbage and newer formats are skipped with a message, never rewritten or s
     'sessions/claude-code/newer': 'newer',
     'archive/2026-01': 'invalid',
   });
-  expect(ann.run('sweep', '--keep=0')).toMatch(/Skipped .*garbage.*--repair.*newer format/s);
+  expect(ann.try('sweep', '--keep=0').stdout).toMatch(/Skipped .*garbage.*--repair.*newer format/s);
+  // Only one whose own work is held up has failed.
+  expect(ann.try('sync')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/has for .*garbage, .*newer was not pushed/),
+  });
+  expect(team.reader('bob').try('sync').status).toBe(0);
   expect(remote.refs()).toMatchObject(forged);
   expect(ann.try('list')).toMatchObject({ status: 0, stderr: '' });
   expect(idsIn(ann)).toEqual(['fine', 'garbage', 'newer']);
@@ -74,7 +80,7 @@ test('garbage and newer formats are skipped with a message, never rewritten or s
   }
   ann.expectSound();
 
-  expect(ann.json('sync', '--repair').remotes[0].pushed).toEqual(['garbage']);
+  expect(synced(ann, '--repair').pushed).toEqual(['garbage']);
   expect(remote.refs()[`${SESSIONS}/newer`]).toBe(forged[`${SESSIONS}/newer`]);
 });
 
@@ -87,7 +93,7 @@ test('an invalid index is left alone until --repair, and unreadable tombstones r
   for (const id of ['s1', 's2']) imported(ann, id);
   expect(skippedBy(ann)).toEqual({ 'meta/index': 'invalid' });
   expect(team.remote.refs()).toMatchObject(forged);
-  bob.run('sync');
+  expect(synced(bob).blocked).toEqual(['meta/index']);
   expect(idsIn(bob)).toEqual(['s1', 's2']);
   expect(skippedBy(ann, '--repair')).toEqual({});
 
