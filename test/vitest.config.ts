@@ -8,6 +8,8 @@ const slow = {
   globalSetup: 'support/build.ts',
   // Node cannot load its module build, which imports a folder.
   server: { deps: { inline: ['clipanion'] } },
+  // What a test reads in its own process is on loopback.
+  env: { http_proxy: '', HTTP_PROXY: '', https_proxy: '', HTTPS_PROXY: '' },
   setupFiles: 'support/let-vitest-report.ts',
 };
 

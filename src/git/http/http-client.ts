@@ -1,4 +1,5 @@
-import { BackstoryError, messageOf } from '../../base/errors.js';
+import { BackstoryError } from '../../base/errors.js';
+import { httpFetch, whyFetchFailed, type HttpResponse } from '../../base/http.js';
 import { isConfidential, type Address } from './address.js';
 import { NotServed, TooLarge } from './failures.js';
 
@@ -39,9 +40,8 @@ export class HttpClient {
       return await this.bodyOf(await this.follow(request, controller.signal), request.maxBytes);
     } catch (error) {
       if (error instanceof BackstoryError) throw error;
-      const cause = error instanceof Error ? (error.cause ?? error) : error;
       throw new BackstoryError(
-        `Could not reach ${url}: ${reasonOf(cause)}`,
+        `Could not reach ${url}: ${whyFetchFailed(error)}`,
         'Check the URL and your connection.',
       );
     } finally {
@@ -57,12 +57,18 @@ export class HttpClient {
   }
 
   /** As with git, only the first GET may be redirected, and later requests go where it led. */
-  private async follow({ path, headers, body }: Request, signal: AbortSignal): Promise<Response> {
+  private async follow(
+    { path, headers, body }: Request,
+    signal: AbortSignal,
+  ): Promise<HttpResponse> {
     for (let redirects = 0; redirects <= REDIRECTS_AT_MOST; redirects++) {
       const { authorization } = this.address;
-      const response = await fetch(this.base + path, {
+      const sendsToken = authorization !== undefined && !this.whyWithheld();
+      // Over plain http a token goes only to loopback, and a proxy would read it.
+      const send = sendsToken && this.base.startsWith('http:') ? fetch : httpFetch;
+      const response = await send(this.base + path, {
         method: body ? 'POST' : 'GET',
-        headers: authorization && !this.whyWithheld() ? { ...headers, authorization } : headers,
+        headers: sendsToken ? { ...headers, authorization } : headers,
         body,
         redirect: 'manual',
         signal,
@@ -118,7 +124,7 @@ export class HttpClient {
     return this.whyWithheld() ?? 'Check that the token is current, and may read this repository.';
   }
 
-  private async bodyOf(response: Response, maxBytes: number): Promise<Buffer> {
+  private async bodyOf(response: HttpResponse, maxBytes: number): Promise<Buffer> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
@@ -128,9 +134,4 @@ export class HttpClient {
     }
     return Buffer.concat(chunks);
   }
-}
-
-/** A name with several addresses fails with one error for each, and no message of its own. */
-function reasonOf(cause: unknown): string {
-  return messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).trim();
 }

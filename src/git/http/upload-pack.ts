@@ -42,6 +42,14 @@ type Greeting = Awaited<ReturnType<typeof getRemoteInfo2>>;
 const TRANSFER_FACTOR = 30;
 const PACK_BAND = 1;
 const ERROR_BAND = 3;
+/** We negotiate nothing, but Azure DevOps refuses a client that does not name `multi_ack`. */
+const OLD_CAPABILITIES = [
+  'multi_ack',
+  'multi_ack_detailed',
+  'side-band-64k',
+  'ofs-delta',
+  'no-progress',
+];
 const SHA1 = /^[0-9a-f]{40}$/;
 /** Some hosts speak the git protocol only to a client whose name starts like this. */
 const COMMON_HEADERS = { 'user-agent': 'git/backstory' };
@@ -97,9 +105,7 @@ export class UploadPack {
     if (protocolVersion === 2) {
       request = command('fetch', ['ofs-delta', 'no-progress', ...wants, ...depth, 'done']);
     } else {
-      const used = ['side-band-64k', 'ofs-delta', 'no-progress'].filter(
-        (name) => capabilities[name],
-      );
+      const used = OLD_CAPABILITIES.filter((name) => capabilities[name]);
       const first = [wants[0], ...used].join(' ');
       request = [first, ...wants.slice(1), ...depth].map(packet).join('') + FLUSH + packet('done');
     }

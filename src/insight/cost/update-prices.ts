@@ -1,6 +1,7 @@
 import { REMOTE_DATA_JSON_URL } from '@pydantic/genai-prices';
 import { readFile } from 'node:fs/promises';
-import { BackstoryError, messageOf } from '../../base/errors.js';
+import { BackstoryError } from '../../base/errors.js';
+import { httpFetch, whyFetchFailed } from '../../base/http.js';
 import { writePrivateFile } from '../../base/private-files.js';
 import { downloadedPricesFile, PRICES_VARIABLE, pricesSource } from '../../config/environment.js';
 import { providersIn } from './price-data.js';
@@ -14,10 +15,7 @@ export async function updatePrices(): Promise<number> {
   // A mirror's address may hold a token.
   const name = isAddress(source) ? new URL(source).host : source;
   const text = await read(source).catch((error: unknown) => {
-    const cause = messageOf((error instanceof Error && error.cause) || error).replaceAll(
-      source,
-      name,
-    );
+    const cause = whyFetchFailed(error).replaceAll(source, name);
     throw new BackstoryError(`Prices could not be read from ${name}: ${cause}.`, NEXT_STEP);
   });
   const providers = providersIn(text);
@@ -37,7 +35,7 @@ function isAddress(source: string): boolean {
 
 async function read(source: string): Promise<string> {
   if (!isAddress(source)) return readFile(source, 'utf8');
-  const response = await fetch(source, { signal: AbortSignal.timeout(DEADLINE_MS) });
+  const response = await httpFetch(source, { signal: AbortSignal.timeout(DEADLINE_MS) });
   const text = await response.text();
   if (!response.ok) throw new Error(`it answered with status ${response.status}`);
   return text;

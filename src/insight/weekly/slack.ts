@@ -1,4 +1,5 @@
 import { BackstoryError } from '../../base/errors.js';
+import { httpFetch, whyFetchFailed } from '../../base/http.js';
 import { oneLine } from '../../base/text.js';
 import { SLACK_VARIABLE, slackWebhook } from '../../config/environment.js';
 
@@ -27,15 +28,15 @@ export async function postToSlack(
     type: 'section',
     text: { type: 'plain_text', text: text.slice(0, LONGEST_SECTION), emoji: false },
   }));
-  const response = await fetch(webhook, {
+  const response = await httpFetch(webhook, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ text: title, blocks }),
     redirect: 'manual',
     signal: AbortSignal.timeout(DEADLINE_MS),
-  }).catch(() => {
+  }).catch((error: unknown) => {
     throw new BackstoryError(
-      'Slack could not be reached.',
+      `Slack could not be reached: ${whyFetchFailed(error).replaceAll(webhook, 'the webhook')}.`,
       `Check your network, and ${SLACK_VARIABLE}.`,
     );
   });

@@ -2,8 +2,9 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BackstoryError, messageOf, UsageError } from '../../base/errors.js';
+import { BackstoryError, UsageError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
+import { httpFetch, whyFetchFailed } from '../../base/http.js';
 
 export interface InstallSource {
   kind: 'git' | 'url' | 'file';
@@ -148,12 +149,12 @@ function inRepository(typed: string, { cwd, workTree }: { cwd: string; workTree:
 
 async function download(url: string): Promise<Buffer> {
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
+    const response = await httpFetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
     if (!response.ok) throw new Error(`status ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   } catch (error) {
     throw new BackstoryError(
-      `${url} could not be downloaded, to take its hash: ${messageOf(error)}.`,
+      `${url} could not be downloaded, to take its hash: ${whyFetchFailed(error)}.`,
       'Check the URL, or end it in #sha256=<the hash of the file>.',
     );
   }

@@ -2,7 +2,8 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
-import { BackstoryError, messageOf, UsageError } from '../../base/errors.js';
+import { BackstoryError, UsageError } from '../../base/errors.js';
+import { httpFetch, whyFetchFailed } from '../../base/http.js';
 import { modelHub } from '../../config/embeddings.js';
 
 export interface ModelSource {
@@ -47,10 +48,9 @@ function onHub(name: string, revision: string): ModelSource {
     name,
     async open(file) {
       const url = `${modelHub()}/${name}/resolve/${revision}/${file}`;
-      const response = await fetch(url).catch((error: unknown) => {
-        const cause = messageOf((error instanceof Error && error.cause) || error);
+      const response = await httpFetch(url).catch((error: unknown) => {
         throw new BackstoryError(
-          `${url} cannot be reached: ${cause}.`,
+          `${url} cannot be reached: ${whyFetchFailed(error)}.`,
           `Set HF_ENDPOINT to a mirror. ${instead}`,
         );
       });

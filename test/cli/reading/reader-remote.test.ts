@@ -30,11 +30,12 @@ async function serve(handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** Stands before `url` as a server from before protocol 2, which serves only its refs' tips. */
+/** Stands before `url` as a server from before protocol 2, which serves only its refs' tips. Like Azure DevOps, it insists on `multi_ack`. */
 async function oldServer(url, remote) {
   const refused = [];
   const origin = await serve(async (request, response) => {
     const body = request.method === 'POST' ? await buffer(request) : undefined;
+    if (body && !body.includes('multi_ack')) return response.writeHead(400).end('TF401041');
     const tips = Object.values(remote.refs());
     const wants = [...String(body).matchAll(/want (\w+)/g)].map(([, oid]) => oid);
     const unlisted = wants.filter((oid) => !tips.includes(oid));
