@@ -1,4 +1,4 @@
-/** Links in the open Agent Trace format, version 0.1: https://agent-trace.dev */
+/** Links in the open Agent Trace format, version 0.1.0: https://agent-trace.dev */
 import { distinct } from '../base/groups.js';
 import { shortHash } from '../base/hash.js';
 import type { Commit } from '../git/commits.js';
@@ -35,12 +35,12 @@ export function traceRecord(commit: Commit, { blocks, sessions }: Why) {
   });
   const agents = distinct(sessions.filter(({ lines }) => lines > 0).map(({ agent }) => agent));
   return {
-    // The specification's schema takes two parts, although its examples have three.
-    version: '0.1',
+    version: '0.1.0',
     id: uuidOf(commit.sha),
     timestamp: new Date(commit.committedAt).toISOString(),
     vcs: { type: 'git', revision: commit.sha },
-    tool: agents.length === 1 ? { name: agents[0] } : undefined,
+    // The schema wants a version, and a session does not record its agent's.
+    tool: agents.length === 1 ? { name: agents[0], version: 'unknown' } : undefined,
     files,
   };
 }

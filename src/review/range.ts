@@ -33,6 +33,8 @@ export interface Range {
 }
 
 const BRANCH_REF = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/;
+/** GitHub's merge queue makes these, so nobody worked on one. */
+const QUEUE_BRANCH = /^gh-readonly-queue\//;
 const USUAL_BASES = ['HEAD', 'main', 'master', 'trunk', 'develop'];
 
 export async function resolveRange(
@@ -99,7 +101,7 @@ export async function resolveRange(
   ]);
   const own = distinct([inCi.headBranch, ...pointingAt(ends.head)]);
   return {
-    ownBranches: own.filter((name) => !sharedBranches.includes(name)),
+    ownBranches: own.filter((name) => !sharedBranches.includes(name) && !QUEUE_BRANCH.test(name)),
     sharedBranches,
     base: ends.base,
     baseName: baseName ?? '',

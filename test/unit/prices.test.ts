@@ -40,6 +40,14 @@ test.each([
   expect(priceOf(model)).toEqual({ usd: undefined, estimate: { usd: priceOf(like).usd, like } });
 });
 
+test.each(['claude-opus-5-6', 'gpt-6.3-astra'])(
+  "%s, an agent's default, is not left out",
+  (model) => {
+    const { usd, estimate } = priceOf(model);
+    expect(usd ?? estimate?.usd).toBeGreaterThan(0);
+  },
+);
+
 test.each(['house-model', 'house-model-2', 'unknown', 'ollama/qwen3-coder', 'qwen3-coder:30b'])(
   '%s has neither a price nor an estimate',
   (model) => expect(priceOf(model)).toEqual({ usd: undefined, estimate: undefined }),

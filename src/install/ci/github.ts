@@ -27,11 +27,12 @@ const COMMENT_STEP = `      - name: Comment
 
 export function githubWorkflow(source: InstallSource | undefined, comment: boolean): string {
   return `name: Backstory
-on: pull_request
+# A merge queue waits for a required check that does not run for it.
+on: [pull_request, merge_group]
 permissions:
   contents: read
 ${comment && source ? '  pull-requests: write\n' : ''}concurrency:
-  group: backstory-\${{ github.event.pull_request.number }}
+  group: backstory-\${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 jobs:
   review:

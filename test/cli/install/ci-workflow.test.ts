@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { lineHash } from '../../../src/review/formats/line-hash.js';
 import { Team } from '../../support/team.js';
 import { Clock, WorkingAgent } from '../../support/working-agent.js';
 import { packBuild } from '../../support/package.js';
@@ -93,6 +94,31 @@ test("GitHub's steps review the branch, and keep one comment", () => {
     `gh api --silent --method PATCH repos/shop/shop/issues/comments/42 --field body=@${temp}/review.md`,
   ]);
   expect(ci.read('../temp/review.md')).toContain('tests-failing');
+});
+
+test('in a merge queue the job runs, and judges only the squashed change at its head', () => {
+  const queue = pullRequest('--ci', 'github', SOURCE);
+  const { on, concurrency } = parse(queue.read(WORKFLOW));
+  expect(on).toContain('merge_group');
+  expect(concurrency.group).toContain('|| github.ref');
+
+  const anHourLater = new Clock().later(queue, 60);
+  queue.git('checkout', '-q', '-b', 'gh-readonly-queue/main/pr-7', 'main');
+  const base_sha = anHourLater.commit('Ahead in the queue (#6)', { 'till.js': 'open(till);\n' });
+  queue.git('merge', '-q', '--squash', 'origin/coupons');
+  const head_sha = anHourLater.commit('Add coupons (#7)');
+  const merge_group = { base_sha, head_sha, base_ref: 'refs/heads/main' };
+  queue.write({ '../event.json': JSON.stringify({ merge_group }) });
+  const ci = queue.withEnv({
+    ...{ GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: '', GITHUB_HEAD_REF: '' },
+    GITHUB_EVENT_PATH: join(queue.world.root, 'event.json'),
+  });
+  expect(ci.json('review', '--fail-on=never')).toMatchObject({
+    verdict: 'fail',
+    base: base_sha,
+    commits: 1,
+    sessions: [{ id: 's1' }],
+  });
 });
 
 /** The job's steps after installing, with a stand-in for GitLab's API. */
@@ -197,6 +223,9 @@ test('the SARIF fits the schema of version 2.1.0', () => {
   expect(validate.errors).toBeNull();
   expect(sarif.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri).toBe(
     'src/my%20coupon.js',
+  );
+  expect(sarif.runs[0].results[0].partialFingerprints.primaryLocationLineHash).toBe(
+    lineHash('export const discount = price => price / 2;\n', 1),
   );
   expect(validate({ ...sarif, runs: [{}] })).toBe(false);
 });

@@ -316,7 +316,7 @@ describe('odd files', () => {
 });
 
 describe('export --agent-trace', () => {
-  // The constraints of the trace record's schema, in section 6.1 of https://agent-trace.dev
+  // The constraints of the trace record's schema, in schemas.ts of cursor/agent-trace at 2754f07
   const line = z.int().min(1);
   const contributor = z.strictObject({
     type: z.enum(['human', 'ai', 'mixed', 'unknown']),
@@ -325,11 +325,11 @@ describe('export --agent-trace', () => {
   const range = z.strictObject({ start_line: line, end_line: line, content_hash: z.string() });
   const conversation = z.strictObject({ url: z.url(), contributor, ranges: z.array(range) });
   const traceRecord = z.strictObject({
-    version: z.string().regex(/^[0-9]+\.[0-9]+$/),
+    version: z.string().regex(/^[0-9]+\.[0-9]+\.[0-9]+$/),
     id: z.uuid(),
     timestamp: z.iso.datetime(),
     vcs: z.strictObject({ type: z.enum(['git', 'jj', 'hg', 'svn']), revision: z.string() }),
-    tool: z.strictObject({ name: z.string() }).optional(),
+    tool: z.strictObject({ name: z.string(), version: z.string() }),
     files: z.array(z.strictObject({ path: z.string(), conversations: z.array(conversation) })),
   });
 

@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { Option } from 'clipanion';
+import type { Repository } from '../../../git/repository.js';
 import { PRIVATE_INTENT } from '../../../insight/counting.js';
 import { Output, withoutWorkflowCommands } from '../../../render/output.js';
 import type { Review } from '../../../review/review.js';
@@ -73,6 +74,7 @@ export class ReviewCommand extends BackstoryCommand {
     const html = page && (await import('../../../ui/html.js')).htmlOf(page);
     const printOn = async (out: Output) => {
       if (html) out.document(html);
+      else if (format === 'sarif') out.json(await sarifOf(review, backstory.repository));
       else await printReview(out, review, format);
     };
     if (file === undefined) {
@@ -85,12 +87,14 @@ export class ReviewCommand extends BackstoryCommand {
   }
 }
 
+async function sarifOf(review: Review, { objects }: Repository) {
+  return (await import('../../../review/formats/sarif.js')).reviewSarif(review, objects);
+}
+
 async function printReview(out: Output, review: Review, format: string): Promise<void> {
   const { reviewMarkdown } = await import('../../../review/formats/markdown.js');
   if (format === 'json') {
     out.json(review);
-  } else if (format === 'sarif') {
-    out.json((await import('../../../review/formats/sarif.js')).reviewSarif(review));
   } else if (format === 'markdown') {
     out.print(reviewMarkdown(review).trimEnd());
   } else if (format === 'github') {
