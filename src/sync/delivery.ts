@@ -58,7 +58,10 @@ export class Delivery {
       return this.deliver(suspects);
     }
     if (this.mostTakenAtOnce === 0) await this.sample();
-    if (limits.splitsLeft-- <= 0) return this.reject(suspects, refusal);
+    if (limits.splitsLeft-- <= 0) {
+      this.reject(suspects, refusal);
+      return;
+    }
 
     const half = Math.ceil(suspects.length / 2);
     await this.deliver(suspects.slice(0, half));
