@@ -29,6 +29,13 @@ export function refusalLines(refused: SyncResult['refused']): string[] {
   });
 }
 
+export function blockedLines(blocked: SyncResult['blocked']): string[] {
+  if (!blocked) return [];
+  return [
+    `What this clone has for ${blocked.join(', ')} was not pushed: it cannot read the remote's.`,
+  ];
+}
+
 export function formerUrlLines(remote: string, url: string): string[] {
   const word = /^[\w@%+=:,./-]+$/.test(url) ? url : `'${url.replaceAll("'", "'\\''")}'`;
   return [
@@ -49,7 +56,7 @@ function remoteLines(result: SyncResult): string[] {
     ...refusalLines(refused),
     ...(wayOut ? [wayOut] : []),
     ...skipped.map(({ ref, reason }) => `Skipped ${ref}, which ${WHY_SKIPPED[reason]}`),
-    ...(blocked ? [`What this clone has for ${blocked.join(', ')} was not pushed.`] : []),
+    ...blockedLines(blocked),
     ...(problem ? [`${problem}. The rest waits for the next sync.`] : []),
   ];
   if (result.keptFrom !== undefined) details.push(...formerUrlLines(remote, result.keptFrom));

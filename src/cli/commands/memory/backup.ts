@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Option } from 'clipanion';
 import { counted } from '../../../base/text.js';
-import { refusalLines } from '../../../render/sync.js';
+import { blockedLines, refusalLines } from '../../../render/sync.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
 const backups = () => import('../../../memory/backup.js');
@@ -75,12 +75,13 @@ export class BackupPushCommand extends BackstoryCommand {
   protected async run(): Promise<number> {
     const report = await (await backups()).syncBackup(this.direction, this.network);
     this.report(report, () =>
-      report.remotes.flatMap(({ url, problem, memory, refused }) => {
+      report.remotes.flatMap(({ url, problem, memory, refused, blocked }) => {
         if (problem) return [`${problem}.`];
         const pushed = this.direction === 'push' ? ` and pushed ${memory.pushed.length}` : '';
         return [
           `${url}: fetched ${counted(memory.fetched.length, 'learning')}${pushed}.`,
           ...refusalLines(refused),
+          ...blockedLines(blocked),
         ];
       }),
     );
