@@ -7,12 +7,7 @@ import { filesHolding, idsIn, reachableText } from '../../support/team.js';
 import { Clock, WorkingAgent } from '../../support/working-agent.js';
 import { World } from '../../support/world.js';
 
-/** Returns how its last command ended. */
-function join(clone) {
-  clone.run('init', '--local');
-  clone.run('share', 'origin', '--yes');
-  return clone.try('sync');
-}
+const join = (clone) => clone.try('join', '--yes');
 
 /** A session on a new branch of that name, whose work is then committed. */
 function work(clone, id, tests = 'testsPass') {

@@ -69,7 +69,7 @@ test.each([
   imported(ann, 'anns');
   const { status, stdout } = await ann.start('backstory', ['sync']);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/fetched 1 memory item.*Refused sessions\/claude-code\/anns.*403/s);
+  expect(stdout).toMatch(/fetched 1 learning.*Refused sessions\/claude-code\/anns.*403/s);
   expect(stdout).toContain(words);
   expect(idsIn(ann)).toEqual(['anns', 'bobs']);
 });
