@@ -1,7 +1,7 @@
 /** Saves what a model worded. It is always a draft, whoever ran the command. */
 import { UsageError } from '../base/errors.js';
-import type { LearningInput } from '../memory/input.js';
 import { Memory } from '../memory/memory.js';
+import type { LearningInput } from '../memory/typed-values.js';
 import type { Clone } from '../reading/clone.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { MAX_LIST_LENGTH, type Citation } from '../store/memory/fields.js';

@@ -16,6 +16,7 @@ import { RAW_NAMESPACE } from '../store/originals.js';
 import { urlsLeftBehind } from '../sync/former-copies.js';
 import { OwnSessions } from '../sync/own-sessions.js';
 import { readSyncState } from '../sync/state.js';
+import { wayOut } from '../sync/way-out.js';
 import { silentCommitters, unsharedLearnings } from './team.js';
 
 export interface RemoteStatus {
@@ -37,6 +38,8 @@ export interface RemoteStatus {
   /** Who has committed there in the last 30 days, and shares no session. Absent before the first sync. */
   notSharing?: string[];
   refused: { ref: string; reason: string }[];
+  /** What to do about them, where trying again will not help. */
+  wayOut?: string;
   problem?: string;
   /** URLs that it had. What came from them stays in this clone. */
   formerUrls?: string[];
@@ -105,7 +108,8 @@ async function remoteStatus(
 ): Promise<RemoteStatus> {
   const { repository, git } = memory.learnings.context;
   const { name, consent } = remote;
-  const { syncedAt, refusals, problem, pushProblem } = readSyncState(repository, name);
+  const state = readSyncState(repository, name);
+  const { syncedAt, refusals, problem, pushProblem } = state;
   const { shared, unshared, beforeConsent, notPushed } = await own.standing(remote);
   const url = remote.endpoint ? withoutCredentials(remote.endpoint.url) : null;
   const left = url === null ? [] : urlsLeftBehind(git, name, url);
@@ -125,6 +129,7 @@ async function remoteStatus(
     unsharedLearnings: await unsharedLearnings(memory, name),
     notSharing: syncedAt === undefined ? undefined : await silentCommitters(repository, git, name),
     refused: refusals.map(({ what, reason }) => ({ ref: what, reason })),
+    wayOut: wayOut(remote, state),
     problem: remote.lapsed ?? (consent && pushProblem) ?? problem,
     formerUrls: left.length > 0 ? left : undefined,
   };

@@ -15,7 +15,6 @@ import {
   LEARNING_KINDS,
   MAX_LABEL_LENGTH,
   MAX_LIST_LENGTH,
-  MAX_TEXT_LENGTH,
   SEVERITIES,
 } from '../store/memory/fields.js';
 import type { Learning } from '../store/memory/learning.js';
@@ -23,32 +22,13 @@ import type { MemoryContext } from './context.js';
 import { refuseIfTooBroad } from './guards/breadth.js';
 import { refuseIfItStoppedAllWork } from './guards/trial.js';
 import { basisOf, CheckoutFiles } from './staleness.js';
-
-/** What is left out stays as it is. An empty list, or "none", takes a value away. */
-export interface LearningInput {
-  text?: string;
-  kind?: string;
-  /** Each may hold several, with commas between them. So may `paths` and `denyPaths`. */
-  tags?: readonly string[];
-  category?: string;
-  severity?: string;
-  /** Paths, folders or globs, from the directory that was opened. */
-  paths?: readonly string[];
-  /** A date, or a span such as "30 days". */
-  expires?: string;
-  /** The error line that it is the fix for. */
-  error?: string;
-  /** Patterns, as for a guard. It is given when such a command is about to run. */
-  onCommands?: readonly string[];
-  /** A phrase that says when it applies. */
-  when?: string;
-  /** Stop the first call that its commands or paths fit, so that the agent reads it in time. */
-  hold?: boolean;
-  denyCommands?: readonly string[];
-  denyPaths?: readonly string[];
-  /** The guard only warns. */
-  warn?: boolean;
-}
+import {
+  checkedText,
+  isSomething,
+  type LearningInput,
+  splitAtCommas,
+  tagOf,
+} from './typed-values.js';
 
 interface Setting {
   current?: Learning;
@@ -62,7 +42,6 @@ interface Setting {
 
 /** It starts with a dot, or has `.` or `..` for a name. */
 const DOTTED = /^\.|\/\.\.?(?:\/|$)/;
-const NOTHING = /^(|none|never)$/i;
 
 export async function fieldsFrom(
   context: MemoryContext,
@@ -139,19 +118,6 @@ function withKindOfGuard(fields: Fields, current: Setting['current']): Fields {
   return fields;
 }
 
-export function checkedText(text: string): string {
-  const trimmed = text.replace(/\r\n?/g, '\n').trim();
-  if (trimmed === '') throw new UsageError('The text is empty.');
-  if (trimmed.length <= MAX_TEXT_LENGTH) return trimmed;
-  throw new UsageError(
-    `The text has ${trimmed.length} characters, and the limit is ${MAX_TEXT_LENGTH}.`,
-  );
-}
-
-export function tagOf(text: string): string {
-  return text.trim().normalize().toLowerCase().replace(/^#/, '');
-}
-
 function checkedPattern(pattern: string): string {
   // The pattern as typed is one of them.
   if (alternativesOf(pattern, MOST_ALTERNATIVES + 1).length <= MOST_ALTERNATIVES + 1)
@@ -160,18 +126,6 @@ function checkedPattern(pattern: string): string {
     `${pattern} has more than ${MOST_ALTERNATIVES} choices.`,
     'Use * or a set such as [a-z], or give several patterns.',
   );
-}
-
-/** A comma inside braces or brackets is part of a glob. */
-export function splitAtCommas(values: readonly string[]): string[] {
-  return values
-    .flatMap((value) => value.match(/(?:\{(?:\{[^{}]*\}|[^{}])*\}|\[[^[\]]*\]|[^,])+/g) ?? [])
-    .map((each) => each.trim())
-    .filter(isSomething);
-}
-
-function isSomething(value: string): boolean {
-  return !NOTHING.test(value.trim());
 }
 
 function unlessNothing<Value>(given: string, parse: () => Value): Value | null {

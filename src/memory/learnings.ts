@@ -11,8 +11,9 @@ import type { Tombstones } from '../store/tombstones.js';
 import { itemNamed, type MemoryContext } from './context.js';
 import { type DraftGroup, groupDrafts, waitingAmong } from './draft-queue.js';
 import { withoutHidden } from './hidden.js';
-import { fieldsFrom, type LearningInput } from './input.js';
+import { fieldsFrom } from './input.js';
 import { nearDuplicate } from './lessons/near-duplicate.js';
+import { type LearningInput } from './typed-values.js';
 
 export interface AddOptions {
   global?: boolean;

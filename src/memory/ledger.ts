@@ -24,7 +24,7 @@ import {
 } from '../store/memory/work.js';
 import { itemNamed, type MemoryContext } from './context.js';
 import { withoutHidden } from './hidden.js';
-import { checkedText } from './input.js';
+import { checkedText } from './typed-values.js';
 import { findClosings } from './work-done.js';
 
 export interface WorkInput {

@@ -14,10 +14,11 @@ import {
 } from '../store/memory/fields.js';
 import type { Learning, Scope } from '../store/memory/learning.js';
 import type { DraftGroup } from './draft-queue.js';
-import { fromRoot, splitAtCommas, tagOf } from './input.js';
+import { fromRoot } from './input.js';
 import type { Learnings } from './learnings.js';
 import { withPinned } from './pinned/in-force.js';
 import { staleLearnings, type Staleness } from './staleness.js';
+import { splitAtCommas, tagOf } from './typed-values.js';
 
 /** Each takes several values with commas between them, of which any may fit. */
 export interface LearningFilter {

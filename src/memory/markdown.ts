@@ -7,7 +7,7 @@ import {
 } from '../base/front-matter.js';
 import { asArray } from '../base/json.js';
 import type { Learning } from '../store/memory/learning.js';
-import type { LearningInput } from './input.js';
+import type { LearningInput } from './typed-values.js';
 
 export interface WrittenLearning extends LearningInput {
   text: string;

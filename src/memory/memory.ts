@@ -14,7 +14,6 @@ import { ignoredGuardWarnings } from './guards/breadth.js';
 import { recordedActions, type RecordedActions } from './guards/recorded.js';
 import { deadPatternWarnings, type GuardTrial, tryGuard } from './guards/trial.js';
 import { citesPrivate } from './hidden.js';
-import type { LearningInput } from './input.js';
 import type { InstructionChange, InstructionOptions } from './instructions.js';
 import { Learnings } from './learnings.js';
 import { Ledger } from './ledger.js';
@@ -31,6 +30,7 @@ import { CheckoutFiles } from './staleness.js';
 import { sweepMemory, type SweptItem } from './sweep.js';
 import { bringIn, promote } from './tiers.js';
 import type { LearningsImport } from './transfer.js';
+import type { LearningInput } from './typed-values.js';
 
 /** Longer than a hook's, so that `recall` can embed the learnings for the hooks. */
 const EMBEDDING_DEADLINE_MS = 5000;

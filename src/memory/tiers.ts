@@ -2,8 +2,8 @@ import { UsageError } from '../base/errors.js';
 import { contentOf, isInForce, type Learning } from '../store/memory/learning.js';
 import { unpurged } from '../store/memory/merge.js';
 import type { Tombstones } from '../store/tombstones.js';
-import { splitAtCommas, tagOf } from './input.js';
 import { unanchored, type Learnings } from './learnings.js';
+import { splitAtCommas, tagOf } from './typed-values.js';
 
 /** Copies an active learning to the global tier, under the same id, so that it is recalled once. */
 export async function promote(learnings: Learnings, name: string): Promise<Learning> {

@@ -3,9 +3,9 @@ import type { HostMove } from '../sync/move-host.js';
 import type { HookSetup } from '../sync/push-hook/install.js';
 import type { SessionSharePlan } from '../sync/share-session.js';
 import type { SharePlan, ShareResult } from '../sync/share.js';
-import type { SyncResult } from '../sync/sync.js';
+import { isDone, type SyncResult } from '../sync/sync.js';
 import { indented } from './layout.js';
-import { formerUrlLines, refusalLines } from './sync.js';
+import { blockedLines, formerUrlLines, refusalLines } from './sync.js';
 
 const REDACTION =
   'Secrets are redacted, but no redactor finds them all. If that repository is public, so is this.';
@@ -21,8 +21,10 @@ export function sessionPlanLines({ id, title, url }: SessionSharePlan): string[]
 
 export function sessionSharedLines({ id, title }: SessionSharePlan, result: SyncResult): string[] {
   const name = oneLine(abbreviated(id));
-  if (result.problem || result.refused.length > 0) {
-    const why = result.problem ? [`${result.problem}.`] : refusalLines(result.refused);
+  if (!isDone(result)) {
+    const why = result.problem
+      ? [`${result.problem}.`]
+      : [...refusalLines(result.refused), ...blockedLines(result.blocked)];
     return [...why, `${name} may not have arrived. Run this again.`];
   }
   const done = result.pushed.includes(id) ? `Published ${name} on` : `${name} is already on`;

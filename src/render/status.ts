@@ -85,6 +85,7 @@ function remoteLines(remote: RemoteStatus, colours: Colours): string[] {
     ...columns(rows),
     ...left,
     ...refusalLines(remote.refused),
+    ...(remote.wayOut ? [remote.wayOut] : []),
     ...nextPushLines(nextPush, colours),
   ];
   return ['', `${colours.bold(name)}  ${url ?? ''}`.trimEnd(), ...indented(details)];

@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.js';
 import { withoutCredentials } from '../git/transport.js';
 import { keepPushHookIfPossible } from './push-hook/install.js';
 import type { SyncOptions } from './round.js';
-import { syncWith, type SyncResult } from './sync.js';
+import { isDone, syncWith, type SyncResult } from './sync.js';
 import type { SyncedClone } from './synced-clone.js';
 import { targetNamed } from './targets.js';
 import { tidyObjects } from './tidy-objects.js';
@@ -76,7 +76,5 @@ export async function syncEach(
   }
   if (!options.dryRun) await tidyObjects(repository);
   const paused = options.fetchOnly ? [] : remotes.flatMap(({ lapsed }) => lapsed ?? []);
-  const isDone = ({ problem, refused, blocked }: SyncResult) =>
-    !problem && !blocked && refused.length === 0;
   return { remotes: results, paused, ok: paused.length === 0 && results.every(isDone) };
 }

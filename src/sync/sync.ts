@@ -49,6 +49,10 @@ export interface SyncResult {
   keptFrom?: string;
 }
 
+export function isDone({ problem, refused, blocked }: SyncResult): boolean {
+  return !problem && !blocked && refused.length === 0;
+}
+
 /** Each lost round means that someone else's landed, so this is how many may sync at once. */
 const ROUNDS_AT_MOST = 60;
 

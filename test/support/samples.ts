@@ -23,7 +23,9 @@ export function fireHook(repo, agent, event, payload) {
   const args = ['log', event, '--agent', agent];
   const { status, stdout, stderr } = repo.exec('backstory', args, JSON.stringify(payload));
   if (status !== 0 || stderr !== '') throw new Error(`${event} exited with ${status}: ${stderr}`);
-  return stdout === '' ? undefined : JSON.parse(stdout);
+  // Copilot shows such lines to the person, and reads the rest as the answer.
+  const answer = stdout.replace(/^\{"type":"progress".*\n/gm, '');
+  return answer === '' ? undefined : JSON.parse(answer);
 }
 
 /** A session's events by kind. */

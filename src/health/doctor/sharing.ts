@@ -14,6 +14,7 @@ import { copyNamespace, refSetIn } from '../../store/ref-set.js';
 import { trustedRemotes } from '../../store/trust.js';
 import { Connection } from '../../sync/connection.js';
 import { readSyncState } from '../../sync/state.js';
+import { wayOut } from '../../sync/way-out.js';
 import { ok, warn, type Diagnostic } from '../runner.js';
 import { peopleSharing } from '../team.js';
 import type { DoctorCheck } from './examination.js';
@@ -32,21 +33,24 @@ export const sharingCheck: DoctorCheck = {
   },
 };
 
-function findingFor(repository: Repository, { name, lapsed }: Remote): Diagnostic {
+function findingFor(repository: Repository, remote: Remote): Diagnostic {
+  const { name, lapsed } = remote;
   if (lapsed) {
     return warn(
       lapsed,
       `To go on, run backstory share again. To stop: backstory share ${name} --off`,
     );
   }
-  const { refusals, problem, pushProblem } = readSyncState(repository, name);
+  const state = readSyncState(repository, name);
+  const { refusals, problem, pushProblem } = state;
   const [first] = refusals;
   if (first) {
     const what = refusals.length === 1 ? first.what : counted(refusals.length, 'ref');
     const message = `${name} refused ${what}: ${oneLine(first.reason)}`;
     return warn(
       message,
-      'See all of its words with backstory status. To try again: backstory sync',
+      wayOut(remote, state) ??
+        'See all of its words with backstory status. To try again: backstory sync',
     );
   }
   if (pushProblem) {

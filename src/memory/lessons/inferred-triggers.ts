@@ -5,8 +5,8 @@ import { callName } from '../../shell/kinds/calls.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
 import type { Fields } from '../../store/memory/fields.js';
-import type { LearningInput } from '../input.js';
 import { termWeigher } from '../recall/vocabulary.js';
+import type { LearningInput } from '../typed-values.js';
 
 const DEEDS_LOOKED_AT = 5;
 

@@ -1,8 +1,8 @@
 import { Clone } from '../../reading/clone.js';
 import type { Learning } from '../../store/memory/learning.js';
 import { citesPrivate } from '../hidden.js';
-import type { LearningInput } from '../input.js';
 import { Learnings, type AddResult } from '../learnings.js';
+import type { LearningInput } from '../typed-values.js';
 import { triggersFrom } from './inferred-triggers.js';
 import { quotedPrompt } from './quoted-prompt.js';
 import { whyNotOnTrial } from './trial.js';

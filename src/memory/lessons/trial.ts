@@ -5,8 +5,8 @@
 import { typedProse } from '../../analysis/corrections/own-words.js';
 import { termsOf } from '../../base/terms.js';
 import { oneLine, wordSet } from '../../base/text.js';
-import type { LearningInput } from '../input.js';
 import { termWeigher } from '../recall/vocabulary.js';
+import type { LearningInput } from '../typed-values.js';
 import { LONGEST_SHOWN } from './codes.js';
 import { isProgramName, mentionsIn } from './mentions.js';
 import { holdsQuote, type QuotedPrompt } from './quoted-prompt.js';

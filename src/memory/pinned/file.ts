@@ -10,8 +10,8 @@ import { parseUntil } from '../../base/since.js';
 import { compareText, listed } from '../../base/text.js';
 import { type Fields, type Guard, SEVERITIES } from '../../store/memory/fields.js';
 import { type Learning, learningFromItem } from '../../store/memory/learning.js';
-import { checkedText, splitAtCommas, tagOf } from '../input.js';
 import { learningMarkdown, writtenLearning, type WrittenLearning } from '../markdown.js';
+import { checkedText, splitAtCommas, tagOf } from '../typed-values.js';
 
 export const PINNED_FILE = '.backstory-rules.md';
 

@@ -61,6 +61,9 @@ test('a start brings standing rules, open work and where the branch was left', a
     .bash('npm test', '1 failed', 1)
     .reply('All good!');
   await repo.world.settle();
+  // Until the checkout has that edit, the work is not on this branch.
+  expect(hooksOf(repo, 'before').start()).not.toContain('was left');
+  repo.write({ 'src/cart.js': 'b\n' });
 
   const hooks = hooksOf(repo);
   const opening = hooks.start();

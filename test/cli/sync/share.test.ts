@@ -111,10 +111,10 @@ test.runIf(process.platform === 'linux')('share and purge ask on a terminal', as
   }
   expect(standing().sharing).toBe(false);
   const { screen } = await atTerminal(ann, 'share origin', 'y\n', 'n\n');
-  expect(screen).toMatch(/Everyone who can read.*from now on\?.*your 1 earlier session\?/s);
+  expect(screen).toMatch(/Everyone who can read.*from now on\?.*your 1 earlier session, where/s);
   expect(standing()).toMatchObject({ sharing: true, beforeConsent: 1 });
   await atTerminal(ann, 'share origin', 'yes\n', 'Y\n');
-  expect(standing()).toMatchObject({ beforeConsent: 0, unshared: 1 });
+  expect(standing()).toMatchObject({ beforeConsent: 0, notPushed: 1 });
 
   expect((await atTerminal(ann, 'purge s1', 'n\n')).screen).toMatch(/To be purged.*s1.*for good/s);
   expect(idsIn(ann)).toEqual(['s1']);

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
 import { deadPatternWarnings } from '../../../memory/guards/trial.js';
-import type { LearningInput } from '../../../memory/input.js';
 import type { Memory } from '../../../memory/memory.js';
+import type { LearningInput } from '../../../memory/typed-values.js';
 import { trialLines } from '../../../render/guard-trial.js';
 import type { Learning, Scope } from '../../../store/memory/learning.js';
 import { BackstoryCommand } from '../../command.js';

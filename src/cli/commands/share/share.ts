@@ -6,6 +6,7 @@ import {
   sharedLines,
   stoppedLines,
 } from '../../../render/share.js';
+import { isDone } from '../../../sync/sync.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { confirm } from '../../questions.js';
 import { agreeToShare } from './agree.js';
@@ -92,6 +93,6 @@ export class ShareCommand extends BackstoryCommand {
     }
     const result = await backstory.shareSession(name, options);
     this.report(result, () => sessionSharedLines(plan, result));
-    return result.problem || result.refused.length > 0 ? 1 : 0;
+    return isDone(result) ? 0 : 1;
   }
 }
