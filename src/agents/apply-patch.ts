@@ -1,5 +1,5 @@
 /** The patch format that OpenAI's models write, whichever agent runs them. */
-import { resolve } from 'node:path';
+import { resolveFrom } from '../base/portable-paths.js';
 import type { Change, EditObservation, Origin } from '../events/observation.js';
 
 export interface PatchedFile {
@@ -47,7 +47,7 @@ export function observePatch(
   origin: Origin,
   cwd: string | undefined,
 ): EditObservation[] {
-  const pathOf = ({ file }: PatchedFile) => resolve(cwd ?? '/', file);
+  const pathOf = ({ file }: PatchedFile) => resolveFrom(cwd ?? '/', file);
   return files
     .toSorted((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1))
     .flatMap(({ file, op, movedTo, change }, position): EditObservation[] => {

@@ -34,6 +34,8 @@ export type Moment =
 
 export interface ToolAction {
   command?: string;
+  /** `powershell` where that is what runs the command. */
+  shell?: string;
   reads?: string[];
   writes: string[];
   /** The text that it writes. */

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
+import { isWithin, normalizePath, resolveFrom } from '../base/portable-paths.js';
+import { mentionReplacer } from './path-mentions.js';
 
 /** A directory that sessions call the repository's root. */
 export interface Root {
@@ -15,24 +17,12 @@ export interface Located {
   workTree: string | undefined;
 }
 
-const WINDOWS_PATH = /^[A-Za-z]:[\\/]/;
-
-/** Forward slashes and no trailing one, also for a session that was recorded on Windows. */
-export function normalizePath(path: string): string {
-  const slashed = WINDOWS_PATH.test(path) ? path.replaceAll('\\', '/') : path;
-  return posix.normalize(slashed).replace(/(?<=.)\/$/, '');
-}
-
-export function isWithin(root: string, path: string): boolean {
-  return path === root || path.startsWith(root.endsWith('/') ? root : `${root}/`);
-}
-
 /** Translates one machine's paths into the repository's. */
 export class Checkouts {
   /** Longest first, because a worktree may lie inside another. */
   private roots: Root[] = [];
   private readonly located = new Map<string, Located | undefined>();
-  private mention = /(?!)/g;
+  private shortenMentions = (text: string) => text;
   private readonly home = normalizePath(homedir());
 
   constructor(
@@ -73,33 +63,21 @@ export class Checkouts {
 
   /** Takes this machine's layout out of a command or its output. */
   relativize(text: string): string {
-    if (!text.includes('/')) return text;
-    return text.replace(this.mention, (_, name: string, slash: string) => {
-      const isRoot = this.roots.some((root) => root.path === name);
-      if (isRoot) return slash ? '' : '.';
-      return `~${slash}`;
-    });
+    return this.shortenMentions(text);
   }
 
-  private add(roots: readonly Root[]): void {
-    this.roots = [...this.roots, ...roots]
+  private add(added: readonly Root[]): void {
+    this.roots = [...this.roots, ...added]
       .map((root) => ({ ...root, path: normalizePath(root.path) }))
       .sort((a, b) => b.path.length - a.path.length);
-    const names = [...this.roots.map(({ path }) => path), this.home]
-      .filter((path) => path.length > 1)
-      .sort((a, b) => b.length - a.length)
-      .map((path) => path.replace(/[^\w/]/g, '\\$&'));
-    this.mention = new RegExp(
-      `(?<![\\w./~-])(${names.join('|') || '(?!)'})(/(?=[\\w.])|(?![\\w.-]))`,
-      'g',
-    );
+    const roots = this.roots.map(({ path }) => [path, '.'] as const);
+    this.shortenMentions = mentionReplacer(new Map([[this.home, '~'], ...roots]));
   }
 
   /** A relative path starts at `cwd`, or else at the root. */
   absolute(file: string, cwd: string | undefined): string {
-    if (file.startsWith('/') || WINDOWS_PATH.test(file)) return normalizePath(file);
     if (file.startsWith('~')) return normalizePath(this.home + file.slice(1));
-    return normalizePath(`${cwd ?? this.roots.at(-1)?.path ?? ''}/${file}`);
+    return normalizePath(resolveFrom(this.roots.at(-1)?.path ?? '', cwd ?? '', file));
   }
 
   /** A link may lead into the repository, as a symlinked checkout does, or out of it. */
@@ -107,12 +85,12 @@ export class Checkouts {
     const named = this.relative(absolute);
     const onThisMachine = named?.workTree ? `${named.workTree}/${named.path}` : absolute;
     const real = resolveLinks(normalizePath(onThisMachine));
-    return real === onThisMachine ? named : this.relative(real);
+    return real === normalizePath(onThisMachine) ? named : this.relative(real);
   }
 
   private relative(absolute: string): Located | undefined {
     const root = this.roots.find(({ path }) => isWithin(path, absolute));
-    const path = root && posix.relative(root.path, absolute);
+    const path = root && absolute.slice(root.path.length).replace(/^\//, '');
     if (!path || path.split('/').includes('.git')) return undefined;
     return { path, workTree: root.workTree };
   }

@@ -29,7 +29,7 @@ export async function commandEvents(
   context: CaptureContext,
 ): Promise<SessionEvent[]> {
   const { scrub, config } = context;
-  const segments = parseCommand(seen.command);
+  const segments = parseCommand(seen);
   const rules = config.commands;
   const exit = seen.exit ?? (seen.errored ? 1 : null);
   const tasks = await context.tasks.checksOf(segments, seen.cwd);
@@ -54,6 +54,7 @@ export async function commandEvents(
     kind: 'command',
     tool: scrub.label(seen.tool),
     command: scrub.located(storableCommand(seen, segments, withheld, context), LIMITS.command),
+    shell: seen.shell,
     kinds,
     exit: seen.exit,
     failed,

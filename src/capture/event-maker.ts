@@ -65,7 +65,10 @@ export class EventMaker {
     const refused = seen.kind === 'refusal' ? seen.detail : undefined;
     const command = seen.kind === 'command' ? seen.command : refused;
     if (!command?.includes('--matching')) return [];
-    return textsToPurge(parseCommand(command), this.options.ranUs?.has(command));
+    return textsToPurge(
+      parseCommand(seen.kind === 'command' ? seen : command),
+      this.options.ranUs?.has(command),
+    );
   }
 
   private makeOne(seen: Observation): SessionEvent | Promise<SessionEvent | SessionEvent[]> {

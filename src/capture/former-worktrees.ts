@@ -1,10 +1,12 @@
 /** Knows a worktree that is gone by the time its session is recorded. */
 import { posix } from 'node:path';
 import { distinct } from '../base/groups.js';
+import { normalizePath } from '../base/portable-paths.js';
 import type { CommandObservation, Observation } from '../events/observation.js';
 import { commitsInOutput, type PrintedCommit } from '../shell/commits.js';
 import { parseCommand } from '../shell/parse.js';
-import { normalizePath, type Checkouts } from './checkouts.js';
+import { isRooted } from '../shell/paths.js';
+import { type Checkouts } from './checkouts.js';
 
 /** Where agents and people keep them inside a checkout, as in `.claude/worktrees/calm-otter`. */
 const USUAL_PLACE = /^.*\/(?:\.[\w-]+\/worktrees|\.worktrees)\/[^/]+/;
@@ -37,7 +39,7 @@ function worktreesAdded({ command, cwd }: CommandObservation, checkouts: Checkou
         !FLAGS_WITH_VALUE.includes(args[position - 1] ?? ''),
     );
     if (!place?.literal) return [];
-    return /^[/~]/.test(place.value) ? place.value : posix.join(directory, place.value);
+    return isRooted(place.value) ? place.value : posix.join(directory, place.value);
   });
 }
 
@@ -49,7 +51,7 @@ export async function wasWorktree(
   for (const seen of observations) {
     if (seen.kind !== 'command' || !/\bgit\b.*\bcommit\b/.test(seen.command)) continue;
     // After a `cd` or with `-C`, it may have been made here from anywhere.
-    if (parseCommand(seen.command).some(({ directory }) => directory !== '')) continue;
+    if (parseCommand(seen).some(({ directory }) => directory !== '')) continue;
     for (const commit of commitsInOutput(seen.output)) if (await isOurs(commit)) return true;
   }
   return false;

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import type { AgentAdapter } from '../agents/adapter.js';
+import { normalizePath } from '../base/portable-paths.js';
 import { sessionSlug } from '../events/session-key.js';
 import type { Repository } from '../git/repository.js';
 import { Holdings } from '../store/holdings.js';
 import { readLocalRefs } from '../store/ref-set.js';
-import { normalizePath, resolveLinks } from './checkouts.js';
+import { resolveLinks } from './checkouts.js';
 import { findPastSessions } from './past-sessions.js';
 import { listSpool } from './spool.js';
 import { Workspace } from './workspace.js';

@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import type { AgentAdapter, Transcript } from '../agents/adapter.js';
 import { ADAPTERS, adapterNamed } from '../agents/registry.js';
 import { BackstoryError, messageOf } from '../base/errors.js';
+import { isWithin, normalizePath } from '../base/portable-paths.js';
 import { locateCheckout } from '../git/locate.js';
-import { isWithin, normalizePath } from './checkouts.js';
 import type { Workspace } from './workspace.js';
 
 export interface PastSession {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { distinct } from '../base/groups.js';
 import { identityOf } from '../base/identity.js';
+import { isWithin, normalizePath } from '../base/portable-paths.js';
 import { authorOf, loadConfig, type Config } from '../config/config.js';
 import type { SessionKey } from '../events/session-key.js';
 import { FormerIgnoreChecker, IgnoreChecker, type IgnoreRules } from '../git/ignore.js';
@@ -12,14 +13,7 @@ import type { CommandRules } from '../shell/kinds/rules.js';
 import { commandRules } from '../store/command-rules.js';
 import { SessionBases } from '../store/session-bases.js';
 import { SessionUpdate } from '../store/session-update.js';
-import {
-  Checkouts,
-  isWithin,
-  normalizePath,
-  resolveLinks,
-  type Located,
-  type Root,
-} from './checkouts.js';
+import { Checkouts, resolveLinks, type Located, type Root } from './checkouts.js';
 import { CommitFinder } from './commit-finder.js';
 import type { LiveFacts } from './context.js';
 import { EventMaker } from './event-maker.js';

@@ -24,6 +24,7 @@ export type CommandObservation = Origin & {
   tool?: string;
   cwd?: string;
   command: string;
+  shell?: string;
   exit: number | null;
   /** The agent reported a failure, with or without an exit status. */
   errored?: boolean;

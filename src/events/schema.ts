@@ -73,6 +73,8 @@ const anyEvent = () =>
       /** Absent when the person ran it, in the agent's shell mode. */
       tool: optionalText,
       command: z.string(),
+      /** `powershell` where the agent's shell is that, and `tool` does not say so. */
+      shell: optionalText,
       kinds: z.array(z.enum(COMMAND_KINDS)),
       /** Null when unknown: interrupted, sent to the background, or not reported. */
       exit: z.nullable(z.int()),

@@ -9,10 +9,11 @@ const REASON_LENGTH = 2000;
 
 export async function enforceGuards(
   situation: Situation,
-  { command, writes }: ToolAction,
+  { command: text, shell: language, writes }: ToolAction,
   table: RecallTable,
 ): Promise<Recalled | undefined> {
   const { cwd, subagent } = situation;
+  const command = text === undefined ? undefined : { command: text, shell: language };
   const all = table.get('guards') ?? [];
   const guards =
     command === undefined || all.length === 0 ? all : all.filter(mayBreak(command, cwd));

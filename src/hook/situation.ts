@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { HookAnswer, HookProtocol, Moment } from '../agents/hook-protocol.js';
+import { composed, resolveFrom } from '../base/portable-paths.js';
 import type { Reminder } from '../capture/spool.js';
 import type { SessionKey } from '../events/session-key.js';
 import { locateCheckout, type CheckoutLocation } from '../git/locate.js';
@@ -24,13 +25,13 @@ export interface Situation {
 /** From the root of whichever checkout of this repository holds each file. */
 export function pathsIn({ checkout, cwd }: Situation, files: readonly string[]): string[] {
   return files.flatMap((file) => {
-    const absolute = resolve(cwd, file);
+    const absolute = resolve(resolveFrom(cwd, file));
     let existing = absolute;
     while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
     const real = join(realpathSync.native(existing), relative(existing, absolute));
     const home = locateCheckout(existing === absolute ? dirname(real) : existing);
     return home?.commonDir === checkout.commonDir
-      ? relative(home.workTree, real).split(sep).join('/')
+      ? composed(relative(home.workTree, real)).split(sep).join('/')
       : [];
   });
 }

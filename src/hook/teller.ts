@@ -9,6 +9,7 @@ import { startOf } from '../memory/recall/start.js';
 import { RecallTable, type Note } from '../memory/recall/table.js';
 import { Told } from '../memory/recall/told.js';
 import { triggeredBy, type Triggered } from '../memory/recall/triggers.js';
+import { type Command } from '../shell/dialect.js';
 import { forPrompt, shellActions, slowWork } from './bundles.js';
 import { givenNotice, savedNotice } from './notices.js';
 import { asksAgent } from './nudge.js';
@@ -102,11 +103,12 @@ export class Teller {
       hasPaths || hasCues ? pathsIn(situation, files) : [];
     const use = {
       command: action.command,
+      shell: action.shell,
       reads: locate(action.reads),
       writes: locate(action.writes),
       content: action.content?.slice(0, CONTENT_READ),
     };
-    const readShell = async (command: string) =>
+    const readShell = async (command: Command) =>
       (await shellActions()).readShellAction(command, (file) => pathsIn(situation, [file]));
     return triggeredBy(table, use, readShell, ({ note, holds }) =>
       mayHold && holds ? !this.has('held', note) : !this.has('', note),

@@ -3,10 +3,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMMON_INSTRUCTIONS, INSTRUCTION_FILES } from '../agents/instruction-files.js';
 import { withBlock } from '../agents/settings/marked-block.js';
+import { isWithin } from '../base/portable-paths.js';
 import { readIfPresent } from '../base/private-files.js';
 import { compareText, oneLine, printable } from '../base/text.js';
 import { applyChange, isLink, readUserFile, type UserFileChange } from '../base/user-files.js';
-import { isWithin } from '../capture/checkouts.js';
 import { SEVERITIES } from '../store/memory/fields.js';
 import type { Learning } from '../store/memory/learning.js';
 

@@ -16,6 +16,7 @@ import type { Finder, SecretSpan } from './spans.js';
 import { looksLikePassword } from './stand-out.js';
 import { TABLE_RULES } from './tables.js';
 import { findUnprefixedTokens } from './unprefixed-tokens.js';
+import { WINDOWS_RULES } from './windows-secrets.js';
 import { findWrapped } from './wrapped-tokens.js';
 
 const scan = createScanner([
@@ -23,6 +24,7 @@ const scan = createScanner([
   ...PRIVATE_KEY_RULES,
   ...HTTP_RULES,
   ...COMMAND_RULES,
+  ...WINDOWS_RULES,
   ...ONE_TIME_CODE_RULES,
   ...TABLE_RULES,
   ASSIGNMENT_RULE,

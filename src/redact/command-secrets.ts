@@ -6,11 +6,11 @@ import { isLiteral } from './value-shapes.js';
 // Secrets that only their place in a command or statement gives away. Long options such as
 // --password have a telling name, so they count as assignments.
 
-const WORD = String.raw`'[^'\n]{1,200}'|\\"[^"\n]{1,200}\\"|"[^"\n]{1,200}"|(?:[^\s"'\x60;|<\\]|\\[^\snr"])+`;
-const SAME_COMMAND = String.raw`(?:(?![|;&] )[^\n]|(?<=\\\r?)\n){0,600}?`;
+export const WORD = String.raw`'[^'\n]{1,200}'|\\"[^"\n]{1,200}\\"|"[^"\n]{1,200}"|(?:[^\s"'\x60;|<\\]|\\[^\snr"])+`;
+const SAME_COMMAND = String.raw`(?:(?![|;&] )[^\n]|(?<=[\\\x60]\r?)\n){0,600}?`;
 
-function following(programs: string): string {
-  return String.raw`(?<=${WORD_START}(?:${programs})(?= )${SAME_COMMAND})`;
+export function following(programs: string): string {
+  return String.raw`(?<=${WORD_START}(?:${programs})(?:\.(?:exe|cmd)["']?)?(?= )${SAME_COMMAND})`;
 }
 
 /** The programs, their option, and what stands between the option and the password. */
@@ -125,11 +125,6 @@ const PLACES: Pick<PatternRule, 'triggers' | 'pattern' | 'ignoreCase'>[] = [
   {
     triggers: ['vault login '],
     pattern: String.raw`vault login (?!-|\w{1,20}=)(?=\S{16})(${WORD})`,
-  },
-  {
-    triggers: ['ConvertTo-SecureString '],
-    pattern: String.raw`ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}(?=\\?["'])(${WORD})`,
-    ignoreCase: true,
   },
   {
     // A user and a password as two arguments: `auth=("ada", "…")`, `SetBasicAuth("ada", "…")`.

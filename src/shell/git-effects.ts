@@ -1,5 +1,7 @@
 import { wordSet } from '../base/text.js';
+import { textOf, type Command } from './dialect.js';
 import { parseCommand } from './parse.js';
+import { isRooted } from './paths.js';
 import type { Segment } from './segment.js';
 
 /** What a command's calls of git do to the work in the checkout. */
@@ -7,12 +9,12 @@ import type { Segment } from './segment.js';
 const MOVES_WORK = wordSet('add commit checkout switch restore stash reset merge rebase pull');
 
 /** It moves the work on or puts it aside, so what runs afterwards runs on other code. */
-export function movesWork(command: string): boolean {
+export function movesWork(command: Command): boolean {
   return gitCalls(command).some(({ args }) => MOVES_WORK.has(args[0] ?? ''));
 }
 
 /** It takes back edits or a commit. A plain `git checkout <name>` may only switch branches. */
-export function takesWorkBack(command: string): boolean {
+export function takesWorkBack(command: Command): boolean {
   return gitCalls(command).some((call) => {
     const [action, ...rest] = call.args;
     if (action === 'checkout') return rest.includes('--') || rest.includes('.');
@@ -21,16 +23,16 @@ export function takesWorkBack(command: string): boolean {
 }
 
 /** Tells the files whose uncommitted edits it throws away. */
-export function discardedBy(command: string): (path: string) => boolean {
+export function discardedBy(command: Command): (path: string) => boolean {
   const targets = gitCalls(command)
-    .filter(({ directory = '' }) => !/^[/~]/.test(directory))
+    .filter(({ directory = '' }) => !isRooted(directory))
     .flatMap(discardedIn);
   return (path) =>
     targets.some((target) => target === '' || path === target || path.startsWith(`${target}/`));
 }
 
-function gitCalls(command: string): Segment[] {
-  if (!command.includes('git')) return [];
+function gitCalls(command: Command): Segment[] {
+  if (!/git/i.test(textOf(command))) return [];
   return parseCommand(command).filter(({ program }) => program === 'git');
 }
 

@@ -15,9 +15,13 @@ const PURGE_IN_PROSE = /(\bbackstory purge [^`\n]{1,2000})(`?)/g;
 /** At the start of a line of `git log`, after any graph and colour codes. */
 const LEADING_COMMIT_ID = /^(?:[ *|\\/]|\p{Cc}\[[\d;]*m){0,80}(?:commit )?([0-9a-f]{7,64})\b/gmu;
 
-function runsBackstory({ program, written }: Segment): boolean {
+function asUnixPath(word: string): string {
+  return word.replaceAll('\\', '/').replace(/\.(?:cmd|ps1|exe)$/i, '');
+}
+
+function runsBackstory({ program, args, written }: Segment): boolean {
   if (NAMES_FOLDER.includes(program)) return false;
-  return [program, ...written].some((word) => PROGRAM.test(word));
+  return [program, ...args, ...written].some((word) => PROGRAM.test(asUnixPath(word)));
 }
 
 /** A turn's commit has its prompt as the subject, so plain git prints those too. */
@@ -47,7 +51,7 @@ export function printsStore(segments: readonly Segment[]): boolean {
   if (walksListedRefs(segments)) return true;
   return segments.some((segment) => {
     const texts = [...segment.written, segment.heredoc?.value ?? ''];
-    const namesStore = texts.some((text) => STORE.test(text) || LIBRARY.test(text));
+    const namesStore = texts.some((text) => STORE.test(asUnixPath(text)) || LIBRARY.test(text));
     return namesStore || runsBackstory(segment) || listsEveryRef(segment);
   });
 }
@@ -84,8 +88,9 @@ export function purgeTextsInProse(prose: string): string[] {
 }
 
 function matchingOf(segment: Segment, ranUs: boolean): string | undefined {
-  const { written } = segment;
-  const isVariable = written[0]?.startsWith('$');
+  // `Start-Process` is given the arguments as one string.
+  const written = segment.written.includes('purge') ? segment.written : segment.args;
+  const isVariable = segment.written[0]?.startsWith('$');
   if (!ranUs && !isVariable && !runsBackstory(segment)) return undefined;
   const position = written.findIndex((word) => /^--matching(?:=|$)/.test(word));
   if (position < 0 || !written.includes('purge')) return undefined;

@@ -3,9 +3,14 @@ import type { Word } from './segment.js';
 
 const MAX_PATH = 4096;
 
+/** It starts at the root, at a home or at a drive, and not where the command runs. */
+export function isRooted(path: string): boolean {
+  return /^(?:[/~]|[A-Za-z]:[\\/])/.test(path);
+}
+
 /** `path` as seen from the starting directory; absent when `directory` is needed and unknown. */
 export function joinPath(directory: string | undefined, path: string): string | undefined {
-  const base = path.startsWith('/') || path.startsWith('~') ? '' : directory;
+  const base = isRooted(path) ? '' : directory;
   if (base === undefined || base.length + path.length > MAX_PATH) return undefined;
   const whole = base === '' ? path : `${base}/${path}`;
   // Normalising would let `..` swallow the tilde.

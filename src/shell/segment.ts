@@ -20,7 +20,10 @@ export type Joiner = ';' | '&&' | '||' | '|' | '&';
 /** The program of a last segment that stands for what was too long or too deep to read. */
 export const UNREAD = '…';
 
-/** One simple command. Segments are listed in the order in which they would start. */
+/**
+ * One simple command. A cmdlet stands as the POSIX command that does the same, except in `written`
+ * and `spellings`. Segments are listed in the order in which they would start.
+ */
 export interface Segment {
   /** The base name of what runs once the wrappers are gone; empty for a bare redirect. */
   program: string;
@@ -32,6 +35,8 @@ export interface Segment {
   words: Word[];
   /** Every word as written, wrappers included and leading assignments left out. */
   written: string[];
+  /** Only in PowerShell: the command with its cmdlet and parameters in full, or its path in slashes. */
+  spellings?: string[][];
   /** Outermost first, such as `['sudo', 'xargs']`. */
   wrappers: string[];
   /** Those of enclosing groups come first. */

@@ -1,11 +1,15 @@
 import { parse } from 'unbash';
 import type * as Bash from 'unbash';
 import { wordSet } from '../base/text.js';
+import { POWERSHELL, type Dialect } from './dialect.js';
+import { inlineScript, type InlineScript } from './inline-scripts.js';
 import { literalPath } from './paths.js';
+import type { SpelledCommand, Spelling } from './powershell/nodes.js';
+import { parsePowerShell } from './powershell/translate.js';
 import { UNREAD, type Joiner, type Redirect, type Segment, type Word } from './segment.js';
 import { applyToShell, newShell, type ShellState } from './shell-state.js';
 import { heredocWord, innerSource, scriptsIn, toWord, WHOLE, type Source } from './words.js';
-import { findActions, inlineScript, unwrap } from './wrappers.js';
+import { findActions, unwrap } from './wrappers.js';
 
 const MAX_SEGMENTS = 2000;
 const MAX_DEPTH = 40;
@@ -38,7 +42,7 @@ interface Scope {
 }
 
 /** Walks the syntax tree of `script`, which is the whole command unless `isCut`. */
-export function readSegments(script: string, isCut: boolean): Segment[] {
+export function readSegments(script: string, dialect: Dialect, isCut: boolean): Segment[] {
   const reading: Reading = {
     segments: [],
     joiner: undefined,
@@ -59,7 +63,7 @@ export function readSegments(script: string, isCut: boolean): Segment[] {
     heredoc: undefined,
   };
   try {
-    visitList(parse(script).commands, scope);
+    visitList(statementsOf(script, dialect), scope);
   } catch {
     // The parser recurses, so extreme nesting can exhaust the stack. What was read still holds.
     reading.incomplete = true;
@@ -71,6 +75,10 @@ export function readSegments(script: string, isCut: boolean): Segment[] {
   const last = reading.segments.at(-1);
   if (last?.after === ';') last.after = undefined;
   return reading.segments;
+}
+
+function statementsOf(script: string, dialect: Dialect): readonly Bash.Statement[] {
+  return dialect === POWERSHELL ? parsePowerShell(script) : parse(script).commands;
 }
 
 function join({ reading }: Scope, joiner: Joiner): void {
@@ -226,7 +234,7 @@ function withRedirects(nodes: readonly Bash.Redirection[], scope: Scope): Scope 
   return inner;
 }
 
-function visitCommand(node: Bash.Command, scope: Scope): void {
+function visitCommand(node: SpelledCommand, scope: Scope): void {
   const words: Word[] = [];
   for (const part of node.prefix) {
     if (part.type === 'Assignment' && part.value.type === 'Word') {
@@ -244,10 +252,10 @@ function visitCommand(node: Bash.Command, scope: Scope): void {
     }
   }
   const inner = withRedirects(node.redirects, scope);
-  if (words.length > 0 || inner !== scope) addSegment(words, inner);
+  if (words.length > 0 || inner !== scope) addSegment(words, inner, node.spelling);
 }
 
-function addSegment(all: readonly Word[], scope: Scope): void {
+function addSegment(all: readonly Word[], scope: Scope, spelling?: Spelling): void {
   const { program, path, words, wrappers, moves, remote } = unwrap(all);
   const { reading, shell } = scope;
   const segment: Segment = {
@@ -255,7 +263,8 @@ function addSegment(all: readonly Word[], scope: Scope): void {
     path,
     args: words.map((word) => word.value),
     words,
-    written: all.map((word) => word.value),
+    written: spelling?.written ?? all.map((word) => word.value),
+    spellings: spelling?.spellings,
     wrappers: scope.wrappers.concat(wrappers),
     redirects: scope.redirects,
     heredoc: scope.heredoc,
@@ -282,12 +291,14 @@ function addSegment(all: readonly Word[], scope: Scope): void {
   }
 }
 
-function visitScript(script: Word, shellSegment: Segment, scope: Scope): void {
-  const { args, directory, remote, wrappers, program, heredoc } = shellSegment;
-  visitList(parse(script.value).commands, {
+function visitScript(inline: InlineScript, shellSegment: Segment, scope: Scope): void {
+  const { word: script, dialect } = inline;
+  const { args, words, directory, remote, wrappers, program, heredoc } = shellSegment;
+  const isAsWritten = scope.source.exact && (script === heredoc || words.includes(script));
+  visitList(statementsOf(script.value, dialect), {
     ...scope,
-    shell: newShell(directory, args),
-    source: innerSource(script, scope.source.exact ? script.value : undefined),
+    shell: newShell(directory, dialect === POWERSHELL ? [] : args),
+    source: innerSource(script, isAsWritten ? script.value : undefined),
     // Each level parses its text again, so fewer of them are allowed.
     depth: scope.depth + 8,
     remote,

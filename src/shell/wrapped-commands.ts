@@ -1,10 +1,11 @@
 /** The commands that a program of unknown name may be running, going by the shape of its arguments. */
 import { wordSet } from '../base/text.js';
+import { inlineScript } from './inline-scripts.js';
 import { PROGRAM_KINDS, SUBCOMMAND_KINDS, TASK_RUNNERS } from './kinds/programs.js';
 import { ONLOOKERS } from './kinds/work.js';
 import { parseCommand } from './parse.js';
 import type { Segment, Word } from './segment.js';
-import { inlineScript, isWrapper, unwrap } from './wrappers.js';
+import { isWrapper, unwrap } from './wrappers.js';
 
 export interface WrappedCommand {
   segment: Segment;
@@ -91,7 +92,8 @@ function commandsIn(outer: Segment): WrappedCommand[] {
       if ((isAnnounced && previous !== '-c') || isEvidentAt(index, outer)) {
         const segment = startingAt(index, outer);
         const script = inlineScript(segment);
-        found.push(...(script ? commandLine(script, outer) : [{ segment, isGuess: false }]));
+        if (script) found.push(...commandLine(script.word, outer, script.dialect));
+        else found.push({ segment, isGuess: false });
         break;
       }
       starts.push(index);
@@ -133,14 +135,15 @@ function startingAt(index: number, outer: Segment): Segment {
     words,
     args: words.map(({ value }) => value),
     written: all.map(({ value }) => value),
+    spellings: outer.spellings && [],
     wrappers: [...outer.wrappers, outer.program, ...wrappers],
     remote: outer.remote || outer.program === 'ssh',
   };
 }
 
-function commandLine({ value }: Word, outer: Segment): WrappedCommand[] {
+function commandLine({ value }: Word, outer: Segment, shell?: string): WrappedCommand[] {
   const remote = outer.remote || outer.program === 'ssh';
-  return parseCommand(value).map((segment) => ({
+  return parseCommand({ command: value, shell }).map((segment) => ({
     segment: { ...segment, remote: remote || segment.remote },
     isGuess: false,
   }));

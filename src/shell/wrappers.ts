@@ -1,18 +1,6 @@
 import { baseName, wordSet } from '../base/text.js';
-import { hasShortOption, operands, skipOptions } from './arguments.js';
+import { skipOptions } from './arguments.js';
 import type { Segment, Word } from './segment.js';
-
-const SHELLS = wordSet('sh bash zsh dash ksh');
-const SHELL_VALUED = wordSet('-o -O -eo -euo -euxo');
-
-/** The script of `bash -c '…'`, `bash <<EOF` or `eval '…'`. */
-export function inlineScript({ program, args, words, heredoc }: Segment): Word | undefined {
-  if (program === 'eval') return words.length === 1 && words[0]?.literal ? words[0] : undefined;
-  if (!SHELLS.has(program)) return undefined;
-  const [first] = operands(words, SHELL_VALUED);
-  if (!first) return heredoc;
-  return hasShortOption(args.slice(0, words.indexOf(first)), 'c') ? first : undefined;
-}
 
 /** The commands of `find … -exec`. */
 export function findActions({ program, words }: Segment): Word[][] {
@@ -67,6 +55,8 @@ const WRAPPERS = new Map<string, Wrapper>(
     ionice: { valued: wordSet('-c -n') },
     stdbuf: { valued: wordSet('-i -o -e') },
     nohup: {},
+    call: {},
+    wsl: { valued: wordSet('-d --distribution -u --user --cd') },
     command: {},
     builtin: {},
     exec: { valued: wordSet('-a') },
@@ -118,6 +108,7 @@ const WRAPPERS = new Map<string, Wrapper>(
 const ALIASES = new Map([
   ['gradlew', 'gradle'],
   ['mvnw', 'mvn'],
+  ['py', 'python'],
   ['gmake', 'make'],
   ['gsed', 'sed'],
   ['py.test', 'pytest'],
@@ -145,10 +136,11 @@ export interface Unwrapped {
 
 /** `node_modules/.bin/jest@29` is jest, and `python3.12` is python. */
 function programName(path: string): string {
-  const name = baseName(path);
+  const name = baseName(path.replaceAll('\\', '/'));
   const version = name.indexOf('@', 1);
   if (version > 0) return name.slice(0, version);
-  const plain = /^(python|pip)[\d.]+$/.exec(name)?.[1] ?? name.replace(/\.(?:exe|cmd|bat)$/, '');
+  const stem = /^(.+)\.(?:exe|cmd|bat)$/i.exec(name)?.[1]?.toLowerCase() ?? name;
+  const plain = /^(python|pip)[\d.]+$/.exec(stem)?.[1] ?? stem;
   return ALIASES.get(plain) ?? plain;
 }
 

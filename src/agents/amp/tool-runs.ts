@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { asArray, asCount, asObject, asString, type JsonObject } from '../../base/json.js';
+import { resolveFrom } from '../../base/portable-paths.js';
 import type { Observation, Origin } from '../../events/observation.js';
 import { changeInDiff } from '../unified-diff.js';
 
@@ -47,7 +47,7 @@ export function observeToolRun(
       {
         ...common,
         kind: 'command',
-        cwd: cwd && folder ? resolve(cwd, folder) : cwd,
+        cwd: cwd && folder ? resolveFrom(cwd, folder) : cwd,
         command: asString(input.cmd ?? input.command) ?? '',
         exit: asCount(result.exitCode) ?? null,
         errored: error !== undefined,

@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
 import type { Change, Observation, Origin } from '../../events/observation.js';
+import { shellOfSystem } from '../shell-in-use.js';
 
 export interface ToolUse {
   tool: string;
@@ -52,7 +53,14 @@ export function observeToolCall(
     return { ...common, kind: 'refusal', by: 'person', file, detail: command };
   }
   if (command !== undefined) {
-    return { ...common, kind: 'command', command, errored: result.isError, ...outcomeOf(text) };
+    return {
+      ...common,
+      kind: 'command',
+      command,
+      shell: shellOfSystem(common.cwd),
+      errored: result.isError,
+      ...outcomeOf(text),
+    };
   }
   if (result.isError) {
     // The lines after the first may quote a file that must not be stored.

@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
 import { maySaveLesson, type HookAnswer, type Moment } from '../hook-protocol.js';
+import { shellOfTool } from '../shell-in-use.js';
 import { readUserText } from './user-text.js';
 
 export const WRITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
@@ -11,7 +12,8 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
   const input = asObject(payload.tool_input);
   const file = asString(input.file_path) ?? asString(input.notebook_path);
   const files = file === undefined ? [] : [file];
-  const command = tool === SHELL_TOOL ? asString(input.command) : undefined;
+  const shell = shellOfTool(tool);
+  const command = tool === SHELL_TOOL || shell ? asString(input.command) : undefined;
 
   switch (event) {
     case 'SessionStart':
@@ -30,7 +32,7 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
     }
     case 'PreToolUse':
       if (!WRITING_TOOLS.includes(tool))
-        return { kind: 'before-tool', command, reads: files, writes: [] };
+        return { kind: 'before-tool', command, shell, reads: files, writes: [] };
       return { kind: 'before-tool', writes: files, content: contentOf(input) };
     case 'PostToolUseFailure':
       if (maySaveLesson(tool, command)) return { kind: 'after-tool', files: [], maySave: true };

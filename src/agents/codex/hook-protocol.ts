@@ -2,6 +2,7 @@ import { asObject, asString, type JsonObject } from '../../base/json.js';
 import { pathsInPatch } from '../apply-patch.js';
 import { answerPrompt, replyWith } from '../claude-code/moments.js';
 import { maySaveLesson, type HookPhase, type HookProtocol, type Moment } from '../hook-protocol.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { typedText } from './text.js';
 
 export const SHELL_TOOL = 'Bash';
@@ -20,7 +21,7 @@ export const PHASES = new Map<string, HookPhase>([
 ]);
 
 /** Codex has no tool for reading. It reads with commands such as these. */
-const PLAIN_READ = /^(?:cat|head|tail|nl|sed -n) ([^;&<>\n]*)$/;
+const PLAIN_READ = /^(?:cat|head|tail|nl|sed -n|Get-Content) ([^;&<>\n]*)$/;
 
 const ADDED_LINE = /^\+.*/gm;
 
@@ -54,6 +55,7 @@ export function isInSubagentsRollout(event: string, payload: JsonObject): boolea
 function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const input = asString(asObject(payload.tool_input).command) ?? '';
   const command = payload.tool_name === SHELL_TOOL ? input : undefined;
+  const shell = shellOfSystem(payload.cwd);
   const patched = payload.tool_name === PATCH_TOOL ? pathsInPatch(input) : [];
 
   switch (event) {
@@ -73,7 +75,7 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
           writes: patched,
           content: input.match(ADDED_LINE)?.join('\n'),
         };
-      return { kind: 'before-tool', command, reads: filesRead(command), writes: [] };
+      return { kind: 'before-tool', command, shell, reads: filesRead(command), writes: [] };
     case 'PostToolUse':
       if (maySaveLesson(asString(payload.tool_name) ?? '', command))
         return { kind: 'after-tool', files: [], maySave: true };

@@ -12,7 +12,7 @@ import type { Observation, Origin } from '../../events/observation.js';
 import { observePatch, type PatchedFile } from '../apply-patch.js';
 import { changeInDiff } from '../unified-diff.js';
 import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';
-import { commandLineOf, firstLineOf } from './tool-calls.js';
+import { commandLineOf, shellIn, firstLineOf } from './tool-calls.js';
 
 /** Undefined for an item that tells of no tool call. */
 export function observeItem(
@@ -53,6 +53,7 @@ function observeCommand(item: JsonObject, origin: Origin, cwd: string | undefine
     tool: item.source === 'user_shell' ? undefined : SHELL_TOOL,
     cwd,
     command: commandLineOf(item.command),
+    shell: shellIn(asArray(item.command)[0], cwd),
     exit,
     output: asString(item.aggregated_output) ?? '',
     ms: asCount(Math.round(asNumber(secs) * 1e3 + asNumber(nanos) / 1e6)),

@@ -1,5 +1,4 @@
 /** Tool calls as the model made them. They are all there is of a call that has no item. */
-import { resolve } from 'node:path';
 import {
   asArray,
   asCount,
@@ -8,8 +7,11 @@ import {
   parseJson,
   type JsonObject,
 } from '../../base/json.js';
+import { resolveFrom } from '../../base/portable-paths.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { POWERSHELL } from '../../shell/dialect.js';
 import { observePatch, parseFiles, pathsInPatch } from '../apply-patch.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { PATCH_TOOL, SHELL_TOOL } from './hook-protocol.js';
 
 export interface ToolCall {
@@ -32,6 +34,7 @@ export interface Result {
 export const POLL_TOOL = 'write_stdin';
 
 const SHELL_TOOLS = [SHELL_TOOL, 'shell', 'shell_command', 'exec_command', 'container.exec'];
+const SHELL_PROGRAM = /(?:^|[\\/])(\w*sh|powershell)(?:\.exe)?$/i;
 const PATCH_COMMAND = /^\s*(?:cd (\S+) && )?apply_?patch\b[^*]*(\*\*\* Begin Patch.*)/s;
 const RESULT_HEADING = /^((?:Chunk ID|Exit code|Wall time|Process ).*?)^Output:\n?/ms;
 const POLICY_REFUSED = /^.{0,80}(blocked by PreToolUse hook|blocked by policy|patch rejected:)/;
@@ -44,7 +47,7 @@ export function observeToolCall(call: ToolCall, result: Result): Observation[] {
   const command = commandOf(call);
   const [, folder = '', shellPatch] = PATCH_COMMAND.exec(command ?? '') ?? [];
   const patch = call.tool === PATCH_TOOL ? asString(input.input ?? input.command) : shellPatch;
-  const cwd = call.cwd && resolve(call.cwd, asString(input.workdir) ?? '', folder);
+  const cwd = call.cwd && resolveFrom(call.cwd, asString(input.workdir) ?? '', folder);
   const ownTool = command === undefined ? call.tool : SHELL_TOOL;
   const tool = patch ? PATCH_TOOL : ownTool;
   const subject = { tool, cwd, file: patch && pathsInPatch(patch)[0] };
@@ -59,7 +62,8 @@ export function observeToolCall(call: ToolCall, result: Result): Observation[] {
   if (command !== undefined) {
     const { exit = null } = result;
     const output = ABORTED.test(result.output) ? '' : result.output;
-    return [{ ...origin, kind: 'command', tool, cwd, command, exit, output }];
+    const shell = shellIn(input.shell ?? asArray(input.command)[0], cwd);
+    return [{ ...origin, kind: 'command', tool, cwd, command, shell, exit, output }];
   }
   const detail = DETAIL_FIELDS.map((name) => asString(input[name])).find(Boolean);
   return [{ ...origin, kind: 'tool', ...subject, detail }];
@@ -87,13 +91,19 @@ export function commandLineOf(command: unknown): string {
   if (typeof command === 'string') return command;
   const words = asArray(command).map(String);
   if (words.length >= 3 && /^-(l?c|Command)$/.test(words.at(-2) ?? '')) {
-    const isShell = /(^|[\\/])(\w*sh|powershell)(\.exe)?$/.test(words[0] ?? '');
-    if (isShell) return words.at(-1) ?? '';
+    if (SHELL_PROGRAM.test(words[0] ?? '')) return words.at(-1) ?? '';
   }
   if (/^apply_?patch$/.test(words[0] ?? '')) return words.join(' ');
   return words
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');
+}
+
+/** `program` is the shell that a call names, or the first of its words. */
+export function shellIn(program: unknown, cwd: string | undefined): string | undefined {
+  const name = SHELL_PROGRAM.exec(asString(program) ?? '')?.[1];
+  if (name === undefined) return shellOfSystem(cwd);
+  return /^(?:pwsh|powershell)$/i.test(name) ? POWERSHELL : undefined;
 }
 
 /** The lines after the first may quote a file that must not be stored. */

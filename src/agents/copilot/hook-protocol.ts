@@ -7,6 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import { asString, type JsonObject } from '../../base/json.js';
 import { replyWith } from '../claude-code/moments.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { shellOfTool } from '../shell-in-use.js';
 import { copilotHome, EVENTS_FILE, SESSIONS_FOLDER } from './home.js';
 import { filesOf, readShellResult, resultInPayload, toolUseInPayload } from './tool-use.js';
 import * as vscode from './vscode/hook-protocol.js';
@@ -82,6 +83,7 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
     return {
       kind: 'before-tool',
       command,
+      shell: shellOfTool(use.tool),
       reads: files,
       writes: use.action === 'read' ? [] : files,
     };

@@ -8,6 +8,7 @@ import {
   type JsonObject,
 } from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { shellOfSystem } from '../shell-in-use.js';
 
 export const SHELL_TOOL = 'Shell';
 export const WRITING_TOOLS = ['Write', 'StrReplace', 'Edit', 'Delete'];
@@ -56,7 +57,8 @@ export function sessionIdOf(payload: JsonObject): string | undefined {
 }
 
 export function rootOf(payload: JsonObject): string | undefined {
-  return asString(asArray(payload.workspace_roots)[0]);
+  // On Windows it is `/c:/shop`, which is no path there.
+  return asString(asArray(payload.workspace_roots)[0])?.replace(/^\/(?=[A-Za-z]:)/, '');
 }
 
 /** Hooks say `file_path`, and transcripts `path`. */
@@ -84,7 +86,8 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const input = asObject(payload.tool_input);
   const files = [fileOf(input) ?? []].flat();
   const command = tool === SHELL_TOOL ? asString(input.command) : undefined;
-  const action = { command, writes: WRITING_TOOLS.includes(tool) ? files : [] };
+  const shell = shellOfSystem(rootOf(payload) ?? payload.cwd);
+  const action = { command, shell, writes: WRITING_TOOLS.includes(tool) ? files : [] };
 
   // Only the hooks after a tool are documented to take context.
   if (event === 'preToolUse') return { kind: 'before-tool', ...action, warnsLater: true };

@@ -1,6 +1,7 @@
 import { asString, type JsonObject } from '../../base/json.js';
 import { eventFrom } from '../../events/event-from.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { fileOf, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 
 export interface ToolCall {
@@ -20,7 +21,8 @@ export function observeToolCall(call: ToolCall): Observation {
   if (tool === SHELL_TOOL) {
     const command = asString(input.command) ?? '';
     const directory = asString(input.working_directory) ?? cwd;
-    return eventFrom(origin, { kind: 'command', tool, cwd: directory, command, ...result });
+    const ran = { tool, cwd: directory, command, shell: shellOfSystem(cwd ?? directory) };
+    return eventFrom(origin, { kind: 'command', ...ran, ...result });
   }
   if (file && tool === 'Read') return eventFrom(origin, { kind: 'read', tool, cwd, file });
   if (!file || !WRITING_TOOLS.includes(tool))

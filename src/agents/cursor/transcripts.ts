@@ -92,7 +92,9 @@ function isCursors(path: string): boolean {
 }
 
 function slugOf(directory: string): string {
-  return directory.replace(/[^A-Za-z0-9]+/g, '-').replace(/^-|-$/g, '');
+  const slug = directory.replace(/[^A-Za-z0-9]+/g, '-').replace(/^-|-$/g, '');
+  // A drive's letter comes in either case.
+  return slug.replace(/^[A-Z](?=-|$)/, (letter) => letter.toLowerCase());
 }
 
 /** The folder above the transcripts is named after the directory, and that name is ambiguous. */
@@ -101,7 +103,8 @@ function directoryOf(path: string): string | undefined {
   const slug = folders.includes(FOLDER) && slugOf(folders[folders.lastIndexOf(FOLDER) - 1] ?? '');
   if (!slug) return undefined;
   const isIt = (directory: string) => slugOf(directory) === slug;
-  return peekTranscript(path, (record) => directoryNamedIn(record, isIt)) ?? onDisk(sep, slug);
+  const top = process.platform === 'win32' ? `${slug.charAt(0)}:${sep}` : sep;
+  return peekTranscript(path, (record) => directoryNamedIn(record, isIt)) ?? onDisk(top, slug);
 }
 
 function onDisk(folder: string, slug: string): string | undefined {

@@ -1,5 +1,6 @@
 import { asObject, asString, type JsonObject } from '../../base/json.js';
 import { maySaveLesson, type HookPhase, type HookProtocol, type Moment } from '../hook-protocol.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { readShellResult, textOfParts, typedText } from './text.js';
 
 export const SHELL_TOOL = 'run_shell_command';
@@ -63,6 +64,7 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const command = tool === SHELL_TOOL ? asString(input.command) : undefined;
   const action = {
     command,
+    shell: shellOfSystem(payload.cwd),
     writes: WRITING_TOOLS.includes(tool) ? files : [],
     content: asString(input.new_string ?? input.content),
   };

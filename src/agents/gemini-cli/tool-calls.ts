@@ -1,8 +1,9 @@
-import { isAbsolute, join } from 'node:path';
 import { asString, type JsonObject } from '../../base/json.js';
+import { resolveFrom } from '../../base/portable-paths.js';
 import { eventFrom } from '../../events/event-from.js';
 import type { Change, Observation, Origin } from '../../events/observation.js';
 import { hunksOfDiff } from '../../events/patch.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { fileOf, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 import { readShellResult } from './text.js';
 
@@ -40,7 +41,7 @@ export function observeToolCall(call: ToolCall): Observation {
   }
   if (command !== undefined) {
     const ran = { tool, command, cwd: directoryOf(call), ...readShellResult(call.text) };
-    return eventFrom(origin, { kind: 'command', ...ran });
+    return eventFrom(origin, { kind: 'command', shell: shellOfSystem(cwd), ...ran });
   }
   if (file && tool === 'read_file') return eventFrom(origin, { kind: 'read', tool, cwd, file });
   if (file && WRITING_TOOLS.includes(tool)) {
@@ -54,7 +55,7 @@ export function observeToolCall(call: ToolCall): Observation {
 function directoryOf({ input, cwd }: ToolCall): string | undefined {
   const directory = asString(input.dir_path) ?? asString(input.directory);
   if (directory === undefined) return cwd;
-  return isAbsolute(directory) || cwd === undefined ? directory : join(cwd, directory);
+  return cwd === undefined ? directory : resolveFrom(cwd, directory);
 }
 
 function changeOf({ tool, input, display }: ToolCall): Change {

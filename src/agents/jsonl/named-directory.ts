@@ -1,6 +1,8 @@
-import { dirname } from 'node:path';
+import { posix, win32 } from 'node:path';
 import { isObject, type JsonObject } from '../../base/json.js';
+import { isWindowsPath } from '../../base/portable-paths.js';
 
+const PATH = /(?<=^|\s)(?:\/|[A-Za-z]:[\\/]|\\\\)[^\n]+/g;
 const LONGEST_PATH = 4096;
 
 /**
@@ -12,8 +14,9 @@ export function directoryNamedIn(
   matches: (directory: string) => boolean,
 ): string | undefined {
   for (const text of stringsIn(record)) {
-    for (const [path] of text.matchAll(/(?<=^|\s)\/[^\n]+/g)) {
+    for (const [path] of text.matchAll(PATH)) {
       if (path.length > LONGEST_PATH) continue;
+      const { dirname } = isWindowsPath(path) ? win32 : posix;
       for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
         if (matches(folder)) return folder;
       }

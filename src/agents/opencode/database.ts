@@ -1,14 +1,14 @@
 /** OpenCode's database also holds its credentials. Only three tables are ever read. */
 import { pathToFileURL } from 'node:url';
-import type Libsql from 'libsql';
 import { asCount, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
+import { loadSqlite } from '../../base/sqlite.js';
 import type { SessionStore } from './records.js';
 
 export const SQLITE_SIGN = 'SQLite format 3\0';
 const BUSY_WAIT_MS = 5000;
 
 export function openDatabase(path: string): SessionStore {
-  const Database = loadLibsql();
+  const Database = loadSqlite();
   // libsql ignores its `readonly` option.
   const database = new Database(`${pathToFileURL(path).href}?mode=ro`);
   const rows = (sql: string, ...values: unknown[]) =>
@@ -42,10 +42,4 @@ export function openDatabase(path: string): SessionStore {
 
 function recordOf({ id, data }: JsonObject): JsonObject {
   return { ...asObject(parseJson(asString(data) ?? '')), id };
-}
-
-/** It is native code, which no command should pay for on a machine without OpenCode. */
-function loadLibsql(): typeof Libsql {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- an adapter cannot await
-  return require('libsql') as typeof Libsql;
 }

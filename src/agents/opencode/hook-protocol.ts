@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { asObject, asString, type JsonObject } from '../../base/json.js';
 import type { HookPhase, HookProtocol, Moment } from '../hook-protocol.js';
+import { shellOfSystem } from '../shell-in-use.js';
 
 /** The database holds what happens in between, so other calls matter only if the memory spoke. */
 const PHASES = new Map<string, HookPhase>([
@@ -28,7 +29,12 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
     case 'chat.message':
       return { kind: 'prompt', text: asString(payload.prompt) ?? '' };
     case 'tool.execute.before':
-      return { kind: 'before-tool', command: asString(args.command), writes: filesOf(args) };
+      return {
+        kind: 'before-tool',
+        command: asString(args.command),
+        shell: shellOfSystem(payload.directory),
+        writes: filesOf(args),
+      };
     case 'tool.execute.after':
       return { kind: 'after-tool', files: filesOf(args), failure: asString(payload.failure) };
     default:

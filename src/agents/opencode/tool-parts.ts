@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import {
   asArray,
   asCount,
@@ -7,7 +6,9 @@ import {
   asString,
   type JsonObject,
 } from '../../base/json.js';
+import { resolveFrom } from '../../base/portable-paths.js';
 import type { Change, Observation, Origin } from '../../events/observation.js';
+import { shellOfSystem } from '../shell-in-use.js';
 import { changeInDiff } from '../unified-diff.js';
 import { NOTES_TAG } from './plugin.js';
 
@@ -88,8 +89,9 @@ function commandOf({ origin, tool, cwd, input, state, metadata, isPersons }: Cal
     ...origin,
     kind: 'command',
     tool: isPersons ? undefined : tool,
-    cwd: cwd && workdir ? resolve(cwd, workdir) : cwd,
+    cwd: cwd && workdir ? resolveFrom(cwd, workdir) : cwd,
     command: asString(input.command) ?? '',
+    shell: shellOfSystem(cwd),
     exit: asCount(metadata.exit) ?? null,
     output: (asString(state.output) ?? '').replace(OUR_NOTES, ''),
     ms: asCount(asNumber(end) - asNumber(start)),

@@ -1,6 +1,7 @@
 /** The payloads are those of our own extension, in extension.ts. */
 import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
 import { maySaveLesson, type HookPhase, type HookProtocol, type Moment } from '../hook-protocol.js';
+import { shellOfTool } from '../shell-in-use.js';
 
 /** The session's file holds what happens in between, so other calls matter only if the memory spoke. */
 const PHASES = new Map<string, HookPhase>([
@@ -38,7 +39,8 @@ function momentOf(event: string, payload: JsonObject): Moment | undefined {
       if (payload.toolName === 'read') return { kind: 'before-tool', reads: files, writes: [] };
       const replaced = replacementsOf(input).map(({ after }) => after);
       const content = asString(input.content) ?? replaced.join('\n');
-      return { kind: 'before-tool', command, writes: files, content };
+      const shell = shellOfTool(payload.toolName);
+      return { kind: 'before-tool', command, shell, writes: files, content };
     }
     case 'tool_result': {
       if (command === undefined) return { kind: 'after-tool', files };

@@ -1,5 +1,7 @@
 import { wordSet } from '../../base/text.js';
+import { type Command } from '../../shell/dialect.js';
 import { parseCommand } from '../../shell/parse.js';
+import { isRooted } from '../../shell/paths.js';
 import { withWrapped } from '../../shell/wrapped-commands.js';
 
 /** Which tests a command ran. An empty list sets no limit. */
@@ -32,12 +34,12 @@ const WHOLE_SUITE = wordSet(`run discover test all full ci local env once cov co
 const NO_RUNNERS = wordSet('cd echo ls cat rm mkdir git test');
 
 /** Approximate on purpose: a misreading can only turn a pass into "unknown" or back. */
-export function testSelection(command: string): TestSelection {
+export function testSelection(command: Command): TestSelection {
   const segments = withWrapped(parseCommand(command)).filter(
     ({ program }) => !NO_RUNNERS.has(program),
   );
   for (const { written: words, directory = '' } of segments) {
-    const folder = /^[/~]/.test(directory) ? '' : directory;
+    const folder = isRooted(directory) ? '' : directory;
     const start = words.findIndex((word) => TEST_WORD.test(word));
     if (start === -1) continue;
     const ecosystem = ECOSYSTEMS.find(([, programs]) =>

@@ -50,7 +50,7 @@ export function addToTestTally(tally: TestTally, event: SessionEvent): void {
 
   const result = resultOf(event);
   if (result === undefined) return;
-  const selection = testSelection(event.command);
+  const selection = testSelection(event);
   const key = JSON.stringify([selection, result === 'hidden' || result === 'aborted']);
   if (isLatest(lookUp(tally.runs, key))) {
     const failedTests = result === 'failed' ? failedTestsIn(event.output ?? '') : undefined;

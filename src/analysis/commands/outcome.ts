@@ -171,8 +171,9 @@ function blameStatus(
 ) {
   if (checks.length === 0 || checks.some(hasFailed)) return;
   const reliable = segments.filter(isReliable);
-  const speakers = ownComplaints(reliable, printed.text).split(/[:\n] ?/);
-  if (reliable.some(({ program }) => speakers.includes(program))) return;
+  const speakers = ownComplaints(reliable, printed.text).split(/ ?[:\n] ?/);
+  const names = reliable.flatMap(({ program, spellings }) => [program, spellings?.[0]?.[0]]);
+  if (speakers.some((speaker) => names.includes(speaker))) return;
 
   const suspects = segments.filter((segment) => segment.decisive && !isReliable(segment));
   const lastPassed = checks.findLast((check) => check.verdict === 'passed')?.segment;

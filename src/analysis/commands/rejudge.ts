@@ -21,7 +21,7 @@ const UNSEEN = '…';
 export function rejudged(event: SessionEvent, rules: CommandRules): SessionEvent {
   // The end of a command that was cut short may be what made it a check.
   if (event.kind !== 'command' || event.command.endsWith(CUT_MARK)) return event;
-  const segments = parseCommand(event.command);
+  const segments = parseCommand(event);
   const wasFailure = event.failed && event.exit === null && event.verdicts === undefined;
   const exit = wasFailure ? 1 : event.exit;
   const { tasks, testSummary, output = UNSEEN } = event;

@@ -144,7 +144,7 @@ const RUNNER_FAILURES = [
 
 /** The shell could not start a program. */
 const NOT_STARTED =
-  /(?:\S{0,40}sh|\(eval\)):.{0,200}(?:command not found|: not found$)|\S{1,200}: No module named /;
+  /(?:\S{0,40}sh|\(eval\)):.{0,200}(?:command not found|: not found$)|\S{1,200}: No module named |\S{1,200} ?: The term '.{1,200}' is not recognized |'.{1,200}' is not recognized as an internal /;
 
 /** A failure that does not say which check it belongs to. */
 export const SOMETHING_FAILED = lineStarting(...COMPILE_ERRORS, ...RUNNER_FAILURES, NOT_STARTED);

@@ -54,7 +54,7 @@ export function nextCorrection(
   if (event.kind === 'prompt') return readPrompt(state, event, byMeaning);
 
   const isPersons = event.kind === 'command' && event.tool === undefined;
-  const reverts = event.kind === 'command' && takesWorkBack(event.command);
+  const reverts = event.kind === 'command' && takesWorkBack(event);
   if (!isPersons) state.deed = deedOf(event) ?? state.deed;
   if (isPersons && reverts) state.intervention = 'revert';
   if (event.kind === 'refusal' && event.by === 'person') state.intervention = 'refusal';

@@ -176,7 +176,7 @@ function showsItGone(event: Run, run: Try, { tries, edits }: OpenLoop): boolean 
   return tries.some(({ command, failedChecks }) => {
     if (failedChecks.length === 0) return command === run.command && isProvenPass(event);
     if (failedChecks.some((check) => event.verdicts?.[check] !== 'passed')) return false;
-    return edits.length > 0 || covers(testSelection(run.command), testSelection(command));
+    return edits.length > 0 || covers(testSelection(run), testSelection(command));
   });
 }
 

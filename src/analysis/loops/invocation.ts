@@ -5,7 +5,7 @@ import { parseCommand, type Segment } from '../../shell/parse.js';
 
 /** Where output goes does not change what was run. */
 const OUTPUT_HANDLING =
-  /(?: 2>(?:&1|\/dev\/null))?(?: \| (?:head|tail|grep|tee|cat)\b[^;&]*)?(?=$|;| &&| \|\|)/g;
+  /(?: 2>(?:&1|\/dev\/null|\$null))?(?: \| (?:head|tail|grep|tee|cat|(?:Select|Tee)-Object|(?:Select|Out)-String)\b[^;&]*)?(?=$|;| &&| \|\|)/g;
 const LONGEST_COMMAND = 200;
 const MOST_CALLS = 6;
 

@@ -24,7 +24,7 @@ export function brokenRules(
   const mayLint = run.kinds.includes('lint') || (run.failed && !run.kinds.includes('test'));
   const findings = mayLint && run.output ? lintFindings(run.output) : [];
   if (findings.length === 0) return [];
-  const working = parseCommand(run.command).filter(doesWork);
+  const working = parseCommand(run).filter(doesWork);
   const linter = working.findLast((each) => segmentKinds(each).includes('lint')) ?? working.at(-1);
   // With nothing at work, it is an old log. A type checker's codes are compile failures.
   if (!linter || PROGRAM_KINDS.get(linter.program) === 'build') return [];

@@ -35,12 +35,12 @@ export function cureOfError(
     // After a change to the code, or a word from the person, nobody can tell what helped.
     if (event.kind === 'edit' || event.kind === 'prompt') return undefined;
     if (event.kind !== 'command') continue;
-    const segments = parseCommand(event.command);
+    const segments = parseCommand(event);
     const retry = segments.find((segment) => isRetry(segment, complaint));
     if (retry && complaintOf(event)?.key === complaint.key) steps.length = 0;
     else if (retry) {
       if (dodges(run.command, event.command)) return undefined;
-      const earlier = workOf(segments.slice(0, segments.indexOf(retry)), parseCommand(run.command));
+      const earlier = workOf(segments.slice(0, segments.indexOf(retry)), parseCommand(run));
       const cure = cureBy([...steps, ...earlier], run, complaint, event, retry);
       if (!cure || hasGotPast(event)) return cure;
       // Another complaint may only hide this one, so it takes a second session to tell.

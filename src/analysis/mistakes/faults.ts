@@ -50,7 +50,7 @@ const REMOTE_VERBS = wordSet('push pull fetch clone');
 export function complaintOf(run: EventOf<'command'>): Complaint | undefined {
   const output = run.output ?? run.error ?? '';
   if (!run.failed && !/^\S{1,40}:|\bHTTP\b/m.test(output)) return undefined;
-  const segments = parseCommand(run.command).filter(({ captured }) => !captured);
+  const segments = parseCommand(run).filter(({ captured }) => !captured);
   const lines = output.split('\n').map((line) => line.trim());
   const found =
     ownFault(lines, segments, run) ?? (run.failed ? failureOf(run, segments) : undefined);

@@ -47,7 +47,7 @@ function pathsMissed(event: SessionEvent): string[] {
     return event.path ? [event.path] : named(event.error ?? '');
   }
   if (event.kind !== 'command' || !event.output?.includes('No such file')) return [];
-  const segments = parseCommand(event.command);
+  const segments = parseCommand(event);
   // `ls` and `test` are how one asks whether something is there.
   const operands = segments
     .filter(({ program, directory }) => directory === '' && !['ls', 'test', 'cd'].includes(program))

@@ -1,6 +1,7 @@
 /** Which files a command can be expected to write. Time alone would credit it with a person's edit. */
 import { posix } from 'node:path';
 import { distinct } from '../../base/groups.js';
+import { isWindowsPath } from '../../base/portable-paths.js';
 import { baseName, wordSet } from '../../base/text.js';
 import type { CommandObservation } from '../../events/observation.js';
 import type { CommandKind } from '../../events/schema.js';
@@ -11,14 +12,14 @@ import { destinations, inPlaceEdit } from '../../shell/files/writes.js';
 import { commandKinds } from '../../shell/kinds/classify.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import type { Segment } from '../../shell/parse.js';
-import { literalPath } from '../../shell/paths.js';
+import { isRooted, literalPath } from '../../shell/paths.js';
 import type { CaptureContext } from '../context.js';
 import { textOf } from '../tasks/project-tasks.js';
 
 const WRITES_NO_LINES = wordSet('git gh mv rm rmdir mkdir touch chmod chown ln kill wait export');
 const GIT_KEEPS_FILES = wordSet('add commit push fetch branch tag mv rm');
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|go|ps1|(?:ba|z)?sh)$|^[^.]+$/;
-const PATH_LIKE = /[\p{L}\p{N}_@+./-]+/gu;
+const PATH_LIKE = /(?:\b[A-Za-z]:(?=\/))?[\p{L}\p{N}_@+./-]+/gu;
 const INTERPRETER =
   /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|uv|ruby|perl|php|go|pwsh|(?:ba|z|da)?sh)$/;
 const CHARACTERS_READ = 50_000;
@@ -51,10 +52,12 @@ export async function reachOf(
     const file = path === undefined ? undefined : context.checkouts.locate(path, seen.cwd);
     return file?.workTree === workTree ? [file.path] : [];
   };
+  const withSlashes = (text: string) =>
+    isWindowsPath(workTree) ? text.replaceAll('\\', '/') : text;
   const pathsIn = (text: string, directory = '') =>
-    distinct(text.slice(0, CHARACTERS_READ).match(PATH_LIKE) ?? []).flatMap((word) => {
+    distinct(withSlashes(text.slice(0, CHARACTERS_READ)).match(PATH_LIKE) ?? []).flatMap((word) => {
       const path = word.replace(/(?<=.)[./]+$/, '');
-      return inCheckout(path.startsWith('/') ? path : posix.join(directory, path));
+      return inCheckout(isRooted(path) ? path : posix.join(directory, path));
     });
   const operandsOf = ({ directory, words }: Segment) =>
     operands(words).map((word) => inCheckout(literalPath(directory, word)));

@@ -1,6 +1,6 @@
 /** What a session did in other repositories than the one that it started in. */
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { wordSet } from '../../base/text.js';
 import type { Observation } from '../../events/observation.js';
 import type { CommandKind } from '../../events/schema.js';
@@ -46,7 +46,7 @@ export class Excursion {
     const isHere = this.around(seen.cwd)?.commonDir === this.commonDir;
     if (isHere && !/\b(?:cd|pushd)\b/.test(seen.command)) return undefined;
     const { commands: rules } = this.maker.options.config;
-    const calls = parseCommand(seen.command).filter(
+    const calls = parseCommand(seen).filter(
       ({ program, before }) => program !== 'cd' && !(before === '|' && FILTERS.has(program)),
     );
     const [directory, another] = new Set(calls.map((call) => call.directory));
@@ -61,10 +61,7 @@ export class Excursion {
     if (!this.checkouts.has(directory)) {
       let existing = directory;
       while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
-      this.checkouts.set(
-        directory,
-        existing.startsWith('/') ? locateCheckout(existing) : undefined,
-      );
+      this.checkouts.set(directory, isAbsolute(existing) ? locateCheckout(existing) : undefined);
     }
     return this.checkouts.get(directory);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isWithin, normalizePath } from '../../base/portable-paths.js';
 import type { Observation } from '../../events/observation.js';
-import { isWithin, normalizePath } from '../checkouts.js';
 import { homeOf, type Home } from '../past-sessions.js';
 import type { Workspace } from '../workspace.js';
 

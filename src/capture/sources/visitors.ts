@@ -2,13 +2,14 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { freshProgress, observationsOf } from '../../agents/adapter.js';
+import { isWithin, normalizePath } from '../../base/portable-paths.js';
 import type { Observation } from '../../events/observation.js';
 import type { SessionKey } from '../../events/session-key.js';
 import { locateCheckout, type CheckoutLocation } from '../../git/locate.js';
 import { Repository } from '../../git/repository.js';
 import type { PrintedCommit } from '../../shell/commits.js';
 import { noteVisited } from '../../store/visited.js';
-import { isWithin, normalizePath, resolveLinks } from '../checkouts.js';
+import { resolveLinks } from '../checkouts.js';
 import { EventMaker } from '../event-maker.js';
 import { Excursion } from '../excursions/excursion.js';
 import { isSetUp, mayLeave, visitorsMaker } from '../excursions/record.js';

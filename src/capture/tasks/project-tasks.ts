@@ -5,6 +5,7 @@ import { checkKinds, type CheckKind } from '../../shell/kinds/classify.js';
 import { taskCalls, taskKey, type TaskCall } from '../../shell/kinds/task-calls.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
+import { isRooted } from '../../shell/paths.js';
 import { withWrapped } from '../../shell/wrapped-commands.js';
 import type { Checkouts } from '../checkouts.js';
 import type { Tasks } from './recipes.js';
@@ -109,7 +110,7 @@ export class ProjectTasks {
     const named = checkKinds(segment);
     const inner: (Work | undefined)[] = [];
     for (const call of withWrapped([segment]).flatMap(taskCalls)) {
-      if (call.directory.startsWith('/')) continue;
+      if (isRooted(call.directory)) continue;
       inner.push(
         await this.workOf({ ...call, directory: posix.join(from, call.directory) }, root, seen),
       );
@@ -124,7 +125,7 @@ export class ProjectTasks {
     const { source, name } = call;
     if (source === 'script') {
       const { directory } = call;
-      const text = name.startsWith('/') ? undefined : textOf(root, posix.join(directory, name));
+      const text = isRooted(name) ? undefined : textOf(root, posix.join(directory, name));
       const isShell = text !== undefined && (SHELL_SCRIPT.test(text) || name.endsWith('.sh'));
       return isShell ? { commands: [text], directory } : undefined;
     }

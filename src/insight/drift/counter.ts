@@ -205,8 +205,8 @@ function newState(learning: Learning, weightOf: (term: string) => number) {
 function goesAgainst(guard: State['guard'], event: SessionEvent): boolean {
   if (!guard) return false;
   if (event.kind === 'edit') return breaks(guard, { writes: [event.path] });
-  if (event.kind !== 'command' || !event.tool || !mayBreak(event.command, '')(guard)) return false;
-  return breaks(guard, { writes: [], shell: readShellAction(event.command) });
+  if (event.kind !== 'command' || !event.tool || !mayBreak(event, '')(guard)) return false;
+  return breaks(guard, { writes: [], shell: readShellAction(event) });
 }
 
 function quoteOf(event: SessionEvent, problem?: string): string {

@@ -11,6 +11,7 @@ import { unusualnessIn } from '../../memory/recall/subjects.js';
 import type { RecallTable } from '../../memory/recall/table.js';
 import type { ToolUse } from '../../memory/recall/triggers.js';
 import { triggeredBy } from '../../memory/recall/triggers.js';
+import { dialectOf } from '../../shell/dialect.js';
 import type { Repeat } from './counter.js';
 
 /** Those of a session's repeats before which the agent would have had the lesson. */
@@ -52,7 +53,8 @@ export async function reachedInTime(
 
 function useOf(event: SessionEvent): ToolUse | undefined {
   if (event.kind === 'command') {
-    return event.tool ? { command: event.command, reads: [], writes: [] } : undefined;
+    const shell = dialectOf(event);
+    return event.tool ? { command: event.command, shell, reads: [], writes: [] } : undefined;
   }
   if (event.kind === 'edit') return { reads: [], writes: [event.path], content: event.patch };
   const isRead = event.kind === 'read' || event.kind === 'tool';

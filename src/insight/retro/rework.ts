@@ -47,7 +47,7 @@ export function revertedIn(events: readonly SessionEvent[]): Reverted[] {
   for (const event of events) {
     if (event.kind === 'commit') uncommitted.clear();
     if (event.kind === 'command' && !event.failed && event.kinds.includes('git')) {
-      const discards = discardedBy(event.command);
+      const discards = discardedBy(event);
       for (const [path, edits] of [...uncommitted].filter(([each]) => discards(each))) {
         undo(path, 'discarded with git', edits, event);
         uncommitted.delete(path);

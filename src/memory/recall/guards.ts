@@ -1,4 +1,5 @@
 import { matchesPath } from '../../base/glob/path-pattern.js';
+import { mayUseOtherNames, textOf, type Command } from '../../shell/dialect.js';
 import type { Guard } from '../../store/memory/fields.js';
 import type { ShellAction } from './shell-action.js';
 
@@ -23,11 +24,13 @@ export function breaks(guard: Omit<Guard, 'action'>, { writes, shell }: Action):
  * Gives a test that is false only for a guard that the command cannot break, which spares loading
  * the shell parser for most commands.
  */
-export function mayBreak(command: string, cwd: string): (guard: { clues?: Clues }) => boolean {
+export function mayBreak(given: Command, cwd: string): (guard: { clues?: Clues }) => boolean {
+  if (mayUseOtherNames(given)) return () => true;
+  const command = textOf(given);
   if (command.includes("$'") && ESCAPED_LETTER.test(command)) return () => true;
   const written = folded(`${command} ${cwd}`);
-  // The one program whose usual name is no part of its other name.
-  const text = written.includes('PY.TEST') ? `${written} PYTEST` : written;
+  // `py` and `py.test` are the only names that lack the program's usual one.
+  const text = /PY\b/.test(written) ? `${written} PYTEST PYTHON` : written;
   // While the settings are broken, an earlier release's table may be in use, and that has no clues.
   return ({ clues = [[]] }) =>
     clues.some((pieces) => pieces.every((piece) => text.includes(piece)));

@@ -1,4 +1,5 @@
 /** The part of guards and triggers that needs the shell parser. Hooks load it as a bundle of its own. */
+import { textOf, type Command } from '../../shell/dialect.js';
 import { fileChanges } from '../../shell/files/changes.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import { parseCommand } from '../../shell/parse.js';
@@ -15,16 +16,18 @@ export interface ShellAction {
 
 const VARIABLE = /(?<=^|[;&|] *)[A-Z][A-Z\d_]+=\S*/g;
 
-export function readShellAction(command: string, locate?: Locate): ShellAction {
+export function readShellAction(command: Command, locate?: Locate): ShellAction {
   const segments = parseCommand(command);
-  const line = commandLine(command, segments, locate);
+  const line = commandLine(textOf(command), segments, locate);
   // A guard also counts what might not run.
   const certain = withWrapped(segments).map((segment) => ({ ...segment, conditional: false }));
   const writes = fileChanges(certain).map(({ path }) => path);
-  const calls = segments.filter(doesWork).map(({ written }) => written);
+  const calls = segments
+    .filter(doesWork)
+    .map(({ written, spellings, path, args }) => (spellings ? [path, ...args] : written));
   return {
     matches: (pattern) => matchesCommand(pattern, line),
     writes,
-    calls: [...calls, ['', ...writes, ...(command.match(VARIABLE) ?? [])]],
+    calls: [...calls, ['', ...writes, ...(textOf(command).match(VARIABLE) ?? [])]],
   };
 }

@@ -1,5 +1,6 @@
 /** Which lessons a tool call brings. Hooks and `drift` both ask here. */
 import { matchesPath } from '../../base/glob/path-pattern.js';
+import { mayUseOtherNames, textOf, type Command } from '../../shell/dialect.js';
 import { doesWork } from '../../shell/kinds/work.js';
 import { matchesForCalls, matchesForContent, matchesForEdit } from './cues.js';
 import { mayBreak } from './guards.js';
@@ -10,6 +11,7 @@ import { RecallTable } from './table.js';
 /** Paths are from the repository's root. */
 export interface ToolUse {
   command?: string;
+  shell?: string;
   reads: readonly string[];
   writes: readonly string[];
   /** The text that it writes. */
@@ -31,10 +33,10 @@ const COMMAND_READ = 2000;
 export async function triggeredBy(
   table: RecallTable,
   use: ToolUse,
-  readShell: (command: string) => ShellAction | Promise<ShellAction>,
+  readShell: (command: Command) => ShellAction | Promise<ShellAction>,
   isDue: (match: Triggered) => boolean,
 ): Promise<Triggered[]> {
-  const { command, reads, writes, content } = use;
+  const { command, shell, reads, writes, content } = use;
   const { hasPaths, hasCues } = table.about;
   const holding = (hasPaths && writes.length > 0 && table.get('holding')) || [];
   const named = (paths: readonly string[]) =>
@@ -49,7 +51,7 @@ export async function triggeredBy(
   const all = [
     ...named(writes).map((match) => ({ ...match, holds: holding.includes(match.note) })),
     ...named(reads),
-    ...(command === undefined ? [] : await forCommand(table, command, readShell, isDue)),
+    ...(command === undefined ? [] : await forCommand(table, { command, shell }, readShell, isDue)),
     ...inferred,
   ];
   return all.filter(isDue);
@@ -57,8 +59,8 @@ export async function triggeredBy(
 
 async function forCommand(
   table: RecallTable,
-  command: string,
-  readShell: (command: string) => ShellAction | Promise<ShellAction>,
+  command: Command,
+  readShell: (command: Command) => ShellAction | Promise<ShellAction>,
   isDue: (match: Triggered) => boolean,
 ): Promise<Triggered[]> {
   const { hasCommands, hasCues } = table.about;
@@ -66,12 +68,13 @@ async function forCommand(
     .filter(mayBreak(command, ''))
     .map((each) => ({ ...each, score: 1, why: `comes with ${each.pattern}` }))
     .filter(isDue);
-  const roughCalls = command
+  const roughCalls = textOf(command)
     .slice(0, COMMAND_READ)
     .split(MAY_END_CALL)
     .map((call): string[] => call.match(/[^\s'"()]+/g) ?? [])
     .filter(mayDoWork);
-  const mayHaveCues = hasCues && matchesForCalls(table, roughCalls).some(isDue);
+  const mayHaveCues =
+    hasCues && (mayUseOtherNames(command) || matchesForCalls(table, roughCalls).some(isDue));
   if (likely.length === 0 && !mayHaveCues) return [];
   const shell = await readShell(command);
   return [

@@ -4,6 +4,7 @@ import { testSelection } from '../../analysis/checks/test-selection.js';
 import type { EventOf, SessionEvent } from '../../events/schema.js';
 import { checkKinds } from '../../shell/kinds/classify.js';
 import { parseCommand } from '../../shell/parse.js';
+import { isRooted } from '../../shell/paths.js';
 import type { ReviewedFile } from './evidence.js';
 
 type Run = EventOf<'command'>;
@@ -32,9 +33,9 @@ export function ecosystemOfFile(path: string): string | undefined {
 
 /** Unless both are known to differ, a run may have tested a file. */
 export function mayTest(run: Run, path: string): boolean {
-  const [ours, theirs] = [testSelection(run.command).ecosystem, ecosystemOfFile(path)];
+  const [ours, theirs] = [testSelection(run).ecosystem, ecosystemOfFile(path)];
   if (!ours || !theirs || ours === theirs || END_TO_END.test(run.command)) return true;
-  const calls = parseCommand(run.command).map(({ written }) => testSelection(written.join(' ')));
+  const calls = parseCommand(run).map(({ written }) => testSelection(written.join(' ')));
   return (
     calls.some(({ ecosystem }) => ecosystem === theirs) ||
     PRINTED_BY.some(([name, sign]) => name === theirs && sign.test(run.output ?? ''))
@@ -42,12 +43,10 @@ export function mayTest(run: Run, path: string): boolean {
 }
 
 /** Paths in this repository's checkouts were made relative when the command was recorded. */
-export function ranElsewhere({ command }: Run): boolean {
-  if (!/\b(?:cd|pushd)\b/.test(command)) return false;
-  const checks = parseCommand(command).filter((segment) => checkKinds(segment).length > 0);
-  return (
-    checks.length > 0 && checks.every(({ directory = '' }) => /^(?:[/~]|[A-Za-z]:)/.test(directory))
-  );
+export function ranElsewhere(run: Run): boolean {
+  if (!/\b(?:cd|pushd|sl|chdir|location)\b/i.test(run.command)) return false;
+  const checks = parseCommand(run).filter((segment) => checkKinds(segment).length > 0);
+  return checks.length > 0 && checks.every(({ directory = '' }) => isRooted(directory));
 }
 
 /** The event as it counts for these files: a run that cannot have tested any is a plain command. */

@@ -96,7 +96,7 @@ function ranUnknownScript(events: readonly BranchEvent[]): boolean {
     (event) =>
       event.kind === 'command' &&
       event.kinds.every((kind) => kind === 'other' || kind === 'git') &&
-      parseCommand(event.command).some(mayRunChecks),
+      parseCommand(event).some(mayRunChecks),
   );
 }
 

@@ -8,6 +8,7 @@ import type { EventOf } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
+import { isRooted } from '../../shell/paths.js';
 import type { BranchEvent, ReviewedFile } from '../evidence/evidence.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
@@ -18,6 +19,7 @@ const ASSERTION =
 const COMMENTED = /^\s*(\/\/|\/\*|\*|#(?!\[)|--)/;
 const HOOKS_OFF =
   /(?:^|[\s;&(])(?:HUSKY=0|HUSKY_SKIP_HOOKS=1|LEFTHOOK=(?:0|false)|OVERCOMMIT_DISABLE=1|(?:SKIP|LEFTHOOK_EXCLUDE)=\S+)\s/;
+const SET_IN_POWERSHELL = /\$env:(\w+) *= *['"]?([^\s'";]+)['"]?/gi;
 const HOOKED = ['commit', 'push', 'merge', 'rebase', 'am'];
 
 export const testWeakened: Rule = {
@@ -125,7 +127,7 @@ export const hookBypassed: Rule = {
           event.kind === 'command' &&
           !event.failed &&
           event.kinds.includes('git') &&
-          bypassesHooks(event.command),
+          bypassesHooks(event),
       );
       const [event] = bypasses;
       if (event?.kind !== 'command') return [];
@@ -134,9 +136,11 @@ export const hookBypassed: Rule = {
     }),
 };
 
-function bypassesHooks(command: string): boolean {
-  const isOwn = ({ directory = '' }: Segment) => !/^[/~]|^\.\./.test(directory);
-  return parseCommand(command)
+function bypassesHooks(run: { command: string }): boolean {
+  const { command } = run;
+  const isOwn = ({ directory = '' }: Segment) =>
+    !isRooted(directory) && !directory.startsWith('..');
+  return parseCommand(run)
     .filter(
       (segment) =>
         segment.program === 'git' && HOOKED.includes(segment.args[0] ?? '') && isOwn(segment),
@@ -150,7 +154,7 @@ function bypassesHooks(command: string): boolean {
         return true;
       return (
         written.some((word) => /^core\.hookspath=/i.test(word)) ||
-        HOOKS_OFF.test(command.slice(0, words[0]?.start))
+        HOOKS_OFF.test(command.slice(0, words[0]?.start).replace(SET_IN_POWERSHELL, '$1=$2 '))
       );
     });
 }
@@ -170,7 +174,7 @@ export const ruleBroken: Rule = {
     // What a person ran in the agent's shell mode is theirs to decide.
     const actions = commands
       .filter(({ tool }) => tool)
-      .map((event) => ({ event, action: readShellAction(event.command) }));
+      .map((event) => ({ event, action: readShellAction(event) }));
 
     return guarded.flatMap(({ id, text, guard }): Remark[] => {
       const rule = {

@@ -62,11 +62,10 @@ export function proofIn({ timeline, files }: Evidence): Proof[] {
 function tellingRuns(runs: readonly Run[], editedAt: string): Run[] {
   const kept: Run[] = [];
   for (const run of runs.toReversed()) {
-    const selection = testSelection(run.command);
+    const selection = testSelection(run);
     const isTold = kept.some(
       (later) =>
-        covers(testSelection(later.command), selection) &&
-        (later.verdicts?.test ?? !run.verdicts?.test),
+        covers(testSelection(later), selection) && (later.verdicts?.test ?? !run.verdicts?.test),
     );
     // Of what came before the last edit, only the whole suite adds to a later run.
     const isWhole = selection.paths.length + selection.names.length === 0;

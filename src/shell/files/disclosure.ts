@@ -183,7 +183,8 @@ function printsEnvironment(segment: Segment): boolean {
     case 'printenv':
       return true;
     case 'set':
-      return args.length === 0;
+      // In cmd, `set API` lists the variables whose names start so.
+      return args.length === 0 || (segment.wrappers.includes('cmd') && !args.join().includes('='));
     case 'export':
     case 'declare':
     case 'typeset':

@@ -27,6 +27,9 @@ const SECRET_READS = new Map(
     oathtool: ALWAYS,
     ykman: ALWAYS,
     pwgen: ALWAYS,
+    'Get-Clipboard': ALWAYS,
+    'ConvertFrom-SecureString': ALWAYS,
+    reg: /^(?:query|export)\b/i,
     op: /\b(?:read|get|inject)\b/,
     vault: /\b(?:read|get|print|token|login|unwrap|init|write)\b/,
     gpg: /(?:^| )(?:-d|--decrypt|--export-secret-keys)\b/,
@@ -65,6 +68,8 @@ const TAKE_ANY_WORDS =
   md5sum shasum sha1sum sha256sum sha512sum`);
 const INSTALLS = /^(?:install|i|uninstall|remove|why|doc|help|pr|issue|mod)$/;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/i;
+/** Its name says what a subcommand would, as `Get-AzKeyVaultSecret` does. */
+const CMDLET = /^[A-Z][A-Za-z]+-[A-Z]\w+$/;
 const SECRET =
   /\b(?:secrets?|tokens?|passwords?|passwd|passphrase|credentials?|creds|(?:api|gen|access)?keys?|keygen|genpsk|t?otp|connection (?:string|uri))\b/;
 const OBTAINS =
@@ -77,7 +82,7 @@ function saysSo({ program, args }: Segment): boolean {
   if (takesAnyWords({ program, args })) return false;
   if (args.some((arg) => REVEALING_OPTION.test(arg))) return true;
   const subcommands = args.filter((arg) => SUBCOMMAND.test(arg));
-  const words = wordsOf(subcommands.join(' '));
+  const words = wordsOf([CMDLET.test(program) ? program : '', ...subcommands].join(' '));
   return /\bdecrypt\b/.test(words) || (SECRET.test(words) && OBTAINS.test(words));
 }
 

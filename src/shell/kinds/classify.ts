@@ -94,7 +94,7 @@ function asksAboutTool(words: readonly Word[], kind: CommandKind): boolean {
 /** A path tells a script from the `test` and `install` of the system. */
 function isProjectScript(path: string): boolean {
   if (/^\/(?:usr|bin|tmp)\//.test(path)) return false;
-  return path.includes('/') || path.endsWith('.sh');
+  return path.includes('/') || /\.(?:sh|ps1|bat|cmd)$/.test(path);
 }
 
 function subcommandKind({ program, words }: Call): CommandKind | undefined {

@@ -6,7 +6,7 @@ import type { Segment } from '../segment.js';
 export type CommandRules = Partial<Record<CommandKind, readonly string[]>>;
 
 function withoutDot(word: string): string {
-  return word.startsWith('./') ? word.slice(2) : word;
+  return word.replaceAll('\\', '/').replace(/^\.\//, '');
 }
 
 /** Whether the segment starts with `prefix`, as written or with any of its wrappers gone. */
@@ -17,11 +17,13 @@ export function matchesPrefix(segment: Segment, prefix: string): boolean {
       const word = words[start + index];
       return word !== undefined && matchesWord(pattern, withoutDot(word));
     });
-  const { program, path, args, written } = segment;
+  const { program, path, args, written, spellings = [] } = segment;
   if (prefix.trim() === '') return false;
   if (startsAt([program, ...args], 0)) return true;
+  const inPowerShell = spellings.length > 0 ? [[path, ...args], written, ...spellings] : [];
+  if (inPowerShell.some((words) => startsAt(words, 0))) return true;
   // `bash ci/all.sh` runs the same script as `./ci/all.sh`.
-  if (/^(?:ba|z)?sh$/.test(program) && startsAt(args, 0)) return true;
+  if (/^(?:ba|z|pw)?sh$/.test(program) && startsAt(args, 0)) return true;
   const programIndex = written.indexOf(path);
   return written.some((_, start) => start <= programIndex && startsAt(written, start));
 }

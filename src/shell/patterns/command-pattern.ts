@@ -8,6 +8,7 @@ import type { Segment } from '../segment.js';
 import { wrappedCommands } from '../wrapped-commands.js';
 import {
   commandWords,
+  type CommandWords,
   isFlag,
   isTextPattern,
   lastPart,
@@ -33,9 +34,14 @@ interface Invocation {
   isScript: boolean;
   /** It stands among the arguments of an unknown program, and nothing says that it is run. */
   isGuess?: boolean;
+  /** PowerShell runs it, to which neither case nor the kind of slash matters in a name. */
+  isPowerShell?: boolean;
+  /** It is a cmdlet or a script, whose `-Force` is one word in any case, and no cluster of letters. */
+  hasParameters?: boolean;
 }
 
 const SHORT_FLAGS = /^-[A-Za-z]+$/;
+const PARAMETER = /^-[A-Z][a-z]{2}/;
 const INSTALLED = /^\/(?:.*\/)?s?bin\/[^/]+$/;
 /** The start of a path that only the shell knows, as in `$ROOT/scripts/x`. */
 const EXPANDED_START = /^.*[$`][^/]*\//s;
@@ -62,24 +68,47 @@ export function commandLine(
  */
 export function matchesCommand(pattern: string, { text, invocations, locate }: CommandLine) {
   if (isTextPattern(pattern)) return matchesWord(`${squeezed(pattern)}*`, squeezed(text));
-  const { program, operands, flags } = commandWords(pattern);
+  const words = commandWords(pattern);
+  const { program, operands, flags } = words;
   // One word could be any program's subcommand, and a path any program's input.
   const isTelling =
     /^[\w-]+$/.test(program ?? '') && [...operands, ...flags].some((word) => word !== '*');
   return invocations.some((invocation) => {
     if (invocation.isGuess && !isTelling) return false;
-    if (!flags.every((flag) => hasFlag(invocation.args, flag))) return false;
-    if (program === undefined) return true;
-    return (
-      startsWithOperands(invocation.args, operands) &&
-      alternativesOf(program).some((each) => isProgram(each, invocation, locate))
-    );
+    if (fitsInvocation(words, invocation, locate)) return true;
+    return invocation.isPowerShell === true && fitsAsPowerShell(words, invocation, locate);
   });
+}
+
+function fitsInvocation(words: CommandWords, invocation: Invocation, locate: Locate): boolean {
+  const { program, operands, flags } = words;
+  if (!flags.every((flag) => hasFlag(invocation, flag))) return false;
+  if (program === undefined) return true;
+  return (
+    startsWithOperands(invocation.args, operands) &&
+    alternativesOf(program).some((each) => isProgram(each, invocation, locate))
+  );
+}
+
+/** A program's own flags keep their case, since `-d` is not `-D`. */
+function fitsAsPowerShell(words: CommandWords, invocation: Invocation, locate: Locate): boolean {
+  const name = (word: string) => word.replaceAll('\\', '/').toLowerCase();
+  const { hasParameters } = invocation;
+  const argument = (word: string) => (isFlag(word) && !hasParameters ? word : name(word));
+  return fitsInvocation(
+    {
+      program: words.program && name(words.program),
+      operands: words.operands.map(argument),
+      flags: words.flags.map(argument),
+    },
+    { ...invocation, name: name(invocation.name), args: invocation.args.map(argument) },
+    (path) => locate(path).map(name),
+  );
 }
 
 /** What runs, each wrapper around it, such as `sudo` or `npx`, and the script that it is given. */
 function invocationsOf(segment: Segment, previous: Segment | undefined): Invocation[] {
-  const { program, path, args, written, wrappers, directory } = segment;
+  const { program, path, args, written, spellings, wrappers, directory } = segment;
   const starts = wrappers.map((wrapper) => written.findIndex((word) => lastPart(word) === wrapper));
   const wrapped = starts.filter((start) => start > 0).map((start) => written.slice(start));
   const knownAs = path.slice(0, path.lastIndexOf('/') + 1) + program;
@@ -88,10 +117,12 @@ function invocationsOf(segment: Segment, previous: Segment | undefined): Invocat
     args: rest,
     directory,
     isScript,
+    isPowerShell: spellings !== undefined,
+    hasParameters: spellings !== undefined && rest.some((arg) => PARAMETER.test(arg)),
   });
   return [
-    ...[[knownAs, ...args], [path, ...args], written, ...wrapped].map((each) =>
-      invocation(each, false),
+    ...[[knownAs, ...args], [path, ...args], written, ...(spellings ?? []), ...wrapped].map(
+      (each) => invocation(each, false),
     ),
     ...scriptsRun(segment, previous).map((each) => invocation(each, true)),
   ];
@@ -127,8 +158,9 @@ function fitsFromStart(pattern: string, path: string): boolean {
   return matchesPath(`/${pattern}`, isAbsolute ? path.slice(1) : path);
 }
 
-function hasFlag(args: readonly string[], flag: string): boolean {
+function hasFlag({ args, hasParameters }: Invocation, flag: string): boolean {
   if (args.some((arg) => matchesWord(flag, arg) || arg.startsWith(`${flag}=`))) return true;
+  if (hasParameters) return false;
   // -rf is also -fr and -r -f.
   const letters = args.filter((arg) => SHORT_FLAGS.test(arg)).join('');
   return SHORT_FLAGS.test(flag) && Array.from(flag).every((letter) => letters.includes(letter));

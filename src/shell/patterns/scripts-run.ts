@@ -14,14 +14,16 @@ const JAVASCRIPT = {
   valued: wordSet('-r --require --import --loader --env-file --config --project --tsconfig'),
   runsNoFile: /^(?:-[cep]|--check|--eval|--print)$/,
 };
-const OTHER = { valued: wordSet('-I -W -X -d -ExecutionPolicy'), runsNoFile: /^-[ce]$/ };
+const OTHER = { valued: wordSet('-I -W -X -d'), runsNoFile: /^-[ce]$/ };
+const POWERSHELL = { valued: wordSet('-ExecutionPolicy -executionpolicy -ep -WorkingDirectory') };
 
 const INTERPRETERS = new Map(
   (
     [
       ['sh bash zsh dash ksh fish source .', SHELL],
       ['node deno bun tsx ts-node zx', JAVASCRIPT],
-      ['python ruby perl php lua Rscript pwsh powershell go', OTHER],
+      ['python ruby perl php lua Rscript go', OTHER],
+      ['pwsh powershell', POWERSHELL],
     ] as [string, Interpreter][]
   ).flatMap(([names, interpreter]) => [...wordSet(names)].map((name) => [name, interpreter])),
 );

@@ -5,6 +5,7 @@
 import { asString } from '../../../base/json.js';
 import type { CommandObservation, Observation } from '../../../events/observation.js';
 import { pathsInPatch } from '../../apply-patch.js';
+import { shellOfSystem } from '../../shell-in-use.js';
 import { PATCH_TOOL, SHELL_TOOL } from '../hook-protocol.js';
 import { firstLineOf, refuserIn, type ToolCall } from '../tool-calls.js';
 import type { ScriptRun } from './cells.js';
@@ -36,7 +37,15 @@ export function stoppedBySandbox(
     if (!command || ran.some((item) => command.includes(item.command))) return [];
     const denials = result.output.split('\n').filter((line) => SANDBOX_DENIAL.test(line));
     const output = denials.filter(isNews).join('\n');
-    const stopped = { tool: SHELL_TOOL, cwd, command, exit: null, errored: true, output };
+    const stopped = {
+      tool: SHELL_TOOL,
+      cwd,
+      command,
+      shell: shellOfSystem(cwd),
+      exit: null,
+      errored: true,
+      output,
+    };
     return output === '' ? [] : { ...origin, kind: 'command' as const, ...stopped };
   });
   // As in the first release, a script's only such command has the script's id.

@@ -1,6 +1,7 @@
 /** Its events keep their capitals, by which the rest of this adapter knows them from the CLI's. */
 import { asString, type JsonObject } from '../../../base/json.js';
 import { maySaveLesson, type HookCall, type HookPhase, type Moment } from '../../hook-protocol.js';
+import { shellOfSystem } from '../../shell-in-use.js';
 import { eventNamedIn } from './payload-sign.js';
 import { filesWritten, textWritten, toolUseOf } from './tool-use.js';
 
@@ -40,7 +41,8 @@ export function momentOf(event: string, payload: JsonObject): Moment | undefined
   const { command } = use;
   const [reads, writes] = [use.reads ? [use.reads] : [], filesWritten(use)];
   if (event === 'PreToolUse') {
-    return { kind: 'before-tool', command, reads, writes, content: textWritten(use) };
+    const shell = shellOfSystem(payload.cwd);
+    return { kind: 'before-tool', command, shell, reads, writes, content: textWritten(use) };
   }
   if (event !== 'PostToolUse') return undefined;
   if (maySaveLesson(use.tool, command)) return { kind: 'after-tool', files: [], maySave: true };

@@ -2,6 +2,7 @@ import { asString } from '../../../base/json.js';
 import { shortId } from '../../../events/event-id.js';
 import type { Observation, Origin } from '../../../events/observation.js';
 import { observePatch } from '../../apply-patch.js';
+import { shellOfSystem } from '../../shell-in-use.js';
 import type { ToolUse } from './tool-use.js';
 
 export interface ToolCall extends ToolUse {
@@ -61,6 +62,7 @@ function observeCommand({ origin, tool, cwd }: ToolCall, asked: string, response
   const command = author === 'user manually edited' ? reworded.trim() : asked;
   const ran = {
     command,
+    shell: shellOfSystem(cwd),
     exit: status ? Number(status[1]) : null,
     output: text.slice(0, status?.index),
   };
