@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { BackstoryError } from '../base/errors.js';
+import { IN_OWN_GROUP, launchOf } from '../base/launch.js';
 import { killGroup } from '../git/run.js';
 
 export interface Launch {
@@ -23,7 +24,7 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function runToEnd({ program, args, cwd, env, input, deadline }: Launch): Promise<Exit> {
   return new Promise<Exit>((resolve, reject) => {
     deadline.throwIfAborted();
-    const child = spawn(program, args, { cwd, env, detached: true });
+    const child = spawn(...launchOf(program, args), { cwd, env, ...IN_OWN_GROUP });
     const printed = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (printed.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (printed.stderr += text));

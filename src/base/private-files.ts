@@ -13,6 +13,10 @@ import { hasCode } from './errors.js';
 
 export const TEMPORARY_SUFFIX = '.tmp';
 
+const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+const RENAME_PATIENCE_MS = 2000;
+const RENAME_PAUSE_MS = 15;
+
 /** Writes a file that only this user can read. */
 export function writePrivateFile(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -41,10 +45,25 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
   const temporary = `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
   try {
     writeFileSync(temporary, content, { mode });
-    renameSync(temporary, path);
+    renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** Windows refuses while a reader or a virus scanner has either file open, which is seldom for long. */
+export function renameOver(from: string, to: string): void {
+  const deadline = performance.now() + (process.platform === 'win32' ? RENAME_PATIENCE_MS : 0);
+  for (;;) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const isInUse = IN_USE.some((code) => hasCode(error, code));
+      if (!isInUse || performance.now() >= deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
   }
 }
 

@@ -17,6 +17,7 @@ export function commandLineOf(pid: number): string {
   if (process.platform === 'linux') {
     return readIfPresent(`/proc/${pid}/cmdline`)?.replaceAll('\0', ' ') ?? '';
   }
+  if (process.platform === 'win32') return '';
   const { status, stdout } = spawnSync('ps', ['-o', 'args=', '-p', String(pid)]);
   return status === 0 ? stdout.toString() : '';
 }

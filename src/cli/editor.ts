@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { BackstoryError } from '../base/errors.js';
 import { writePrivateFile } from '../base/private-files.js';
 import type { Repository } from '../git/repository.js';
-import { git } from '../git/run.js';
+import { git, runInGitShell } from '../git/run.js';
 
 /** Opens the editor that git would, and returns the text as it was saved. */
 export async function editInEditor(repository: Repository, text: string): Promise<string> {
@@ -11,10 +10,7 @@ export async function editInEditor(repository: Repository, text: string): Promis
   const path = repository.privatePath('LEARNING.md');
   writePrivateFile(path, `${text}\n`);
   try {
-    const { status } = spawnSync('sh', ['-c', `${editor} "$@"`, editor, path], {
-      stdio: 'inherit',
-    });
-    if (status !== 0)
+    if (!runInGitShell(repository.directory, editor, [path]))
       throw new BackstoryError(`The editor (${editor}) failed.`, 'Nothing was changed.');
     return readFileSync(path, 'utf8');
   } finally {

@@ -6,13 +6,12 @@ import {
   openSync,
   readFileSync,
   readSync,
-  renameSync,
   statSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { BackstoryError, GitError } from '../base/errors.js';
-import { TEMPORARY_SUFFIX } from '../base/private-files.js';
+import { renameOver, TEMPORARY_SUFFIX } from '../base/private-files.js';
 import { DURABLE_WRITES } from './fast-import.js';
 import type { Repository } from './repository.js';
 import { spawnGit, tryGit } from './run.js';
@@ -71,5 +70,5 @@ export async function writeBundle(
   packer.stdin.end(oids.map((oid) => `${oid}\n`).join(''));
   await Promise.all([pipeline(packer.stdout, file), once(packer, 'close')]);
   if (packer.exitCode !== 0) throw new GitError('pack-objects', complaint);
-  renameSync(temporary, path);
+  renameOver(temporary, path);
 }

@@ -1,7 +1,8 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { Readable } from 'node:stream';
 import { BackstoryError, GitError, hasCode } from '../base/errors.js';
+import { IN_OWN_GROUP, systemProgram } from '../base/launch.js';
 
 /** A git hook or an agent may pass these down; each would point our git at the wrong place. */
 const INHERITED_LOCATIONS = new Set([
@@ -48,6 +49,17 @@ export interface GitResult {
   timedOut: boolean;
 }
 
+/** On Windows only a detached program outlives us, and git's own helpers would then open windows. */
+const WITHOUT_WINDOW = `const [git, ...args] = process.argv.slice(1);
+  const options = { windowsHide: true, maxBuffer: Infinity };
+  process.stdout.write(require('node:child_process').spawnSync(git, args, options).stdout);`;
+
+let foundGit: string | undefined;
+
+function gitProgram(): string {
+  return (foundGit ??= systemProgram('git'));
+}
+
 function gitEnvironment(extra: GitOptions['env']): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_LOCATIONS.has(name));
   return {
@@ -66,10 +78,10 @@ export function spawnGit(
   options: GitOptions = {},
 ): ChildProcessWithoutNullStreams {
   const config = [...QUIET_CONFIG, ...(options.config ?? [])].flatMap((entry) => ['-c', entry]);
-  const child = spawn('git', ['-C', directory, ...config, ...args], {
+  const child = spawn(gitProgram(), ['-C', directory, ...config, ...args], {
     env: gitEnvironment(options.env),
     windowsHide: true,
-    detached: options.isApart ?? options.deadlineMs !== undefined,
+    ...((options.isApart ?? options.deadlineMs !== undefined) && IN_OWN_GROUP),
   });
   if (child.pid !== undefined) options.onStart?.(child.pid);
   // When git stops reading early, its exit status says why.
@@ -80,7 +92,12 @@ export function spawnGit(
 /** Starts git with its output going to an open file, and neither waits for it nor hears of it again. */
 export function startGit(directory: string, args: readonly string[], output: number): void {
   const config = QUIET_CONFIG.flatMap((entry) => ['-c', entry]);
-  const child = spawn('git', ['-C', directory, ...config, ...args], {
+  const all = ['-C', directory, ...config, ...args];
+  const [program, words] =
+    process.platform === 'win32'
+      ? [process.execPath, ['-e', WITHOUT_WINDOW, gitProgram(), ...all]]
+      : [gitProgram(), all];
+  const child = spawn(program, words, {
     env: gitEnvironment({ GIT_NO_LAZY_FETCH: '1' }),
     windowsHide: true,
     detached: true,
@@ -88,6 +105,13 @@ export function startGit(directory: string, args: readonly string[], output: num
   });
   child.on('error', () => undefined);
   child.unref();
+}
+
+/** Has git's own shell run a command line at the terminal, as Windows has no other `sh`. */
+export function runInGitShell(directory: string, line: string, args: readonly string[]): boolean {
+  const alias = `alias.backstory-shell=!run() { ${line} "$@"; }; run`;
+  const all = ['-C', directory, '-c', alias, 'backstory-shell', ...args];
+  return spawnSync(gitProgram(), all, { stdio: 'inherit' }).status === 0;
 }
 
 export function explainSpawnFailure(error: Error): Error {
@@ -132,8 +156,12 @@ export function tryGit(
   });
 }
 
-/** Ends a detached child, with all that it started. */
+/** Ends a child that was started `IN_OWN_GROUP`, with all that it started. */
 export function killGroup(child: ChildProcessWithoutNullStreams): void {
+  if (child.pid && process.platform === 'win32') {
+    const tree = ['/pid', String(child.pid), '/t', '/f'];
+    spawnSync(systemProgram('taskkill'), tree, { windowsHide: true });
+  }
   try {
     if (child.pid) process.kill(-child.pid, 'SIGKILL');
   } catch {

@@ -3,7 +3,7 @@
  * through a git directory of our own, which has copies of its refs and borrows its objects.
  */
 import * as fs from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { outputOf } from '../base/child-output.js';
@@ -13,7 +13,9 @@ import { git, spawnGit, splitOutput, tryGit } from './run.js';
 
 const OF_REPOSITORY = ['refs', 'packed-refs', 'reftable', 'shallow', 'info/exclude'];
 const FORMAT = ['extensions.objectformat', 'extensions.refstorage'];
-const ISOLATED = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+/** Git for Windows knows this name too, and rejects the system's own. */
+const NO_FILE = '/dev/null';
+const ISOLATED = { GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: '1' };
 
 export interface Borrowing {
   /** Real paths of the folders that its git files may lie in. */
@@ -105,7 +107,7 @@ function copyPlain(from: string, to: string): void {
 }
 
 async function copySettings(from: string, gitDirectory: string, names: readonly string[]) {
-  const options = { env: { ...ISOLATED, GIT_DIR: devNull } };
+  const options = { env: { ...ISOLATED, GIT_DIR: NO_FILE } };
   const add = (name: string, value: string) =>
     git(gitDirectory, ['config', '--file', 'config', '--add', '--', name, value], options);
   await add('core.repositoryformatversion', '1');

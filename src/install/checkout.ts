@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { Checkout } from '../agents/hook-setup.js';
-import { isWithin, normalizePath } from '../capture/checkouts.js';
+import { isWithin, normalizePath } from '../base/portable-paths.js';
 import { locateCheckout } from '../git/locate.js';
 import { Repository } from '../git/repository.js';
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { outputOf } from '../base/child-output.js';
 import { BackstoryError } from '../base/errors.js';
+import { systemProgram } from '../base/launch.js';
 
 const SILENCE_MS = 120_000;
 
@@ -10,7 +11,7 @@ export async function* runEngine(program: string, args: readonly string[], input
   const timer = setTimeout(() => silence.abort(), SILENCE_MS);
   const options = { signal: silence.signal, killSignal: 'SIGKILL', windowsHide: true } as const;
   const start = () => {
-    const child = spawn(program, args, options);
+    const child = spawn(systemProgram(program), args, options);
     // What it started may still hold the pipe.
     silence.signal.addEventListener('abort', () => child.stdout.destroy());
     return child;

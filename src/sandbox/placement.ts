@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { freshProgress } from '../agents/adapter.js';
 import { ADAPTERS } from '../agents/registry.js';
 import { distinct, groupBy } from '../base/groups.js';
-import { isWithin, normalizePath } from '../capture/checkouts.js';
+import { isWithin, normalizePath } from '../base/portable-paths.js';
 import {
   homeOf,
   transcriptsIn,

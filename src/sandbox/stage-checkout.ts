@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isLoginInCheckout } from '../agents/foreign/sandbox-home.js';
+import { isWithin } from '../base/portable-paths.js';
 import { counted, listed } from '../base/text.js';
-import { isWithin } from '../capture/checkouts.js';
 import { PRIVATE_SETTING } from '../config/remotes.js';
 import { resolveCommit } from '../git/commits.js';
 import { ForeignCheckout, type Change } from '../git/foreign-checkout.js';

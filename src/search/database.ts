@@ -2,9 +2,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'libsql';
+import type Database from 'libsql';
 import { BackstoryError, messageOf } from '../base/errors.js';
 import { listIfPresent } from '../base/private-files.js';
+import { loadSqlite } from '../base/sqlite.js';
 import { BUILD } from '../config/build.js';
 import { SearchIndex } from './search-index.js';
 
@@ -39,7 +40,7 @@ function removeOtherBuilds(folder: string): void {
 }
 
 async function inTransaction<Result>(path: string, work: (index: SearchIndex) => Promise<Result>) {
-  const database = new Database(path);
+  const database = new (loadSqlite())(path);
   try {
     // SQLite's own waiting would block the search that holds the lock, if that is in this process.
     while (!tryToBegin(database)) await sleep(10 + Math.random() * 40);

@@ -34,6 +34,8 @@ const ANCESTORS_SEARCHED = 8;
 const POLL_MS = 100;
 const LONGEST_PUSH_MS = 60 * 60_000;
 const UNSEEN_PUSH_MS = 10_000;
+/** On Windows no hook can see its git, so the remote is asked again after each of these pauses. */
+const LATER_LOOKS_MS = [10_000, 20_000, 40_000, 80_000, 160_000, 320_000];
 const GIT_PUSH = /(^|[/\\])git(\.exe)?( .*)? push( |$)|git-push( |$)/;
 const DRY_RUN = / (--dr[\w-]*|-[a-z]*n[a-z]*)( |$)/;
 /** Git holds back only pre-push hooks, so the one that runs afterwards must hold back itself. */
@@ -78,7 +80,12 @@ export async function arrivedPush(repository: Repository): Promise<UserPush | un
   const deadline = performance.now() + (pid ? LONGEST_PUSH_MS : UNSEEN_PUSH_MS);
   while ((!pid || isRunning(pid)) && performance.now() < deadline) await sleep(POLL_MS);
   if (pid) forgetPush(repository, pid);
-  return (await hasArrived(repository, push)) ? push : undefined;
+  const laterLooks = process.platform === 'win32' && !pid ? LATER_LOOKS_MS : [];
+  for (const pause of [0, ...laterLooks]) {
+    await sleep(pause);
+    if (await hasArrived(repository, push)) return push;
+  }
+  return undefined;
 }
 
 /** The first release's hook lets git go on at once, so LFS can only be made up for afterwards. */
@@ -113,6 +120,7 @@ async function tipsNamed({ objects }: Repository, words: readonly string[]): Pro
 function findGitPush(): { pid: number; command: string } | undefined {
   const [, namedPid, named = ''] = /^(\d+) (.*)/s.exec(process.env.BACKSTORY_PUSH ?? '') ?? [];
   if (GIT_PUSH.test(named)) return { pid: Number(namedPid), command: named };
+  if (process.platform === 'win32') return undefined;
   let pid = process.ppid;
   for (let depth = 0; depth < ANCESTORS_SEARCHED && pid > 1; depth++) {
     const { parent, command } = describeProcess(pid);
