@@ -35,6 +35,7 @@ function onWindows(path: string): string {
   const inAnyCase = (text: string) =>
     text.replace(/[^]/g, (character) => {
       if (character === '/') return SLASH;
+      if (character === ' ') return '(?: |%20)';
       const cases = character.toLowerCase() + character.toUpperCase();
       return `[${cases.replace(/\W/g, '\\$&')}]`;
     });

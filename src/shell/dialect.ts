@@ -32,7 +32,13 @@ const ONLY_POWERSHELL = atStartOfCall(
   /\[[\w.]{1,80}\]::/,
   /(?:gci|gi|dir|ls) [Ee]nv:/,
 );
-const ONLY_BASH = atStartOfCall(/(?:then|fi|done|esac)(?=$|[\s;])/, /export \w{1,80}=/, /\[\[? /);
+const ONLY_BASH = atStartOfCall(
+  /(?:then|fi|done|esac)(?=$|[\s;])(?! *=)/,
+  /export \w{1,80}=/,
+  /\[\[? /,
+);
+/** `CI=1 npm test`. In PowerShell only the keys of a table look like that. */
+const SETS_VARIABLE = atStartOfCall(/[A-Za-z_]\w{0,80}=/);
 const HEREDOC = /<<-? ?['\w]/;
 
 /** These start PowerShell or cmd from any shell. */
@@ -54,6 +60,7 @@ export function dialectOf(command: Command): Dialect {
   if (!isLikely && !ONLY_POWERSHELL.test(text)) return 'bash';
   const syntax = text.replace(QUOTED, (quoted) => EMPTIED[quoted.charAt(0)] ?? "''");
   if (ONLY_BASH.test(syntax) || HEREDOC.test(syntax)) return 'bash';
+  if (SETS_VARIABLE.test(syntax) && !syntax.includes('@{')) return 'bash';
   return isLikely || ONLY_POWERSHELL.test(syntax) ? POWERSHELL : 'bash';
 }
 

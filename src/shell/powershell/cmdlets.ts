@@ -148,7 +148,7 @@ const CMDLETS: Cmdlet[] = [
     ...PATH,
     as: (given: Given) => onFiles('ls', given),
   })),
-  { names: 'Set-Content', ...WRITER, as: (given) => writes(given, false) },
+  { names: 'Set-Content sc', ...WRITER, as: (given) => writes(given, false) },
   { names: 'Add-Content ac', ...WRITER, as: (given) => writes(given, true) },
   ...['Out-File', 'Export-Csv epcsv', 'Export-Clixml', 'Clear-Content clc'].map((names) => ({
     names,

@@ -53,6 +53,7 @@ const READERS = {
   dotenv: variablesInDotenv,
   Markdown: (text) => [parseLearnings(text, 'f'), withBlock(text, 'a', [], 'f')],
   'search terms': termsOf,
+  PowerShell: (command) => parseCommand({ command, shell: 'powershell' }),
 };
 
 const WORDS = [
@@ -86,6 +87,8 @@ test.each([
   'AbC',
   'backup codes 12345678 ',
   'secretGenerator:literals:',
+  "'a' | ",
+  ' -Password -ApiKey',
 ])('the redactor reads %j in one go', (unit) => {
   const run = () => redactBuiltIn(unit.repeat(LENGTH / unit.length));
   expect(() => runInNewContext('run()', { run }, { timeout: HANG_MS })).not.toThrow();
