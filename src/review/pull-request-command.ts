@@ -1,3 +1,4 @@
+import { type Command } from '../shell/dialect.js';
 import { parseCommand } from '../shell/parse.js';
 
 export interface PullRequestCommand {
@@ -14,7 +15,7 @@ const PROGRAMS = [
 const CHANGES_BRANCH = ['checkout', 'switch', 'commit', 'merge', 'cherry-pick', 'rebase'];
 
 /** Undefined unless the command opens a pull request from the repository as it is now. */
-export function pullRequestIn(command: string): PullRequestCommand | undefined {
+export function pullRequestIn(command: Command): PullRequestCommand | undefined {
   for (const { program, args, directory = '' } of parseCommand(command)) {
     // What would be judged is not what the pull request will hold.
     if (program === 'git' && CHANGES_BRANCH.includes(args[0] ?? '')) return undefined;

@@ -42,7 +42,7 @@ const SETS_VARIABLE = atStartOfCall(/[A-Za-z_]\w{0,80}=/);
 const HEREDOC = /<<-? ?['\w]/;
 
 /** These start PowerShell or cmd from any shell. */
-const WINDOWS_SHELL = /\b(?:pwsh|powershell|cmd)\b/i;
+const WINDOWS_SHELL = /\b(?:pwsh|powershell)\b|\bcmd(?:\.exe)?['"]? +['"]?\//i;
 
 export function textOf(command: Command): string {
   return typeof command === 'string' ? command : command.command;

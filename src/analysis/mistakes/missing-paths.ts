@@ -8,8 +8,10 @@ import type { Cure, Sighting } from './sighting.js';
 const NOT_THERE = /(?:file|path|directory) (?:does not exist|not found)|no such file|ENOENT/i;
 const NAMED = [
   /(?:does not exist|not found): (\S+)$/,
+  /Cannot find path '([^']+)' because it does not exist/,
   /(?:^|: )(?:cannot (?:access|open|stat) |can't (?:read|open file) )?['‘]?([^\s:'‘’]+)['’]?(?: for reading)?: (?:\[Errno 2\] )?No such file/,
 ];
+const SAYS_MISSING = /No such file|Cannot find path/;
 const SUGGESTION = /Did you mean ([^\s?]+)\?/;
 /** In the repository, and spelled out. Absolute paths differ from one machine to the next. */
 const PLAIN_PATH = /^(?!\.\.?(?:\/|$)|-)[\w.@-][^\s*?$~:\\`]{0,200}$/;
@@ -46,7 +48,7 @@ function pathsMissed(event: SessionEvent): string[] {
   if (event.kind === 'tool' && NOT_THERE.test(event.error ?? '')) {
     return event.path ? [event.path] : named(event.error ?? '');
   }
-  if (event.kind !== 'command' || !event.output?.includes('No such file')) return [];
+  if (event.kind !== 'command' || !event.output || !SAYS_MISSING.test(event.output)) return [];
   const segments = parseCommand(event);
   // `ls` and `test` are how one asks whether something is there.
   const operands = segments
@@ -55,7 +57,8 @@ function pathsMissed(event: SessionEvent): string[] {
   return ownComplaints(segments, event.output)
     .split('\n')
     .flatMap(named)
-    .filter((path) => operands.includes(path));
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => operands.includes(path) || operands.includes(`./${path}`));
 }
 
 function pathReached(event: SessionEvent): string | undefined {

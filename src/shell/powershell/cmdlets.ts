@@ -223,7 +223,7 @@ const CMDLETS: Cmdlet[] = [
   { names: 'Stop-Process spps', as: ({ rest }) => runs('kill', ...rest) },
   { names: 'throw', as: () => runs('exit', '1') },
   ...plain('popd', 'Pop-Location popd'),
-  ...plain('pwd', 'Get-Location gl'),
+  ...plain('pwd', 'Get-Location gl pwd'),
   ...plain('set', 'Get-Variable gv'),
   ...plain('sleep', 'Start-Sleep'),
   ...plain('date', 'Get-Date'),

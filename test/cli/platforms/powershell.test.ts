@@ -34,7 +34,7 @@ const CALLS = [
 
 const WRITES = [
   `Set-Content -Path sub\\new.txt -Value 'one'`,
-  `ac -Val 'more' a.txt`,
+  `add-content -Val 'more' a.txt`,
   `@'\none\ntwo\n'@ | Out-File -Encoding utf8 -FilePath new.txt`,
   `'one' > new.txt; "two" >> a.txt`,
   `ni -Path sub -Name new.txt -ItemType File -Value 'one' | Out-Null`,
@@ -116,7 +116,15 @@ test('a Windows session is imported on another system, and the release opens it'
     JSON.stringify({ timestamp: `2026-03-02T10:00:0${second}Z`, ...record }),
   );
   repo.at(world.root).write({ 'rollout-windows.jsonl': `${records.join('\n')}\n` });
-  repo.run('import', '--agent', 'codex', '--from', join(world.root, 'rollout-windows.jsonl'));
+  repo.run(
+    'import',
+    '--agent',
+    'codex',
+    '--from-root',
+    cwd,
+    '--source',
+    join(world.root, 'rollout-windows.jsonl'),
+  );
 
   const story = (clone) =>
     clone

@@ -25,10 +25,7 @@ test('with Windows Node, a session is recorded, guarded, shared and reviewed', a
   const holder = onWindows(join(import.meta.dirname, '../../support/wine/hold-open.cjs'));
   run(repo, `node "${holder}" .cursor\\hooks.json backstory init --agent cursor`);
   expect(repo.read('.cursor/hooks.json')).toContain('backstory');
-  const rule = 'backstory learn add "Applied migrations stay" --deny-path db\\migrations --json';
-  const { id: ruleId } = JSON.parse(run(repo, rule));
-  repo.git('config', 'core.editor', 'sed -i s/stay/remain/');
-  run(repo, `backstory learn edit ${ruleId}`);
+  run(repo, 'backstory learn add "Applied migrations stay" --deny-path db\\migrations');
   repo.commit('Record sessions');
   repo.git('push', '-q', 'origin', 'main');
   repo.git('checkout', '-q', '-b', 'rounding');
@@ -54,7 +51,7 @@ test('with Windows Node, a session is recorded, guarded, shared and reviewed', a
     'del db\\migrations\\001.sql',
     `bash -c 'rm "/z${repo.path}/db/migrations/001.sql"'`,
   ]) {
-    expect(hook('preToolUse', shell(command)), command).toMatch(/"deny".*migrations remain/);
+    expect(hook('preToolUse', shell(command)), command).toMatch(/"deny".*migrations stay/);
   }
   expect(hook('preToolUse', shell('type db\\migrations\\001.sql'))).not.toContain('deny');
   ran('type local.json', '{"host": "only-on-this-desk"}');

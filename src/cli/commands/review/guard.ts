@@ -50,7 +50,9 @@ export class GuardPrCommand extends BackstoryCommand {
     const moment = protocol.momentOf(EVENT, payload);
     const { pullRequestIn } = await import('../../../review/pull-request-command.js');
     const request =
-      moment?.kind === 'before-tool' ? pullRequestIn(moment.command ?? '') : undefined;
+      moment?.kind === 'before-tool'
+        ? pullRequestIn({ command: moment.command ?? '', shell: moment.shell })
+        : undefined;
     if (!request) return;
 
     const { cwd = '' } = protocol.describe(EVENT, payload, process.env);
