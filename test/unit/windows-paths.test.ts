@@ -74,3 +74,9 @@ test.each([
   const moment = HOOK_PROTOCOLS.get(agent).momentOf(event, { cwd: ROOT, ...payload });
   expect([moment.command, moment.shell]).toEqual(['del a', shell]);
 });
+
+test("a failure of Claude Code's PowerShell tool may bring a lesson", () => {
+  const payload = { tool_name: 'PowerShell', tool_input: input, error: 'Access is denied' };
+  const moment = HOOK_PROTOCOLS.get('claude-code').momentOf('PostToolUseFailure', payload);
+  expect(moment.failure).toBe('Access is denied');
+});

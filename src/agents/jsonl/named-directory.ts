@@ -16,8 +16,8 @@ export function directoryNamedIn(
   for (const text of stringsIn(record)) {
     for (const [path] of text.matchAll(PATH)) {
       if (path.length > LONGEST_PATH) continue;
-      const { dirname } = isWindowsPath(path) ? win32 : posix;
-      for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+      const system = isWindowsPath(path) ? win32 : posix;
+      for (let folder = path; folder !== system.dirname(folder); folder = system.dirname(folder)) {
         if (matches(folder)) return folder;
       }
     }

@@ -23,7 +23,7 @@ export function redirect({ stream, operator, target }: Redirection): Bash.Redire
   return {
     ...NOWHERE,
     type: 'Redirect',
-    operator: isAll ? (operator === '>' ? '&>' : '&>>') : operator,
+    operator: isAll ? `&${operator}` : operator,
     descriptor: isAll || stream === '' ? undefined : { ...NOWHERE, type: 'FileDescriptor', value },
     target: word(target),
   };

@@ -51,8 +51,9 @@ class Reader {
   /** Up to the bracket that closes the group, if it is in one. */
   statements(isTable = false): Statement[] {
     const found: Statement[] = [];
-    for (this.skipLines(); this.at < this.text.length; this.skipLines()) {
-      if (this.depth > 0 && this.sees(/[)}]/y)) break;
+    while (this.at < this.text.length) {
+      this.skipLines();
+      if (this.sees(this.depth > 0 ? /[)}]|$/y : /$/y)) break;
       if (this.take(/[;)}]/y)) continue;
       const start = this.at;
       found.push(isTable && this.take(KEY) ? this.assignment(undefined, false) : this.statement());
