@@ -1,6 +1,6 @@
 import { nameOf } from '../base/identity.js';
 import { abbreviated, counted, oneLine } from '../base/text.js';
-import type { Retro } from '../insight/retro/assess.js';
+import { withoutBugReports, type Retro } from '../insight/retro/assess.js';
 import { bar, reportWidth, rightAligned } from './charts.js';
 import { columns, section } from './layout.js';
 import type { Surface } from './output.js';
@@ -48,10 +48,15 @@ export function retroLines(retro: Retro, { colours, width: available }: Surface)
         line(`fix: ${fix ?? 'none was seen'}`, 2),
       ],
     ),
-    ...listing('Corrections', retro.corrections, ({ prompt, after }) => [
+    ...listing('Corrections', withoutBugReports(retro), ({ prompt, after }) => [
       line(`"${prompt}"`),
       colours.dim(line(`after the agent ${after}`, 2)),
     ]),
+    ...listing(
+      'Bug reports, which cost no health',
+      retro.corrections.filter(({ isBugReport }) => isBugReport),
+      ({ prompt }) => [line(`"${prompt}"`)],
+    ),
     ...listing('Reverted', retro.reverted, ({ path, how, lines }) => [
       line(`${path}: ${how} (${counted(lines, 'line')})`),
     ]),
@@ -74,7 +79,7 @@ export function retroLines(retro: Retro, { colours, width: available }: Surface)
 export function retrosLines(retros: readonly Retro[], out: Surface): string[] {
   const rows = retros.map(({ id, health, failureLoops, corrections, intent }) => [
     out.colours.cyan(oneLine(abbreviated(id))),
-    ...[health, failureLoops.length, corrections.length].map(String),
+    ...[health, failureLoops.length, withoutBugReports({ corrections }).length].map(String),
     oneLine(intent),
   ]);
   const table = columns(

@@ -1,3 +1,4 @@
+import { isBugReport } from '../../analysis/corrections/bug-reports.js';
 import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { emptyDrafter, nextDrafts } from '../../analysis/drafts/drafter.js';
 import { learningId } from '../../analysis/drafts/item-id.js';
@@ -19,7 +20,8 @@ export interface Retro {
   /** From 0 to 100: that, less each part's `points`. */
   health: number;
   healthParts: { name: string; points: number; why: string }[];
-  corrections: { prompt: string; after: string; event: string }[];
+  /** One that only reports a bug costs no health. */
+  corrections: { prompt: string; after: string; event: string; isBugReport: boolean }[];
   failureLoops: RecurringFailure[];
   reverted: Reverted[];
   churn: Churn[];
@@ -55,6 +57,7 @@ export function retroOf(
       prompt: typedPart(prompt.text),
       after,
       event,
+      isBugReport: isBugReport(prompt),
     })),
     failureLoops: recurringFailures(events),
     reverted: revertedIn(events),
@@ -75,11 +78,16 @@ export function retroOf(
   };
 }
 
+export function withoutBugReports({ corrections }: Pick<Retro, 'corrections'>) {
+  return corrections.filter((each) => !each.isBugReport);
+}
+
 function healthPartsOf(
   found: Pick<Retro, 'corrections' | 'failureLoops' | 'reverted' | 'churn' | 'compactions'>,
   summary: Summary,
 ) {
-  const { corrections, failureLoops, reverted, churn, compactions } = found;
+  const { failureLoops, reverted, churn, compactions } = found;
+  const corrections = withoutBugReports(found);
   const { tests_passed: passed, tests_after_last_edit: isFresh } = summary.review_hints;
   const attempts = sumOf(failureLoops, (loop) => loop.attempts);
   const isUntested = summary.review_hints.code_changed === true && !isFresh;
