@@ -29,6 +29,7 @@ export { report, type ReportOptions } from './insight/report/team.js';
 export type { Retro } from './insight/retro/assess.js';
 export { retro } from './insight/retro/retro.js';
 export { weekly, type Weekly } from './insight/weekly/weekly.js';
+export type { PieceOfWork } from './insight/work/pieces.js';
 export type { WorkDetail, WorkInput } from './memory/ledger.js';
 export type { LearningFilter, LearningView } from './memory/listing.js';
 export type { Memory } from './memory/memory.js';

@@ -35,6 +35,24 @@ export async function recentCommits(repository: Repository, revisions: readonly 
   });
 }
 
+/** Its subject, and those that a squash lists in its body. */
+export function subjectsIn({ subject, body }: CommitMessage): string[] {
+  return [
+    subject,
+    ...body.split('\n').flatMap((line) => /^(?:\* | {4})(.*)/.exec(line)?.[1] ?? []),
+  ];
+}
+
+/** The names that a merge's subject may give its branch, with and without an owner or a remote. */
+export function branchesMergedBy({ isMerge, subject }: CommitMessage): string[] {
+  if (!isMerge) return [];
+  const [merged = ''] = subject.split(' into ');
+  return merged.split(/[\s']+/).flatMap((word) => {
+    const parts = word.split('/');
+    return parts.map((_, start) => parts.slice(start).join('/'));
+  });
+}
+
 /** The last commit that this checkout made on a branch, which the reflog knows after the branch is deleted. */
 export async function lastCommitMadeOn(repository: Repository, branch: string) {
   const args = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'HEAD', '--'];

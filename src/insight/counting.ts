@@ -31,6 +31,11 @@ export function sumOf<Item>(
   return items.reduce((sum, item) => sum + (amountOf(item) ?? 0), 0);
 }
 
+/** Without pauses. */
+export function minutesOf(records: readonly SessionRecord[]): number {
+  return Math.round(sumOf(records, ({ active, duration }) => active ?? duration));
+}
+
 export function rounded(value: number, digits = 1): number {
   return Number(value.toFixed(digits));
 }

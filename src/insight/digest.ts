@@ -1,5 +1,7 @@
+import { workName } from '../analysis/summary/work-name.js';
 import { identityOf, nameOf } from '../base/identity.js';
-import { groupedBy, sumOf, type Entry } from './counting.js';
+import { groupedBy, minutesOf, sumOf, type Entry } from './counting.js';
+import type { PieceOfWork } from './work/pieces.js';
 
 export interface Totals {
   sessions: number;
@@ -24,6 +26,8 @@ export interface DigestItem extends Pick<
   Entry,
   'id' | 'project' | 'author' | 'date' | 'intent' | 'risk'
 > {
+  /** Its best description. */
+  name: string;
   area: string;
   files: number;
   minutes: number;
@@ -41,6 +45,8 @@ export interface Digest {
   areas: DigestGroup[];
   people: DigestGroup[];
   projects: DigestGroup[];
+  /** The sessions by branch, with what came of each. Newest first. */
+  work: PieceOfWork[];
 }
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -53,7 +59,7 @@ export function digestOf(
   entries: readonly Entry[],
   period: { from: Date; to: Date },
   earlier?: readonly Entry[],
-): Digest {
+): Omit<Digest, 'work'> {
   const groups = (namesOf: (entry: Entry) => string | readonly string[]) => {
     const [now, before] = [
       new Map(groupedBy(entries, namesOf)),
@@ -116,6 +122,7 @@ function itemOf(entry: Entry): DigestItem {
     date,
     intent,
     risk,
+    name: workName([entry]),
     area: areaOf(entry),
     files: files.length + moreFiles,
     minutes: minutesOf([entry]),
@@ -124,10 +131,6 @@ function itemOf(entry: Entry): DigestItem {
 
 function weightOf({ files, minutes }: DigestItem): number {
   return Math.sqrt(files) * (1 + minutes);
-}
-
-function minutesOf(entries: readonly Entry[]): number {
-  return Math.round(sumOf(entries, ({ active, duration }) => active ?? duration));
 }
 
 export function totalsOf(entries: readonly Entry[]): Totals {

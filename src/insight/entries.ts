@@ -6,11 +6,12 @@ import { recordFilter, type SessionFilter } from '../reading/filters.js';
 import { privateSessionIds, queryProjects } from '../reading/projects.js';
 import { PRIVATE_INTENT, type Entry } from './counting.js';
 import { digestOf, type Digest } from './digest.js';
-import { graphOf, type Graph } from './graph.js';
+import { graphOf, workInGraph, type Graph } from './graph.js';
+import { piecesOfWork } from './work/pieces.js';
 
 export const DEFAULT_PERIOD = '7 days';
 
-/** What was worked on, by default in the last seven days. It reads only the indexes. */
+/** What was worked on, by default in the last seven days. It reads no session. */
 export async function digest(
   projects: readonly Clone[],
   options: SessionFilter & { compare?: boolean; hidesPrivate?: boolean } = {},
@@ -26,26 +27,34 @@ export async function digest(
   const start = compare ? new Date(Math.max(0, 2 * from.getTime() - to.getTime())) : from;
   const hidden = hidesPrivate ? await privateSessionIds(projects, { since: start }) : undefined;
   const entries = (await entriesOf(projects, { ...filter, since: start })).map((entry) =>
-    hidden?.has(entry.id) ? { ...entry, intent: PRIVATE_INTENT } : entry,
+    hidden?.has(entry.id) ? withoutWords(entry) : entry,
   );
   const isCurrent = ({ date }: Entry) => date >= from.toISOString();
-  return digestOf(
-    entries.filter(isCurrent),
-    { from, to },
-    compare ? entries.filter((entry) => !isCurrent(entry)) : undefined,
-  );
+  const current = entries.filter(isCurrent);
+  const earlier = compare ? entries.filter((entry) => !isCurrent(entry)) : undefined;
+  return {
+    ...digestOf(current, { from, to }, earlier),
+    work: await piecesOfWork(projects, current),
+  };
 }
 
-/** Where the work, and the trouble, is. It reads only the indexes. */
+/** The name of a branch or an area tells as much as a title. */
+function withoutWords({ title, heading, made, scope, ...entry }: Entry): Entry {
+  return { ...entry, intent: PRIVATE_INTENT, branches: [] };
+}
+
+/** Where the work, and the trouble, is. It reads no session. */
 export async function graph(
   projects: readonly Clone[],
   filter: SessionFilter = {},
 ): Promise<Graph> {
   const entries = await entriesOf(projects, filter);
   const focus = (await recordFilter(filter, projects[0]?.repository)).file?.accepts;
-  if (projects.length === 1) return graphOf(entries, focus);
+  const work = workInGraph(await piecesOfWork(projects, entries), focus !== undefined);
+  if (projects.length === 1) return { ...graphOf(entries, focus), ...work };
   const named = entries.map(withProjectInPaths);
-  return graphOf(named, focus && ((path) => focus(path.slice(path.indexOf('/') + 1))));
+  const inProject = focus && ((path: string) => focus(path.slice(path.indexOf('/') + 1)));
+  return { ...graphOf(named, inProject), ...work };
 }
 
 /** Two projects' files of one name are not the same file. */

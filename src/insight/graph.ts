@@ -1,12 +1,21 @@
 import { posix } from 'node:path';
 import { categoryOf, isTestFor } from '../analysis/summary/categories.js';
+import { workName } from '../analysis/summary/work-name.js';
 import { nameOf } from '../base/identity.js';
 import { compareText } from '../base/text.js';
 import { groupedBy, rounded, sumOf, type Entry } from './counting.js';
+import type { PieceOfWork } from './work/pieces.js';
 
 export interface Graph {
   sessions: number;
-  hotFiles: { path: string; sessions: number; people: number; last: string }[];
+  hotFiles: {
+    path: string;
+    sessions: number;
+    people: number;
+    last: string;
+    /** The name of the newest work that changed it. */
+    lastWork?: string;
+  }[];
   /** `share` is how many of the rarer file's sessions also changed the other. */
   together: { a: string; b: string; sessions: number; share: number }[];
   /** A session's failures and corrections are spread over the folders that it changed, by their files. */
@@ -18,6 +27,9 @@ export interface Graph {
     perSession: number;
   }[];
   workers: { author: string; agent: string; sessions: number; folders: string[] }[];
+  /** The work with most trouble; or, when the graph is about some files, the newest that changed them. */
+  work: PieceOfWork[];
+  workOrder: 'trouble' | 'newest';
 }
 
 const ROWS = 25;
@@ -29,7 +41,10 @@ const FOLDERS_PER_WORKER = 3;
 const ERRORS_PER_CORRECTION = 3;
 
 /** From index records alone. With `focus`, only the pairs in which one file fits it. */
-export function graphOf(entries: readonly Entry[], focus?: (path: string) => boolean): Graph {
+export function graphOf(
+  entries: readonly Entry[],
+  focus?: (path: string) => boolean,
+): Omit<Graph, 'work' | 'workOrder'> {
   const byFile = groupedByFile(entries);
   const workers = groupedBy(entries, ({ author, agent }) => `${agent} ${nameOf(author)}`)
     .slice(0, ROWS)
@@ -44,11 +59,26 @@ export function graphOf(entries: readonly Entry[], focus?: (path: string) => boo
   const counts = new Map(byFile.map(([path, members]) => [path, members.length]));
   return {
     sessions: entries.length,
-    hotFiles: hotFilesOf(byFile, ROWS, focus),
+    hotFiles: hotFilesOf(byFile, ROWS, focus).map((file) => ({
+      ...file,
+      lastWork: workName(
+        entries.filter(({ end, files }) => end === file.last && files.includes(file.path)),
+      ),
+    })),
     together: pairsOf(entries, counts, focus),
     trouble: troubleOf(entries),
     workers,
   };
+}
+
+/** Takes the work newest first. */
+export function workInGraph(
+  work: readonly PieceOfWork[],
+  hasFocus: boolean,
+): Pick<Graph, 'work' | 'workOrder'> {
+  if (hasFocus) return { work: work.slice(0, ROWS), workOrder: 'newest' };
+  const changing = work.filter(({ outcome }) => outcome !== 'no-changes');
+  return { work: mostTroubled(changing), workOrder: 'trouble' };
 }
 
 export function groupedByFile(entries: readonly Entry[]): [string, Entry[]][] {
@@ -130,8 +160,13 @@ function troubleOf(entries: readonly Entry[]): Graph['trouble'] {
       perSession,
     };
   });
-  const weight = ({ errors, corrections }: (typeof rows)[number]) =>
-    errors + ERRORS_PER_CORRECTION * corrections;
+  return mostTroubled(rows);
+}
+
+function mostTroubled<Row extends { errors: number; corrections: number }>(
+  rows: readonly Row[],
+): Row[] {
+  const weight = ({ errors, corrections }: Row) => errors + ERRORS_PER_CORRECTION * corrections;
   return rows
     .filter((row) => weight(row) > 0)
     .sort((a, b) => weight(b) - weight(a))

@@ -4,9 +4,11 @@ import { defaultBranch } from '../config/default-branch.js';
 import { defaultRemoteName } from '../config/remotes.js';
 import { isAncestor } from '../git/history.js';
 import {
+  branchesMergedBy,
   hasChangesOf,
   lastCommitMadeOn,
   recentCommits,
+  subjectsIn,
   wasMergedInto,
   type CommitMessage,
 } from '../git/merges.js';
@@ -51,9 +53,8 @@ export async function findClosings(context: MemoryContext, all: readonly WorkIte
 }
 
 /** In its subject, or in the list of subjects that a squash leaves in its body. */
-function names({ subject, body }: CommitMessage, { id }: WorkItem): boolean {
-  const listed = body.split('\n').flatMap((line) => /^(?:\* | {4})(.*)/.exec(line)?.[1] ?? []);
-  return [subject, ...listed].some((line) => {
+function names(commit: CommitMessage, { id }: WorkItem): boolean {
+  return subjectsIn(commit).some((line) => {
     const named = LEADING_ID.exec(line)?.[1];
     return named !== undefined && id.toLowerCase().startsWith(named.toLowerCase());
   });
@@ -75,14 +76,10 @@ function mergeNamed(
 ) {
   const { branch, createdAt } = feature;
   const news = landed.filter((commit) => isNewsTo(feature, commit));
-  const mergesBranch = ({ isMerge, subject, authoredAt }: CommitMessage) => {
-    const [merged = ''] = subject.split(' into ');
-    const isNamed = merged
-      .split(/[\s']+/)
-      .some((word) => word === branch || word.endsWith(`/${branch ?? '\0'}`));
-    // A branch's name may have been used before.
-    return isMerge && isNamed && authoredAt >= Date.parse(createdAt) - 1000;
-  };
+  // A branch's name may have been used before.
+  const mergesBranch = (commit: CommitMessage) =>
+    branchesMergedBy(commit).some((name) => name === branch) &&
+    commit.authoredAt >= Date.parse(createdAt) - 1000;
   const direct = news.find((commit) => names(commit, feature) || mergesBranch(commit));
   if (direct) return direct.sha;
   const hasAllJobs =

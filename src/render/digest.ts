@@ -1,14 +1,15 @@
-import { nameOf } from '../base/identity.js';
-import { abbreviated, counted, oneLine } from '../base/text.js';
+import { counted, oneLine } from '../base/text.js';
 import type { Digest, DigestGroup, Totals } from '../insight/digest.js';
-import { prose } from '../review/formats/markdown.js';
+import { paragraph } from '../review/formats/markdown.js';
 import { bar, reportWidth, rightAligned, sparkline } from './charts.js';
-import { columns, indented, section } from './layout.js';
+import { columns, section } from './layout.js';
 import type { Surface } from './output.js';
+import { byOutcome, pieceLines, pieceMarkdown, varyingIn } from './pieces.js';
 import { localTime, workTime } from './values.js';
 
 const BAR_WIDTH = 20;
-const ITEMS_PER_TYPE = 4;
+const PIECES_SHOWN = 8;
+const PIECES_WRITTEN = 20;
 const GROUPS_SHOWN = 8;
 
 export function digestLines(digest: Digest, { colours, width: available }: Surface): string[] {
@@ -29,31 +30,23 @@ export function digestLines(digest: Digest, { colours, width: available }: Surfa
       ? section(colours.bold(title), columns(rightAligned(rows, 1, 2, 3)))
       : [];
   };
-  const work = digest.types
-    .filter(({ items }) => items.length > 0)
-    .flatMap(({ name, items }) => {
-      const rows = items
-        .slice(0, ITEMS_PER_TYPE)
-        .map(({ id, area, intent }) => [
-          colours.cyan(oneLine(abbreviated(id))),
-          oneLine(area, 14).padEnd(14),
-          oneLine(intent),
-        ]);
-      const rest =
-        items.length > ITEMS_PER_TYPE
-          ? [colours.dim(`and ${items.length - ITEMS_PER_TYPE} more`)]
-          : [];
-      return [name, ...indented([...columns(rows, width - 4), ...rest])];
-    });
+  const layout = { varying: varyingIn(digest.work), colours, width: width - 2 };
+  const work = byOutcome(digest.work).flatMap(({ heading, pieces }) => {
+    const more = pieces.length - PIECES_SHOWN;
+    return section(colours.bold(`${heading} (${pieces.length})`), [
+      ...pieces.slice(0, PIECES_SHOWN).flatMap((piece) => pieceLines(piece, layout)),
+      ...(more > 0 ? [colours.dim(`and ${more} more, which --json lists`)] : []),
+    ]);
+  });
   return [
     colours.bold(`Digest, ${periodOf(digest)}`),
     ...totalsLines(digest),
     `By day  ${sparkline(digest.daily, width - 8)}`,
+    ...work,
     ...chart('By type', digest.types),
     ...chart('By area', digest.areas),
     ...chart('By person', digest.people),
     ...chart('By project', digest.projects),
-    ...section(colours.bold('What was worked on'), work),
   ];
 }
 
@@ -63,34 +56,23 @@ export function digestMarkdown(digest: Digest): string[] {
     [counted(sessions, 'session'), change(sessions, before), workTime(minutes)]
       .filter(Boolean)
       .join(', ');
-  const work = digest.types
-    .filter(({ items }) => items.length > 0)
-    .flatMap((type) => [
-      '',
-      `## ${type.name} (${size(type)})`,
-      '',
-      ...type.items
-        .slice(0, 2 * ITEMS_PER_TYPE)
-        .map(
-          ({ area, intent, author }) =>
-            `- **${prose(area)}**: ${prose(intent)} (${prose(nameOf(author))})`,
-        ),
-      ...(type.items.length > 2 * ITEMS_PER_TYPE
-        ? [`- and ${type.items.length - 2 * ITEMS_PER_TYPE} more`]
-        : []),
-    ]);
-  const areas = digest.areas
-    .slice(0, GROUPS_SHOWN)
-    .map((area) => `- ${prose(area.name)}: ${size(area)}`);
+  const varying = varyingIn(digest.work);
+  const work = byOutcome(digest.work).flatMap(({ heading, pieces }) => [
+    ...['', `## ${heading} (${pieces.length})`, ''],
+    ...pieces.slice(0, PIECES_WRITTEN).flatMap((piece) => pieceMarkdown(piece, varying)),
+    ...(pieces.length > PIECES_WRITTEN ? [`- and ${pieces.length - PIECES_WRITTEN} more`] : []),
+  ]);
+  const sizes = (title: string, groups: readonly DigestGroup[]) => [
+    ...['', `## ${title}`, ''],
+    ...groups.slice(0, GROUPS_SHOWN).map((group) => `- ${paragraph(group.name)}: ${size(group)}`),
+  ];
   return [
     `# Digest, ${periodOf(digest)}`,
     '',
     ...totalsLines(digest),
     ...work,
-    '',
-    '## Areas',
-    '',
-    ...areas,
+    ...sizes('Types', digest.types),
+    ...sizes('Areas', digest.areas),
   ];
 }
 

@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import { nameOf } from '../base/identity.js';
 import { counted, oneLine } from '../base/text.js';
 import type { Graph } from '../insight/graph.js';
-import { bar, reportWidth, rightAligned } from './charts.js';
+import { reportWidth, rightAligned } from './charts.js';
 import { columns, section } from './layout.js';
 import type { Output } from './output.js';
+import { pieceLines, varyingIn } from './pieces.js';
 
 const ROWS_SHOWN = 10;
-const BAR_WIDTH = 12;
+const WORK_SHOWN = 5;
+const LONGEST_PATH = 44;
 
 export function graphLines(graph: Graph, { colours, width: available }: Output): string[] {
   if (graph.sessions === 0) return ['No session matches.'];
@@ -19,13 +21,18 @@ export function graphLines(graph: Graph, { colours, width: available }: Output):
     );
     return section(colours.bold(title), rows.length > 0 ? [colours.dim(heading), ...lines] : []);
   };
-  const most = graph.hotFiles[0]?.sessions ?? 0;
-  const hot = graph.hotFiles.map(({ path, sessions, people }) => [
+  const hot = graph.hotFiles.map(({ path, sessions, people, lastWork = '' }) => [
     String(sessions),
-    bar(sessions, most, BAR_WIDTH),
     String(people),
-    fromEnd(path, width - 34),
+    fromEnd(path, Math.min(LONGEST_PATH, width / 2 - 10)),
+    lastWork,
   ]);
+  const varying = varyingIn(graph.work);
+  const isByTrouble = graph.workOrder === 'trouble';
+  const work = graph.work.slice(0, isByTrouble ? WORK_SHOWN : ROWS_SHOWN).flatMap((piece) => {
+    const trouble = `${counted(piece.errors, 'failure')}, ${counted(piece.corrections, 'correction')}`;
+    return pieceLines(piece, { varying, colours, width, note: isByTrouble ? trouble : undefined });
+  });
   const together = graph.together.map(({ a, b, sessions, share }) => {
     const second = posix.dirname(a) === posix.dirname(b) ? posix.basename(b) : b;
     return [
@@ -46,7 +53,7 @@ export function graphLines(graph: Graph, { colours, width: available }: Output):
   ]);
   return [
     `From ${counted(graph.sessions, 'session')}.`,
-    ...table('Hot files', ['SESSIONS', '', 'PEOPLE', 'FILE'], hot, 0, 2),
+    ...table('Hot files', ['SESSIONS', 'PEOPLE', 'FILE', 'LAST CHANGED FOR'], hot, 0, 1),
     ...table('Files that change together', ['SESSIONS', 'SHARE', 'FILES'], together, 0, 1),
     ...table(
       'Where failures and corrections cluster',
@@ -55,6 +62,10 @@ export function graphLines(graph: Graph, { colours, width: available }: Output):
       0,
       1,
       2,
+    ),
+    ...section(
+      colours.bold(isByTrouble ? 'The work with most trouble' : 'The newest work there'),
+      work,
     ),
     ...table('Who worked where', ['SESSIONS', 'PERSON', 'AGENT', 'MOSTLY IN'], workers, 0),
   ];

@@ -6,8 +6,9 @@ import { costLines } from './cost.js';
 import { digestLines, digestMarkdown, periodOf, totalsLines } from './digest.js';
 import { driftLines } from './drift.js';
 import type { Output } from './output.js';
+import { byOutcome, whatCameOf } from './pieces.js';
 
-const ITEMS_POSTED = 3;
+const ITEMS_POSTED = 5;
 const POSTED_LENGTH = 120;
 const NEEDS_ATTENTION = ['ignored', 'recurring', 'never-relevant'];
 
@@ -41,10 +42,15 @@ export function weeklyMarkdown(report: Weekly): string[] {
 export function weeklyPost(report: Weekly, privateIds: ReadonlySet<string>) {
   const { digest } = report;
   const title = `Backstory, ${periodOf(digest)}`;
-  const work = digest.types.flatMap(({ name, sessions, items }) => {
-    const shown = items.filter(({ id }) => !privateIds.has(id)).slice(0, ITEMS_POSTED);
-    const intents = shown.map(({ intent }) => `• ${oneLine(intent, POSTED_LENGTH)}`);
-    return sessions > 0 ? [`${name}: ${counted(sessions, 'session')}`, ...intents].join('\n') : [];
+  const work = byOutcome(digest.work).map(({ heading, pieces }) => {
+    const items = pieces.flatMap((piece) => {
+      const open = piece.sessions.filter(({ id }) => !privateIds.has(id));
+      // The name of the whole may be a private session's.
+      const name = open.length === piece.sessions.length ? piece.name : open[0]?.name;
+      const outcome = whatCameOf(piece);
+      return name ? `• ${oneLine(name, POSTED_LENGTH)}${outcome && ` (${outcome})`}` : [];
+    });
+    return [`${heading}: ${pieces.length}`, ...items.slice(0, ITEMS_POSTED)].join('\n');
   });
   const overview = [title, ...totalsLines(digest), costSentence(report), driftSentence(report)];
   return { title, sections: [overview.join('\n'), ...work] };

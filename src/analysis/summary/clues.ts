@@ -29,6 +29,12 @@ export function planTitle(plan: string): string | undefined {
     .find((line) => /\p{L}{2}/u.test(line) && !SECTION_NAME.test(line));
 }
 
+/** Only a heading that the plan opens with: a sentence or a later section does not name the whole. */
+export function planHeading(plan: string): string | undefined {
+  const [opening = ''] = plan.trimStart().split('\n', 1);
+  return /^#+ /.test(opening) ? planTitle(opening) : undefined;
+}
+
 const BOOKKEEPING_COMMIT = /^(?:wip\b|merge |fixup!|squash!|init(?:ial)?(?: commit)?$)/i;
 
 /** The commit subjects that describe work, each once, however often it was amended. */

@@ -55,6 +55,8 @@ const wholeSummary = () =>
       intent: z.string(),
       /** The name that a person gave it. */
       title: z.optional(z.string()),
+      /** Of its first plan. */
+      heading: z.optional(z.string()),
       risk: z.enum(RISKS),
       summary: z.string(),
       agent: z.string(),

@@ -1,9 +1,10 @@
 import { rows } from '../../base/table.js';
-import { compareText } from '../../base/text.js';
+import { compareText, shortenAtWord } from '../../base/text.js';
 import { rewindsIn } from '../../events/rewinds.js';
 import { byTime, type CommandKind, type SessionEvent } from '../../events/schema.js';
 import { correctionsIn } from '../corrections/corrections.js';
 import { changesOf, describeChanges } from './changes.js';
+import { planHeading } from './clues.js';
 import { reviewHints, riskOf } from './hints.js';
 import { intentOf } from './intent.js';
 import { narrativeOf } from './narrative.js';
@@ -13,6 +14,7 @@ import { scopeOf } from './scope.js';
 import { sessionType } from './session-type.js';
 import { withinSizeLimit } from './size-limit.js';
 import { addEvent, emptyTally, type Tally } from './tally.js';
+import { LONGEST_NAME } from './work-name.js';
 import { requestIn } from './wrappers.js';
 
 export function summarizeEvents(
@@ -51,6 +53,7 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
     branch: branches.branch,
     changes: tracked,
   };
+  const heading = tally.firstPlan && planHeading(tally.firstPlan.text);
   const summary: Summary = {
     version: '2.0',
     session: {
@@ -60,6 +63,7 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
       type: sessionType(clues),
       intent: intentOf(clues),
       ...(tally.title && { title: tally.title.text }),
+      ...(heading && { heading: shortenAtWord(heading, LONGEST_NAME) }),
       risk: riskOf(tracked, hints),
       summary: narrativeOf(tally, tracked, scope, hints),
       agent: header.agent,

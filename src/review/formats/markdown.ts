@@ -93,7 +93,12 @@ export function prose(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
-function code(text: string): string {
+/** For the start of a line or an item, where more characters have a meaning. */
+export function paragraph(text: string): string {
+  return prose(text).replace(/^[-+#=]|(?<=^\d+)[.)]/, '\\$&');
+}
+
+export function code(text: string): string {
   const inner = unlinked(oneLine(text, LONGEST_TEXT))
     .replaceAll('`', "'")
     .replaceAll('<', `<${ZERO_WIDTH_SPACE}`);

@@ -1,5 +1,8 @@
 import * as z from 'zod/mini';
+import { tellingSubjects } from '../../analysis/summary/clues.js';
 import { RISKS, SESSION_TYPES, type Summary } from '../../analysis/summary/schema.js';
+import { TEST_ENDINGS, testsAtEnd } from '../../analysis/summary/tests-at-end.js';
+import { shorten } from '../../base/text.js';
 import { gapCountsSchema } from '../../events/gaps.js';
 import { sessionsContinuedIn } from '../../events/handoff-frame.js';
 import { timeSchema } from '../../events/schema.js';
@@ -11,6 +14,9 @@ const MAX_INDEXED_FILES = 1000;
 const MAX_CONTINUED = 20;
 const INDEXED_AREAS = 3;
 const MAX_INDEXED_DEPTH = 64;
+const LONGEST_SUBJECT = 200;
+/** As git abbreviates at least, and so as much as every recorded commit has. */
+export const SHORT_SHA = 7;
 
 export const recordSchema = z.object({
   id: z.string().check(z.minLength(1)),
@@ -22,6 +28,11 @@ export const recordSchema = z.object({
   intent: z.string(),
   /** The name that a person gave it. */
   title: z.optional(z.string()),
+  /** Of its first plan. */
+  heading: z.optional(z.string()),
+  /** The first and the last of its commits that describe work. */
+  made: z.optional(z.array(z.object({ sha: z.string(), subject: z.string() }))),
+  tests: z.optional(z.enum(TEST_ENDINGS)),
   risk: z.enum(RISKS),
   /** In minutes. */
   duration: z.number(),
@@ -50,6 +61,20 @@ export const recordSchema = z.object({
 /** What the index knows of a session, and what `list` and `query` print. */
 export type SessionRecord = z.infer<typeof recordSchema>;
 
+/** The fields that its work is named by. */
+export function descriptionOf({ session, commits }: Summary) {
+  const { intent, title, heading } = session;
+  const subjects = new Set(tellingSubjects(commits.map(({ subject }) => subject)));
+  const made = commits
+    .filter(({ subject }) => subjects.has(subject))
+    .filter((_, position, all) => position === 0 || position === all.length - 1)
+    .map(({ sha, subject }) => ({
+      sha: sha.slice(0, SHORT_SHA),
+      subject: shorten(subject, LONGEST_SUBJECT),
+    }));
+  return { intent, title, heading, made: made.length > 0 ? made : undefined };
+}
+
 export function recordOf(summary: Summary, tip: string): SessionRecord {
   const { session, changes } = summary;
   const files = changes.files
@@ -64,8 +89,8 @@ export function recordOf(summary: Summary, tip: string): SessionRecord {
     agent: session.agent,
     author: session.author,
     type: session.type,
-    intent: session.intent,
-    title: session.title,
+    ...descriptionOf(summary),
+    tests: testsAtEnd(summary.review_hints),
     risk: session.risk,
     duration: session.duration_minutes,
     files,

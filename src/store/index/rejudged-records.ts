@@ -5,16 +5,9 @@ import { CacheFile } from '../cache-file.js';
 import { recordOf, type SessionRecord } from './record.js';
 
 /** The fields of a record that hold a judgement. The others are facts. */
-const judgedFields = ({
-  type,
-  intent,
-  risk,
-  scope,
-  errors,
-  corrections,
-  analysis,
-}: SessionRecord) => {
-  return { type, intent, risk, scope, errors, corrections, analysis };
+const judgedFields = (record: SessionRecord) => {
+  const { type, intent, heading, made, tests, risk, scope, errors, corrections, analysis } = record;
+  return { type, intent, heading, made, tests, risk, scope, errors, corrections, analysis };
 };
 
 /** By the tip that a record describes. */

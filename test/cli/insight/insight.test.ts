@@ -93,6 +93,21 @@ describe('retro', () => {
     expect(repo.json('retro').learnings).toEqual([]);
   });
 
+  test('a bug report is told apart from a correction, and costs no health', () => {
+    const { repo, agent } = shop();
+    agent()
+      .reply('Rounded.')
+      .prompt('The checkout is still failing when the cart is empty')
+      .reply('I see.')
+      .prompt("No, that's wrong: never round in the cart")
+      .done();
+
+    const { corrections, healthParts } = repo.json('retro');
+    expect(corrections.map(({ isBugReport }) => isBugReport)).toEqual([true, false]);
+    expect(healthParts).toEqual([{ name: 'corrections', points: 8, why: '1 correction' }]);
+    expect(repo.run('retro')).toMatch(/Corrections\n +"No, [^]*Bug reports.*\n +"The checkout/);
+  });
+
   test('edits collide only with those of a session that ran meanwhile', () => {
     const { repo, agent } = shop();
     const first = agent().replace('src/cart.js', 'addPrice', 'addCents');
@@ -129,7 +144,7 @@ describe('digest and graph', () => {
     ]);
     expect(bob.run('digest', '--compare')).toContain('3 sessions (+2) by 1 person');
     bob.run('digest', '-o', 'week.md');
-    expect(bob.read('week.md')).toContain('## bugfix (2 sessions');
+    expect(bob.read('week.md')).toContain('- bugfix: 2 sessions');
     expect(bob.read('week.md')).not.toMatch(/ @everyone/);
 
     expect(bob.run('graph')).toMatch(/3 +100% +docs\/cart\.md \+ src\/cart\/total\.js/);

@@ -47,7 +47,9 @@ test('Slack gets plain text, with nothing from a private session or a learning',
   const { status, posts } = await post(week(), 200, 'ok');
   expect([status, posts.length]).toEqual([0, 1]);
   expect(posts[0].blocks.map(({ text }) => text.type)).toEqual(['plain_text', 'plain_text']);
-  expect(posts[0].blocks[1].text.text).toBe('bugfix: 2 sessions\n• Fix the cart for <!channel>');
+  expect(posts[0].blocks[1].text.text).toBe(
+    'On the default branch, or on none: 2\n• Fix the cart for <!channel> (1 file changed, no tests run)',
+  );
   expect(JSON.stringify(posts)).not.toMatch(/merger|cents/);
 });
 

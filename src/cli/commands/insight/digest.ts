@@ -10,7 +10,7 @@ export class DigestCommand extends EnrichableCommand {
   static override paths = [['digest']];
   static override usage = EnrichableCommand.Usage({
     category: CATEGORY.understand,
-    description: 'Sum up what was worked on, by type and area',
+    description: 'Sum up what was worked on, and what came of it',
     details: 'It covers the last seven days, unless --since says otherwise.',
     examples: [
       ['Against the month before', 'backstory digest --since "1 month" --compare'],
