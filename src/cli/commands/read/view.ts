@@ -1,7 +1,9 @@
 import { Option } from 'clipanion';
 import type { Session } from '../../../reading/session.js';
 import { paintSummary } from '../../../render/sessions.js';
-import { BackstoryCommand, CATEGORY, remoteUrlOption } from '../../command.js';
+import { BackstoryCommand, CATEGORY, formatOption, remoteUrlOption } from '../../command.js';
+
+const MORE_FORMATS = ['markdown'];
 
 export class ViewCommand extends BackstoryCommand {
   static override paths = [['view']];
@@ -14,6 +16,7 @@ export class ViewCommand extends BackstoryCommand {
     examples: [
       ['Intent, changes, commands, errors and review hints', 'backstory view 3f2a'],
       ['The conversation, with each patch in place', 'backstory view 3f2a --turns --diff'],
+      ['To paste into a pull request', 'backstory view 3f2a --format markdown'],
     ],
   });
 
@@ -21,6 +24,9 @@ export class ViewCommand extends BackstoryCommand {
   turns = Option.Boolean('--turns', false, { description: 'Show the conversation' });
   diff = Option.Boolean('--diff', false, { description: 'Show the patches' });
   remoteUrl = remoteUrlOption();
+  override format = formatOption(MORE_FORMATS);
+
+  protected override readonly moreFormats = MORE_FORMATS;
 
   protected async run(): Promise<void> {
     const session = await (await this.reader(this.remoteUrl)).session(this.id);
@@ -36,6 +42,10 @@ export class ViewCommand extends BackstoryCommand {
   }
 
   private async lines(session: Session): Promise<string[]> {
+    if (this.format === 'markdown') {
+      const { sessionMarkdown } = await import('../../../render/session-markdown.js');
+      return sessionMarkdown(await session.whole(), this);
+    }
     const { colours } = this.out;
     const { diffLines, turnLines } = await import('../../../render/turns.js');
     if (this.turns) return turnLines(await session.turns(), colours, this.diff);
