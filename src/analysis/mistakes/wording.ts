@@ -45,6 +45,11 @@ export function wordMistake(mistake: Mistake): WordedMistake {
   return { ...rest, text: `${text} (Seen ${count}.)` };
 }
 
+/** For where the count is shown apart. */
+export function withoutCount(lesson: string): string {
+  return lesson.replace(/ \(Seen [^()]*\)$/, '');
+}
+
 function lintLesson({ sightings, cure }: Mistake): WordedMistake {
   const [rule = ''] = commonest(sightings, 'subject');
   const [linter = ''] = commonest(sightings, 'call');

@@ -35,12 +35,17 @@ export async function cost(projects: readonly Clone[], options: CostOptions = {}
   for (const clone of projects) {
     const records = found.filter((each) => each.clone === clone).map(({ record }) => record);
     if (records.length === 0) continue;
-    const { repository, project } = clone;
-    const config = await loadConfig(repository.workTree, await repository.config());
-    clone.warn(...config.warnings);
-    const prices = new PriceList(listedPrices(repository), config.prices);
+    const { project } = clone;
+    const prices = await pricesOf(clone);
     for (const { record, replies } of await repliesOfSessions(clone, records))
       sessions.push({ entry: { ...record, project }, replies, prices });
   }
   return costOf(sessions, { by, since, until: filter.until, monthlyUsd });
+}
+
+export async function pricesOf(clone: Clone): Promise<PriceList> {
+  const { repository } = clone;
+  const config = await loadConfig(repository.workTree, await repository.config());
+  clone.warn(...config.warnings);
+  return new PriceList(listedPrices(repository), config.prices);
 }

@@ -29,16 +29,20 @@ export async function mistakeDrafts(
   clone: Clone,
   tombstones: Tombstones,
 ): Promise<SessionDraftItem[]> {
-  const sessions = await recentSightings(clone);
-  const records = sessions.map(({ session }) => session);
-  const drafts = recurringMistakes(sessions)
-    .filter((mistake) => !hasAppeared(mistake, records, clone.repository.workTree))
-    .map(draftOf);
+  const drafts = (await mistakesThatRecur(clone)).map(draftOf);
   const allowed = await unpurged(
     drafts.map(({ id }) => id),
     tombstones,
   );
   return drafts.filter(({ id }) => allowed.includes(id));
+}
+
+export async function mistakesThatRecur(clone: Clone): Promise<RecurringMistake<SessionRecord>[]> {
+  const sessions = await recentSightings(clone);
+  const records = sessions.map(({ session }) => session);
+  return recurringMistakes(sessions).filter(
+    (mistake) => !hasAppeared(mistake, records, clone.repository.workTree),
+  );
 }
 
 /** Oldest first. Private sessions are left out, since a lesson tells of what it was drawn from. */

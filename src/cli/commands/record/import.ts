@@ -1,7 +1,12 @@
 import { Option } from 'clipanion';
+import type { Backstory } from '../../../api/backstory.js';
+import { messageOf } from '../../../base/errors.js';
 import { failureWarnings, importLines } from '../../../render/import.js';
 import { byteSize } from '../../../render/values.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
+
+/** A session or two more do not change the picture, and a daily import should be quick. */
+const FEWEST_FOR_FINDINGS = 3;
 
 export class ImportCommand extends BackstoryCommand {
   static override paths = [['import']];
@@ -11,7 +16,8 @@ export class ImportCommand extends BackstoryCommand {
     details: `
       It reads the agents' own transcripts, for every worktree and subdirectory of this repository.
       It also finds Entire's checkpoints and a .shit-logs folder.
-      It needs no init, and running it again changes nothing.`,
+      It needs no init, and running it again changes nothing.
+      It ends with what it found: the spend, recurring mistakes and the longest investigations.`,
     examples: [
       ['Everything that the agents still have', 'backstory import'],
       ['And keep the transcripts, which agents delete', 'backstory import --raw'],
@@ -53,6 +59,20 @@ export class ImportCommand extends BackstoryCommand {
     err.progress('');
     this.warn(...failureWarnings(result));
     this.report(result, () => importLines(result));
+    if (!this.json && !this.dryRun && result.imported >= FEWEST_FOR_FINDINGS)
+      await this.tellFindings(backstory, result.imported);
     return result.failed.length > 0 ? 1 : 0;
+  }
+
+  /** The sessions are stored by now, so nothing here may fail the import. */
+  private async tellFindings(backstory: Backstory, imported: number): Promise<void> {
+    const { findings } = await import('../../../insight/findings/findings.js');
+    const { findingsLines } = await import('../../../render/findings.js');
+    this.context.err.progress('Looking through them… ');
+    try {
+      this.tell(findingsLines(await findings(backstory, imported), this.out));
+    } catch (error) {
+      this.warn(`The sessions could not be summed up: ${messageOf(error)}`);
+    }
   }
 }
