@@ -1,8 +1,10 @@
 import { getSystemErrorMap } from 'node:util';
 import { Cli } from 'clipanion';
 import { BackstoryError, hasCode, messageOf, UsageError } from '../base/errors.js';
+import { locateCheckout } from '../git/locate.js';
 import { Output } from '../render/output.js';
 import { commandsFor } from './commands/everyday.js';
+import { cliOf } from './definition.js';
 import { commandHelp, commandList, overview } from './help.js';
 import { parseArguments } from './parse-arguments.js';
 
@@ -34,10 +36,15 @@ function causeOf(error: unknown): string {
 
 async function run(args: readonly string[], out: Output, err: Output): Promise<number> {
   const commands = await commandsFor(args[0]);
-  const request = parseArguments(args, { ...Cli.defaultContext, out, err, commands });
+  const context = { ...Cli.defaultContext, out, err, commands };
+  const request = parseArguments(args, context);
   if (request.kind === 'version') {
     out.print(PACKAGE_VERSION);
-  } else if (request.kind === 'overview') {
+  } else if (request.kind === 'bare' && locateCheckout(request.directory)) {
+    const { GlanceCommand } = await import('./commands/glance.js');
+    const command = cliOf([GlanceCommand]).process(['-C', request.directory], context);
+    return (await command.execute()) ?? 0;
+  } else if (request.kind === 'overview' || request.kind === 'bare') {
     out.print(overview(commands, out.colours));
   } else if (request.kind === 'list') {
     out.print(commandList(request.commands, out.colours));

@@ -6,6 +6,7 @@ import { misuseOf, unknownCommand } from './usage-errors.js';
 export type Request =
   | { kind: 'version' }
   | { kind: 'overview' }
+  | { kind: 'bare'; directory: string }
   | { kind: 'list'; commands: readonly AnyCommand[] }
   | { kind: 'help'; command: AnyCommand }
   | { kind: 'run'; command: Command<Context> };
@@ -17,7 +18,7 @@ export function parseArguments(given: readonly string[], context: Context): Requ
   // As with git, `-C <dir>` may come before the command.
   const [directory, args] = given[0] === '-C' ? [given[1], given.slice(2)] : [undefined, given];
   const [first] = args;
-  if (first === undefined) return { kind: 'overview' };
+  if (first === undefined) return { kind: 'bare', directory: directory ?? '.' };
   if (['--version', '-v', 'version'].includes(first)) return { kind: 'version' };
   const beforeOperands = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   if (first === 'help' || beforeOperands.some((arg) => HELP_FLAGS.includes(arg))) {

@@ -34,6 +34,11 @@ export class InitNote {
     this.found = new Map(Object.entries(stored ?? {}));
   }
 
+  /** Whether `init` has changed anything in this clone. */
+  get hasEntries(): boolean {
+    return this.found.size > 0;
+  }
+
   about(path: string): FoundEmpty {
     return this.found.get(this.keyOf(path)) ?? {};
   }
