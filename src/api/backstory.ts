@@ -187,7 +187,7 @@ export class Backstory extends Clone {
     return (await import('../review/guard-pr.js')).guardPullRequest(this, range);
   }
 
-  /** Sessions and learnings, best first. Any text is a query, and nothing is fetched. */
+  /** Sessions and learnings, best first. Any text is a query, and no session is fetched. */
   async search(words: string, options: SearchOptions = {}): Promise<SearchHit[]> {
     return (await import('../memory/search.js')).search(this, words, options);
   }

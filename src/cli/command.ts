@@ -120,7 +120,10 @@ export abstract class BackstoryCommand extends Command<Context> {
       this.repository(),
       import('../api/backstory.js'),
     ]);
-    return new Backstory(repository, { onWarning: (warning) => this.warn(warning) });
+    return new Backstory(repository, {
+      onWarning: (warning) => this.warn(warning),
+      network: this.network,
+    });
   }
 
   /** The sessions at `remoteUrl`, or without one those of the repository. */

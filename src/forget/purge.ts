@@ -155,7 +155,11 @@ export async function purge(clone: Clone, plan: PurgePlan, options: PurgeOptions
 async function lookEverywhere(clone: Clone, remotes: readonly Remote[], options: SyncOptions) {
   await clone.catchUp();
   const [visited, synced] = options.dryRun ? [remotes, []] : [[], remotes];
-  const report = await syncEach(clone.repository, synced, { ...options, fetchOnly: true });
+  const report = await syncEach(clone.repository, synced, {
+    ...options,
+    fetchOnly: true,
+    withHistory: true,
+  });
   const view = await withVisits(clone, visited, { ...options, keepsFetched: false });
   view.problems.unshift(...report.remotes.flatMap(({ problem }) => problem ?? []));
   return view;

@@ -75,7 +75,7 @@ const RULE_NEWS_FOR = '14 days';
 /** From what is known here. It contacts no remote. */
 export async function status(clone: Clone): Promise<Status> {
   const { repository } = clone;
-  const total = (await clone.query()).length;
+  const total = await clone.countSessions();
   const memory = await Memory.open(clone);
   const { context } = memory.learnings;
   const learnings = withPinned(await memory.learnings.all(), await context.pinned());

@@ -1,4 +1,5 @@
 /** What this clone knows of the others who use a remote. */
+import { distinct } from '../base/groups.js';
 import { identityOf, nameOf } from '../base/identity.js';
 import { authorOf } from '../config/config.js';
 import { commitsBehind } from '../git/commits.js';
@@ -27,10 +28,16 @@ export async function peopleSharing(repository: Repository, remote: string): Pro
   const { objects } = repository;
   const { copies } = await currentSnapshot(repository);
   const authors = new Set<string>();
-  for (const { namespace, index } of copies.filter((copy) => isCopyOf(copy.namespace, remote))) {
-    const tree = await unlessUnreadable(IndexTree.open(objects, index, namespace));
+  for (const { namespace, index, recent } of copies.filter((copy) =>
+    isCopyOf(copy.namespace, remote),
+  )) {
+    const opening = [recent, index].map((tip) =>
+      unlessUnreadable(IndexTree.open(objects, tip, namespace)),
+    );
     let read = 0;
-    for await (const group of new IndexUnion(tree ? [tree] : []).records(RECORDS_AT_ONCE)) {
+    for await (const group of new IndexUnion(distinct(await Promise.all(opening))).records(
+      RECORDS_AT_ONCE,
+    )) {
       for (const { author } of group) authors.add(author);
       if ((read += group.length) >= RECORDS_READ) break;
     }

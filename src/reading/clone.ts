@@ -9,14 +9,23 @@ import { Repository } from '../git/repository.js';
 import type { Catalog, Hides } from '../store/catalog.js';
 import { commandRules } from '../store/command-rules.js';
 import type { Deletions } from '../store/deletions.js';
-import { LocalSessions, type MissingSession } from '../store/local-sessions.js';
-import { currentSnapshot, type Snapshot } from '../store/snapshot.js';
+import { markOf } from '../store/index/recent.js';
+import {
+  type CatalogOptions,
+  LocalSessions,
+  type MissingSession,
+} from '../store/local-sessions.js';
+import { currentSnapshot, type Snapshot, withoutIndexes } from '../store/snapshot.js';
+import type { Gap } from '../sync/history.js';
+import type { SyncOptions } from '../sync/round.js';
 import { recordFilter } from './filters.js';
 import { SessionReader, sessionsIn } from './session-reader.js';
 
 export interface OpenOptions {
   /** Hears of what was skipped or is still waiting. Each is said once. */
   onWarning?: (warning: string) => void;
+  /** @internal How the index of older sessions is fetched, when a reading needs it. */
+  network?: Pick<SyncOptions, 'interactive' | 'onProgress'>;
   /** @internal Says that an agent is asking, whatever the environment does. */
   agent?: AgentShell;
   /** @internal Says that a person is, as in a prompt that a hook answers. */
@@ -121,8 +130,36 @@ export class Clone extends SessionReader {
   /** @internal The sessions that are here, of which none needs fetching. */
   async heldCatalog({ whole = false } = {}): Promise<Catalog> {
     const snapshot = await this.settle();
-    const copies = snapshot.copies.map((copy) => ({ ...copy, index: undefined }));
+    const copies = snapshot.copies.map(withoutIndexes);
     return this.catalogOf({ ...snapshot, copies }, whole ? undefined : await this.hidden());
+  }
+
+  /** @internal Fetches the whole index, if sessions that began at or after `since` may be missing here. */
+  async fetchHistory(since = ''): Promise<void> {
+    const gaps = (await this.gaps(await this.settle())).filter(
+      ({ older }) => older.through >= since,
+    );
+    if (gaps.length === 0) return;
+    const { fetchHistory } = await import('../sync/history.js');
+    this.warn(...(await fetchHistory(this.repository, gaps, this.options.network)));
+  }
+
+  /** @internal How many sessions are known of, with those whose index was not fetched. It fetches nothing. */
+  async countSessions(): Promise<number> {
+    await this.catchUp();
+    const snapshot = await this.settle();
+    const catalog = await LocalSessions.catalog(
+      this.repository,
+      snapshot,
+      await this.readingOptions(await this.hidden()),
+    );
+    const known = await catalog.query({ limit: Infinity, accepts: () => true });
+    let count = known.length;
+    for (const { manifest, older } of await this.gaps(snapshot)) {
+      const counted = new Set(manifest.others);
+      count += older.count - known.filter(({ tip }) => counted.has(markOf(tip))).length;
+    }
+    return count;
   }
 
   /** @internal */
@@ -150,13 +187,32 @@ export class Clone extends SessionReader {
   }
 
   private async catalogOf(snapshot: Snapshot, hides?: Hides): Promise<Catalog> {
+    const { repository } = this;
+    const options = await this.readingOptions(hides);
+    const load = async () => {
+      await this.fetchHistory();
+      return LocalSessions.parts(repository, await this.settle(), options);
+    };
+    const through = (await this.gaps(snapshot))
+      .map(({ older }) => older.through)
+      .sort()
+      .at(-1);
+    const older = through === undefined ? undefined : { through, load };
+    return LocalSessions.catalog(repository, snapshot, { ...options, older });
+  }
+
+  private async readingOptions(hides: Hides | undefined): Promise<CatalogOptions> {
     const fetchMissing = async (missing: MissingSession[]) => {
       const { fetchMissing } = await import('../sync/fetch-missing.js');
       this.warn(...(await fetchMissing(this.repository, missing)));
     };
     const onWarning = (warning: string) => this.warn(warning);
-    const options = { fetchMissing, onWarning, hides, rules: await commandRules(this.repository) };
-    return LocalSessions.catalog(this.repository, snapshot, options);
+    return { fetchMissing, onWarning, hides, rules: await commandRules(this.repository) };
+  }
+
+  private async gaps(snapshot: Snapshot): Promise<Gap[]> {
+    if (snapshot.copies.every(({ recent, index }) => index ?? !recent)) return [];
+    return (await import('../sync/history.js')).gapsIn(this.repository, snapshot);
   }
 
   private async afterRecording(): Promise<void> {

@@ -16,6 +16,7 @@ export interface ViewOptions extends VisitOptions {
   keepsFetched: boolean;
   /** What commands are judged by. Without them, sessions read as they were judged when stored. */
   rules?: CommandRules;
+  unindexed?: readonly MissingSession[];
 }
 
 /** This clone's sessions together with those of remotes that it only visits, such as a fork. */
@@ -37,8 +38,8 @@ export async function withVisits(clone: Clone, remotes: readonly Remote[], optio
     ...sourceOf(copy),
     visited: refSetIn(visited, copy.namespace).sessions,
   }));
-  const unindexed = new Set(visits.flatMap((each) => each.unindexed));
-  const tips = [...held.liveTips()].filter(([slug]) => unindexed.has(slug));
+  const lagging = new Set(visits.flatMap((each) => each.unindexed));
+  const tips = [...held.liveTips()].filter(([slug]) => lagging.has(slug));
   const { records } = await deriveRecords(objects, tips, tombstones);
   const unwritten = new Map([...snapshot.unwritten, ...records]);
 
@@ -58,6 +59,7 @@ export async function withVisits(clone: Clone, remotes: readonly Remote[], optio
       fetchMissing: fetchOnDemand,
       onWarning: (warning) => problems.push(warning),
       rules: options.rules,
+      unindexed: options.unindexed,
     },
   );
   return { catalog, held, problems, isUnreached: visits.some(({ isWhole }) => !isWhole) };

@@ -3,26 +3,19 @@ import { distinct } from '../base/groups.js';
 import { abbreviated } from '../base/text.js';
 import { joinedRules } from '../config/config.js';
 import { settingsAt } from '../config/default-branch.js';
-import type { Remote } from '../config/remotes.js';
 import { GATES, levelName, type Gate } from '../config/review-levels.js';
 import { countOf, describeGaps, gapIn, sumOfGaps } from '../events/gaps.js';
-import type { GitConfig } from '../git/repository.js';
 import { costOfBranch, type ReviewCost } from '../insight/cost/branch.js';
 import { listedPrices } from '../insight/cost/listed-prices.js';
 import { PriceList } from '../insight/cost/prices.js';
 import { ignoredGuardWarnings } from '../memory/guards/breadth.js';
 import { acting, pinnedAt } from '../memory/pinned/in-force.js';
 import type { Clone } from '../reading/clone.js';
-import { withVisits } from '../reading/with-visits.js';
-import type { CommandRules } from '../shell/kinds/rules.js';
 import { commandRules } from '../store/command-rules.js';
 import { isInForce, learningOf } from '../store/memory/learning.js';
 import { MemoryStore } from '../store/memory/store.js';
-import { trustedRemotes } from '../store/trust.js';
 import { privacyTest } from '../sync/hidden-from-agent.js';
 import type { SyncOptions } from '../sync/round.js';
-import { syncEach } from '../sync/sync-remotes.js';
-import { targetNamed } from '../sync/targets.js';
 import { pullRequestInCi } from './ci.js';
 import { type BranchSession } from './evidence/evidence.js';
 import { gatherEvidence } from './evidence/gather.js';
@@ -32,6 +25,7 @@ import { withoutWordsOf } from './private-words.js';
 import { resolveRange } from './range.js';
 import { failsGate, judge, type Judgement } from './report.js';
 import { RULES } from './rules/index.js';
+import { openSources, type Sources } from './sources.js';
 
 export interface ReviewOptions extends Pick<SyncOptions, 'interactive' | 'onProgress'> {
   /** By default, what GitHub Actions or GitLab CI says, or else the default branch and HEAD. */
@@ -87,14 +81,18 @@ export async function review(
 
   const named = [...(options.remotes ?? []), ...distinct([options.head ? undefined : ci.forkUrl])];
   const rules = joinedRules([commands, await commandRules(repository)]);
-  const { catalog, problems, isUnreached } = await openSources(clone, git, named, rules, options);
+  const sources = await openSources(clone, git, named, { ...options, rules });
   const memory = new MemoryStore(repository, '');
   const { items } = await memory.contents();
   const pinned = await pinnedAt(repository, range.base, range.baseName);
   const proposed = await pinnedAt(repository, range.head.sha, 'this branch');
   const stored = distinct(items.map((item) => learningOf(item, 'project')));
   const learnings = acting(stored, pinned).filter((each) => isInForce(each));
-  const evidence = await gatherEvidence(repository, catalog, range, learnings);
+  const gather = ({ catalog }: Sources) => gatherEvidence(repository, catalog, range, learnings);
+  const first = await gather(sources);
+  const wider = await sources.widenedFor(first, range);
+  const evidence = wider ? await gather(wider) : first;
+  const { problems, isUnreached } = wider ?? sources;
 
   const hidden = await unquotable(clone, evidence.sessions, options);
   const starts = [
@@ -148,32 +146,4 @@ async function unquotable(
     includePrivate === false ? await privacyTest(clone.repository) : await clone.hidden();
   const verdicts = hides ? await Promise.all(sessions.map(({ record }) => hides(record))) : [];
   return sessions.filter((_, position) => verdicts[position]);
-}
-
-/** What comes from a trusted remote stays. Any other is read, and leaves no ref behind. */
-async function openSources(
-  clone: Clone,
-  git: GitConfig,
-  names: readonly string[],
-  rules: CommandRules,
-  options: ReviewOptions,
-) {
-  const { repository } = clone;
-  const { interactive, onProgress } = options;
-  const named = names.map((name) => targetNamed(repository, git, name).remote);
-  const all: Remote[] = options.fetch === false ? [] : [...trustedRemotes(git), ...named];
-  const remotes = [...new Map(all.map((remote) => [remote.name, remote])).values()];
-
-  const kept = await syncEach(
-    repository,
-    remotes.filter(({ trusted }) => trusted),
-    { interactive, onProgress, fetchOnly: true, onDemand: true },
-  );
-  const view = await withVisits(
-    clone,
-    remotes.filter(({ trusted }) => !trusted),
-    { interactive, onProgress, rules, keepsFetched: true },
-  );
-  view.problems.push(...kept.remotes.flatMap(({ problem }) => problem ?? []));
-  return view;
 }

@@ -9,9 +9,10 @@ import { TreeView } from '../git/tree-view.js';
 import type { Catalog } from '../store/catalog.js';
 import { hashedName, RECORDS } from '../store/index/paths.js';
 import type { SessionRecord } from '../store/index/record.js';
+import { RECENT } from '../store/layout.js';
 import { LocalSessions } from '../store/local-sessions.js';
 import type { Learning } from '../store/memory/learning.js';
-import type { Snapshot } from '../store/snapshot.js';
+import { withoutIndexes, type Snapshot } from '../store/snapshot.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { Entry } from './entry.js';
 import { learningPassages, sessionPassages } from './passages.js';
@@ -39,7 +40,12 @@ export async function catchUpSessions(
 ): Promise<void> {
   const sources = [snapshot.own, ...snapshot.copies];
   const now: Basis = {
-    indexes: Object.fromEntries(sources.map((source) => [source.namespace, source.index])),
+    indexes: Object.fromEntries(
+      sources.flatMap(({ namespace, index, recent }) => [
+        [namespace, index],
+        [`${namespace}/${RECENT}`, recent],
+      ]),
+    ),
     tombstones: snapshot.tombstones,
     unwritten: [...snapshot.unwritten.keys()],
   };
@@ -119,10 +125,13 @@ async function slugsToCheck(
 /** The reader gives undefined for a session that the cache is right about. It never fetches. */
 async function entryReader(index: SearchIndex, repository: Repository, snapshot: Snapshot) {
   const offline = { fetchMissing: () => Promise.resolve(), onWarning: () => undefined };
-  const withoutIndexes = snapshot.copies.map((copy) => ({ ...copy, index: undefined }));
   const [known, held] = await Promise.all([
     LocalSessions.catalog(repository, snapshot, offline),
-    LocalSessions.catalog(repository, { ...snapshot, copies: withoutIndexes }, offline),
+    LocalSessions.catalog(
+      repository,
+      { ...snapshot, copies: snapshot.copies.map(withoutIndexes) },
+      offline,
+    ),
   ]);
   const tombstones = new Tombstones(new TreeView(repository.objects, snapshot.tombstones));
 

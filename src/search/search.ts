@@ -53,9 +53,11 @@ export async function searchWith(
   const { repository } = clone;
   const { limit = DEFAULT_LIMIT, onProgress } = options;
   if (!(limit >= 1)) throw new UsageError(`The limit must be 1 or more, not ${limit}.`);
-  const isWanted = admission(options, await recordFilter(options, repository));
+  const filter = await recordFilter(options, repository);
+  const isWanted = admission(options, filter);
   const admits: Admits = async (subject) =>
     (await isWanted(subject)) && !(subject.kind === 'session' && (await hides?.(subject.record)));
+  if (options.kind !== 'learning') await clone.fetchHistory(filter.since);
   const snapshot = await clone.settle();
   const { embeddings, warnings } = config;
   const warn = (warning: string) => clone.warn(warning);

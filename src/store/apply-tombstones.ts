@@ -2,7 +2,15 @@ import { updateRefs, type RefUpdate } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { openArchives } from './archive.js';
 import { purgedIndex } from './index/purge.js';
-import { archiveName, INDEX, MEMORY, NAMESPACE, sessionName, TOMBSTONES } from './layout.js';
+import {
+  archiveName,
+  INDEX,
+  MEMORY,
+  NAMESPACE,
+  RECENT,
+  sessionName,
+  TOMBSTONES,
+} from './layout.js';
 import { withoutPurged } from './memory/merge.js';
 import { MemoryTree } from './memory/tree.js';
 import { mergeSession, survivorsOf } from './merge-session.js';
@@ -76,6 +84,11 @@ async function* deletions(repository: Repository, set: RefSet, tombstones: Tombs
   const memory = await unlessUnreadable(MemoryTree.open(repository.objects, set.memory));
   if (memory)
     yield update(MEMORY, memory.tip, (await withoutPurged(repository, memory, tombstones)).tip);
+  // The next sync brings it again, once it has been written without them.
+  const recent =
+    set.recent &&
+    (await unlessUnreadable(purgedIndex(repository, { ...set, index: set.recent }, purged)));
+  if (recent !== set.recent) yield update(RECENT, set.recent, undefined);
   if (set.index) {
     const tip = await unlessUnreadable(purgedIndex(repository, set, purged));
     yield update(INDEX, set.index, tip ?? set.index);

@@ -31,6 +31,8 @@ export interface CatalogParts {
   hides?: Hides;
   /** Without it, records are as the index has them. */
   rejudged?: Pick<RejudgedRecords, 'of'>;
+  /** Sessions that started at or before `through` may be in an index that is still to be fetched. */
+  older?: { through: string; load: () => Promise<CatalogParts> };
 }
 
 export interface RecordFilter {
@@ -51,27 +53,40 @@ const CANDIDATES_NAMED = 5;
 
 /** Finds sessions in an index, wherever that and the sessions themselves are read from. */
 export class Catalog {
-  readonly supply: SessionSupply;
-  private readonly index: IndexUnion;
-  private readonly corrections: IndexChanges;
-  private readonly tombstones: Tombstones;
-  private readonly hides: CatalogParts['hides'];
-  private readonly rejudged: CatalogParts['rejudged'];
+  private index: IndexUnion;
+  private widening: Promise<void> | undefined;
 
-  constructor({ indexes, corrections, tombstones, supply, hides, rejudged }: CatalogParts) {
-    this.rejudged = rejudged;
-    this.hides = hides;
-    this.index = new IndexUnion(indexes);
-    this.corrections = corrections;
-    this.tombstones = tombstones;
-    this.supply = supply;
+  constructor(private parts: CatalogParts) {
+    this.index = new IndexUnion(parts.indexes);
+  }
+
+  get supply(): SessionSupply {
+    return this.parts.supply;
   }
 
   /** Newest first. */
   async query(filter: RecordFilter): Promise<SessionRecord[]> {
+    const through = this.parts.older?.through;
+    const { limit, since = '' } = filter;
+    if (through === undefined || since > through) return this.queryKnown(filter);
+    const known = limit === Infinity ? [] : await this.queryKnown(filter);
+    if (known.length === limit && known.every(({ date }) => date > through)) return known;
+    await this.widen();
+    return this.queryKnown(filter);
+  }
+
+  private widen(): Promise<void> {
+    const load = async () => {
+      this.parts = (await this.parts.older?.load()) ?? this.parts;
+      this.index = new IndexUnion(this.parts.indexes);
+    };
+    return (this.widening ??= load());
+  }
+
+  private async queryKnown(filter: RecordFilter): Promise<SessionRecord[]> {
     const { limit, since = '' } = filter;
     const found: SessionRecord[] = [];
-    const seen = new Set(this.corrections.keys());
+    const seen = new Set(this.parts.corrections.keys());
     let { rejudges } = filter;
     for await (const group of this.candidates(filter)) {
       const current = await this.current(group, rejudges);
@@ -83,7 +98,7 @@ export class Catalog {
       if (found.length >= limit || group.some(({ date }) => date < since)) break;
     }
 
-    const corrected = [...this.corrections.values()].filter((record) => record !== undefined);
+    const corrected = [...this.parts.corrections.values()].filter((record) => record !== undefined);
     if (corrected.length === 0) return found.slice(0, limit);
     return found
       .concat(await this.matching(await this.current(corrected, filter.rejudges), filter))
@@ -93,7 +108,11 @@ export class Catalog {
 
   /** The one session named by an id, a unique start of one, `<agent>/<id>` or its ref. */
   async find(name: string): Promise<SessionRecord> {
-    const candidates = await this.named(name);
+    let candidates = await this.named(name);
+    if (candidates.length === 0 && this.parts.older) {
+      await this.widen();
+      candidates = await this.named(name);
+    }
     const [record] = candidates;
     if (candidates.length > 1) {
       const some = candidates.slice(0, CANDIDATES_NAMED).map(({ agent, id }) => `${agent}/${id}`);
@@ -102,7 +121,7 @@ export class Catalog {
         'Give more of the id.',
       );
     }
-    if (record && (await this.hides?.(record))) {
+    if (record && (await this.parts.hides?.(record))) {
       throw new BackstoryError(
         `Session ${record.id} is private, so an agent may read it only from a private session.`,
         'The user can read it in their own terminal.',
@@ -117,7 +136,7 @@ export class Catalog {
 
   async recordOfSlug(slug: string): Promise<SessionRecord | undefined> {
     const record = await this.lookUp(slug);
-    return record && (await this.hides?.(record)) ? undefined : record;
+    return record && (await this.parts.hides?.(record)) ? undefined : record;
   }
 
   /** Undefined for a session that cannot be read, which `doctor` reports. */
@@ -131,17 +150,22 @@ export class Catalog {
   }
 
   private async current(records: readonly SessionRecord[], rejudges: number | undefined) {
-    return this.rejudged && rejudges !== undefined ? this.rejudged.of(records, rejudges) : records;
+    return this.parts.rejudged && rejudges !== undefined
+      ? this.parts.rejudged.of(records, rejudges)
+      : records;
   }
 
   private async lookUp(slug: string): Promise<SessionRecord | undefined> {
-    if (this.corrections.has(slug)) return this.corrections.get(slug);
-    const through = (await this.tombstones.of(slug)) ?? '';
+    if (this.parts.corrections.has(slug)) return this.parts.corrections.get(slug);
+    const through = (await this.parts.tombstones.of(slug)) ?? '';
     return furthest((await this.index.recordsOfSlug(slug)).filter(({ date }) => date > through));
   }
 
   private async named(name: string): Promise<SessionRecord[]> {
-    const slugs = distinct([...(await this.index.slugs()), ...this.corrections.keys()]).sort();
+    const slugs = distinct([
+      ...(await this.index.slugs()),
+      ...this.parts.corrections.keys(),
+    ]).sort();
     return distinct(await Promise.all(slugsNamed(name, slugs).map((slug) => this.lookUp(slug))));
   }
 
@@ -168,9 +192,10 @@ export class Catalog {
     const matches: SessionRecord[] = [];
     for (const record of records) {
       if (record.date < since || record.date > until || !accepts(record)) continue;
+      if (file && !record.moreFiles && !record.files.some(file.accepts)) continue;
       // A remote's index may still describe what was deleted here.
-      if (record.date <= ((await this.tombstones.of(sessionSlug(record))) ?? '')) continue;
-      if (await this.hides?.(record)) continue;
+      if (record.date <= ((await this.parts.tombstones.of(sessionSlug(record))) ?? '')) continue;
+      if (await this.parts.hides?.(record)) continue;
       if (!file || record.files.some(file.accepts) || (await this.touchesUnlisted(record, file))) {
         matches.push(record);
       }

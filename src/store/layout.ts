@@ -13,6 +13,8 @@ export const BRANCH_NAMESPACE = 'refs/heads/backstory';
 
 /** Ref names within any of those namespaces. */
 export const INDEX = 'meta/index';
+/** Format 2: the index of the newest sessions, which the first release passes over. */
+export const RECENT = 'meta/recent';
 export const MEMORY = 'meta/memory';
 export const TOMBSTONES = 'meta/tombstones';
 export const sessionName = (slug: string) => `sessions/${slug.replace('.', '/')}`;

@@ -11,6 +11,7 @@ import { Catalog, type CatalogParts, type SessionSupply } from './catalog.js';
 import type { SessionRecord } from './index/record.js';
 import { RejudgedRecords } from './index/rejudged-records.js';
 import { IndexTree } from './index/tree.js';
+import { furthest } from './index/union.js';
 import { archiveName, sessionName } from './layout.js';
 import { readableTips } from './shadow-branch.js';
 import type { Snapshot, Source } from './snapshot.js';
@@ -31,10 +32,14 @@ export interface CatalogOptions extends Pick<CatalogParts, 'hides'> {
   onWarning: (warning: string) => void;
   /** What commands are judged by. Without them, sessions read as they were judged when stored. */
   rules?: CommandRules;
+  older?: CatalogParts['older'];
+  /** Sessions that no index here describes, whose records were fetched for this reading. */
+  unindexed?: readonly MissingSession[];
 }
 
 interface OpenSource extends Source {
   tree: IndexTree;
+  recentTree: IndexTree;
   held?: Promise<Archive[]>;
   listed?: Promise<Archive[]>;
 }
@@ -54,23 +59,37 @@ export class LocalSessions implements SessionSupply {
   ) {}
 
   static async catalog(repository: Repository, snapshot: Snapshot, options: CatalogOptions) {
+    return new Catalog(await LocalSessions.parts(repository, snapshot, options));
+  }
+
+  static async parts(
+    repository: Repository,
+    snapshot: Snapshot,
+    options: CatalogOptions,
+  ): Promise<CatalogParts> {
     const { objects } = repository;
     const opening = [snapshot.own, ...snapshot.copies].map(async (source) => {
-      const tree = await unlessUnreadable(
-        IndexTree.open(objects, source.index, source.namespace),
-        ({ message }) => options.onWarning(`${message} It is skipped.`),
-      );
-      return { ...source, tree: tree ?? IndexTree.empty(objects) };
+      const [tree, recent] = await Promise.all([
+        unlessUnreadable(IndexTree.open(objects, source.index, source.namespace), ({ message }) =>
+          options.onWarning(`${message} It is skipped.`),
+        ),
+        unlessUnreadable(
+          IndexTree.open(objects, source === snapshot.own ? undefined : source.recent),
+        ),
+      ]);
+      const empty = IndexTree.empty(objects);
+      return { ...source, tree: tree ?? empty, recentTree: recent ?? empty };
     });
     const sources = await Promise.all(opening);
     const tombstones = new Tombstones(new TreeView(objects, snapshot.tombstones));
     const supply = new LocalSessions(repository, sources, tombstones, options);
-    const indexes = sources.map(({ tree }) => tree);
-    const { hides, rules } = options;
+    const indexes = sources.flatMap(({ tree, recentTree }) => [recentTree, tree]);
+    const { hides, rules, older, unindexed = [] } = options;
     const summaryOf = (record: SessionRecord) => supply.summaryIfHeld(record);
     const rejudged = rules && new RejudgedRecords(repository, analysisStamp(rules), summaryOf);
-    const corrections = snapshot.unwritten;
-    return new Catalog({ indexes, corrections, tombstones, supply, hides, rejudged });
+    const fetched = unindexed.map(({ record }) => [sessionSlug(record), record] as const);
+    const corrections = new Map([...fetched, ...snapshot.unwritten]);
+    return { indexes, corrections, tombstones, supply, hides, rejudged, older };
   }
 
   async prepare(records: readonly SessionRecord[]): Promise<void> {
@@ -130,14 +149,17 @@ export class LocalSessions implements SessionSupply {
     ]);
     const held = distinct((await Promise.all(places)).flat());
 
-    const missing: MissingSession[] = [];
+    const missing = (this.options.unindexed ?? []).filter(
+      (each) => each.record === record && !held.includes(record.tip),
+    );
     for (const source of this.sources) {
       const listed = await (source.listed ??= source.tree.listedArchives());
       const folded = await archivedTips(
         listed.filter(({ month }) => month === monthOf(record)),
         slug,
       );
-      const indexed = held.includes(record.tip) ? undefined : await source.tree.recordOfSlug(slug);
+      const trees = held.includes(record.tip) ? [] : [source.recentTree, source.tree];
+      const indexed = furthest(await Promise.all(trees.map((tree) => tree.recordOfSlug(slug))));
       const tips = distinct([indexed?.tip, ...folded]).filter((tip) => !held.includes(tip));
       if (tips.length > 0) missing.push({ namespace: source.namespace, record, tips });
     }

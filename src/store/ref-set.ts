@@ -1,7 +1,7 @@
 import { escapeSessionId, isSlug } from '../events/session-key.js';
 import { listRefs } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { INDEX, MEMORY, NAMESPACE, REMOTES_NAMESPACE, TOMBSTONES } from './layout.js';
+import { INDEX, MEMORY, NAMESPACE, RECENT, REMOTES_NAMESPACE, TOMBSTONES } from './layout.js';
 
 /** One copy of the store's refs: this clone's own, a remote's, or our copy of a remote's. */
 export interface RefSet {
@@ -11,6 +11,7 @@ export interface RefSet {
   /** By month. */
   archives: Map<string, string>;
   index: string | undefined;
+  recent: string | undefined;
   memory: string | undefined;
   tombstones: string | undefined;
 }
@@ -55,6 +56,7 @@ export function refSetIn(refs: ReadonlyMap<string, string>, namespace: string): 
     sessions,
     archives,
     index: meta(INDEX),
+    recent: meta(RECENT),
     memory: meta(MEMORY),
     tombstones: meta(TOMBSTONES),
   };

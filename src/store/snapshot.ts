@@ -9,6 +9,7 @@ import type { RefSet } from './ref-set.js';
 export interface Source {
   namespace: string;
   index: string | undefined;
+  recent: string | undefined;
   tombstones: string | undefined;
   archives: [month: string, tip: string][];
   liveSessions: number;
@@ -54,6 +55,19 @@ export async function currentSnapshot(repository: Repository): Promise<Snapshot>
   return { ...found, unwritten };
 }
 
-export function sourceOf({ namespace, index, tombstones, archives, sessions }: RefSet): Source {
-  return { namespace, index, tombstones, archives: [...archives], liveSessions: sessions.size };
+export function sourceOf(set: RefSet): Source {
+  const { namespace, index, recent, tombstones, archives, sessions } = set;
+  return {
+    namespace,
+    index,
+    recent,
+    tombstones,
+    archives: [...archives],
+    liveSessions: sessions.size,
+  };
+}
+
+/** The same, without what its indexes say of sessions that are not here. */
+export function withoutIndexes(source: Source): Source {
+  return { ...source, index: undefined, recent: undefined };
 }

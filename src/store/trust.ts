@@ -17,7 +17,7 @@ type Vouched = Pick<Item, 'vouchedBy'>;
 
 /** What telling a session's source needs of an open repository. */
 interface Sources {
-  settle(): Promise<{ copies: readonly Pick<RefSet, 'namespace' | 'index'>[] }>;
+  settle(): Promise<{ copies: readonly Pick<RefSet, 'namespace' | 'index' | 'recent'>[] }>;
   heldCatalog(): Promise<Pick<Catalog, 'supply'>>;
 }
 
@@ -66,9 +66,8 @@ export class Trust {
       if (trusted.length === copies.length) return true;
       const ref = await supply.refOf(record);
       if (ref) return namespaces.some((namespace) => ref.startsWith(`${namespace}/`));
-      for (const { index, namespace } of trusted) {
-        const opening = IndexTree.open(this.memory.repository.objects, index, namespace);
-        const tree = await unlessUnreadable(opening);
+      for (const tip of trusted.flatMap(({ index, recent }) => [recent, index])) {
+        const tree = await unlessUnreadable(IndexTree.open(this.memory.repository.objects, tip));
         if ((await tree?.recordOfSlug(slug))?.tip === record.tip) return true;
       }
       return false;

@@ -4,7 +4,7 @@ import { archiveName } from '../store/layout.js';
 import { survivorsOf } from '../store/merge-session.js';
 import type { Tombstones } from '../store/tombstones.js';
 import type { RemoteStore } from './remote-store.js';
-import type { Round } from './round.js';
+import { NeedsWholeIndex, type Round } from './round.js';
 
 /**
  * Takes purged sessions out of the remote's archives, and in a sweep the cleaned ones too. Puts
@@ -43,6 +43,8 @@ export async function exchangeArchives(round: Round, store: RemoteStore, deleted
 
 /** Whether the remote took it. */
 export async function pushArchive(round: Round, store: RemoteStore, archive: Archive) {
+  // A folded session is found only through the whole index.
+  if (store.recent && round.mayPush) throw new NeedsWholeIndex();
   const made = await round.push([{ name: archiveName(archive.month), to: archive.tip }]);
   if (made.length > 0) store.archives.set(archive.month, archive);
   return made.length > 0;

@@ -30,7 +30,7 @@ export async function indexCorrections(sides: Sides, all: readonly Versions[]) {
     }
     return tip && tip !== indexed?.tip && through !== PURGED ? [[slug, [tip]]] : [];
   });
-  return derive(sides, behind);
+  return deriveFor(sides, behind);
 }
 
 /** The records of the remote's live sessions, once these corrections are made. */
@@ -99,7 +99,7 @@ async function foldedCorrections(sides: Sides, listed: readonly Archive[]): Prom
     });
     behind.push(checked.flat());
   }
-  return derive(sides, behind.flat());
+  return deriveFor(sides, behind.flat());
 }
 
 function archiveLists({ store }: Sides, listed: readonly Archive[]): FileChange[] {
@@ -117,7 +117,7 @@ function archiveLists({ store }: Sides, listed: readonly Archive[]): FileChange[
 }
 
 /** What cannot be read keeps the record that it has. */
-async function derive({ round, store }: Sides, sessions: [string, string[]][]) {
+export async function deriveFor({ round, store }: Sides, sessions: [string, string[]][]) {
   const { records, unreadable } = await deriveRecords(
     round.repository.objects,
     sessions,

@@ -3,16 +3,16 @@ import { sessionSlug } from '../events/session-key.js';
 import { monthOf } from '../store/archive.js';
 import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
 import { byMonth } from '../store/folding.js';
+import { RECENT_SESSIONS } from '../store/index/recent.js';
 import { INDEX, sessionName } from '../store/layout.js';
 import { mergeSession } from '../store/merge-session.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { PURGED } from '../store/tombstones.js';
 import { pushArchive } from './exchange-archives.js';
 import type { Move } from './publisher.js';
+import { NeedsWholeIndex } from './round.js';
 import { isIndexedWrongly, isOnRemote, type Sides, type Versions } from './session-versions.js';
 
-/** Older sessions come on demand. Each local ref costs every fetch and push a little. */
-export const RECENT_SESSIONS = 300;
 const MERGES_AT_ONCE = 32;
 const KNOWN_TIPS_AT_MOST = 200;
 
@@ -39,6 +39,8 @@ export async function exchangeSessions(sides: Sides, all: readonly Versions[]): 
     const isOverruled = slug === publishes && reason !== 'private' && reason !== 'not-yours';
     if (!reason || isOverruled) shareable.add(slug);
     else if (reason !== 'not-yours') withheld++;
+    const isUnplaced = shareable.has(slug) && !versions.live;
+    if (isUnplaced && (await sides.store.mayHideInArchive(record))) throw new NeedsWholeIndex();
   }
 
   const recent = recentSlugs(round.options.onDemand ? [] : all);

@@ -5,7 +5,7 @@ import { NAMESPACE, TOMBSTONES } from '../store/layout.js';
 import { unlessUnreadable } from '../store/stored-json.js';
 import { Tombstones } from '../store/tombstones.js';
 import type { RemoteStore } from './remote-store.js';
-import type { Round } from './round.js';
+import { NeedsWholeIndex, type Round } from './round.js';
 
 /**
  * Gives the remote the tombstones that it once had, and ours for sessions that it has or had. It
@@ -22,9 +22,11 @@ export async function exchangeTombstones(round: Round, store: RemoteStore): Prom
   const additions = [...(await copy.beyond(theirs))];
   const unsent = await ours.beyond(theirs);
   if (unsent.size > 0) {
+    if (store.lacksHistory) throw new NeedsWholeIndex();
     const concernsRemote = await concernTest(round, store, copy);
     for (const entry of unsent) if (await concernsRemote(entry[0])) additions.push(entry);
   }
+  if (additions.length > 0 && store.recent) throw new NeedsWholeIndex();
   const wanted = await theirs.with(round.repository, additions);
   round.tally.tombstones.fetched += (await theirs.beyond(copy)).size;
   await round.moveCopies([{ name: TOMBSTONES, to: wanted.tip }]);

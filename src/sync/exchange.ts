@@ -3,12 +3,13 @@ import { INDEX } from '../store/layout.js';
 import { exchangeArchives } from './exchange-archives.js';
 import { indexCorrections, liveRecords, pushIndex } from './exchange-index.js';
 import { exchangeMemory } from './exchange-memory.js';
+import { extendRecent, rewriteRecent } from './exchange-recent.js';
 import { exchangeSessions } from './exchange-sessions.js';
 import { exchangeTombstones } from './exchange-tombstones.js';
-import { deleteFoldedRefs, dropFoldedCopies, foldOnRemote } from './fold.js';
+import { deleteFoldedRefs, dropFoldedCopies, foldOnRemote, withoutFoldedCopies } from './fold.js';
 import { RemoteStore } from './remote-store.js';
 import type { Round } from './round.js';
-import { sessionVersions } from './session-versions.js';
+import { type Sides, type Versions, sessionVersions } from './session-versions.js';
 import { SharingPolicy } from './sharing-policy.js';
 import type { SyncState } from './state.js';
 
@@ -36,7 +37,8 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
     );
   const isSettled = marks().map((mark) => state.settledArchives.includes(mark));
   const ownArchives = held.archives.filter((_, position) => round.mayPush && !isSettled[position]);
-  const versions = await sessionVersions(sides, ownArchives);
+  const found = await sessionVersions(sides, ownArchives);
+  const versions = store.lacksHistory ? await withoutFoldedCopies(sides, found) : found;
   state.withheld = await exchangeSessions(sides, versions);
 
   await exchangeMemory(sides);
@@ -45,11 +47,18 @@ export async function exchange(round: Round, state: SyncState, rules: string): P
   if (store.index.tip) await round.moveCopies([{ name: INDEX, to: store.index.tip }]);
   if (round.mayPush) {
     options.onProgress?.('Updating the index');
-    const corrections = await indexCorrections(sides, versions);
-    const live = liveRecords(sides, versions, corrections);
-    await foldOnRemote(sides, live);
-    if (await pushIndex(sides, corrections)) await deleteFoldedRefs(sides, live);
+    if (store.recent) await extendRecent(sides, store.recent, versions);
+    else await updateWholeIndex(sides, versions);
     if (!round.isIncomplete) state.settledArchives = marks();
   }
   await dropFoldedCopies(sides, versions);
+}
+
+async function updateWholeIndex(sides: Sides, versions: readonly Versions[]): Promise<void> {
+  const corrections = await indexCorrections(sides, versions);
+  const live = liveRecords(sides, versions, corrections);
+  await foldOnRemote(sides, live);
+  if (!(await pushIndex(sides, corrections))) return;
+  await deleteFoldedRefs(sides, live);
+  if (!sides.round.options.dryRun) await rewriteRecent(sides, live);
 }

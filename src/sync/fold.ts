@@ -3,11 +3,12 @@ import { sessionSlug } from '../events/session-key.js';
 import { monthOf } from '../store/archive.js';
 import { isFoldDue, sessionsToFold } from '../store/fold-rule.js';
 import { byMonth } from '../store/folding.js';
+import { RECENT_SESSIONS } from '../store/index/recent.js';
 import type { SessionRecord } from '../store/index/record.js';
 import { INDEX, sessionName } from '../store/layout.js';
 import { readableTips } from '../store/shadow-branch.js';
 import { pushArchive } from './exchange-archives.js';
-import { RECENT_SESSIONS } from './exchange-sessions.js';
+import { NeedsWholeIndex } from './round.js';
 import type { Sides, Versions } from './session-versions.js';
 
 const DELETIONS = 'deleting the refs of folded sessions';
@@ -70,4 +71,21 @@ async function splitByFolded(store: Sides['store'], records: readonly SessionRec
     folded: records.filter(isFolded),
     unfolded: records.filter((record, position) => !isFolded(record, position)),
   };
+}
+
+/**
+ * Without the archives' lists, our copy of a teammate's old session that has lost its ref is taken to
+ * be folded, and dropped. Returns the other sessions.
+ */
+export async function withoutFoldedCopies({ round, store }: Sides, all: readonly Versions[]) {
+  const { archives } = round.theirs();
+  const gone = all.filter(({ copy, live }) => copy && !live);
+  const isFolded = ({ own, record }: Versions) =>
+    own.length === 0 &&
+    record !== undefined &&
+    store.isOlder(record) &&
+    archives.has(monthOf(record));
+  if (!gone.every(isFolded)) throw new NeedsWholeIndex();
+  await round.moveCopies(gone.map(({ slug }) => ({ name: sessionName(slug), to: undefined })));
+  return all.filter((versions) => !gone.includes(versions));
 }

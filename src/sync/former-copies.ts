@@ -8,7 +8,7 @@ import { formerRemotes, remoteNamed, remoteSetting } from '../config/remotes.js'
 import { listRefs, updateRefs } from '../git/refs.js';
 import type { GitConfig, Repository } from '../git/repository.js';
 import { isSameRepository } from '../git/same-repository.js';
-import { INDEX, REMOTES_NAMESPACE } from '../store/layout.js';
+import { INDEX, RECENT, REMOTES_NAMESPACE } from '../store/layout.js';
 import { copyNamespace, FETCHED_BY_GIT } from '../store/ref-set.js';
 
 /** It sorts after the slash that ends a namespace, so readers meet the remote's own copy first. */
@@ -61,7 +61,7 @@ export async function markMoved(repository: Repository, former: string, url: str
   await repository.setConfig(remoteSetting(former, 'movedTo'), url);
   const indexes = await listRefs(
     repository,
-    ...namespacesOf(former).map((each) => `${each}/${INDEX}`),
+    ...namespacesOf(former).flatMap((each) => [`${each}/${INDEX}`, `${each}/${RECENT}`]),
   );
   await updateRefs(
     repository,

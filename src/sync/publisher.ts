@@ -11,6 +11,8 @@ export interface Move {
   to: string | undefined;
   /** What a refusal is noted under, if not the name. Moves that share this are put off together. */
   label?: string;
+  /** A refusal is neither reported nor remembered. */
+  isOptional?: boolean;
 }
 
 export interface PublisherOptions {
@@ -96,7 +98,7 @@ export class Publisher {
     const races = (this.races.get(situation) ?? 0) + 1;
     this.races.set(situation, races);
     if (isRace && races < RACES_AT_ONE_VALUE) this.lostRace = true;
-    else this.refuse(labelOf(move), reason);
+    else if (!move.isOptional) this.refuse(labelOf(move), reason);
   }
 }
 

@@ -16,6 +16,7 @@ export async function remoteTips(
 ): Promise<(record: SessionRecord) => Promise<string[]>> {
   const copy = held.refs.copies.find(({ namespace }) => namespace === copyNamespace(remote));
   const index = await unlessUnreadable(IndexTree.open(objects, copy?.index));
+  const recent = await unlessUnreadable(IndexTree.open(objects, copy?.recent));
   const archives = (await index?.listedArchives()) ?? [];
   return async (record) => {
     const slug = sessionSlug(record);
@@ -23,6 +24,11 @@ export async function remoteTips(
       archives.filter(({ month }) => month === monthOf(record)),
       slug,
     );
-    return distinct([copy?.sessions.get(slug), (await index?.recordOfSlug(slug))?.tip, ...folded]);
+    return distinct([
+      copy?.sessions.get(slug),
+      (await index?.recordOfSlug(slug))?.tip,
+      (await recent?.recordOfSlug(slug))?.tip,
+      ...folded,
+    ]);
   };
 }

@@ -15,6 +15,8 @@ export interface SyncOptions {
   all?: boolean;
   /** Fetch no session that the index describes. They come when they are opened. */
   onDemand?: boolean;
+  /** Fetch the index of all sessions, and not only that of the recent ones. */
+  withHistory?: boolean;
   /** Move no ref, here or there. */
   dryRun?: boolean;
   /** Replace the remote's invalid refs. */
@@ -60,6 +62,9 @@ export class SyncTally {
 /** The remote has moved on since it was listed. */
 export class OutOfDate extends Error {}
 
+/** The index of recent sessions is not enough for what this sync has to do. */
+export class NeedsWholeIndex extends Error {}
+
 /** One attempt to bring a clone and a remote into step, from one listing of the remote. */
 export class Round {
   readonly repository: Repository;
@@ -74,6 +79,8 @@ export class Round {
     readonly publisher: Publisher,
     readonly options: SyncOptions,
     readonly tally: SyncTally,
+    /** It goes by the whole index, and brings that up to date. */
+    readonly isThorough: boolean,
   ) {
     this.repository = connection.repository;
   }
@@ -102,8 +109,11 @@ export class Round {
     const { connection } = this;
     const held = new Set(isPartialClone(connection.git) ? [] : this.local.values());
     const wanted = distinct(oids).filter((oid) => !held.has(oid));
-    const [index, earlierIndex] = [this.theirs().index, this.copies().index];
-    const earlier = new Map(index && earlierIndex ? [[index, earlierIndex]] : []);
+    const [theirs, copies] = [this.theirs(), this.copies()];
+    const earlier = new Map<string, string>();
+    for (const name of ['index', 'recent'] as const) {
+      if (theirs[name] && copies[name]) earlier.set(theirs[name], copies[name]);
+    }
     const failures = await fetchChecked(connection, wanted, distinct(known), earlier);
 
     // A ref that has only moved on must not be taken for an invalid one, and then be repaired.
@@ -143,7 +153,8 @@ export class Round {
     if (this.publisher.lostRace) throw new OutOfDate();
     const isPending = ({ name, to }: Move) =>
       this.listing.refs.get(`${this.listing.namespace}/${name}`) !== to;
-    for (const { name } of this.mayPush ? moves.filter(isPending) : []) {
+    const needed = this.mayPush ? moves.filter(({ isOptional }) => !isOptional) : [];
+    for (const { name } of needed.filter(isPending)) {
       this.isIncomplete = true;
       if (!this.mayReplace(name)) this.tally.blocked.add(name);
     }

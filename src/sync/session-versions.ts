@@ -37,12 +37,22 @@ export interface Sides {
 
 const LOOKUPS_AT_ONCE = 1000;
 
-/** Every session that is live on either side, and the folded ones that may need attention. */
+/** The sessions that may need attention. Without an index of the recent ones, that is every live one. */
 export async function sessionVersions(sides: Sides, ownArchives: readonly Archive[]) {
   const { round, store, held, policy, deleted } = sides;
   const [theirs, copies] = [round.theirs().sessions, round.copies().sessions];
-  const lists = [[...theirs.keys(), ...copies.keys(), ...held.refs.own.sessions.keys()]];
-  lists.push(await newlyDeleted(store, deleted));
+  const owned = held.refs.own.sessions;
+  const isInStep = (slug: string) => {
+    const [live, copy, own] = [theirs.get(slug), copies.get(slug), owned.get(slug)];
+    if (!live || !store.recent?.accountsFor(live) || (own ?? live) !== live) return false;
+    return copy
+      ? copy === live
+      : !own && (round.options.onDemand === true || !store.recent.lists(live));
+  };
+  const lists = [
+    [...theirs.keys(), ...copies.keys(), ...owned.keys()].filter((slug) => !isInStep(slug)),
+  ];
+  if (!store.recent) lists.push(await newlyDeleted(store, deleted));
   for (const { month, tree } of ownArchives) {
     lists.push(await slugsChanged(tree, store.archives.get(month)?.tree));
   }

@@ -13,7 +13,7 @@ import { withWriteLock } from '../store/write-lock.js';
 import { Connection, type Listing } from './connection.js';
 import { followUrl, urlLeft } from './former-copies.js';
 import { Publisher } from './publisher.js';
-import { OutOfDate, Round, SyncTally, type SyncOptions } from './round.js';
+import { NeedsWholeIndex, OutOfDate, Round, SyncTally, type SyncOptions } from './round.js';
 import { readSyncState, writeSyncState, type SyncState } from './state.js';
 import { wayOut } from './way-out.js';
 
@@ -79,6 +79,7 @@ class Sync {
   private readonly publisher: Publisher;
   private readonly tally = new SyncTally();
   private keptFrom: string | undefined;
+  private isThorough: boolean;
   /** The tips of the code on the remote, where sessions wait for that. */
   private code: readonly string[] = [];
 
@@ -89,6 +90,8 @@ class Sync {
     const { repository, remote } = connection;
     const { dryRun = false, background = false } = options;
     this.state = readSyncState(repository, remote.name);
+    this.isThorough =
+      options.all === true || options.repair === true || options.sweepKeeping !== undefined;
     this.publisher = new Publisher(connection, this.state.refusals, {
       dryRun,
       backsOff: background,
@@ -152,6 +155,10 @@ class Sync {
         await this.runRound();
         return;
       } catch (error) {
+        if (error instanceof NeedsWholeIndex) {
+          this.isThorough = true;
+          continue;
+        }
         if (!(error instanceof OutOfDate || error instanceof RefRace)) throw error;
         await sleep(Math.random() * Math.min(2000, 100 * 2 ** number));
       }
@@ -175,7 +182,7 @@ class Sync {
       const { repository, git, remote } = connection;
       this.code = (await codeOn(repository, git, remote.name, listing.code)).tips;
     }
-    const isRoutine = !options.all && options.sweepKeeping === undefined;
+    const isRoutine = !options.all && !options.withHistory && options.sweepKeeping === undefined;
     if (isRoutine && state.settled === this.fingerprint(listing, local)) return;
     await this.checkDefaultBranch(listing);
     await connection.rereadConfig();
@@ -184,7 +191,7 @@ class Sync {
     publisher.lostRace = false;
     tally.skipped.clear();
     tally.blocked.clear();
-    const round = new Round(connection, listing, held, publisher, options, tally);
+    const round = new Round(connection, listing, held, publisher, options, tally, this.isThorough);
     const { exchange } = await import('./exchange.js');
     await exchange(round, state, this.rules);
     state.isUnused = listing.refs.size === 0;

@@ -90,7 +90,8 @@ async function holdsUnseen(
     await listRefs(repository, copyNamespace(remote.name)),
     copyNamespace(remote.name),
   );
-  if (copies.index ?? copies.memory) return copies.index === undefined;
+  if (copies.index ?? copies.recent) return false;
+  if (copies.memory) return true;
   if (!fetchesInBackground(git) || !remote.endpoint) return false;
   try {
     return (await new Connection(repository, git, remote).list()).refs.size > 0;

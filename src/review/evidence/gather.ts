@@ -16,7 +16,7 @@ import { generatedTest } from './generated.js';
 import { sessionsBehind } from './sessions.js';
 
 const HOUR_MS = 60 * 60_000;
-const LOOK_BACK_MS = 60 * 24 * HOUR_MS;
+export const LOOK_BACK_MS = 60 * 24 * HOUR_MS;
 
 export async function gatherEvidence(
   repository: Repository,

@@ -68,12 +68,13 @@ export async function restartIndex(
   repository: Repository,
   index: IndexTree,
   changes: FileChange[],
+  message = 'Start the index again after a purge',
 ) {
   const entries = [...(await index.tree.list('')).values()].filter(({ isTree }) => isTree);
   return writeCommit(repository, [], {
     author: TOOL_AUTHOR,
     time: new Date(),
-    message: 'Start the index again after a purge',
+    message,
     changes: [
       FORMAT_FILE,
       ...entries.map(({ name, oid, isTree }) => ({ path: name, oid, isTree })),

@@ -15,7 +15,7 @@ import { readLocalRefs, type LocalRefs } from '../ref-set.js';
 import { unlessUnreadable, type UnreadableRef } from '../stored-json.js';
 import { Tombstones } from '../tombstones.js';
 import { deriveRecords } from './derive.js';
-import { afterRemotePurges } from './purge.js';
+import { afterRemotePurges, restartIndex } from './purge.js';
 import { IndexTree } from './tree.js';
 import { extendIndex, type IndexChanges } from './update.js';
 
@@ -36,6 +36,7 @@ interface Agreement {
 }
 
 const LOOKUPS_AT_ONCE = 1000;
+const HISTORY_KEPT = 10;
 
 /** Applies tombstones, then mends the index: updates get lost, and refs are moved by hand. */
 export function reconcile(repository: Repository): Promise<Reconciled> {
@@ -84,7 +85,9 @@ async function mendIndex(
 
   const write = async () => {
     const extended = await extendIndex(repository, index, records);
-    const tip = extended && (await afterRemotePurges(repository, extended, held));
+    const shortened =
+      extended && (await withShortHistory(repository, extended, agreement?.indexTip));
+    const tip = shortened && (await afterRemotePurges(repository, shortened, held));
     await updateRefs(repository, [{ ref: INDEX_REF, from: index.tip, to: tip }]);
     return IndexTree.open(objects, tip);
   };
@@ -109,6 +112,17 @@ async function mendIndex(
 
 export function skipNotice(error: UnreadableRef): string {
   return `${error.message} It is skipped.`;
+}
+
+/** Nothing reads this clone's earlier indexes, and `git log --all` would show a commit for each turn. */
+async function withShortHistory(repository: Repository, tip: string, lastSeen: string | undefined) {
+  const { objects } = repository;
+  let commit = lastSeen === undefined || lastSeen === tip ? undefined : tip;
+  for (let depth = 0; commit && depth < HISTORY_KEPT; depth++)
+    commit = (await objects.readCommit(commit))?.parents[0];
+  return commit
+    ? restartIndex(repository, await IndexTree.open(objects, tip), [], 'Index all sessions')
+    : tip;
 }
 
 /** An index that has only moved forward still describes each ref that has not moved. */
