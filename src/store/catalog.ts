@@ -33,6 +33,8 @@ export interface CatalogParts {
   rejudged?: Pick<RejudgedRecords, 'of'>;
   /** Sessions that started at or before `through` may be in an index that is still to be fetched. */
   older?: { through: string; load: () => Promise<CatalogParts> };
+  /** For an index that is read over the network: fetches in a few steps what a query would in many. */
+  prefetch?: (filter: RecordFilter) => Promise<void>;
 }
 
 export interface RecordFilter {
@@ -84,6 +86,7 @@ export class Catalog {
   }
 
   private async queryKnown(filter: RecordFilter): Promise<SessionRecord[]> {
+    await this.parts.prefetch?.(filter);
     const { limit, since = '' } = filter;
     const found: SessionRecord[] = [];
     const seen = new Set(this.parts.corrections.keys());

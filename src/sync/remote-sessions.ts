@@ -3,30 +3,19 @@ import { distinct, inGroupsOf, mapInGroups } from '../base/groups.js';
 import { sessionSlug } from '../events/session-key.js';
 import { NotServed } from '../git/http/failures.js';
 import type { RemoteRepository } from '../git/http/remote-repository.js';
-import { Archive, archivedTips } from '../store/archive.js';
-import { Catalog, type SessionSupply } from '../store/catalog.js';
+import { Archive, archivedTips, monthOf } from '../store/archive.js';
+import { Catalog, type CatalogParts, type SessionSupply } from '../store/catalog.js';
 import { slugOfHashed } from '../store/id-tree.js';
 import { deriveRecords } from '../store/index/derive.js';
+import { skipNotice } from '../store/index/reconcile.js';
 import type { SessionRecord } from '../store/index/record.js';
-import { IndexTree } from '../store/index/tree.js';
 import type { IndexChanges } from '../store/index/update.js';
-import { archiveName, BRANCH_NAMESPACE, NAMESPACE, sessionName } from '../store/layout.js';
-import { refSetIn, type RefSet } from '../store/ref-set.js';
+import { archiveName, sessionName } from '../store/layout.js';
 import { readableTips } from '../store/shadow-branch.js';
-import { unlessUnreadable, UnreadableRef } from '../store/stored-json.js';
+import { UnreadableRef } from '../store/stored-json.js';
 import { StoredSession } from '../store/stored-session.js';
-import { PURGED, Tombstones } from '../store/tombstones.js';
-import { listingOf } from './connection.js';
-
-type Warn = (warning: string) => void;
-
-interface RemoteState {
-  refs: RefSet;
-  index: IndexTree;
-  tombstones: Tombstones;
-  /** Only their lists are here. `earlier` is what the index lists, where that lags. */
-  archives: { archive: Archive; earlier: Archive | undefined }[];
-}
+import { PURGED } from '../store/tombstones.js';
+import { fetchState, withHistory, type RemoteState, type Warn } from './remote-state.js';
 
 interface Place {
   slug: string;
@@ -57,8 +46,25 @@ export class RemoteSessions implements SessionSupply {
     const state = await fetchState(remote, warn);
     const supply = new RemoteSessions(remote, state, warn);
     const corrections = await supply.corrections();
-    const { index, tombstones } = state;
-    return new Catalog({ indexes: [index], corrections, tombstones, supply });
+    const partsOf = (from: RemoteState, sessions: RemoteSessions): CatalogParts => {
+      const { index, recent, tombstones, prefetch } = from;
+      return {
+        indexes: distinct([recent?.index, index]),
+        corrections,
+        tombstones,
+        supply: sessions,
+        prefetch,
+      };
+    };
+    const load = async () => {
+      const wider = await withHistory(remote, state);
+      return partsOf(wider, new RemoteSessions(remote, wider, warn));
+    };
+    const through = state.recent?.manifest.older?.through;
+    return new Catalog({
+      ...partsOf(state, supply),
+      older: through ? { through, load } : undefined,
+    });
   }
 
   prepare(records: readonly SessionRecord[]): Promise<void> {
@@ -85,12 +91,26 @@ export class RemoteSessions implements SessionSupply {
     const slug = sessionSlug(record);
     if (sessions.has(slug)) return `${namespace}/${sessionName(slug)}`;
     const [archive] = await this.archivesOf(slug);
-    return archive && `${namespace}/${archiveName(archive.month)}`;
+    const month = archive?.month ?? (this.state.recent && monthOf(record));
+    return month && `${namespace}/${archiveName(month)}`;
   }
 
   /** The records that the index lacks or has wrong, since it is pushed after what it describes. */
   private async corrections(): Promise<IndexChanges> {
-    const { refs, index, tombstones, archives } = this.state;
+    const suspects = await this.suspects();
+    const checked = await mapInGroups(SESSIONS_AT_ONCE, suspects, async (slug) =>
+      (await this.isIndexedWrongly(slug)) ? slug : undefined,
+    );
+    const behind = distinct(checked);
+    await this.fetch(behind);
+    const tips = behind.map((slug) => [slug, this.ready.get(slug) ?? []] as const);
+    return (await deriveRecords(this.remote.objects, tips, this.state.tombstones)).records;
+  }
+
+  private async suspects(): Promise<string[]> {
+    const { refs, index, recent, tombstones, archives } = this.state;
+    if (recent)
+      return [...refs.sessions].flatMap(([slug, tip]) => (recent.accountsFor(tip) ? [] : slug));
     const deleted = await tombstones.beyond(await index.appliedTombstones());
     const suspects = [
       [...refs.sessions.keys()],
@@ -99,19 +119,18 @@ export class RemoteSessions implements SessionSupply {
     for (const { archive, earlier } of archives) {
       suspects.push([...(await archive.entries(earlier)).keys()]);
     }
-    const checked = await mapInGroups(SESSIONS_AT_ONCE, distinct(suspects.flat()), async (slug) =>
-      (await this.isIndexedWrongly(slug)) ? slug : undefined,
-    );
-    const behind = distinct(checked);
-    await this.fetch(behind);
-    const tips = behind.map((slug) => [slug, this.ready.get(slug) ?? []] as const);
-    return (await deriveRecords(this.remote.objects, tips, tombstones)).records;
+    return distinct(suspects.flat());
+  }
+
+  private async recordOf(slug: string): Promise<SessionRecord | undefined> {
+    const { index, recent } = this.state;
+    return (await recent?.index.recordOfSlug(slug)) ?? index.recordOfSlug(slug);
   }
 
   private async isIndexedWrongly(slug: string): Promise<boolean> {
     const through = (await this.state.tombstones.of(slug)) ?? '';
     if (through === PURGED) return false;
-    const record = await this.state.index.recordOfSlug(slug);
+    const record = await this.recordOf(slug);
     if (!record) return true;
     const { live, folded } = await this.locate(slug);
     const isCurrent = live ? live === record.tip : folded.every((tip) => tip === record.tip);
@@ -134,10 +153,10 @@ export class RemoteSessions implements SessionSupply {
   }
 
   private async locate(slug: string): Promise<Place> {
-    const { refs, index } = this.state;
+    const { refs } = this.state;
     const [folded, record] = await Promise.all([
       archivedTips(this.archives, slug),
-      index.recordOfSlug(slug),
+      this.recordOf(slug),
     ]);
     return { slug, live: refs.sessions.get(slug), folded, indexed: record?.tip };
   }
@@ -177,34 +196,6 @@ export class RemoteSessions implements SessionSupply {
   }
 }
 
-async function fetchState(remote: RemoteRepository, warn: Warn): Promise<RemoteState> {
-  const { objects } = remote;
-  const listing = listingOf(await remote.listRefs(`${NAMESPACE}/`, `${BRANCH_NAMESPACE}/`), false);
-  const refs = refSetIn(listing.refs, listing.namespace);
-  const { namespace } = refs;
-  const orSkip = <Value>(opening: Promise<Value>) =>
-    unlessUnreadable(opening, (error) => warn(skipNotice(error)));
-
-  // A failure here is not skipped: it would show what was deleted, or an empty memory.
-  await remote.fetch(distinct([refs.index, refs.tombstones]));
-  const index =
-    (await orSkip(IndexTree.open(objects, refs.index, namespace))) ?? IndexTree.empty(objects);
-  const stated = await orSkip(Tombstones.open(objects, refs.tombstones, namespace));
-  const tombstones = stated?.tip ? stated : await index.appliedTombstones();
-
-  const listed = new Map((await index.listedArchives()).map((archive) => [archive.month, archive]));
-  const unlisted = [...refs.archives].filter(([month, tip]) => listed.get(month)?.tip !== tip);
-  await remote.fetchEach(unlisted.map(([, tip]) => tip));
-  const archives: RemoteState['archives'] = [];
-  for (const [month, tip] of refs.archives) {
-    const earlier = listed.get(month);
-    const archive =
-      earlier?.tip === tip ? earlier : await orSkip(Archive.open(objects, namespace, month, tip));
-    if (archive) archives.push({ archive, earlier });
-  }
-  return { refs, index, tombstones, archives };
-}
-
 async function isServed(fetching: Promise<void>): Promise<boolean> {
   try {
     await fetching;
@@ -213,8 +204,4 @@ async function isServed(fetching: Promise<void>): Promise<boolean> {
     if (error instanceof NotServed) return false;
     throw error;
   }
-}
-
-function skipNotice({ message }: UnreadableRef): string {
-  return `${message} It is skipped.`;
 }

@@ -1,9 +1,10 @@
 import { BackstoryError, messageOf } from '../../base/errors.js';
 import { addressOf, type Credentials } from './address.js';
 import { NotServed, TooLarge } from './failures.js';
+import { LazyObjects } from './lazy-objects.js';
 import { inflatedSize } from './pack-size.js';
 import { ScratchStore } from './scratch-store.js';
-import { UploadPack, type Limits } from './upload-pack.js';
+import { UploadPack, type Extent, type Limits } from './upload-pack.js';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
 const DEFAULT_MAX_BYTES = 256 * 1024 * 1024;
@@ -13,6 +14,8 @@ const INFLATION = 4;
 /** A repository that is read over HTTP(S), with no git. It holds the objects that were fetched. */
 export class RemoteRepository {
   readonly objects = new ScratchStore();
+  /** Objects that may lack what they lead to. */
+  private readonly parts = new ScratchStore();
   /** It holds the token, which logging a reader must not show. */
   readonly #server: UploadPack;
   private readonly left: { packed: number; inflated: number };
@@ -41,7 +44,7 @@ export class RemoteRepository {
   /** Brings these commits with their trees, and no ancestors. All or none: throws `NotServed`. */
   async fetch(oids: readonly string[]): Promise<void> {
     const missing = [...new Set(oids)].filter((oid) => !this.objects.has(oid));
-    if (missing.length > 0) await this.download(missing, false);
+    if (missing.length > 0) await this.download(missing, 'tree');
   }
 
   /** As `fetch`, but one that is not served stops no other. Returns why, by id. */
@@ -59,19 +62,34 @@ export class RemoteRepository {
   }
 
   fetchWithHistory(oid: string): Promise<void> {
-    return this.download([oid], true);
+    return this.download([oid], 'history');
+  }
+
+  get servesAnyObject(): boolean {
+    return this.#server.servesAnyObject;
+  }
+
+  /** A reader that fetches each object when it is asked for. Undefined where the host has no filters. */
+  lazily(): LazyObjects | undefined {
+    if (!this.servesAnyObject || !this.#server.can('filter')) return undefined;
+    return new LazyObjects(this.parts, (oids, extent) => this.download(oids, extent, this.parts));
   }
 
   close(): void {
     const reason = new BackstoryError(`The reader of ${this.url} is closed.`, 'Open another.');
     this.#server.abort(reason);
     this.objects.close(reason);
+    this.parts.close(reason);
   }
 
-  private async download(oids: readonly string[], withHistory: boolean): Promise<void> {
-    const { left, objects, url } = this;
+  private async download(
+    oids: readonly string[],
+    extent: Extent,
+    objects = this.objects,
+  ): Promise<void> {
+    const { left, url } = this;
     objects.assertOpen();
-    const pack = await this.#server.fetchPack(oids, withHistory, left.packed);
+    const pack = await this.#server.fetchPack(oids, extent, left.packed);
     try {
       const size = inflatedSize(pack, left.inflated);
       if (size > left.inflated) throw new TooLarge(url);

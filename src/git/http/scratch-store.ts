@@ -46,7 +46,7 @@ export class ScratchStore implements ObjectReader {
   private readonly places = new Map<string, PackPlace>();
   private closedBy: Error | undefined;
 
-  /** The pack must hold the trees and blobs of all its commits. */
+  /** A path can be read only from a pack that holds all of it. */
   async add(pack: Buffer): Promise<void> {
     const fs = memoryFiles(new Map([[`${GIT_DIRECTORY}/${PACK_PATH}`, pack]]));
     const place = { fs, gitdir: GIT_DIRECTORY, cache: {} };

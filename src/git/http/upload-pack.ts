@@ -1,5 +1,5 @@
-import { Readable } from 'node:stream';
 import { getRemoteInfo2, type GitHttpRequest } from 'isomorphic-git';
+import { Readable } from 'node:stream';
 import { BackstoryError } from '../../base/errors.js';
 import type { Address } from './address.js';
 import { NotServed } from './failures.js';
@@ -36,6 +36,9 @@ export interface Limits {
   timeoutMs: number;
   maxBytes: number;
 }
+
+/** What comes with an object: its ancestors too, all that its tree holds, or nothing. */
+export type Extent = 'history' | 'tree' | 'alone';
 
 type Greeting = Awaited<ReturnType<typeof getRemoteInfo2>>;
 
@@ -97,13 +100,21 @@ export class UploadPack {
   }
 
   /** A pack that rests on no other. Throws `NotServed`. */
-  async fetchPack(oids: readonly string[], withHistory: boolean, maxBytes: number) {
+  async fetchPack(oids: readonly string[], extent: Extent, maxBytes: number) {
     const { protocolVersion, capabilities } = this.greeting;
-    const depth = withHistory || !this.canBeShallow() ? [] : ['deepen 1'];
+    const depth = extent === 'history' || !this.can('shallow') ? [] : ['deepen 1'];
+    const filter = extent === 'alone' ? ['filter tree:0'] : [];
     const wants = oids.map((oid) => `want ${oid}`);
     let request: string;
     if (protocolVersion === 2) {
-      request = command('fetch', ['ofs-delta', 'no-progress', ...wants, ...depth, 'done']);
+      request = command('fetch', [
+        'ofs-delta',
+        'no-progress',
+        ...wants,
+        ...depth,
+        ...filter,
+        'done',
+      ]);
     } else {
       const used = OLD_CAPABILITIES.filter((name) => capabilities[name]);
       const first = [wants[0], ...used].join(' ');
@@ -120,9 +131,16 @@ export class UploadPack {
     this.http.abort(reason);
   }
 
-  private canBeShallow(): boolean {
-    const { fetch, shallow } = this.greeting.capabilities;
-    return shallow === true || String(fetch).split(' ').includes('shallow');
+  /** An older server gives out only what its refs point at. */
+  get servesAnyObject(): boolean {
+    return this.greeting.protocolVersion === 2;
+  }
+
+  can(feature: 'shallow' | 'filter'): boolean {
+    const { capabilities } = this.greeting;
+    return (
+      capabilities[feature] === true || String(capabilities.fetch).split(' ').includes(feature)
+    );
   }
 
   private async askForRefs(prefixes: readonly string[]) {

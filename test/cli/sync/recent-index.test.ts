@@ -1,3 +1,5 @@
+import { openRemote } from '../../../src/reading/remote-reader.js';
+import { serveGit } from '../../support/git-http.js';
 import { expect, test } from 'vitest';
 import { importMany, nameAt } from '../../support/long-history.js';
 import { onRelease } from '../../support/released.js';
@@ -31,7 +33,7 @@ function reviewOf(team, name, number) {
   return { ids: sessions.map((each) => each.id), problems, holdsIndex: holdsIndex(ci) };
 }
 
-test('a sync and a review need only the recent index, and older sessions come on demand', () => {
+test('a sync, a review and a reader need only the recent index, and older sessions come on demand', async () => {
   const { team, ann } = teamWith(340);
   ann.run('sweep', '--keep=320');
   const bo = team.member('bo');
@@ -54,6 +56,19 @@ test('a sync and a review need only the recent index, and older sessions come on
       problems: [],
       holdsIndex: false,
     });
+  }
+
+  const server = await serveGit(team.world);
+  for (const hasFilters of ['true', 'false']) {
+    team.remote.git('config', 'uploadpack.allowFilter', hasFilters);
+    const reader = await openRemote(server.urlOf(team.remote));
+    const found = async (filter) => (await reader.query(filter)).map(({ id }) => id);
+    expect(await found({ recent: 2 })).toEqual([nameAt(340), nameAt(339)]);
+    expect(await found({ file: 'src/s0003.js' })).toEqual([nameAt(3)]);
+    expect((await (await reader.session(nameAt(3))).summary()).prompts[0]).toContain('topic-s0003');
+    expect(await found({ file: '*01.js' })).toEqual([301, 201, 101, 1].map(nameAt));
+    expect(await found({})).toHaveLength(341);
+    reader.close();
   }
 
   bo.git('config', 'remote.origin.uploadpack', 'false');
