@@ -7,10 +7,13 @@ import { ROOT, sessionOfYear } from './generate/session.js';
 import { number } from './report.js';
 
 export const GENERATOR = ['bench/generate', 'bench/fixtures.js'];
-const STORE_FORMAT = ['layout.ts', 'index/paths.ts', 'index/record.ts'].map(
+const STORE_FORMAT = ['layout.ts', 'index/paths.ts', 'index/record.ts', 'index/recent.ts'].map(
   (file) => `src/store/${file}`,
 );
 const REAL_SAMPLE_SIZE = 87;
+/** In a larger remote, all but so many sessions exist only in the index. */
+const WHOLE_SESSIONS = 10_000;
+const WRITE_INDEX = join(import.meta.dirname, 'generate', 'write-index.js');
 const WRITE_STORE = join(import.meta.dirname, 'generate', 'write-store.js');
 
 /** The transcripts that `--source` names, or else whole generated sessions. */
@@ -37,13 +40,19 @@ export function storeOf(scratch, sessions) {
 export function remoteOf(scratch, sessions) {
   const original = cached(`remote-${sessions}`, [...GENERATOR, ...STORE_FORMAT], (folder) => {
     const member = scratch.repo('generating-remote');
-    member.git('clone', '--quiet', '--mirror', originalStore(scratch, sessions), folder);
+    const whole = Math.min(sessions, WHOLE_SESSIONS);
+    member.git('clone', '--quiet', '--mirror', originalStore(scratch, whole), folder);
+    if (sessions > whole) {
+      const args = [WRITE_INDEX, String(sessions - whole), join(scratch.buildFolder, 'store.js')];
+      member.run(process.execPath, args, { cwd: folder });
+    }
     member.git('-C', folder, 'config', '--remove-section', 'remote.origin');
     member.git('-C', folder, 'config', 'receive.autoGc', 'false');
+    member.git('-C', folder, 'config', 'uploadpack.allowFilter', 'true');
     member.git('commit', '--quiet', '--allow-empty', '--message=Start');
     member.git('remote', 'add', 'origin', folder);
     member.git('push', '--quiet', 'origin', 'main');
-    // A remote's index also lists its archives, which the first member to sync sees to.
+    // The first member to sync lists the archives in the index, and writes the recent one.
     member.backstory('share', 'origin', '--yes');
     member.backstory('sync');
     member.git('-C', folder, 'gc', '--quiet');

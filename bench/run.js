@@ -7,13 +7,14 @@ import { withScratch } from '../test/support/scratch.js';
 import { printGrowth } from './growth.js';
 
 const USAGE =
-  'npm run bench -- [NAME]... [--quick] [--sessions N,...] [--megabytes N,...] [--rounds N] [--seed N] [--source DIR --from-root DIR]';
+  'npm run bench -- [NAME]... [--quick|--full] [--sessions N,...] [--syncs N] [--megabytes N,...] [--rounds N] [--seed N] [--source DIR --from-root DIR]';
 const FOLDER = join(import.meta.dirname, 'benchmarks');
 const ALL = readdirSync(FOLDER).map((file) => basename(file, '.js'));
-const FULL = { sizes: [1000, 10_000, 100_000], megabytes: [200, 2000], names: ALL };
+const USUAL = { sizes: [300, 3000], megabytes: [50], syncs: 60, rounds: 3, names: ALL };
+const FULL = { sizes: [1000, 10_000, 100_000], megabytes: [200, 2000], syncs: 831, names: ALL };
 const QUICK = {
+  ...USUAL,
   sizes: [1000],
-  megabytes: [200],
   rounds: 5,
   names: ['hook', 'read', 'review', 'search', 'why'],
 };
@@ -23,6 +24,8 @@ function readArguments() {
   const { values, positionals } = parseArgs({
     options: {
       quick: { type: 'boolean' },
+      full: { type: 'boolean' },
+      syncs: text,
       sessions: text,
       megabytes: text,
       rounds: text,
@@ -39,13 +42,14 @@ function readArguments() {
   // npm moves to the project's root, and keeps where it was called from in INIT_CWD.
   const source = values.source && resolve(process.env.INIT_CWD ?? '.', values.source);
   if (source && !existsSync(source)) throw new Error(`${source} does not exist.`);
-  const defaults = values.quick ? QUICK : FULL;
+  const defaults = values.full ? FULL : values.quick ? QUICK : USUAL;
   return {
     names: positionals.length > 0 ? positionals : defaults.names,
     options: {
       sizes: counts(values, 'sessions') ?? defaults.sizes,
       megabytes: counts(values, 'megabytes') ?? defaults.megabytes,
       rounds: count('rounds', values.rounds) ?? defaults.rounds,
+      syncs: count('syncs', values.syncs) ?? defaults.syncs,
       seed: count('seed', values.seed),
       source,
       fromRoot,

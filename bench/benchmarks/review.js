@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { remoteOf } from '../fixtures.js';
 import { raceSizes } from '../growth.js';
 import { FILES, openPullRequest } from '../pull-request.js';
-import { megabytes, number, printTable, verdict } from '../report.js';
+import { kilobytes, number, printTable } from '../report.js';
 import { cloneOf } from '../team.js';
 import { trafficOf } from '../traffic.js';
 
@@ -14,26 +14,8 @@ const REVIEW = [
   '--json',
 ];
 
-function packedBytes(repo, remote, refs) {
-  const input = Buffer.from(repo.git('-C', remote, 'rev-parse', refs));
-  const args = ['-C', remote, 'pack-objects', '--revs', '--delta-base-offset', '--stdout', '-q'];
-  return repo.run('git', args, { input, encoding: 'buffer' }).length;
-}
-
-function printFetched(sessions, { ci, remote, data, advertised }) {
-  const store = packedBytes(ci, remote, '--glob=refs/backstory');
-  const index = packedBytes(ci, remote, 'refs/backstory/meta/index');
-  const share = (bytes) => `${((100 * bytes) / store).toFixed(1)}%`;
-  printTable(`What a fresh checkout fetches to review among ${number(sessions)} sessions`, [
-    ['the store, packed', megabytes(store)],
-    ['fetched', megabytes(data), share(data), verdict('under 5%', data < store * 0.05)],
-    ['  the index, packed', megabytes(index), share(index)],
-    ['  the rest', megabytes(data - index), share(data - index)],
-    ['lists of refs', megabytes(advertised), share(advertised)],
-  ]);
-}
-
 export default async function review(scratch, { sizes, rounds = 9 }) {
+  const fetched = [['sessions', 'data', 'lists of refs']];
   await raceSizes(
     `A review of ${FILES} files, once fetched`,
     { scratch, sizes, rounds },
@@ -50,10 +32,11 @@ export default async function review(scratch, { sizes, rounds = 9 }) {
       const ci = cloneOf(scratch, remote, `ci-${size}`);
       ci.git('fetch', '--quiet', 'origin');
       const traffic = trafficOf(scratch, ci, () => check(ci.backstory(...REVIEW)));
-      printFetched(size, { ci, remote, ...traffic });
+      fetched.push([number(size), kilobytes(traffic.data), kilobytes(traffic.advertised)]);
 
       const prepare = () => ({ repo: ci, args: [scratch.program, ...REVIEW], check });
-      return [{ name: 'review', prepare, maxRatio: 15, growth: 'flat' }];
+      return [{ name: 'review', prepare, maxRatio: 12, growth: 'flat' }];
     },
   );
+  printTable('What a fresh checkout fetches to review', fetched);
 }

@@ -83,9 +83,9 @@ function syncsAt(scratch, size) {
   return {
     idle: [{ name: 'sync, nothing new', prepare: idle, maxRatio: 6, growth: 'flat' }],
     small: [
-      { name: 'sync, one session pushed', prepare: push, growth: 'flat' },
-      { name: 'sync, one session fetched', prepare: fetch, growth: 'flat' },
+      { name: 'sync, one session pushed', prepare: push, maxRatio: 15, growth: 'flat' },
+      { name: 'sync, one session fetched', prepare: fetch, maxRatio: 15, growth: 'flat' },
     ],
-    first: [{ name: "a clone's first sync", prepare: first, growth: 'linear' }],
+    first: [{ name: "a clone's first sync", prepare: first, growth: 'flat' }],
   };
 }

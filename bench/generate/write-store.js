@@ -1,24 +1,15 @@
 // Fills the current repository with a year of brief sessions, folded. It calls the store's own code,
 // since import and sweep would first write, and then delete, a ref for each of them.
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
-import { PROJECT } from '../../test/support/scratch.js';
 import { sessionOfYear } from './session.js';
 import * as shape from './shape.js';
+import { bundleStore } from './store-code.js';
 import { codeLines, prose } from './text.js';
 
-const MODULES =
-  `git/repository git/fast-import git/refs events/session-key analysis/summary/summarize
-  store/archive store/fold-rule store/folding store/layout store/turn-commits store/index/record
-  store/index/tree store/index/update`.split(/\s+/);
 const SESSIONS_PER_BATCH = 5000;
 const [AGENT, AUTHOR] = ['claude-code', 'Colleague <colleague@example.com>'];
 
-const [total, outfile] = [Number(process.argv[2]), process.argv[3]];
-const contents = MODULES.map((name) => `export * from './src/${name}.js';`).join('\n');
-const bundling = { bundle: true, platform: 'node', format: 'esm', packages: 'external' };
-await build({ stdin: { contents, resolveDir: PROJECT }, outfile, ...bundling });
-const store = await import(pathToFileURL(outfile));
+const total = Number(process.argv[2]);
+const store = await bundleStore(process.argv[3]);
 
 /** As much as the index knows of a whole session, without its bulk. */
 function briefEvents(session) {

@@ -1,4 +1,5 @@
 /** What git's own checks let through in fetched objects. */
+import { mapInGroups } from '../base/groups.js';
 import { MAX_OBJECT_BYTES, type ObjectReader } from './object-reader.js';
 import type { Repository } from './repository.js';
 import { git, splitOutput } from './run.js';
@@ -14,6 +15,7 @@ const PATHS_ALWAYS_ALLOWED = 200_000;
 const PATHS_PER_ENTRY = 20;
 /** Above the index's deepest path. */
 const MAX_DEPTH = 200;
+const DEPTH_IN_TURNS = 2;
 
 /** Looks at all that `tips` lead to and `known` do not. Those are object ids, or globs of refs. */
 export async function inspectObjects(
@@ -52,10 +54,14 @@ export async function isEndless(objects: ObjectReader, tip: string, earlier?: st
     ]);
     entriesRead += entries.length;
     const oldIds = new Map(old.map(({ name, oid }) => [name, oid]));
-    const below = entries
-      .filter(({ name, oid, isTree }) => isTree && oid !== oldIds.get(name))
-      .map(({ name, oid }) => countOnce(oid, oldIds.get(name), depth + 1));
-    return (await Promise.all(below)).reduce((sum, paths) => sum + paths, entries.length);
+    const changed = entries.filter(({ name, oid, isTree }) => isTree && oid !== oldIds.get(name));
+    // A whole index at once would take gigabytes, so its months take turns.
+    const below = await mapInGroups(
+      depth < DEPTH_IN_TURNS ? 1 : changed.length,
+      changed,
+      ({ name, oid }) => countOnce(oid, oldIds.get(name), depth + 1),
+    );
+    return below.reduce((sum, paths) => sum + paths, entries.length);
   };
   const countOnce = (tree: string, before: string | undefined, depth: number): Promise<number> => {
     if (depth > MAX_DEPTH) return Promise.resolve(Infinity);
