@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type * as CommandLine from './cli/main.js';
 import { captureIsOff } from './config/environment.js';
 import { loadBundle } from './config/load-bundle.js';
+import { nodeIsTooOld, oldNodeProblem, runOnNotedNode } from './config/old-node.js';
 import type * as Hook from './hook/log.js';
 import type { LogRequest } from './hook/log.js';
 
@@ -18,6 +19,7 @@ function logRequest(args: readonly string[]): LogRequest | undefined {
     if (arg === '-h' || arg === '--help') return undefined;
     if (arg === '-C') request.directory = args[++position];
     else if (arg === '--format') position++;
+    else if (arg === '--from') request.origin = args[++position];
     else if (arg === '--agent') request.agent = args[++position];
     else if (arg.startsWith('--agent=')) request.agent = arg.slice('--agent='.length);
     else if (!arg.startsWith('-')) words.push(arg);
@@ -44,7 +46,22 @@ async function runCommand(args: readonly string[]): Promise<void> {
   await main(args);
 }
 
+async function leaveOldNode(request: LogRequest | undefined): Promise<void> {
+  const status = await runOnNotedNode();
+  if (status !== undefined) process.exitCode = status;
+  else if (!request) {
+    console.error(`error: ${oldNodeProblem()}`);
+    process.exitCode = 1;
+  } else if (request.event === 'SessionStart') {
+    console.log(JSON.stringify({ systemMessage: oldNodeProblem() }));
+  } else {
+    // Events can still be spooled, and then wait for a newer Node.
+    await runHook(request);
+  }
+}
+
 const args = process.argv.slice(2);
 const request = logRequest(args);
-if (request) void runHook(request);
+if (nodeIsTooOld()) void leaveOldNode(request);
+else if (request) void runHook(request);
 else void runCommand(args);

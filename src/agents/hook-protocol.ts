@@ -68,8 +68,8 @@ export function maySaveLesson(tool: string, command: string | undefined): boolea
 /** An agent that runs another's hooks. */
 export interface Borrower {
   agent: string;
-  /** The borrowed hooks stand in for its own until this file has those. Without it they never do. */
-  ownHooks?: string;
+  /** The borrowed hooks stand in for its own until one of these files has those. Without them they never do. */
+  ownHooks?: { inProject: string; personal: string };
 }
 
 /** The little that the hook entry must know of an agent. It is loaded on every tool call. */

@@ -1,6 +1,6 @@
 /** How an agent is made to call backstory. An agent describes; `settings/` does the editing. */
 import type { JsonObject } from '../base/json.js';
-import { DEFAULT_AGENT } from './hook-registry.js';
+import type { Part, PersonalOrigin } from '../config/personal-setup.js';
 
 /** `shared` settings are committed for the team; `local` ones stay in this clone. */
 export const SCOPES = ['shared', 'local'] as const;
@@ -66,39 +66,27 @@ export interface AgentSetup {
   importOnly?: string;
   /** An agent with no local settings gives the shared file, which git is then told to ignore. */
   files(scope: Scope, checkout: Checkout): SettingsFile[];
-  /** How it is told of the MCP server: in a committed file, or by a command that the user runs. */
-  mcp?: { file(checkout: Checkout): SettingsFile; command?: string };
+  /** Where the person's own settings, for all repositories, take the hooks and the MCP server. */
+  personal?: Record<Part, (origin: PersonalOrigin) => SettingsFile>;
+  mcp?: {
+    /** Where older versions committed the server, which failed for teammates without Backstory. */
+    formerFile(checkout: Checkout): SettingsFile;
+    /** How the user registers it by hand. */
+    command?: string;
+  };
   /** The setting that keeps every hook from running, if there is one. */
   switchedOff?(checkout: Checkout): SwitchedOff | undefined;
   /** For an agent that runs a project's hooks only once the user has approved them. */
   trust?: {
     step: string;
     /** Undefined when they are approved. */
-    missing(checkout: Checkout): Obstacle | undefined | Promise<Obstacle | undefined>;
+    missing(checkout: Checkout): Obstacle | undefined;
+    /** For an agent that asks about personal hooks too. Without a checkout, about the hooks alone. */
+    personal?: { step: string; missing(checkout?: Checkout): Obstacle | undefined };
+    /** Whether each person must approve a hook again once it has changed. */
+    endsWithChange?: boolean;
   };
 }
 
 export const PROGRAM = 'backstory';
-export const MCP_SERVER = { command: PROGRAM, args: ['mcp'] };
-
-/**
- * It always exits 0, so it can never block the agent. Where the program is missing it reads the
- * payload all the same, so that the agent does not write to a closed pipe.
- */
-export function hookCommand(agent: string, event: string): string {
-  const call = `${PROGRAM} log ${event}${agent === DEFAULT_AGENT ? '' : ` --agent ${agent}`}`;
-  return `command -v ${PROGRAM} >/dev/null 2>&1 && ${call} || cat >/dev/null`;
-}
-
-const OUR_COMMAND = new RegExp(
-  [
-    String.raw`^(command -v (git-)?backstory >/dev/null( 2>&1)? && )?`,
-    String.raw`(git[- ])?backstory log [\w.-]+( --agent[ =][\w-]+)?`,
-    String.raw`( \|\| (cat >/dev/null|true))?$`,
-  ].join(''),
-);
-
-/** A command that does anything besides calling the hook entry is the user's own. */
-export function isHookCommand(command: unknown): boolean {
-  return typeof command === 'string' && OUR_COMMAND.test(command.trim());
-}
+export const FORMER_SERVER = { command: PROGRAM, args: ['mcp'] };

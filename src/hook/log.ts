@@ -1,10 +1,10 @@
 import { statSync, writeSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { type Borrower, type HookCall, opensSitting } from '../agents/hook-protocol.js';
+import { dirname, resolve } from 'node:path';
+import { type HookCall, opensSitting } from '../agents/hook-protocol.js';
 import { DEFAULT_AGENT, HOOK_PROTOCOLS } from '../agents/hook-registry.js';
 import { messageOf } from '../base/errors.js';
 import { asObject, isObject } from '../base/json.js';
-import { readIfPresent, unlessMissing } from '../base/private-files.js';
+import { unlessMissing } from '../base/private-files.js';
 import { journalOf, noteEnd, noteStart, STATUS_SUFFIX } from '../capture/effects/journal.js';
 import { noteRules, type Occasion } from '../capture/rules/note.js';
 import {
@@ -21,13 +21,17 @@ import {
 import { captureIsOff, recallIsOff } from '../config/environment.js';
 import { sessionSlug } from '../events/session-key.js';
 import { branchInHeadFile, type CheckoutLocation, locateCheckout } from '../git/locate.js';
+import { claim, dropOldClaims } from './claims.js';
 import { type Payload, readPayload } from './read-payload.js';
+import { actsHere } from './whose-event.js';
 
 export interface LogRequest {
   event: string;
   agent?: string;
   /** From `-C`; overrides where the agent says it is. */
   directory?: string;
+  /** From `--from`: the settings that hold the hook. */
+  origin?: string;
 }
 
 /** A call of the hook that names its session. */
@@ -63,6 +67,7 @@ export async function log(request: LogRequest): Promise<void> {
   else if (delivery.call.phase === 'prompt') markUnrecorded(delivery);
   // Without these notes, only the link from a command to its files is lost.
   if (!captureIsOff()) await noteTimes(delivery).catch(() => undefined);
+  if (delivery.call.phase === 'stop') dropOldClaims(delivery.checkout.commonDir);
 }
 
 async function noteTimes({ agent, id, event, call, payload, checkout }: Delivery): Promise<void> {
@@ -81,15 +86,16 @@ function isPromptHook({ agent = DEFAULT_AGENT, event }: LogRequest): boolean {
 
 /** Undefined outside a repository, for a payload that was set aside, and for another agent's. */
 async function receive(request: LogRequest): Promise<Delivery | undefined> {
-  const { event, directory, agent: named = DEFAULT_AGENT } = request;
+  const { event, directory, origin, agent: named = DEFAULT_AGENT } = request;
   const payload = readPayload();
   const fields = asObject(payload.value);
   const borrower = HOOK_PROTOCOLS.get(named)?.borrower?.(fields, process.env);
   const agent = borrower?.agent ?? named;
   const call = HOOK_PROTOCOLS.get(agent)?.describe(event, fields, process.env);
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
-  if (!checkout || (borrower && !standsIn(borrower, checkout))) return undefined;
+  if (!checkout || !actsHere({ origin, named, borrower }, checkout)) return undefined;
   if (call?.sessionId && call.event && payload.bytes) {
+    if (!claim(checkout.commonDir, call.event, payload.bytes, origin)) return undefined;
     return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
 
@@ -186,11 +192,6 @@ async function spool({ agent, id, event, call, payload, checkout }: Delivery, re
 /** Without them the event is still recorded, and its content is withheld. */
 function rulesNow(occasion: Occasion): Promise<SpoolHeader['rules']> {
   return noteRules(occasion).catch(() => null);
-}
-
-function standsIn({ agent, ownHooks }: Borrower, { workTree }: CheckoutLocation): boolean {
-  if (ownHooks === undefined) return false;
-  return !readIfPresent(join(workTree, ownHooks))?.includes(`--agent ${agent}`);
 }
 
 function findCheckout(directories: (string | undefined)[]): CheckoutLocation | undefined {

@@ -42,8 +42,11 @@ export function readPayload(): Payload {
 }
 
 function decode(raw: Buffer | undefined): Payload {
-  const hasMark = raw?.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
-  const bytes = hasMark ? raw?.subarray(BYTE_ORDER_MARK.length) : raw;
+  let bytes = raw;
+  // Cursor on Windows sends two.
+  while (bytes?.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK)) {
+    bytes = bytes.subarray(BYTE_ORDER_MARK.length);
+  }
   return { bytes, value: bytes && parseJson(bytes.toString()) };
 }
 

@@ -4,6 +4,7 @@ import type { Checkout } from '../agents/hook-setup.js';
 import { readUserFile, type UserFileChange } from '../base/user-files.js';
 import { IgnoreChecker } from '../git/ignore.js';
 import type { Repository } from '../git/repository.js';
+import { tryGit } from '../git/run.js';
 import type { InitNote } from './init-note.js';
 
 const HEADING = '# Added by backstory init --local';
@@ -23,6 +24,11 @@ export class GitExclude {
     const { root, name } = this.locate(file);
     const checker = new IgnoreChecker(root);
     return checker.isIgnored(name).finally(() => checker.close());
+  }
+
+  async isTracked(file: string): Promise<boolean> {
+    const { root, name } = this.locate(file);
+    return (await tryGit(root, ['ls-files', '--error-unmatch', '--', name])).status === 0;
   }
 
   adding(files: readonly string[]): UserFileChange {

@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { parseJson } from '../base/json.js';
 import { readIfPresent, writePrivateFile } from '../base/private-files.js';
@@ -9,6 +9,7 @@ import {
   removeFolderIfEmpty,
   type UserFileChange,
 } from '../base/user-files.js';
+import { backstoryHome } from '../config/environment.js';
 import type { Repository } from '../git/repository.js';
 
 const foundSchema = z.object({
@@ -25,11 +26,21 @@ export type FoundEmpty = z.infer<typeof foundSchema>;
  * and takes whatever else it leaves empty to be made by `init`, as it must in another clone.
  */
 export class InitNote {
-  private readonly path: string;
   private readonly found: Map<string, FoundEmpty>;
 
-  constructor(private readonly repository: Repository) {
-    this.path = repository.privatePath('init.json');
+  static ofClone(repository: Repository): InitNote {
+    return new InitNote(repository.privatePath('init.json'), repository.commonDir);
+  }
+
+  /** For the agents' personal settings. */
+  static ofHome(): InitNote {
+    return new InitNote(join(backstoryHome(), 'init.json'), backstoryHome());
+  }
+
+  private constructor(
+    private readonly path: string,
+    private readonly base: string,
+  ) {
     const stored = noteSchema.safeParse(parseJson(readIfPresent(this.path) ?? '')).data;
     this.found = new Map(Object.entries(stored ?? {}));
   }
@@ -74,6 +85,6 @@ export class InitNote {
 
   /** Relative, so that the note still holds when the repository is moved. */
   private keyOf(path: string): string {
-    return relative(this.repository.commonDir, path);
+    return relative(this.base, path);
   }
 }

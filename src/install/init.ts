@@ -1,28 +1,18 @@
 import type { AgentAdapter } from '../agents/adapter.js';
-import { DEFAULT_AGENT } from '../agents/hook-registry.js';
 import type { Checkout, Scope } from '../agents/hook-setup.js';
-import { BackstoryError, messageOf, UsageError } from '../base/errors.js';
-import { sessionsInTranscripts } from '../capture/known-sessions.js';
-import type { Config } from '../config/config.js';
-import { rememberRepository } from '../config/known-repositories.js';
-import { syncedRemotes } from '../config/remotes.js';
 import type { Repository } from '../git/repository.js';
 import { addUsageNote } from '../memory/instructions.js';
-import { agentsNamed, detectAgents } from './agents-in-use.js';
-import { checkedConfig } from './checked-config.js';
-import { checkoutOf } from './checkout.js';
-import {
-  workflowsInstallingFromRegistry,
-  writeWorkflow,
-  type WorkflowReport,
-} from './ci/workflow.js';
+import { chooseAgents, detectAgents, personalAgents } from './agents-in-use.js';
+import { workflowsInstallingFromRegistry, writeWorkflow } from './ci/workflow.js';
+import { CloneSetup, unlessEmpty } from './clone-setup.js';
 import { fetchWithGit } from './fetch-with-git.js';
-import { GitExclude } from './git-exclude.js';
-import { InitNote } from './init-note.js';
-import { registerMcp, type McpReport } from './mcp.js';
+import type { AgentReport, InitResult } from './init-result.js';
 import { captureOff, fileIgnored, hooksOff, programMissing } from './obstacles.js';
+import { personalHooksAct } from './personal.js';
 import { coversSubdirectories, Registration, subdirectoryStep } from './registration.js';
-import { reportOf, type FileReport } from './report.js';
+import { reportOf } from './report.js';
+
+export type { InitResult };
 
 export interface InitOptions {
   /** By default, the agents that are in use. */
@@ -40,59 +30,16 @@ export interface InitOptions {
   dryRun?: boolean;
 }
 
-export interface AgentReport {
-  name: string;
-  title: string;
-  files: FileReport[];
-  /** False when sessions that start in a subdirectory will not be recorded. */
-  coversSubdirectories: boolean;
-  subdirectoryStep?: string;
-  /** What the user must approve in the agent before it runs the hooks. */
-  trustStep?: string;
-}
-
-export interface InitResult {
-  dryRun: boolean;
-  scope: Scope;
-  /** `default` when no agent was named or detected. */
-  chosenBy: 'name' | 'detection' | 'default';
-  agents: AgentReport[];
-  /** Git's list of ignored files, when the local settings had to be added to it. */
-  exclude?: FileReport;
-  /** The MCP server, for each agent that can use it. */
-  mcp: McpReport[];
-  /** How much is stored. Absent while the configuration is broken. */
-  capture?: Config['capture'];
-  /** The instruction files that gained the note. */
-  instructions: string[];
-  workflow?: WorkflowReport;
-  /** The remote that plain `git fetch` now brings sessions from. */
-  fetchesWithGit?: string;
-  /** The remotes that the user has consented to push to. */
-  sharedWith: string[];
-  /** How many sessions `import` would add. */
-  pastSessions: number;
-  warnings: string[];
-}
-
 /** Registers the hooks. Every file is read before any is written, so a bad one changes nothing. */
 export async function init(repository: Repository, options: InitOptions = {}): Promise<InitResult> {
   const { dryRun = false } = options;
   const scope = options.local ? 'local' : 'shared';
-  const checkout = checkoutOf(repository);
-  const { adapters, chosenBy } = chooseAgents(options.agents ?? [], checkout);
-  const plans = adapters.map((adapter) => plan(adapter, scope, checkout));
-  const registrations = plans.flatMap((each) => each.registrations);
-  const warnings = [...plans.flatMap((each) => each.obstacles), programMissing(), captureOff()]
-    .filter((obstacle) => obstacle !== undefined)
-    .map(({ message, fix }) => `${message} ${fix}`);
-
-  const config = await checkedConfig(repository).catch((error: unknown) => {
-    if (!(error instanceof BackstoryError)) throw error;
-    warnings.push(`Events will wait until the configuration is corrected. ${error.message}`);
-    return undefined;
-  });
-  warnings.push(...(config?.warnings ?? []));
+  const clone = new CloneSetup(repository, dryRun);
+  const { checkout, warnings } = clone;
+  const { adapters, chosenBy } = chooseAgents(options.agents ?? [], detectAgents(checkout));
+  const plans = adapters.map((adapter) => plan(adapter, scope, checkout, repository.commonDir));
+  clone.warnOf(...plans.flatMap((each) => each.obstacles), programMissing(), captureOff());
+  const capture = await clone.capture();
 
   const ci =
     options.ci === undefined ? undefined : await writeWorkflow(repository, options.ci, options);
@@ -102,73 +49,45 @@ export async function init(repository: Repository, options: InitOptions = {}): P
   }
 
   const fetchesWithGit = options.fetchWithGit ? await fetchWithGit(repository, dryRun) : undefined;
-  const remotes = syncedRemotes(await repository.config());
-  const sharedWith = remotes.filter(({ consent }) => consent).map(({ name }) => name);
-
   const noted = options.instructions ? addUsageNote(checkout.workTree, { dryRun }) : [];
 
-  const note = new InitNote(repository);
-  let exclude: FileReport | undefined;
-  if (scope === 'local') {
-    const git = new GitExclude(repository, checkout);
-    const exposed = await notIgnored(git, registrations);
-    const change = git.adding(exposed.map(({ file }) => file.path));
-    if (change.after !== change.before) exclude = reportOf(change, checkout);
-    if (!dryRun) {
-      note.apply(change, { text: change.before === '' ? '' : note.about(git.path).text });
-      for (const { name } of await notIgnored(git, exposed)) {
-        warnings.push(`Git tracks or un-ignores ${name}, so the hooks in it may get committed.`);
-      }
-    }
-  }
-  for (const registration of dryRun ? [] : registrations) {
-    note.apply(registration.adding(), registration.foundEmpty(note.about(registration.file.path)));
-  }
-  const mcp = adapters.flatMap(
-    (adapter) => registerMcp(adapter, { scope, checkout, note, dryRun }) ?? [],
-  );
-  warnings.push(...mcp.flatMap(({ problem }) => problem ?? []));
+  const registrations = plans.flatMap((each) => each.registrations);
+  const exclude = scope === 'local' ? await clone.hide(registrations) : undefined;
+  const updated = plans.flatMap((each) => clone.register(each.adapter, each.registrations));
+  const isShared = scope === 'shared';
+  const formerServers = isShared ? clone.removeFormerServers(adapters) : [];
+  // An agent that only teammates use gets no folder in this person's home.
+  const own = chosenBy === 'detection' ? personalAgents() : adapters;
+  const mcp = isShared
+    ? clone.registerServers(adapters.filter((adapter) => own.includes(adapter)))
+    : adapters.flatMap(({ name, setup }) =>
+        setup.mcp ? { agent: name, command: setup.mcp.command } : [],
+      );
 
-  if (!dryRun) rememberRepository(repository);
-  const past = await sessionsInTranscripts(repository).catch((error: unknown) => {
-    warnings.push(`Past sessions could not be counted: ${messageOf(error)}`);
-    return [];
-  });
-  const pastSessions = past.filter(({ isRecorded }) => !isRecorded).length;
-  const agents = plans.map(({ report }) => report);
   return {
     dryRun,
     scope,
     instructions: noted.map(({ path }) => path),
     workflow: ci?.workflow,
     fetchesWithGit,
-    sharedWith,
     chosenBy,
-    agents,
+    agents: plans.map(({ report }) => report),
     exclude,
     mcp,
-    capture: config?.capture,
-    pastSessions,
-    warnings,
+    updatedHooks: isShared ? unlessEmpty(updated) : undefined,
+    formerServers: unlessEmpty(formerServers),
+    capture,
+    ...(await clone.finish()),
   };
 }
 
-function chooseAgents(names: readonly string[], checkout: Checkout) {
-  if (names.length > 0) return { adapters: agentsNamed(names), chosenBy: 'name' } as const;
-  const detected = detectAgents(checkout);
-  if (detected.length > 0) return { adapters: detected, chosenBy: 'detection' } as const;
-  return { adapters: agentsNamed([DEFAULT_AGENT]), chosenBy: 'default' } as const;
-}
-
-function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
-  if (setup.importOnly) {
-    const problem = `${setup.title} has no hooks, so there is nothing to set up for it.`;
-    throw new UsageError(problem, setup.importOnly);
-  }
+function plan(adapter: AgentAdapter, scope: Scope, checkout: Checkout, commonDir: string) {
+  const { name, setup } = adapter;
   const registrations = setup
     .files(scope, checkout)
     .map((file) => new Registration(file, checkout));
-  const covers = coversSubdirectories(setup, checkout, scope);
+  const covers =
+    coversSubdirectories(setup, checkout, scope) || personalHooksAct(adapter, commonDir);
   const report: AgentReport = {
     name,
     title: setup.title,
@@ -178,10 +97,5 @@ function plan({ name, setup }: AgentAdapter, scope: Scope, checkout: Checkout) {
     trustStep: setup.trust?.step,
   };
   const ignored = registrations.map((registration) => fileIgnored(setup, registration));
-  return { registrations, report, obstacles: [...ignored, hooksOff(setup, checkout)] };
-}
-
-async function notIgnored(git: GitExclude, registrations: readonly Registration[]) {
-  const ignored = await Promise.all(registrations.map(({ file }) => git.isIgnored(file.path)));
-  return registrations.filter((_, position) => !ignored[position]);
+  return { adapter, registrations, report, obstacles: [...ignored, hooksOff(setup, checkout)] };
 }

@@ -36,3 +36,7 @@ export function fileIgnored(setup: AgentSetup, registration: Registration): Obst
     fix: `Remove the comments and trailing commas from ${name}.`,
   };
 }
+
+export function wordsOf(obstacles: readonly (Obstacle | undefined)[]): string[] {
+  return obstacles.flatMap((each) => (each ? `${each.message} ${each.fix}` : []));
+}

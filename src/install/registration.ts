@@ -35,6 +35,11 @@ export class Registration {
     return this.adding().after === this.text;
   }
 
+  /** Whether it has commands as the first release wrote them, which only sh can run. */
+  get hasShellOnlyHooks(): boolean {
+    return this.text?.includes('2>&1 && backstory log') ?? false;
+  }
+
   /** The line that makes the agent pass over the whole file, if there is one. */
   get rejectedLine(): number | undefined {
     return this.editor.rejectedLine;
@@ -89,10 +94,10 @@ export function hookFiles(setup: AgentSetup, checkout: Checkout) {
 export function subdirectoryStep(setup: AgentSetup, checkout: Checkout): string {
   return hasLocalSettings(setup, checkout)
     ? 'To record there too: backstory init --local'
-    : 'Start it at the root, or afterwards run: backstory import';
+    : 'To record there too: backstory join';
 }
 
-function hasLocalSettings(setup: AgentSetup, checkout: Checkout): boolean {
+export function hasLocalSettings(setup: AgentSetup, checkout: Checkout): boolean {
   return hookFiles(setup, checkout).some(({ scope }) => scope === 'local');
 }
 

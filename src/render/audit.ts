@@ -1,4 +1,5 @@
-import { isHookCommand, type Checkout } from '../agents/hook-setup.js';
+import { isHookCommand } from '../agents/hook-command.js';
+import type { Checkout } from '../agents/hook-setup.js';
 import type { HookSetting, Origin } from '../agents/settings-audit.js';
 import { counted, oneLine } from '../base/text.js';
 import type { Audit } from '../health/audit/audit.js';

@@ -50,6 +50,7 @@ export const CLONE_FILES = {
   distilled: file('stable', 'kept', 'The ids of the moments that `learn distill` has read'),
   visited: file('stable', 'kept', 'The other repositories that each session changed'),
   'init.json': file('stable', 'kept', 'The empty files and settings that `init` found'),
+  'personal-setup': file('stable', 'kept', "Which entries of your agents' own settings act here"),
   'git-locks/': file('stable', 'kept', 'Which locks a running git of ours may hold'),
   pushing: file('none', 'kept', 'The process id of the `git push` that is being watched'),
   'write.lock': file('stable', 'kept', 'Who is writing'),
@@ -75,6 +76,7 @@ export const CLONE_FILES = {
   'cache/git-config-files': file('stable', 'kept', 'The files that git reads its settings from'),
   'cache/objects': file('stable', 'kept', 'Which packs are ours, and when they were merged'),
   'cache/told/': file('stable', 'kept', 'The ids of the learnings that each context was given'),
+  'cache/claims/': file('stable', 'kept', 'Which hook took each recent event, by a checksum'),
   'cache/nudged/': file('stable', 'kept', 'The sessions whose last prompt may be a correction'),
   'cache/tool-times/': file(
     'stable',
@@ -91,6 +93,8 @@ export const CLONE_FILES = {
 /** In `BACKSTORY_HOME`. */
 export const HOME_FILES = {
   'config.yml': file('stable', 'kept', 'Your settings'),
+  'bin/': file('stable', 'kept', 'How hooks find the program and Node; always in `~/.backstory`'),
+  'init.json': file('stable', 'kept', "The empty files that `init` found in your agents' settings"),
   'repositories/': file('stable', 'kept', 'The paths that `--global` looks at'),
   'memory.git/': file('stable', 'kept', 'Your global learnings, which `purge` removes by their id'),
   'unrecorded/': file('stable', 'kept', 'The ids of the sessions that last ran with capture off'),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withOnly } from '../support/bare-path.js';
+import { withoutBackstory } from '../support/bare-path.js';
 import { World } from '../support/world.js';
 import { bash, call, claude, say } from './support/claude-code.js';
 
@@ -200,7 +200,7 @@ describe('a session of Claude Code', () => {
   test('goes on as usual where backstory is not installed', async () => {
     const repo = shop();
     const { id, result, stderr, requests } = await claude(
-      withOnly(repo, 'unshare'),
+      withoutBackstory(repo, 'unshare'),
       'What is the last commit?',
       [bash('git log -1 --format=%s'), say('It sets up recording.')],
     );

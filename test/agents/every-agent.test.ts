@@ -6,7 +6,7 @@
  */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withOnly } from '../support/bare-path.js';
+import { withoutBackstory } from '../support/bare-path.js';
 import { learn } from '../support/memory.js';
 import { loadByAgent } from '../support/story.js';
 import { World } from '../support/world.js';
@@ -119,7 +119,7 @@ describe.each(drivers)('the real %s', (agent, drive) => {
   test('works as before where backstory is not installed', async () => {
     const repo = shopFor(agent);
     const steps = [{ run: 'echo made > made.txt' }, { say: 'Done.' }];
-    await drive(withOnly(repo, 'unshare'), 'Make a file', steps);
+    await drive(withoutBackstory(repo, 'unshare'), 'Make a file', steps);
     expect(repo.read('made.txt')).toBe('made\n');
     expect(repo.refs()).toEqual({});
   });

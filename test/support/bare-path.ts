@@ -12,3 +12,9 @@ export function withOnly(repo, ...programs) {
   }
   return repo.withEnv({ PATH: folder });
 }
+
+/** `repo` as a teammate sees it who never installed Backstory, and has a home of their own. */
+export function withoutBackstory(repo, ...programs) {
+  const HOME = repo.world.folder(`home-${crypto.randomUUID()}`);
+  return withOnly(repo, ...programs).withEnv({ HOME });
+}

@@ -57,7 +57,7 @@ describe.each([
   });
 
   test("Codex's config", () => {
-    const [file, text] = [mcpFile('f'), saved('model = "x"\n[features]\nhooks = true\n')];
+    const [file, text] = [mcpFile('f', 'joined'), saved('model = "x"\n[features]\nhooks = true\n')];
     expect(file.adding(text, 'f')).toContain('[mcp_servers.backstory]');
     expect(file.removing(file.adding(text, 'f'), 'f')).toBe(text);
   });

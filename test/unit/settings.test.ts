@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { hookCommand, isHookCommand } from '../../src/agents/hook-setup.js';
+import { hookCommands, isHookCommand } from '../../src/agents/hook-command.js';
 import { addEntries, blanksIn, removeEntries } from '../../src/agents/settings/entries.js';
 import { JsonDocument } from '../../src/agents/settings/json-document.js';
 
@@ -101,8 +101,14 @@ describe('removing entries', () => {
 });
 
 test('a hook command is ours only when it does nothing else', () => {
-  expect(isHookCommand(hookCommand('claude-code', 'Stop'))).toBe(true);
-  expect(isHookCommand(hookCommand('other', 'Stop'))).toBe(true);
+  const written = [
+    hookCommands('claude-code', 'Stop', 'project'),
+    hookCommands('other', 'a.b', 'global'),
+  ];
+  for (const command of written.flatMap(Object.values)) {
+    expect([isHookCommand(command), isHookCommand(`${command}; say done`)]).toEqual([true, false]);
+  }
+  expect(isHookCommand('backstory log Stop --from project; say done')).toBe(false);
   expect(isHookCommand('backstory log Stop')).toBe(true);
   expect(isHookCommand('backstory log Stop && say done')).toBe(false);
   expect(isHookCommand('echo backstory log Stop')).toBe(false);

@@ -1,5 +1,5 @@
 import { asString, type JsonObject } from '../../base/json.js';
-import { COPILOT_HOOKS } from '../copilot/home.js';
+import { COPILOT_HOOKS, personalHooksPath } from '../copilot/home.js';
 import { isFromVsCode } from '../copilot/vscode/payload-sign.js';
 import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
 import { interventionIn } from './interventions.js';
@@ -47,7 +47,11 @@ function borrower(payload: JsonObject, env: NodeJS.ProcessEnv): Borrower | undef
   const isForeign = 'timestamp' in payload || !payload.transcript_path;
   if (payload.cursor_version ?? payload.conversation_id) return CURSOR;
   const isCopilot = (isForeign && env.COPILOT_CLI) || isFromVsCode(payload, env);
-  if (isCopilot) return { agent: 'copilot', ownHooks: COPILOT_HOOKS };
+  if (isCopilot)
+    return {
+      agent: 'copilot',
+      ownHooks: { inProject: COPILOT_HOOKS, personal: personalHooksPath() },
+    };
   return isForeign && env.CURSOR_VERSION ? CURSOR : undefined;
 }
 

@@ -1,18 +1,20 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString, parseJson, type JsonObject } from '../../base/json.js';
 import { readIfPresent } from '../../base/private-files.js';
+import type { Origin } from '../../config/personal-setup.js';
+import { hookCommands, serverCommand } from '../hook-command.js';
 import {
   type AgentSetup,
   type Checkout,
-  hookCommand,
-  MCP_SERVER,
+  FORMER_SERVER,
   PROGRAM,
   type Scope,
   type SettingsEntry,
   type JsonPath,
+  type SettingsFile,
 } from '../hook-setup.js';
-import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
-import { claudeHome } from './home.js';
+import { findHookGroups, personalServerEntry, serverEntry } from '../settings/common-shapes.js';
+import { claudeHome, claudeStateFile } from './home.js';
 import { READING_TOOL, SHELL_TOOL, WRITING_TOOLS } from './moments.js';
 
 /** Older versions reject a whole file that names an event they lack, so newer ones are left out. */
@@ -42,23 +44,25 @@ export const setup: AgentSetup = {
   skipsSharedInSubdirectories: true,
   troubleshooting: 'Run "claude doctor": one invalid setting makes it ignore a whole file.',
 
-  files: (scope, checkout) => [
-    {
-      path: settingsPath(scope, checkout),
+  files: (scope, checkout) => [hooksFile(settingsPath(scope, checkout), 'project')],
+
+  personal: {
+    hooks: (origin) => hooksFile(join(claudeHome(), 'settings.json'), origin),
+    mcp: (origin) => ({
+      path: claudeStateFile(),
       allowsComments: false,
-      entries: [
-        ...EVENTS.map(entryFor),
-        ...SAVING.map((value) => ({ path: ALLOWED, as: 'item', value }) as const),
-      ],
-      findOurs: (settings) => [...findHookGroups(settings), ...findPermissions(settings)],
-    },
-  ],
+      ...personalServerEntry('mcpServers', origin, (each) => ({
+        type: 'stdio',
+        ...serverCommand(each),
+      })),
+    }),
+  },
 
   mcp: {
-    file: ({ workTree }) => ({
+    formerFile: ({ workTree }) => ({
       path: join(workTree, '.mcp.json'),
       allowsComments: false,
-      ...serverEntry('mcpServers', MCP_SERVER),
+      ...serverEntry('mcpServers', FORMER_SERVER),
     }),
     command: `claude mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
   },
@@ -82,14 +86,32 @@ export function settingsPath(scope: Scope, { workTree, mainWorkTree }: Checkout)
     : join(workTree, '.claude', 'settings.json');
 }
 
-/** A group without a matcher runs for every tool. */
-function entryFor(event: string): SettingsEntry {
-  const command = hookCommand('claude-code', event);
-  const guarded = event === 'PreToolUse' && {
-    matcher: [SHELL_TOOL, READING_TOOL, ...WRITING_TOOLS].join('|'),
+function hooksFile(path: string, origin: Origin): SettingsFile {
+  return {
+    path,
+    allowsComments: false,
+    entries: [
+      ...EVENTS.map((event) => entryFor(event, origin)),
+      ...SAVING.map((value) => ({ path: ALLOWED, as: 'item', value }) as const),
+    ],
+    findOurs: (settings) => [...findHookGroups(settings), ...findPermissions(settings)],
   };
-  const value = { ...guarded, hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
-  return { path: ['hooks', event], as: 'item', value };
+}
+
+/** A group without a matcher runs for every tool. */
+function entryFor(event: string, origin: Origin): SettingsEntry {
+  const hook = {
+    type: 'command',
+    // Not the exec form, which fails where its program is missing. Copilot and Cursor run this too.
+    command: hookCommands('claude-code', event, origin).anyShell,
+    timeout: TIMEOUT_SECONDS,
+    // It is shown in place of the command.
+    statusMessage: 'Backstory',
+  };
+  const guarded = event === 'PreToolUse' && {
+    matcher: [SHELL_TOOL, 'PowerShell', READING_TOOL, ...WRITING_TOOLS].join('|'),
+  };
+  return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks: [hook] } };
 }
 
 /** Without our hooks beside them, the same rules are the user's own. */

@@ -1,20 +1,31 @@
 /** Codex's `config.toml`, the user's or a project's. */
+import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { UnusableSettings } from '../../base/errors.js';
 import { asObject, type JsonObject } from '../../base/json.js';
 import { readIfPresent } from '../../base/private-files.js';
-import { MCP_SERVER, PROGRAM, type TextSettingsFile } from '../hook-setup.js';
+import type { PersonalOrigin } from '../../config/personal-setup.js';
+import { serverCommand } from '../hook-command.js';
+import { PROGRAM, type TextSettingsFile } from '../hook-setup.js';
 import { withBlock } from '../settings/marked-block.js';
+import { codexHome } from './home.js';
 
-const SERVER = [
-  `[mcp_servers.${PROGRAM}]`,
-  `command = "${MCP_SERVER.command}"`,
-  `args = ${JSON.stringify(MCP_SERVER.args)}`,
-  // Codex starts a server with hardly any of its own environment.
-  'env_vars = ["BACKSTORY_HOME"]',
-  // Otherwise the tools that write fail wherever Codex cannot ask.
-  'default_tools_approval_mode = "approve"',
-];
+function serverLines(origin: PersonalOrigin): string[] {
+  const { command, args } = serverCommand(origin);
+  return [
+    `[mcp_servers.${PROGRAM}]`,
+    `command = "${command}"`,
+    `args = ${JSON.stringify(args)}`,
+    // Codex starts a server with hardly any of its own environment.
+    'env_vars = ["BACKSTORY_HOME"]',
+    // Otherwise the tools that write fail wherever Codex cannot ask.
+    'default_tools_approval_mode = "approve"',
+  ];
+}
+
+export function userConfig(): string {
+  return join(codexHome(), 'config.toml');
+}
 
 /** Empty when the file is missing or is not TOML. */
 export function readConfig(path: string): JsonObject {
@@ -22,11 +33,15 @@ export function readConfig(path: string): JsonObject {
   return settings instanceof TomlError ? {} : settings;
 }
 
-export function mcpFile(path: string): TextSettingsFile {
-  return { path, adding, removing: (text, name) => withServer(text, undefined, name) };
+export function mcpFile(path: string, origin: PersonalOrigin): TextSettingsFile {
+  return {
+    path,
+    adding: (text, name) => adding(text, serverLines(origin), name),
+    removing: (text, name) => withServer(text, undefined, name),
+  };
 }
 
-function adding(text: string | undefined, name: string): string {
+function adding(text: string | undefined, server: readonly string[], name: string): string {
   const unusable = (problem: string) =>
     new UnusableSettings(problem, `Correct ${name}, which was left as it is.`);
 
@@ -36,7 +51,7 @@ function adding(text: string | undefined, name: string): string {
   if (!(theirs instanceof TomlError) && asObject(asObject(theirs.mcp_servers)[PROGRAM]).command) {
     throw unusable(`${name} already has a server named "${PROGRAM}".`);
   }
-  const added = withServer(text ?? '', SERVER, name);
+  const added = withServer(text ?? '', server, name);
   if (parseToml(added) instanceof TomlError) {
     throw unusable(`${name} sets mcp_servers in a form that no table can be added to.`);
   }
@@ -44,7 +59,23 @@ function adding(text: string | undefined, name: string): string {
 }
 
 function withServer(text: string, lines: readonly string[] | undefined, name: string): string {
-  return withBlock(text, 'mcp', lines, name, (words) => `# ${words}`);
+  return withBlock(withOthersOutside(text), 'mcp', lines, name, (words) => `# ${words}`);
+}
+
+/**
+ * Codex puts a new table, such as a folder's trust, before a comment that ends the file. That is
+ * inside our block, so the block's end is moved back to where our own table ends.
+ */
+function withOthersOutside(text: string): string {
+  const block = /^(# backstory:mcp:start\r?\n[^]*?)^(# backstory:mcp:end)(\r?\n|$)/m;
+  return text.replace(block, (whole, inside: string, end: string) => {
+    const other = new RegExp(String.raw`^(\r?\n)*\[(?!mcp_servers\.${PROGRAM}[.\]])`, 'm').exec(
+      inside,
+    );
+    if (!other) return whole;
+    const lineEnd = inside.includes('\r\n') ? '\r\n' : '\n';
+    return inside.slice(0, other.index) + end + lineEnd + inside.slice(other.index);
+  });
 }
 
 function parseToml(text: string): JsonObject | TomlError {

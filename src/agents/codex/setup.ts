@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import { asObject } from '../../base/json.js';
+import type { Origin } from '../../config/personal-setup.js';
+import { hookCommands } from '../hook-command.js';
 import {
-  hookCommand,
+  type SettingsFile,
   PROGRAM,
   type AgentSetup,
   type Checkout,
   type SettingsEntry,
 } from '../hook-setup.js';
 import { findHookGroups } from '../settings/common-shapes.js';
-import { mcpFile, readConfig } from './config-file.js';
-import { codexHome } from './home.js';
+import { mcpFile, readConfig, userConfig } from './config-file.js';
 import { PATCH_TOOL, PHASES, SHELL_TOOL } from './hook-protocol.js';
-import { hooksPath, missingTrust, TRUST_STEP } from './trust.js';
+import { hooksPath, personalHooksPath, trust } from './trust.js';
 
 /** In tokens. Beyond its default of 2,500, Codex cuts the middle out of what a hook says. */
 const SPEAKING = { timeout: 10, additionalContextLimit: 8000 };
@@ -34,38 +35,40 @@ export const setup: AgentSetup = {
   troubleshooting:
     "Codex's hooks get the PATH and variables of the terminal that first started it. To use this one's: codex --no-daemon",
 
-  files: (_scope, checkout) => [
-    {
-      path: hooksPath(checkout),
-      allowsComments: false,
-      entries: [...PHASES.keys()].map(entryFor),
-      findOurs: findHookGroups,
-    },
-  ],
+  files: (_scope, checkout) => [hooksFile(hooksPath(checkout), 'project')],
+
+  personal: {
+    hooks: (origin) => hooksFile(personalHooksPath(), origin),
+    mcp: (origin) => mcpFile(userConfig(), origin),
+  },
 
   mcp: {
-    file: (checkout) => mcpFile(projectConfig(checkout)),
+    formerFile: (checkout) => mcpFile(projectConfig(checkout), 'joined'),
     command: `codex mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
   },
 
   switchedOff(checkout) {
     const isOn = (path: string) => asObject(readConfig(path).features).hooks;
-    const path = [projectConfig(checkout), join(codexHome(), 'config.toml')].find(
-      (each) => isOn(each) !== undefined,
-    );
+    const path = [projectConfig(checkout), userConfig()].find((each) => isOn(each) !== undefined);
     return path && isOn(path) === false ? { path, setting: 'features.hooks' } : undefined;
   },
 
-  trust: { step: TRUST_STEP, missing: missingTrust },
+  trust,
 };
 
 function projectConfig({ workTree }: Checkout): string {
   return join(workTree, '.codex', 'config.toml');
 }
 
-function entryFor(event: string): SettingsEntry {
-  const command = hookCommand('codex', event);
-  const hooks = [{ type: 'command', command, ...(LIMITS.get(event) ?? SPEAKING) }];
+function hooksFile(path: string, origin: Origin): SettingsFile {
+  const entries = [...PHASES.keys()].map((event) => entryFor(event, origin));
+  return { path, allowsComments: false, entries, findOurs: findHookGroups };
+}
+
+/** On Windows, Codex uses the session's shell, which is PowerShell or cmd. */
+function entryFor(event: string, origin: Origin): SettingsEntry {
+  const { sh: command, windows: commandWindows } = hookCommands('codex', event, origin);
+  const hooks = [{ type: 'command', command, commandWindows, ...(LIMITS.get(event) ?? SPEAKING) }];
   const guarded = event === 'PreToolUse' && { matcher: `${SHELL_TOOL}|${PATCH_TOOL}` };
   return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks } };
 }

@@ -1,35 +1,64 @@
 /** Codex runs a project's hook once the user's config trusts both the project and that very hook. */
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { join, normalize } from 'node:path';
 import { asArray, asObject, type JsonObject } from '../../base/json.js';
-import { isHookCommand, type Checkout, type Obstacle } from '../hook-setup.js';
+import { isHookCommand } from '../hook-command.js';
+import type { AgentSetup, Checkout } from '../hook-setup.js';
 import { objectsIn } from '../json-file.js';
-import { readConfig } from './config-file.js';
+import { foldedOn } from '../settings/folder-names.js';
+import { readConfig, userConfig } from './config-file.js';
 import { codexHome } from './home.js';
 
-export const TRUST_STEP =
+const STEP =
   'Start codex here, trust the folder, and trust the hooks in the review that it shows (or under /hooks).';
+const PERSONAL_STEP =
+  'Start codex, and trust the hooks in the review that it shows (or under /hooks).';
+
+export const trust: AgentSetup['trust'] = {
+  step: STEP,
+  endsWithChange: true,
+  missing(checkout) {
+    const config = readConfig(userConfig());
+    const message = folderProblem(checkout, config) ?? hooksProblem(hooksPath(checkout), config);
+    return message === undefined ? undefined : { message, fix: STEP };
+  },
+  personal: {
+    step: PERSONAL_STEP,
+    missing() {
+      const message = hooksProblem(personalHooksPath(), readConfig(userConfig()));
+      return message === undefined ? undefined : { message, fix: PERSONAL_STEP };
+    },
+  },
+};
 
 /** A linked worktree uses the main checkout's hooks, and their trust. */
 export function hooksPath({ mainWorkTree }: Checkout): string {
   return join(mainWorkTree, '.codex', 'hooks.json');
 }
 
-export function missingTrust(checkout: Checkout): Obstacle | undefined {
-  const message = problemWith(checkout, readConfig(join(codexHome(), 'config.toml')));
-  return message === undefined ? undefined : { message, fix: TRUST_STEP };
+export function personalHooksPath(): string {
+  return join(codexHome(), 'hooks.json');
 }
 
-function problemWith(checkout: Checkout, config: JsonObject): string | undefined {
+function folderProblem(checkout: Checkout, config: JsonObject): string | undefined {
   const level = [checkout.workTree, checkout.mainWorkTree]
-    .map((folder) => asObject(asObject(config.projects)[folder]).trust_level)
+    .map((folder) => entryAt(config.projects, normalize(folder)).trust_level)
     .find(Boolean);
-  if (level !== 'trusted') return 'Codex does not trust this folder, so it runs no hooks.';
+  return level === 'trusted' ? undefined : 'Codex does not trust this folder, so it runs no hooks.';
+}
 
-  const states = asObject(asObject(config.hooks).state);
-  const hooks = ourHooks(hooksPath(checkout));
+/** Of a table whose keys begin with paths. */
+function entryAt(table: unknown, key: string): JsonObject {
+  const folded = (path: string) => foldedOn(['win32'], path);
+  const found = Object.entries(asObject(table)).find(([each]) => folded(each) === folded(key));
+  return asObject(found?.[1]);
+}
+
+function hooksProblem(path: string, config: JsonObject): string | undefined {
+  const states = asObject(config.hooks).state;
+  const hooks = ourHooks(path);
   const skipped = hooks.filter(({ key, hash }) => {
-    const { trusted_hash: trusted, enabled } = asObject(states[key]);
+    const { trusted_hash: trusted, enabled } = entryAt(states, key);
     return trusted !== hash || enabled === false;
   });
   if (skipped.length === 0) return undefined;
@@ -55,9 +84,15 @@ function ourHooks(path: string) {
   });
 }
 
-/** As Codex computes it: over JSON with sorted names, in which a hook's defaults are filled in. */
-function hashOf(event: string, matcher: unknown, hook: JsonObject): string {
-  const fields = Object.entries({ async: false, ...hook }).sort(([a], [b]) => (a < b ? -1 : 1));
+/**
+ * As Codex computes it: over JSON with sorted names, in which a hook's defaults are filled in, and
+ * which has only this system's command.
+ */
+function hashOf(event: string, matcher: unknown, { commandWindows, ...hook }: JsonObject): string {
+  const command = (process.platform === 'win32' ? commandWindows : undefined) ?? hook.command;
+  const fields = Object.entries({ async: false, ...hook, command }).sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
   const identity = { event_name: event, hooks: [Object.fromEntries(fields)], matcher };
   return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
 }

@@ -9,3 +9,7 @@ export const EVENTS_FILE = 'events.jsonl';
 export function copilotHome(): string {
   return asString(process.env.COPILOT_HOME) ?? join(homedir(), '.copilot');
 }
+
+export function personalHooksPath(): string {
+  return join(copilotHome(), 'hooks', 'backstory.json');
+}

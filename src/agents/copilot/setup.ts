@@ -1,17 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { asArray, asString } from '../../base/json.js';
+import type { Origin } from '../../config/personal-setup.js';
+import { hookCommands, serverCommand } from '../hook-command.js';
 import {
-  hookCommand,
-  MCP_SERVER,
+  FORMER_SERVER,
   PROGRAM,
   type AgentSetup,
   type Checkout,
   type SettingsEntry,
+  type SettingsFile,
 } from '../hook-setup.js';
-import { findListedHooks, HOOKS_VERSION, serverEntry } from '../settings/common-shapes.js';
+import {
+  findListedHooks,
+  HOOKS_VERSION,
+  personalServerEntry,
+  serverEntry,
+} from '../settings/common-shapes.js';
+import { foldedOn } from '../settings/folder-names.js';
 import { readSettings } from '../settings/read-settings.js';
-import { COPILOT_HOOKS, copilotHome } from './home.js';
+import { COPILOT_HOOKS, copilotHome, personalHooksPath } from './home.js';
 import { PHASES } from './hook-protocol.js';
 
 const TIMEOUT_SECONDS = 10;
@@ -26,20 +34,26 @@ export const setup: AgentSetup = {
   troubleshooting:
     'Copilot runs no hooks in a folder that it does not trust, even with --allow-all-tools.',
 
-  files: (_scope, { workTree }) => [
-    {
-      path: join(workTree, COPILOT_HOOKS),
+  files: (_scope, { workTree }) => [hooksFile(join(workTree, COPILOT_HOOKS), 'project')],
+
+  personal: {
+    hooks: (origin) => hooksFile(personalHooksPath(), origin),
+    mcp: (origin) => ({
+      path: join(copilotHome(), 'mcp-config.json'),
       allowsComments: false,
-      entries: [HOOKS_VERSION, ...[...PHASES.keys()].map(entryFor)],
-      findOurs: findListedHooks,
-    },
-  ],
+      ...personalServerEntry('mcpServers', origin, (each) => ({
+        type: 'local',
+        ...serverCommand(each),
+        tools: ['*'],
+      })),
+    }),
+  },
 
   mcp: {
-    file: (checkout) => ({
+    formerFile: (checkout) => ({
       path: mcpPath(checkout),
       allowsComments: false,
-      ...serverEntry('mcpServers', MCP_SERVER),
+      ...serverEntry('mcpServers', FORMER_SERVER),
     }),
     command: `copilot mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
   },
@@ -65,18 +79,20 @@ export const setup: AgentSetup = {
   },
 };
 
-/** Copilot reads only the first of the two that exists, so a new one would hide the other. */
+/** Copilot reads only the first of the two that exists. */
 function mcpPath({ workTree }: Checkout): string {
   const usual = join(workTree, '.mcp.json');
   return [usual, join(workTree, '.github', 'mcp.json')].find(existsSync) ?? usual;
 }
 
-function entryFor(event: string): SettingsEntry {
-  const value = {
-    type: 'command',
-    bash: hookCommand('copilot', event),
-    timeoutSec: TIMEOUT_SECONDS,
-  };
+function hooksFile(path: string, origin: Origin): SettingsFile {
+  const entries = [HOOKS_VERSION, ...[...PHASES.keys()].map((event) => entryFor(event, origin))];
+  return { path, allowsComments: false, entries, findOurs: findListedHooks };
+}
+
+function entryFor(event: string, origin: Origin): SettingsEntry {
+  const { sh: bash, powerShell: powershell } = hookCommands('copilot', event, origin);
+  const value = { type: 'command', bash, powershell, timeoutSec: TIMEOUT_SECONDS };
   return { path: ['hooks', event], as: 'item', value };
 }
 
@@ -86,9 +102,10 @@ function userFiles(): string[] {
 
 function isTrusted(folder: string): boolean {
   if (process.env.COPILOT_ALLOW_ALL === 'true') return true;
+  const folded = (path: string) => foldedOn(['win32'], join(path, sep));
   return userFiles()
     .map(readSettings)
     .flatMap((settings) => asArray(settings.trustedFolders ?? settings.trusted_folders))
     .flatMap((trusted) => asString(trusted) ?? [])
-    .some((trusted) => join(folder, sep).startsWith(join(trusted, sep)));
+    .some((trusted) => folded(folder).startsWith(folded(trusted)));
 }

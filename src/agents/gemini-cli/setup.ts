@@ -1,14 +1,18 @@
 import { dirname, join, sep } from 'node:path';
 import { asObject } from '../../base/json.js';
+import type { Origin } from '../../config/personal-setup.js';
+import { hookCommands, serverCommand } from '../hook-command.js';
 import {
-  hookCommand,
-  MCP_SERVER,
+  FORMER_SERVER,
   PROGRAM,
   type AgentSetup,
   type Checkout,
+  type Obstacle,
   type SettingsEntry,
+  type SettingsFile,
 } from '../hook-setup.js';
-import { findHookGroups, serverEntry } from '../settings/common-shapes.js';
+import { findHookGroups, personalServerEntry, serverEntry } from '../settings/common-shapes.js';
+import { foldedOn } from '../settings/folder-names.js';
 import { readSettings } from '../settings/read-settings.js';
 import { PHASES, SHELL_TOOL, WRITING_TOOLS } from './hook-protocol.js';
 import { geminiHome } from './transcript-files.js';
@@ -23,20 +27,22 @@ export const setup: AgentSetup = {
   skipsSharedInSubdirectories: true,
   troubleshooting: 'Gemini CLI runs no project hooks with --skip-trust.',
 
-  files: (_scope, checkout) => [
-    {
-      path: settingsPath(checkout),
+  files: (_scope, checkout) => [hooksFile(settingsPath(checkout), 'project')],
+
+  personal: {
+    hooks: (origin) => hooksFile(userSettings(), origin),
+    mcp: (origin) => ({
+      path: userSettings(),
       allowsComments: true,
-      entries: [...PHASES.keys()].map(entryFor),
-      findOurs: findHookGroups,
-    },
-  ],
+      ...personalServerEntry('mcpServers', origin, (each) => serverCommand(each)),
+    }),
+  },
 
   mcp: {
-    file: (checkout) => ({
+    formerFile: (checkout) => ({
       path: settingsPath(checkout),
       allowsComments: true,
-      ...serverEntry('mcpServers', MCP_SERVER),
+      ...serverEntry('mcpServers', FORMER_SERVER),
     }),
     command: `gemini mcp add ${PROGRAM} ${PROGRAM} mcp`,
   },
@@ -51,15 +57,21 @@ export const setup: AgentSetup = {
 
   trust: {
     step: TRUST_STEP,
-    missing({ workTree }) {
-      if (isTrusted(workTree)) return undefined;
-      return {
-        message: 'Gemini CLI does not trust this folder, so it runs no hooks.',
-        fix: TRUST_STEP,
-      };
+    missing: missingTrust,
+    personal: {
+      step: 'Trust each folder when gemini asks.',
+      missing: (checkout) => checkout && missingTrust(checkout),
     },
   },
 };
+
+function missingTrust({ workTree }: Checkout): Obstacle | undefined {
+  if (isTrusted(workTree)) return undefined;
+  return {
+    message: 'Gemini CLI does not trust this folder, so it runs no hooks.',
+    fix: TRUST_STEP,
+  };
+}
 
 function settingsPath({ workTree }: Checkout): string {
   return join(workTree, '.gemini', 'settings.json');
@@ -69,8 +81,13 @@ function userSettings(): string {
   return join(geminiHome(), 'settings.json');
 }
 
-function entryFor(event: string): SettingsEntry {
-  const command = hookCommand('gemini-cli', event);
+function hooksFile(path: string, origin: Origin): SettingsFile {
+  const entries = [...PHASES.keys()].map((event) => entryFor(event, origin));
+  return { path, allowsComments: true, entries, findOurs: findHookGroups };
+}
+
+function entryFor(event: string, origin: Origin): SettingsEntry {
+  const command = hookCommands('gemini-cli', event, origin).anyShell;
   const hooks = [{ type: 'command', name: PROGRAM, command, timeout: TIMEOUT_MS }];
   const guarded = event === 'BeforeTool' && { matcher: [SHELL_TOOL, ...WRITING_TOOLS].join('|') };
   return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks } };
@@ -80,10 +97,11 @@ function entryFor(event: string): SettingsEntry {
 function isTrusted(folder: string): boolean {
   const { enabled } = asObject(asObject(readSettings(userSettings()).security).folderTrust);
   if (enabled === false || process.env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
+  const folded = (path: string) => foldedOn(['win32', 'darwin'], join(path, sep));
   const [deciding] = Object.entries(readSettings(join(geminiHome(), 'trustedFolders.json')))
     .filter(([path, level]) => {
       const covered = level === 'TRUST_PARENT' ? dirname(path) : path;
-      return (folder + sep).startsWith(join(covered, sep));
+      return folded(folder).startsWith(folded(covered));
     })
     .sort(([a], [b]) => b.length - a.length);
   return deciding !== undefined && deciding[1] !== 'DO_NOT_TRUST';

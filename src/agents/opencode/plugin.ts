@@ -1,3 +1,5 @@
+import { LAUNCHERS } from '../../config/launchers.js';
+import type { Origin } from '../../config/personal-setup.js';
 import { PROGRAM } from '../hook-setup.js';
 
 export const PLUGIN_SIGN = 'Written by "backstory init"';
@@ -8,7 +10,9 @@ export const NOTES_TAG = 'backstory-notes';
  * OpenCode has no command hooks. It runs this in its own process, sets it no time limit, and lets
  * an error in it fail the prompt or replace a tool's result.
  */
-export const PLUGIN = `// ${PLUGIN_SIGN}, which also updates it. "backstory uninstall" removes it.
+export const pluginText = (
+  origin: Origin,
+) => `// ${PLUGIN_SIGN}, which also updates it. "backstory uninstall" removes it.
 // It records sessions and recalls the team's notes. Without Backstory installed, it does nothing.
 import { spawn } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
@@ -16,6 +20,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const DEADLINE_MS = 10000;
+// An editor that was not started from a terminal may lack the program on its PATH.
+const WITH_LAUNCHERS =
+  process.platform === 'win32' ? {} : { PATH: process.env.PATH + ':' + join(homedir(), '${LAUNCHERS}') };
 const WRITING_TOOLS = ['edit', 'multiedit', 'write', 'apply_patch'];
 
 /** The value of the work, or undefined if it fails or is late. */
@@ -51,8 +58,9 @@ export const Backstory = async ({ client, directory }) => {
 
   function run(event, payload) {
     return new Promise((done) => {
-      const child = spawn('${PROGRAM}', ['log', event, '--agent', 'opencode'], {
+      const child = spawn('${PROGRAM}', ['log', event, '--agent', 'opencode', '--from', '${origin}'], {
         cwd: directory,
+        env: { ...process.env, ...WITH_LAUNCHERS },
         stdio: ['pipe', 'pipe', 'ignore'],
         shell: process.platform === 'win32',
         windowsHide: true,

@@ -1,13 +1,9 @@
-import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { asString } from '../../base/json.js';
 import type { AgentAdapter, Transcript } from '../adapter.js';
-import { MCP_SERVER, PROGRAM } from '../hook-setup.js';
 import { candidatesIn } from '../jsonl/files.js';
 import { peekTranscript, readTranscriptFile, recordsIn } from '../jsonl/transcript-file.js';
-import { serverEntry } from '../settings/common-shapes.js';
-import { ownFile } from '../settings/own-file.js';
-import { EXTENSION, EXTENSION_SIGN } from './extension.js';
+import { piHome, setup } from './setup.js';
 import { TranscriptParser } from './transcript-parser.js';
 
 const BELOW_HOME = '.pi/agent/sessions';
@@ -15,27 +11,9 @@ const LAYOUT = { below: [BELOW_HOME, 'agent/sessions', 'sessions'], ending: '.js
 
 export const pi: AgentAdapter = {
   name: 'pi',
-  home: () => asString(process.env.PI_CODING_AGENT_DIR) ?? join(homedir(), '.pi', 'agent'),
+  home: piHome,
   otherHomes: () => [asString(process.env.PI_CODING_AGENT_SESSION_DIR) ?? []].flat(),
-  setup: {
-    title: 'Pi',
-    signs: { program: 'pi', inCheckout: ['.pi'] },
-    skipsSharedInSubdirectories: true,
-    troubleshooting:
-      'Pi loads the extension only in a project that it trusts: accept its dialog, or pass --approve.',
-    files: (_scope, { workTree }) => [
-      ownFile(join(workTree, '.pi', 'extensions', `${PROGRAM}.js`), EXTENSION, EXTENSION_SIGN),
-    ],
-    mcp: {
-      file: ({ workTree }) => ({
-        path: join(workTree, '.pi', 'mcp.json'),
-        allowsComments: false,
-        // Otherwise the model reaches its tools only from a script.
-        ...serverEntry('mcpServers', { ...MCP_SERVER, exposure: 'direct' }),
-      }),
-      command: `pi mcp add ${PROGRAM} -- ${PROGRAM} mcp`,
-    },
-  },
+  setup,
   omitsBranch: true,
   hooksMissCommands: true,
   sessionFolders: [BELOW_HOME],

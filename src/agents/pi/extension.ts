@@ -1,3 +1,5 @@
+import { LAUNCHERS } from '../../config/launchers.js';
+import type { Origin } from '../../config/personal-setup.js';
 import { PROGRAM } from '../hook-setup.js';
 
 export const EXTENSION_SIGN = 'Written by "backstory init"';
@@ -5,17 +7,25 @@ export const EXTENSION_SIGN = 'Written by "backstory init"';
 export const NOTES_TAG = '<backstory-notes>';
 
 /** Pi has no command hooks. It runs this in its own process, and blocks a tool if this throws. */
-export const EXTENSION = `// ${EXTENSION_SIGN}, which also updates it. "backstory uninstall" removes it.
+export const extensionText = (
+  origin: Origin,
+) => `// ${EXTENSION_SIGN}, which also updates it. "backstory uninstall" removes it.
 // It records sessions and recalls the team's notes. Without Backstory installed, it does nothing.
 import { spawn } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 
 const DEADLINE_MS = 10000;
+// An editor that was not started from a terminal may lack the program on its PATH.
+const WITH_LAUNCHERS =
+  process.platform === 'win32' ? {} : { PATH: process.env.PATH + ':' + join(homedir(), '${LAUNCHERS}') };
 const WATCHED_TOOLS = ['bash', 'powershell', 'read', 'edit', 'write'];
 
 function run(event, payload) {
   return new Promise((done) => {
-    const child = spawn('${PROGRAM}', ['log', event, '--agent', 'pi'], {
+    const child = spawn('${PROGRAM}', ['log', event, '--agent', 'pi', '--from', '${origin}'], {
       cwd: payload.cwd,
+      env: { ...process.env, ...WITH_LAUNCHERS },
       stdio: ['pipe', 'pipe', 'ignore'],
       shell: process.platform === 'win32',
       windowsHide: true,

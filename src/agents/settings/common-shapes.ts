@@ -1,8 +1,9 @@
 /** Shapes that several agents' settings have in common. */
 import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, type JsonObject } from '../../base/json.js';
+import { PERSONAL_ORIGINS, type PersonalOrigin } from '../../config/personal-setup.js';
+import { isHookCommand } from '../hook-command.js';
 import {
-  isHookCommand,
   PROGRAM,
   type JsonPath,
   type JsonSettingsFile,
@@ -45,17 +46,29 @@ export function findListedHooks(settings: JsonObject): JsonPath[] {
   return isAllOurs && 'version' in settings ? [HOOKS_VERSION.path, ...ours] : ours;
 }
 
+type ServerEntry = Pick<JsonSettingsFile, 'entries' | 'findOurs'>;
+
 /** Our MCP server among those under `key`. An entry that was changed in any way is the user's own. */
 export function serverEntry(
   key: string,
   value: JsonObject,
-): Pick<JsonSettingsFile, 'entries' | 'findOurs'> {
+  alsoOurs: readonly JsonObject[] = [],
+): ServerEntry {
   const path = [key, PROGRAM];
   return {
     entries: [{ path, as: 'property', value }],
     findOurs(settings) {
       const server = structuredClone(asObject(settings[key])[PROGRAM]);
-      return isDeepStrictEqual(server, value) ? [path] : [];
+      return [value, ...alsoOurs].some((ours) => isDeepStrictEqual(server, ours)) ? [path] : [];
     },
   };
+}
+
+/** The same in personal settings, where the entry of one origin replaces that of the other. */
+export function personalServerEntry(
+  key: string,
+  origin: PersonalOrigin,
+  valueFor: (origin: PersonalOrigin) => JsonObject,
+): ServerEntry {
+  return serverEntry(key, valueFor(origin), PERSONAL_ORIGINS.map(valueFor));
 }

@@ -1,3 +1,4 @@
+import { Option } from 'clipanion';
 import { BackstoryCommand, CATEGORY } from '../command.js';
 
 declare const PACKAGE_VERSION: string;
@@ -11,11 +12,16 @@ export class McpCommand extends BackstoryCommand {
     examples: [['Register it for this clone alone', 'claude mcp add backstory -- backstory mcp']],
   });
 
+  from = Option.String('--from', {
+    description: 'The settings that hold the server; init sets it',
+  });
+
   protected override readonly runsUnattended = true;
 
   protected async run(): Promise<void> {
     const { serve } = await import('../../mcp/server.js');
     const onWarning = (warning: string) => this.warn(warning);
-    await serve({ directory: this.directory, version: PACKAGE_VERSION, onWarning });
+    const { directory, from: origin } = this;
+    await serve({ directory, origin, version: PACKAGE_VERSION, onWarning });
   }
 }

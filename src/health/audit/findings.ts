@@ -1,5 +1,6 @@
 import { hookVariables } from '../../agents/claude-code/audit/merge.js';
-import type { Checkout } from '../../agents/hook-setup.js';
+import { isHookCommand } from '../../agents/hook-command.js';
+import { PROGRAM, type Checkout } from '../../agents/hook-setup.js';
 import type { HookSetting, MergedSettings, Origin } from '../../agents/settings-audit.js';
 import { BackstoryError } from '../../base/errors.js';
 import { shownPath } from '../../install/checkout.js';
@@ -59,7 +60,8 @@ function broadPermissions({ settings, checkout }: Audited): Flagged[] {
 
 function duplicateHooks({ settings, checkout }: Audited): Flagged[] {
   const name = ({ file }: Origin) => shownPath(checkout, file);
-  const hooks = settings.hooks.filter(({ inactive }) => !inactive);
+  // Ours act once, however many files hold them.
+  const hooks = settings.hooks.filter(({ inactive, runs }) => !inactive && !isHookCommand(runs));
   return hooks.flatMap((hook, position) => {
     const first = hooks.slice(0, position).find((other) => isSameHook(other, hook));
     if (!first) return [];
@@ -77,7 +79,9 @@ function hooksThatCannotRun({ settings, checkout }: Audited): Flagged[] {
   return hooks.flatMap((hook) => {
     const variables = hookVariables(checkout, hook.pluginRoot);
     const fix = `Put that right, or remove the hook from ${shownPath(checkout, hook.file)}.`;
-    return missingPrograms(hook.runs, checkout.workTree, variables).map((problem) =>
+    // Ours also holds what only PowerShell would run.
+    const runs = isHookCommand(hook.runs) ? PROGRAM : hook.runs;
+    return missingPrograms(runs, checkout.workTree, variables).map((problem) =>
       flagged(hook, `A hook cannot run: ${problem}.`, fix),
     );
   });

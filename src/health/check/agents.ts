@@ -9,13 +9,13 @@ import type { Inspection } from './inspection.js';
 /** Tools whose purpose is to give an agent less to read. */
 const TOKEN_SAVERS = ['rtk', 'headroom', 'context-mode', 'serena', 'repomix', 'caveman'];
 
-export async function checkAgents({ repository }: Inspection): Promise<Diagnostic[]> {
+export function checkAgents({ repository }: Inspection): Diagnostic[] {
   const titles = detectAgents(checkoutOf(repository)).map(({ setup }) => setup.title);
   if (titles.length === 0) {
     return [warn('No agent was found on this machine.', 'Install one, and run: backstory init')];
   }
   // An agent that is not recorded can still work.
-  const problems = (await examineHooks(repository))
+  const problems = examineHooks(repository)
     .filter(({ status }) => status !== 'ok')
     .map((finding): Diagnostic => ({ ...finding, status: 'warn' }));
   return [ok(`In use: ${listed(titles, titles.length)}.`), ...problems];

@@ -5,8 +5,9 @@ import { workflowsInstallingFromRegistry } from '../../install/ci/workflow.js';
 import { passes, runChecks, warn, type CheckResult } from '../runner.js';
 import type { DoctorCheck, Examination } from './examination.js';
 import { formatsCheck } from './formats.js';
-import { hooksCheck } from './hooks.js';
-import { captureCheck, configCheck, gitCheck, programCheck } from './machine.js';
+import { examineGlobalHooks, hooksCheck } from './hooks.js';
+import { captureCheck, configCheck, gitCheck } from './machine.js';
+import { programCheck } from './program.js';
 import { lastEventCheck, transcriptsCheck } from './recording.js';
 import { sharingCheck } from './sharing.js';
 import { refsCheck, setAsideCheck, spoolCheck } from './storage.js';
@@ -54,5 +55,12 @@ export async function doctor(
     sessions: () => (sessions ??= sessionsInTranscripts(repository)),
   };
   const checks = await runChecks(CHECKS, examination);
+  return { ok: passes(checks), checks };
+}
+
+/** For someone who ran `init --global`, in a folder that is in no repository. */
+export async function doctorOutsideRepository(): Promise<Diagnosis> {
+  const globalHooksCheck = { name: hooksCheck.name, run: examineGlobalHooks };
+  const checks = await runChecks([programCheck, globalHooksCheck, captureCheck], undefined);
   return { ok: passes(checks), checks };
 }

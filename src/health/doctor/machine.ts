@@ -1,8 +1,7 @@
-import { PROGRAM } from '../../agents/hook-setup.js';
 import { gitVersion } from '../../git/version.js';
 import { checkedConfig } from '../../install/checked-config.js';
-import { captureOff, programMissing } from '../../install/obstacles.js';
-import { fail, ok, warn } from '../runner.js';
+import { captureOff } from '../../install/obstacles.js';
+import { fail, ok, warn, type Check } from '../runner.js';
 import type { DoctorCheck } from './examination.js';
 
 const OLDEST_GIT = '2.39';
@@ -17,15 +16,7 @@ export const gitCheck: DoctorCheck = {
   },
 };
 
-export const programCheck: DoctorCheck = {
-  name: 'program',
-  run() {
-    const missing = programMissing();
-    return [missing ? fail(missing.message, missing.fix) : ok(`${PROGRAM} is on PATH.`)];
-  },
-};
-
-export const captureCheck: DoctorCheck = {
+export const captureCheck: Check<unknown> = {
   name: 'capture',
   run() {
     const off = captureOff();
@@ -38,6 +29,6 @@ export const configCheck: DoctorCheck = {
   async run({ repository }) {
     const config = await checkedConfig(repository);
     if (config.warnings.length === 0) return [ok(`Valid, with capture: ${config.capture}.`)];
-    return config.warnings.map((warning) => warn(warning, 'DoctorCheck its spelling, or upgrade.'));
+    return config.warnings.map((warning) => warn(warning, 'Check its spelling, or upgrade.'));
   },
 };

@@ -8,12 +8,14 @@ import { listSpool, spoolDirectory } from '../../capture/spool.js';
 import { sessionSlug } from '../../events/session-key.js';
 import type { Repository } from '../../git/repository.js';
 import { checkoutOf } from '../../install/checkout.js';
+import { personalHooksAct, personalHooksOrigin } from '../../install/personal.js';
 import { coversSubdirectories, subdirectoryStep } from '../../install/registration.js';
 import { reconcile } from '../../store/index/reconcile.js';
 import { ok, warn, type CheckResult } from '../runner.js';
 import type { DoctorCheck, Examination } from './examination.js';
 import { hooksCheck } from './hooks.js';
-import { captureCheck, programCheck } from './machine.js';
+import { captureCheck } from './machine.js';
+import { programCheck } from './program.js';
 
 const HOUR_MS = 60 * 60_000;
 /** An agent goes on writing to a transcript for a while after its last hook. */
@@ -79,9 +81,10 @@ async function lastEventTime(repository: Repository): Promise<number | undefined
 function settingsTime(repository: Repository): number {
   if (!repository.workTree) return Infinity;
   const checkout = checkoutOf(repository);
-  const times = ADAPTERS.flatMap(({ setup }) =>
-    SCOPES.flatMap((scope) => setup.files(scope, checkout)),
-  )
+  const times = ADAPTERS.flatMap(({ setup }) => [
+    ...SCOPES.flatMap((scope) => setup.files(scope, checkout)),
+    ...(setup.personal && personalHooksOrigin(setup) ? [setup.personal.hooks('joined')] : []),
+  ])
     .map(({ path }) => modifiedTime(path))
     .filter((time) => time !== undefined);
   return times.length > 0 ? Math.max(...times) : Infinity;
@@ -117,6 +120,7 @@ function subdirectorySteps(repository: Repository, sessions: readonly KnownSessi
 
 function isUncovered(repository: Repository, session: KnownSession): boolean {
   if (!session.beganInSubdirectory || !repository.workTree) return false;
+  if (personalHooksAct(session.adapter, repository.commonDir)) return false;
   return !coversSubdirectories(session.adapter.setup, checkoutOf(repository));
 }
 

@@ -1,6 +1,7 @@
 /** Where no hook of ours can go, the user adds a line to a pre-push hook of their own. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { REACH_LAUNCHERS } from '../../config/launchers.js';
 import type { GitConfig, Repository } from '../../git/repository.js';
 import { hooksFolder, hooksPathOf, isExecutable, scriptAt } from './folders.js';
 
@@ -10,7 +11,7 @@ export interface Instructions {
   lines: string[];
 }
 
-const COMMAND = 'command -v backstory >/dev/null && backstory pre-push "$@" || true';
+const COMMAND = `${REACH_LAUNCHERS}; command -v backstory >/dev/null && backstory pre-push "$@" || true`;
 const WITHOUT_ARGUMENTS = COMMAND.replace(' "$@"', '');
 /** A script's last line gives its status, so this must not hide the failure of the one before. */
 const LINE = `[ $? = 0 ] && { ${COMMAND}; }`;

@@ -1,4 +1,5 @@
 /** The shell that git runs. It starts Node only in the background, and only for a push. */
+import { REACH_LAUNCHERS } from '../../config/launchers.js';
 import { PUSH_NOTE } from '../../git/user-push-note.js';
 
 export const MARK = '# Written by "backstory share", and removed by "backstory share --off".';
@@ -14,6 +15,7 @@ const PAUSE = 'sleep 0.2';
 
 /** A pre-push hook for git's config. Git appends the arguments. */
 export const CONFIGURED_COMMAND = [
+  REACH_LAUNCHERS,
   'carry() { command -v backstory >/dev/null || return 0',
   FIND_NOTE,
   WRITE_NOTE,
@@ -36,6 +38,7 @@ if [ -r /proc/$PPID/cmdline ]; then
   read -r words </proc/$PPID/cmdline
   case $words in *gitfetch*push*) exit 0 ;; *push*) ;; *) exit 0 ;; esac
 fi
+${REACH_LAUNCHERS}
 command -v backstory >/dev/null || exit 0
 # Once for each git, however many refs it moves.
 ${FIND_NOTE}

@@ -1,5 +1,6 @@
 import { expect, inject } from 'vitest';
 import { runOffline } from '../support/offline.js';
+import { addSettings } from '../support/settings.js';
 
 const SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },
@@ -42,7 +43,7 @@ export default async function drive(repo, prompt, steps, { resume } = {}) {
     response.end(`data: ${JSON.stringify(chunk)}\r\n\r\n`);
   };
 
-  repo.at(repo.world.home).write({ '.gemini/settings.json': JSON.stringify(SETTINGS) });
+  addSettings(repo, '.gemini/settings.json', SETTINGS);
   const command = [
     inject('agentPrograms')['gemini-cli'],
     ...['-p', prompt, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', '--output-format', 'json'],

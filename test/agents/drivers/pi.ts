@@ -15,7 +15,7 @@ function replyFor(step) {
 }
 
 export default async function drive(repo, prompt, steps, { resume } = {}) {
-  repo.at(repo.world.home).write({ '.pi/agent/models.json': '' });
+  repo.at(repo.env.HOME ?? repo.world.home).write({ '.pi/agent/models.json': '' });
   const model = new ChatModel(steps.map(replyFor));
   const { status, stdout, stderr } = await runOffline(
     repo.withEnv({ PI_OFFLINE: '1', PI_TELEMETRY: '0' }),

@@ -66,8 +66,9 @@ function modelFor(main, subagent, requests) {
 }
 
 export function configure(repo) {
-  const home = repo.at(repo.world.home);
-  if (!home.exists('.codex/config.toml')) home.write({ '.codex/config.toml': SETTINGS });
+  const home = repo.at(repo.env.HOME ?? repo.world.home);
+  const earlier = home.exists('.codex/config.toml') ? home.read('.codex/config.toml') : '';
+  if (!earlier.includes('model_provider')) home.write({ '.codex/config.toml': SETTINGS + earlier });
   return home;
 }
 

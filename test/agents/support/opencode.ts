@@ -1,6 +1,7 @@
 import { expect, inject } from 'vitest';
 import { ChatModel } from './chat-model.js';
 import { runOffline } from './offline.js';
+import { addSettings } from './settings.js';
 
 const QUIET = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE'];
 const LIMIT = { limit: { context: 200_000, output: 8000 } };
@@ -20,8 +21,7 @@ const SETTINGS = {
 
 /** Runs a command in which OpenCode can reach only `model`. */
 export function runAgainst(model, repo, command) {
-  const home = repo.at(repo.env.HOME ?? repo.world.home);
-  home.write({ '.config/opencode/opencode.json': JSON.stringify(SETTINGS) });
+  addSettings(repo, '.config/opencode/opencode.json', SETTINGS);
   const quiet = repo.withEnv({
     ...Object.fromEntries(QUIET.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
     // It installs a package at start, and waits for that.

@@ -239,15 +239,16 @@ describe('config.toml', () => {
     '\uFEFFmodel = "gpt-5.5"\r\n[features]\r\napps = false',
   ])('gains the server, and gets its text back: %j', (text) => {
     const repo = new World().repo();
-    repo.write({ [CONFIG]: text });
+    const home = repo.at(repo.world.home);
+    home.write({ [CONFIG]: text });
     repo.run('init', '--agent', 'codex');
-    const added = repo.read(CONFIG);
+    const added = home.read(CONFIG);
     expect(added.startsWith(text)).toBe(true);
-    expect(parse(added.trim()).mcp_servers.backstory).toMatchObject({ args: ['mcp'] });
+    expect(parse(added.trim()).mcp_servers.backstory.args).toContain('mcp');
     repo.run('init', '--agent', 'codex');
-    expect(repo.read(CONFIG)).toBe(added);
+    expect(home.read(CONFIG)).toBe(added);
     repo.run('uninstall');
-    expect(repo.read(CONFIG)).toBe(text);
+    expect(home.read(CONFIG)).toBe(text);
   });
 
   test.each([
@@ -257,10 +258,24 @@ describe('config.toml', () => {
     ['# backstory:mcp:start\n', 'do not pair up'],
   ])('is left alone, and the hooks still go in: %j', (text, problem) => {
     const repo = new World().repo();
-    repo.write({ [CONFIG]: text });
+    const home = repo.at(repo.world.home);
+    home.write({ [CONFIG]: text });
     const { stdout, stderr } = repo.try('init', '--agent', 'codex');
     expect(stdout + stderr).toContain(problem);
-    expect([repo.read(CONFIG), repo.exists('.codex/hooks.json')]).toEqual([text, true]);
+    expect([home.read(CONFIG), repo.exists('.codex/hooks.json')]).toEqual([text, true]);
+  });
+
+  test('keeps a table that Codex has put inside our block', () => {
+    const repo = new World().repo();
+    const home = repo.at(repo.world.home);
+    repo.run('init', '--agent', 'codex');
+    const trust = '[projects."/shop"]\ntrust_level = "trusted"\n';
+    home.write({ [CONFIG]: home.read(CONFIG).replace('# backstory:mcp:end', `\n${trust}$&`) });
+    home.run('init', '--global', '--agent', 'codex');
+    expect(Object.keys(parse(home.read(CONFIG)))).toEqual(['mcp_servers', 'projects']);
+    home.run('uninstall', '--global');
+    repo.run('uninstall');
+    expect(home.read(CONFIG)).toBe(trust);
   });
 
   test('doctor says when it switches hooks off, in the home that CODEX_HOME names', () => {

@@ -143,24 +143,15 @@ describe("Claude Code's hooks", () => {
   });
 });
 
-describe('the MCP server', () => {
-  test('stays in the file that it shares with Claude Code until both are taken out', () => {
-    const repo = new World().repo();
-    repo.run('init', '--agent', 'claude-code', '--agent', 'copilot');
-    repo.run('uninstall', '--agent', 'copilot');
-    expect(repo.read('.mcp.json')).toContain('backstory');
-    repo.run('uninstall', '--agent', 'claude-code');
-    expect(repo.git('status', '--porcelain')).toBe('');
-  });
-
-  test("goes in .github/mcp.json where a new .mcp.json would hide the user's servers", () => {
-    const repo = new World().repo();
-    repo.write({ '.github/mcp.json': '{"mcpServers":{"docs":{"command":"docs"}}}' });
-    repo.run('init', '--agent', 'copilot');
-    expect(repo.exists('.mcp.json')).toBe(false);
-    const { mcpServers } = JSON.parse(repo.read('.github/mcp.json'));
-    expect(Object.keys(mcpServers)).toEqual(['docs', 'backstory']);
-  });
+test('the MCP server goes in the personal settings, and stays until the last clone is done', () => {
+  const world = new World();
+  const repos = [world.repo('one'), world.repo('two')];
+  const isRegistered = () => repos[0].at(world.home).exists('.copilot/mcp-config.json');
+  for (const repo of repos) repo.run('init', '--agent', 'copilot');
+  repos[0].run('uninstall', '--agent', 'copilot');
+  expect([isRegistered(), repos[0].git('status', '--porcelain')]).toEqual([true, '']);
+  repos[1].run('uninstall');
+  expect(isRegistered()).toBe(false);
 });
 
 test('doctor says when a setting switches hooks off, in the home that COPILOT_HOME names', () => {

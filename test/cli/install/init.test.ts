@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withOnly } from '../../support/bare-path.js';
+import { withOnly, withoutBackstory } from '../../support/bare-path.js';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { World } from '../../support/world.js';
 
@@ -22,6 +22,11 @@ const EVENTS = [
 ];
 
 const hook = (command) => ({ type: 'command', command });
+const ourHook = (event) => ({
+  ...hook(expect.stringContaining(`backstory log ${event} --from project`)),
+  timeout: 10,
+  statusMessage: 'Backstory',
+});
 const THEIRS = { model: 'opus', hooks: { Stop: [{ hooks: [hook('say fertig – ✓')] }] } };
 const settingsOf = (repo, name = SHARED) => JSON.parse(repo.read(name).trim());
 const pretty = (value, indent = 2) => `${JSON.stringify(value, null, indent)}\n`;
@@ -41,11 +46,10 @@ describe('init', () => {
     const repo = withOnly(new World().repo(), 'backstory');
     const { status, stdout, stderr } = repo.try('init');
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-    expect(stdout).toMatchInlineSnapshot(`
+    expect(stdout.replace(repo.world.home, '~')).toMatchInlineSnapshot(`
       "No agent was detected, so this is for Claude Code. Name another with --agent.
       Registered hooks for Claude Code in .claude/settings.json.
-      You can commit that: for teammates without backstory, the hooks do nothing.
-      Registered the MCP server in .mcp.json.
+      Registered the MCP server for you in ~/.claude.json.
 
       Recorded, with secrets redacted: prompts, replies, commands and the telling part of their
       output, edits as patches, commits and token counts. It all goes into refs/backstory/.
@@ -56,13 +60,13 @@ describe('init', () => {
       To record there too: backstory init --local
 
       Found no past sessions to import.
+      For teammates without backstory, the hooks do nothing.
+      For a team: commit the hooks, and then everyone runs: backstory join
       "
     `);
     const { hooks } = settingsOf(repo);
     expect(Object.keys(hooks)).toEqual(EVENTS);
-    const command =
-      'command -v backstory >/dev/null 2>&1 && backstory log PostToolUse || cat >/dev/null';
-    expect(hooks.PostToolUse).toEqual([{ hooks: [{ ...hook(command), timeout: 10 }] }]);
+    expect(hooks.PostToolUse).toEqual([{ hooks: [ourHook('PostToolUse')] }]);
     const permissions = { allow: ['mcp__backstory__save', 'Bash(backstory learn add:*)'] };
     expect(repo.read(SHARED)).toBe(pretty({ hooks, permissions }));
     expect(repo.json('init').agents[0].files).toEqual([{ path: SHARED, action: 'unchanged' }]);
@@ -77,7 +81,7 @@ describe('init', () => {
 
     const writer = `node -e "fs.writeFileSync(1, Buffer.alloc(5e6))"`;
     const piped = ['-o', 'pipefail', '-c', `${writer} | sh -c "$0"`, command];
-    expect(withOnly(repo).exec('bash', piped)).toEqual(silent);
+    expect(withoutBackstory(repo).exec('bash', piped)).toEqual(silent);
     expect(repo.exec('sh', ['-c', command], payload)).toEqual(silent);
     expect(repo.json('list')).toMatchObject([{ id: 's1', intent: 'Fix the cart' }]);
   });
@@ -123,13 +127,18 @@ describe('init', () => {
     repo.write({ [SHARED]: pretty({ hooks }) });
     repo.run('init');
 
-    const ours = [{ hooks: [{ ...hook(expect.stringMatching(/^command -v/)), timeout: 10 }] }];
+    const ours = (event) => ({ hooks: [ourHook(event)] });
     const said = { hooks: [hook('say done')] };
     expect(settingsOf(repo).hooks).toEqual({
-      ...Object.fromEntries(EVENTS.map((event) => [event, ours])),
-      Stop: [said, ...ours],
-      SessionEnd: [compound, ...ours],
-      PreToolUse: [{ ...ours[0], matcher: 'Bash|Read|Edit|MultiEdit|Write|NotebookEdit' }],
+      ...Object.fromEntries(EVENTS.map((event) => [event, [ours(event)]])),
+      Stop: [said, ours('Stop')],
+      SessionEnd: [compound, ours('SessionEnd')],
+      PreToolUse: [
+        {
+          ...ours('PreToolUse'),
+          matcher: 'Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit',
+        },
+      ],
       Notification: newer,
     });
     repo.run('uninstall');
@@ -191,11 +200,11 @@ describe('uninstall', () => {
     repo.write({ [SHARED]: text });
     repo.run('init');
     const registered = repo.read(SHARED);
-    expect(registered.match(/backstory log/g)).toHaveLength(EVENTS.length);
+    expect(registered.match(/&& backstory log/g)).toHaveLength(EVENTS.length);
     repo.run('init');
     expect(repo.json('uninstall', '--dry-run').files).toEqual([
       { path: SHARED, action: 'updated' },
-      { path: '.mcp.json', action: 'removed' },
+      { path: join(repo.world.home, '.claude.json'), action: 'removed' },
     ]);
     expect(repo.read(SHARED)).toBe(registered);
     repo.run('uninstall');

@@ -1,15 +1,16 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { withOnly } from '../../support/bare-path.js';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { learn } from '../../support/memory.js';
 import { imported, Team } from '../../support/team.js';
 import { Clock, WorkingAgent } from '../../support/working-agent.js';
 import { World } from '../../support/world.js';
 
-async function connect(repo) {
+async function connect(repo, { command = 'backstory', args = ['mcp'] } = {}) {
   const client = new Client({ name: 'test', version: '1' });
-  const server = { command: 'backstory', args: ['mcp'], ...repo.spawnOptions() };
+  const server = { command, args, ...repo.spawnOptions() };
   await client.connect(new StdioClientTransport(server));
   onTestFinished(() => client.close());
   const call = async (name, input = {}) => {
@@ -142,13 +143,16 @@ describe('init', () => {
     'registers it, and uninstall gives back %j',
     (text) => {
       const repo = new World().repo();
-      if (text) repo.write({ '.mcp.json': text });
-      expect(repo.run('init')).toContain('Registered the MCP server in .mcp.json.');
-      expect(repo.json('init').mcp[0].file.action).toBe('unchanged');
-      const { mcpServers } = JSON.parse(repo.read('.mcp.json'));
-      expect(mcpServers.backstory).toEqual({ command: 'backstory', args: ['mcp'] });
+      const home = repo.at(repo.world.home);
+      if (text) home.write({ '.claude.json': text });
+      expect(repo.run('init', '--agent', 'claude-code')).toContain(
+        'Registered the MCP server for you',
+      );
+      expect(repo.json('init', '--agent', 'claude-code').mcp[0].file.action).toBe('unchanged');
+      expect(JSON.parse(home.read('.claude.json')).mcpServers.backstory.args).toContain('mcp');
+      expect(repo.exists('.mcp.json')).toBe(false);
       repo.run('uninstall');
-      expect(repo.exists('.mcp.json') ? repo.read('.mcp.json') : undefined).toBe(text);
+      expect(home.exists('.claude.json') ? home.read('.claude.json') : undefined).toBe(text);
     },
   );
 
@@ -159,10 +163,34 @@ describe('init', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
 
     const own = '{"mcpServers": {"backstory": {"command": "npx"}}}';
+    const home = repo.at(repo.world.home);
+    expect(home.exists('.claude.json')).toBe(false);
     repo.write({ '.mcp.json': own });
-    expect(repo.json('init').warnings).toEqual([expect.stringContaining('was not registered')]);
+    home.write({ '.claude.json': own });
+    expect(repo.json('init', '--agent', 'claude-code').warnings).toEqual([
+      expect.stringContaining('was not registered'),
+    ]);
     expect(repo.exists('.claude/settings.json')).toBe(true);
     repo.run('uninstall');
-    expect(repo.read('.mcp.json')).toBe(own);
+    expect([repo.read('.mcp.json'), home.read('.claude.json')]).toEqual([own, own]);
+  });
+
+  test('its server starts in any folder, and has tools only where it was set up', async () => {
+    const world = new World();
+    const [repo, other] = [world.repo(), world.repo('other')];
+    const home = repo.at(world.home);
+    const hasTools = async (place) => {
+      const server = JSON.parse(home.read('.claude.json')).mcpServers.backstory;
+      const { client } = await connect(withOnly(place), server);
+      const offered = client.getServerCapabilities();
+      await client.close();
+      return 'tools' in offered;
+    };
+    const everywhere = () => Promise.all([repo, other, home].map(hasTools));
+
+    repo.run('init', '--agent', 'claude-code');
+    expect(await everywhere()).toEqual([true, false, false]);
+    home.run('init', '--global', '--agent', 'claude-code', '--except', repo.path);
+    expect(await everywhere()).toEqual([false, true, false]);
   });
 });

@@ -141,7 +141,7 @@ test('a marked block is added once, and removed to the byte', async () => {
 });
 
 test("Codex's config stays TOML, and is restored to the byte", async () => {
-  const file = mcpFile('f');
+  const file = mcpFile('f', 'joined');
   const sample = 'model = "x"\n\n[mcp_servers.docs]\ncommand = "docs"\n';
   await holds(
     300,
@@ -149,7 +149,7 @@ test("Codex's config stays TOML, and is restored to the byte", async () => {
     (text) => {
       const added = unlessRefused(() => file.adding(text, 'f'));
       if (added === undefined) return;
-      expect(parseToml(added.trim()).mcp_servers.backstory.args).toEqual(['mcp']);
+      expect(parseToml(added.trim()).mcp_servers.backstory.args).toContain('mcp');
       expect(file.removing(added, 'f')).toBe(text);
     },
   );

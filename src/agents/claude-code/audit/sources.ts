@@ -1,13 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../../base/errors.js';
-import { asString, type JsonObject } from '../../../base/json.js';
+import { type JsonObject } from '../../../base/json.js';
 import { listIfPresent, unlessMissing } from '../../../base/private-files.js';
 import type { Checkout } from '../../hook-setup.js';
 import type { Origin, SettingsSource } from '../../settings-audit.js';
 import { JsonDocument } from '../../settings/json-document.js';
-import { claudeHome } from '../home.js';
+import { claudeHome, claudeStateFile } from '../home.js';
 import { settingsPath } from '../setup.js';
 
 export interface Layer {
@@ -51,8 +50,7 @@ export class Sources {
 
   /** The file that Claude Code keeps for itself, with the user's and each project's MCP servers. */
   state(): Layer {
-    const folder = asString(process.env.CLAUDE_CONFIG_DIR) ?? homedir();
-    return this.read('user', join(folder, '.claude.json'));
+    return this.read('user', claudeStateFile());
   }
 
   /** A file that Claude Code would ignore has no values. */

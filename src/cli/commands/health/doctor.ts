@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { locateCheckout } from '../../../git/locate.js';
+import type { Diagnosis } from '../../../health/doctor/doctor.js';
 import { checkLines } from '../../../render/checks.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 
@@ -11,15 +14,29 @@ export class DoctorCommand extends BackstoryCommand {
   });
 
   protected async run(): Promise<number> {
-    const [repository, { Backstory }, { doctor }] = await Promise.all([
-      this.repository(),
-      import('../../../api/backstory.js'),
-      import('../../../health/doctor/doctor.js'),
-    ]);
-    // It is given nobody to warn, since the checks say the same.
-    const backstory = new Backstory(repository);
-    const diagnosis = await doctor(repository, () => backstory.flush());
+    const diagnosis = await this.diagnose();
     this.report(diagnosis, () => checkLines(diagnosis.checks, this.out.colours));
     return diagnosis.ok ? 0 : 1;
+  }
+
+  private async diagnose(): Promise<Diagnosis> {
+    const [{ Backstory }, { doctor, doctorOutsideRepository }, { globalAgents }] =
+      await Promise.all([
+        import('../../../api/backstory.js'),
+        import('../../../health/doctor/doctor.js'),
+        import('../../../install/global.js'),
+      ]);
+    const repository = await this.repository().catch((error: unknown) => {
+      if (
+        locateCheckout(this.directory) ||
+        !existsSync(this.directory) ||
+        globalAgents().length === 0
+      )
+        throw error;
+    });
+    if (!repository) return doctorOutsideRepository();
+    // It is given nobody to warn, since the checks say the same.
+    const backstory = new Backstory(repository);
+    return doctor(repository, () => backstory.flush());
   }
 }

@@ -16,6 +16,7 @@ export class LogCommand extends BackstoryCommand {
 
   event = Option.String({ name: 'HookEvent', required: false });
   agent = Option.String('--agent', { description: 'Whose payload it is; claude-code by default' });
+  from = Option.String('--from', { description: 'The settings that hold the hook; init sets it' });
 
   protected run(): Promise<void> {
     throw new UsageError(
