@@ -116,6 +116,29 @@ describe.each(drivers)('the real %s', (agent, drive) => {
     expect(repo.everyObject()).not.toContain('Zurich');
   });
 
+  test('with personal hooks is recorded in a subdirectory, and once beside those of the project', async () => {
+    const repo = new World().repo();
+    repo.commit('Add the cart', { 'src/cart.js': '' });
+    repo.run('init', '--global', '--agent', 'claude-code', '--agent', agent);
+    learn(repo, FACT);
+    const prompt = 'Add tax to the invoice total';
+    const expectOnce = async (place) => {
+      const { id, requests } = await drive(place, prompt, [
+        { run: 'node -p 6*7' },
+        { say: 'Done.' },
+      ]);
+      expect(requests.at(-1).text.split(FACT)).toHaveLength(2);
+      if (!drive.lacksMcp) expect(requests[0].whole).toContain('before you investigate a bug');
+      const kinds = repo.events(id).map(({ kind }) => kind);
+      const once = ['prompt', 'memory', 'command', 'reply'];
+      expect(kinds.filter((kind) => once.includes(kind)).sort()).toEqual(once.sort());
+    };
+    await expectOnce(repo.at('src'));
+    repo.run('init', '--agent', 'claude-code', '--agent', agent);
+    await expectOnce(repo);
+    expect(repo.json('list').map((session) => session.agent)).toEqual([agent, agent]);
+  });
+
   test('works as before where backstory is not installed', async () => {
     const repo = shopFor(agent);
     const steps = [{ run: 'echo made > made.txt' }, { say: 'Done.' }];

@@ -196,7 +196,7 @@ describe('uninstall', () => {
       'a byte-order mark alone': '\uFEFF\r\n',
     }),
   )('gives back the bytes of a file with %s', (_, text) => {
-    const repo = new World().repo();
+    const repo = withOnly(new World().repo(), 'backstory');
     repo.write({ [SHARED]: text });
     repo.run('init');
     const registered = repo.read(SHARED);
@@ -204,7 +204,6 @@ describe('uninstall', () => {
     repo.run('init');
     expect(repo.json('uninstall', '--dry-run').files).toEqual([
       { path: SHARED, action: 'updated' },
-      { path: join(repo.world.home, '.claude.json'), action: 'removed' },
     ]);
     expect(repo.read(SHARED)).toBe(registered);
     repo.run('uninstall');

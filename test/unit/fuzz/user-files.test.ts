@@ -105,7 +105,7 @@ test('damaged Markdown is read or refused, and never makes a draft active', asyn
 
 const CHECKOUT = { workTree: folder, mainWorkTree: folder };
 const JSON_FILES = ADAPTERS.flatMap(({ name, setup }) =>
-  [...setup.files('shared', CHECKOUT), setup.mcp?.file(CHECKOUT)]
+  [...setup.files('shared', CHECKOUT), setup.personal?.mcp('joined')]
     .filter((file) => file?.entries)
     .map((file) => [name, file]),
 );
