@@ -33,11 +33,6 @@ jobs:
           cache: npm
       - run: npm ci
 
-      - name: The committed hooks in this system's shells, with the installed package
-        run: |
-          npm install --global "./$(npm pack --silent | tail -n 1)"
-          node test/installed/hooks.js
-
       - name: Unit tests and main paths
         if: runner.os == 'Linux'
         run: npm test
@@ -46,6 +41,12 @@ jobs:
         if: runner.os == 'macOS'
         run: npm run test:full -- --project unit
       # The other tests spell their paths with slashes, or run sh.
-      - name: Unit tests that name no paths
+      - name: The unit tests that do not depend on how paths are spelled
         if: runner.os == 'Windows'
-        run: npm run test:full -- --project unit unit/settings.test unit/trusted-folders unit/redact
+        run: npm run test:full -- --project unit unit/settings.test unit/trusted-folders unit/redact.test unit/redact-properties
+
+      - name: The committed hooks in this system's shells, with the installed package
+        if: ${{ !cancelled() }}
+        run: |
+          npm install --global "./$(npm pack --silent | tail -n 1)"
+          node test/installed/hooks.js

@@ -95,7 +95,9 @@ async function receive(request: LogRequest): Promise<Delivery | undefined> {
   const checkout = findCheckout(directory ? [directory] : [...(call?.directories ?? []), '.']);
   if (!checkout || !actsHere({ origin, named, borrower }, checkout)) return undefined;
   if (call?.sessionId && call.event && payload.bytes) {
-    if (!claim(checkout.commonDir, call.event, payload.bytes, origin)) return undefined;
+    // A borrower runs both of a project's files, and its payloads have a time, so none comes twice.
+    const claimant = borrower && origin ? String(process.pid) : origin;
+    if (!claim(checkout.commonDir, call.event, payload.bytes, claimant)) return undefined;
     return { agent, event: call.event, id: call.sessionId, call, payload, checkout };
   }
 

@@ -48,11 +48,12 @@ test('doctor agrees with Codex on trust, which a linked worktree shares', async 
 
   const { hooks, warnings } = await listHooks(repo);
   expect(warnings).toEqual([]);
-  const granted = hooks.map(
-    ({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
-  );
+  const grant = ({ key, currentHash }) =>
+    `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`;
   const home = configure(repo);
-  home.write({ '.codex/config.toml': [home.read('.codex/config.toml'), ...granted].join('\n') });
+  home.write({
+    '.codex/config.toml': [home.read('.codex/config.toml'), ...hooks.map(grant)].join('\n'),
+  });
   repo.git('worktree', 'add', '-q', '../linked');
   const linked = repo.at('../linked');
   expect([...complaints(repo), ...complaints(linked)]).toEqual([]);
@@ -63,6 +64,17 @@ test('doctor agrees with Codex on trust, which a linked worktree shares', async 
   settings.hooks.Stop.unshift({ hooks: [{ type: 'command', command: 'true' }] });
   repo.write({ '.codex/hooks.json': JSON.stringify(settings) });
   expect(complaints(repo)).toEqual([expect.stringContaining('skips the hooks for Stop:')]);
+
+  // Personal hooks are trusted in the same way, and are enough.
+  repo.run('init', '--global', '--agent', 'codex');
+  expect(complaints(home)).toEqual([expect.stringContaining('silently skips the hooks:')]);
+  const personal = (await listHooks(repo)).hooks.filter(({ key }) => key.startsWith(home.path));
+  home.write({
+    '.codex/config.toml': [home.read('.codex/config.toml'), ...personal.map(grant)].join('\n'),
+  });
+  console.log(home.read('.codex/config.toml').slice(0, 1300));
+  expect([...complaints(repo), ...complaints(home)]).toEqual([]);
+  expect(home.read('.codex/config.toml')).toContain('trust_level = "trusted"');
 });
 
 test("a sub-agent is recorded in its parent's session, and a fork pays only for itself", async () => {

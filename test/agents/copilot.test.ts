@@ -83,3 +83,22 @@ test('doctor agrees with Copilot on trust, and a subdirectory has the hooks and 
   const [draft] = repo.json('learn', 'list', '--status', 'draft');
   expect(draft.evidence).toMatchObject([{ agent: 'copilot', session: id }]);
 });
+
+test('personal hooks need no trust in the folder', async () => {
+  const repo = new World().repo();
+  repo.run('init', '--global', '--agent', 'copilot');
+  expect(repo.try('doctor').stdout).not.toContain('Copilot does not trust');
+  const { id } = await copilot(repo, 'Hello', [say('Hello.')], { isTrusted: false });
+  expect(repo.json('list')).toMatchObject([{ id, agent: 'copilot' }]);
+});
+
+test("Claude Code's shared and local hooks together stand in once", async () => {
+  const repo = shopWith('claude-code');
+  repo.run('init', '--local', '--agent', 'claude-code');
+  const { id, requests } = await copilot(repo, 'Ship it', [
+    bash('sh deploy.sh'),
+    say('I may not.'),
+  ]);
+  expect(requests[0].text.split(RULE)).toHaveLength(2);
+  expect(ofKind(repo.events(id), 'refusal')).toHaveLength(1);
+});
