@@ -72,7 +72,6 @@ test('doctor agrees with Codex on trust, which a linked worktree shares', async 
   home.write({
     '.codex/config.toml': [home.read('.codex/config.toml'), ...personal.map(grant)].join('\n'),
   });
-  console.log(home.read('.codex/config.toml').slice(0, 1300));
   expect([...complaints(repo), ...complaints(home)]).toEqual([]);
   expect(home.read('.codex/config.toml')).toContain('trust_level = "trusted"');
 });
