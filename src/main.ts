@@ -50,10 +50,10 @@ async function leaveOldNode(request: LogRequest | undefined): Promise<void> {
   const status = await runOnNotedNode();
   if (status !== undefined) process.exitCode = status;
   else if (!request) {
-    console.error(`error: ${oldNodeProblem()}`);
+    process.stderr.write(`error: ${oldNodeProblem()}\n`);
     process.exitCode = 1;
   } else if (request.event === 'SessionStart') {
-    console.log(JSON.stringify({ systemMessage: oldNodeProblem() }));
+    process.stdout.write(`${JSON.stringify({ systemMessage: oldNodeProblem() })}\n`);
   } else {
     // Events can still be spooled, and then wait for a newer Node.
     await runHook(request);

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { withoutBackstory } from '../support/bare-path.js';
 import { learn } from '../support/memory.js';
-import { usePowerShell } from '../support/powershell.js';
+import { usePowerShell } from '../support/real-powershell.js';
 import { World } from '../support/world.js';
 import driveClaude from './drivers/claude-code.js';
 import driveCopilot from './drivers/copilot.js';
@@ -19,13 +19,11 @@ function changeHooks(repo, file, change) {
 }
 
 function shopUnderPowerShell(agent, context) {
-  const world = new World();
-  const pwsh = usePowerShell(world, context);
-  const repo = world.repo();
+  const repo = usePowerShell(new World(), context).repo();
   repo.run('init', '--agent', 'claude-code', '--agent', agent);
   repo.commit('Add a script', { 'deploy.sh': 'touch deployed\n' });
   const through = (command) =>
-    `exec '${pwsh}' -NoProfile -Command '${command.replaceAll("'", `'\\''`)}'`;
+    `exec pwsh -NoProfile -Command '${command.replaceAll("'", `'\\''`)}'`;
   if (agent === 'claude-code') {
     changeHooks(repo, '.claude/settings.json', (hook) =>
       Object.assign(hook, { shell: 'powershell', timeout: PATIENCE }),

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { withOnly } from '../../support/bare-path.js';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { learn } from '../../support/memory.js';
-import { usePowerShell } from '../../support/powershell.js';
+import { usePowerShell } from '../../support/real-powershell.js';
 import { GITS, push, teamWith } from '../../support/pushing.js';
 import { onRelease } from '../../support/released.js';
 import { skipUnlessRequired } from '../../support/skip.js';
