@@ -9,6 +9,9 @@ import { PERSONAL_ORIGINS, type Origin, type PersonalOrigin } from '../config/pe
 import { DEFAULT_AGENT } from './hook-registry.js';
 import { PROGRAM } from './hook-setup.js';
 
+/** With this variable set, cmd does not run a backstory.cmd that lies in the checkout. */
+export const PATH_ALONE = 'NoDefaultCurrentDirectoryInExePath';
+
 export interface HookCommands {
   sh: string;
   /** In the syntax of 5.1, which 7 has too. */
@@ -33,8 +36,7 @@ export function hookCommands(agent: string, event: string, origin: Origin): Hook
   return {
     sh,
     powerShell,
-    // The variable keeps cmd from running a backstory.cmd that lies in the checkout.
-    windows: `set NoDefaultCurrentDirectoryInExePath=${cmd}; ${powerShell}`,
+    windows: `set ${PATH_ALONE}=${cmd}; ${powerShell}`,
     // `set` is harmless in all three, and sh takes what is between the backticks for a comment.
     // Cursor pipes its payload into the first command on Windows, and elsewhere appends it to the last.
     anyShell: `set piped; set cmd=${cmd}; set powershell \`#; ${piped}; \`; eval '${sh}'`,
@@ -64,8 +66,12 @@ export function isHookCommand(command: unknown): boolean {
 /** For personal settings. Agents start a server without a shell, which npm's shims on Windows need. */
 export function serverCommand(origin: PersonalOrigin, ...more: string[]) {
   const words = ['mcp', '--from', origin, ...more];
-  if (process.platform === 'win32')
-    return { command: 'cmd', args: ['/d', '/c', PROGRAM, ...words] };
+  if (process.platform === 'win32') {
+    return {
+      command: 'cmd',
+      args: ['/d', '/c', 'set', `${PATH_ALONE}=1`, '&&', PROGRAM, ...words],
+    };
+  }
   const script = `PATH="$PATH:$HOME/${LAUNCHERS}"; exec ${PROGRAM} "$@"`;
   return { command: 'sh', args: ['-c', script, 'sh', ...words] };
 }

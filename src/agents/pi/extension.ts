@@ -1,5 +1,6 @@
 import { LAUNCHERS } from '../../config/launchers.js';
 import type { Origin } from '../../config/personal-setup.js';
+import { PATH_ALONE } from '../hook-command.js';
 import { PROGRAM } from '../hook-setup.js';
 
 export const EXTENSION_SIGN = 'Written by "backstory init"';
@@ -16,16 +17,18 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 const DEADLINE_MS = 10000;
-// An editor that was not started from a terminal may lack the program on its PATH.
-const WITH_LAUNCHERS =
-  process.platform === 'win32' ? {} : { PATH: process.env.PATH + ':' + join(homedir(), '${LAUNCHERS}') };
+// On Windows, no program from the checkout. Elsewhere, an editor's PATH may lack the installed one.
+const LOOKUP =
+  process.platform === 'win32'
+    ? { ${PATH_ALONE}: '1' }
+    : { PATH: process.env.PATH + ':' + join(homedir(), '${LAUNCHERS}') };
 const WATCHED_TOOLS = ['bash', 'powershell', 'read', 'edit', 'write'];
 
 function run(event, payload) {
   return new Promise((done) => {
     const child = spawn('${PROGRAM}', ['log', event, '--agent', 'pi', '--from', '${origin}'], {
       cwd: payload.cwd,
-      env: { ...process.env, ...WITH_LAUNCHERS },
+      env: { ...process.env, ...LOOKUP },
       stdio: ['pipe', 'pipe', 'ignore'],
       shell: process.platform === 'win32',
       windowsHide: true,
