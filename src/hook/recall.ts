@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
+import { opensSitting } from '../agents/hook-protocol.js';
 import { captureIsOff, recallIsOff } from '../config/environment.js';
-import type { CheckoutLocation } from '../git/locate.js';
 import { mayHaveMemory, mayHaveSessions, recallStamp, tablePath } from '../memory/recall/stamp.js';
 import { RecallTable } from '../memory/recall/table.js';
 import { slowWork } from './bundles.js';
@@ -21,7 +21,7 @@ async function fromMemory(situation: Situation): Promise<Recalled | undefined> {
   // Without recording and without memory there is nothing to say, and nothing may be written.
   const { checkout, moment } = situation;
   const mayPoint = moment.kind === 'prompt' && mayHaveSessions(checkout);
-  if (captureIsOff() && !mayPoint && !(await mayHaveNotes(checkout))) return undefined;
+  if (captureIsOff() && !mayPoint && !(await mayHaveNotes(situation))) return undefined;
   try {
     return await answer(situation, await currentTable(situation));
   } catch {
@@ -31,11 +31,15 @@ async function fromMemory(situation: Situation): Promise<Recalled | undefined> {
   }
 }
 
-async function currentTable({ checkout }: Situation): Promise<RecallTable> {
+async function currentTable(situation: Situation): Promise<RecallTable> {
+  const { checkout } = situation;
   const stamp = recallStamp(checkout);
   const saved = RecallTable.open(tablePath(checkout));
   if (saved?.stamp === stamp) return saved;
-  if (!(await mayHaveNotes(checkout))) return RecallTable.of(stamp, []).save(tablePath(checkout));
+  if (!saved?.about.notes && !(await mayHaveNotes(situation))) {
+    const empty = RecallTable.of(stamp, []);
+    return looksForPins(situation) ? empty.save(tablePath(checkout)) : empty;
+  }
   // While the configuration is broken, the rules as they last stood are better than none.
   return (await slowWork()).buildRecallTable(checkout.workTree).catch((error: unknown) => {
     if (saved) return saved;
@@ -43,8 +47,15 @@ async function currentTable({ checkout }: Situation): Promise<RecallTable> {
   });
 }
 
-async function mayHaveNotes(checkout: CheckoutLocation): Promise<boolean> {
-  return mayHaveMemory(checkout) || (await slowWork()).hasPinnedRules(checkout.workTree);
+async function mayHaveNotes(situation: Situation): Promise<boolean> {
+  const { checkout } = situation;
+  if (mayHaveMemory(checkout)) return true;
+  return looksForPins(situation) && (await slowWork()).hasPinnedRules(checkout.workTree);
+}
+
+/** Only git can tell of pinned rules, so a hook waits for that only where they are given or enforced. */
+function looksForPins({ moment }: Situation): boolean {
+  return moment.kind === 'start' || moment.kind === 'before-tool' || opensSitting(moment);
 }
 
 async function answer(situation: Situation, table: RecallTable): Promise<Recalled | undefined> {

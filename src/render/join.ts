@@ -1,23 +1,29 @@
 import { counted } from '../base/text.js';
 import type { CheckResult } from '../health/runner.js';
+import type { InitResult } from '../install/init-result.js';
 import { checkLines } from './checks.js';
+import { agentStepLines } from './init.js';
 import type { Colours } from './output.js';
 
-/** `checks` are those of `doctor`, of which only the ones that need attention are shown. */
-export function verdictLines(
-  { ok, checks }: { ok: boolean; checks: readonly CheckResult[] },
-  colours: Colours,
-): string[] {
+interface Joined {
+  ok: boolean;
+  setup: InitResult;
+  /** Those of `doctor`, of which only the ones that need attention are shown. */
+  checks: readonly CheckResult[];
+}
+
+export function verdictLines({ ok, setup, checks }: Joined, colours: Colours): string[] {
   const open = checks.filter(({ status }) => status !== 'ok');
+  // The doctor may have said the same already.
+  const unsaid = setup.agents.filter(({ trustStep }) => !open.some(({ fix }) => fix === trustStep));
+  const steps = [...checkLines(open, colours), ...agentStepLines({ ...setup, agents: unsaid })];
   const passed = `${counted(checks.length - open.length, 'check')} passed`;
   if (!ok)
     return [
-      ...checkLines(open, colours),
-      `${passed}, but you have not joined yet. Mend the above, and run this again.`,
+      ...steps,
+      '',
+      `${passed}, but not all went well. See to the above, and run this again.`,
     ];
-  if (open.length === 0) return [`All ${passed}. Start your agent, and work as usual.`];
-  return [
-    ...checkLines(open, colours),
-    `${passed}. Once you have seen to the above, start your agent.`,
-  ];
+  if (steps.length === 0) return [`All ${passed}. Start your agent, and work as usual.`];
+  return [...steps, '', `${passed}. Once you have seen to the above, work as usual.`];
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Backstory } from '../../../api/backstory.js';
 import { BackstoryError } from '../../../base/errors.js';
 import { installedModelPath } from '../../../config/embeddings.js';
+import { changeLines } from '../../../render/init.js';
 import { verdictLines } from '../../../render/join.js';
 import { sharedLines } from '../../../render/share.js';
 import { fetchedLines } from '../../../render/sync.js';
@@ -44,9 +45,9 @@ export class JoinCommand extends BackstoryCommand {
     const { remoteToJoin } = await import('../../../install/join.js');
     const { target, isSharing } = await remoteToJoin(repository, this.target);
 
-    const { init } = await import('../../../install/init.js');
-    const setup = await init(repository, { agents: this.agents, local: true });
-    this.tell(['SETUP', '']);
+    const { setUpThisClone } = await import('../../../install/this-clone.js');
+    const setup = await setUpThisClone(repository, { agents: this.agents });
+    this.tell([...changeLines(setup), '']);
     this.warn(...setup.warnings);
 
     const fetch = { remote: target, fetchOnly: true, ...this.network };

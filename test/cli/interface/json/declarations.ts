@@ -49,6 +49,10 @@ export const SHARED_SHAPES = {
   ],
   'work list []': ['work add', 'work accept []', 'work show', 'report .work[]'],
   'work show': ['work show .children[]', 'work start', 'work close', 'work reopen'],
-  sync: ['sweep', 'purge', 'backup push', 'backup pull'],
+  sync: ['join .fetched', 'sweep', 'purge', 'backup push', 'backup pull'],
+  'sync .remotes[]': ['share --session'],
+  share: ['join .sharing'],
+  init: ['join .setup'],
+  'doctor .checks[]': ['join .checks[]'],
   import: ['pull .pulled[].import'],
 };

@@ -77,3 +77,20 @@ export function aHostThatMoves(see) {
   see(repo, 'purge', '--matching', 'cut cents off', '--yes');
   see(repo, 'share --off');
 }
+
+export function joiningATeam(see) {
+  const team = new Team();
+  const ann = member(see, team, 'ann');
+  learn(ann, 'Never edit the lock file', '--kind', 'rule');
+  see(ann, 'rules --pin', '--only');
+  ann.commit('Pin the rules');
+  ann.git('push', '-q', '--no-verify');
+  see(ann, 'sync');
+
+  const bob = staged(team.reader('bob'));
+  see(bob, 'join', '--yes');
+  imported(bob, 'talk');
+  see(bob, 'share --session', 'talk');
+  see(bob, 'learn list');
+  see(bob, 'status');
+}
