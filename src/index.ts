@@ -2,6 +2,7 @@
 export type { FileCategory, Risk, SessionType, Summary } from './analysis/summary/schema.js';
 export { openBackstory, type Backstory } from './api/backstory.js';
 export { openAllProjects } from './api/projects.js';
+export { report } from './api/report.js';
 export { BackstoryError, UsageError } from './base/errors.js';
 export type { FlushOptions, FlushResult } from './capture/flush.js';
 export type { ImportOptions, ImportResult } from './capture/import.js';
@@ -25,7 +26,7 @@ export { drift, type Drift } from './insight/drift/drift.js';
 export { digest, graph } from './insight/entries.js';
 export type { Graph } from './insight/graph.js';
 export type { TeamReport } from './insight/report/data.js';
-export { report, type ReportOptions } from './insight/report/team.js';
+export type { ReportOptions } from './insight/report/team.js';
 export type { Retro } from './insight/retro/assess.js';
 export { retro } from './insight/retro/retro.js';
 export { weekly, type Weekly } from './insight/weekly/weekly.js';

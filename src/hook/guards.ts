@@ -1,4 +1,5 @@
 import type { ToolAction } from '../agents/hook-protocol.js';
+import { STOPPED } from '../events/own-denial.js';
 import { breaks, mayBreak } from '../memory/recall/guards.js';
 import { noteText } from '../memory/recall/injection.js';
 import { RecallTable } from '../memory/recall/table.js';
@@ -37,6 +38,6 @@ export async function enforceGuards(
     const context = `That goes against a team rule in Backstory:\n${quotes}`;
     return { answer: { context }, reminder: { trigger: 'warning', items, subagent } };
   }
-  const denial = `Stopped by a team rule in Backstory: ${quotes}\nFollow the rule. If it does not fit here, ask the user.`;
+  const denial = `${STOPPED} ${quotes}\nFollow the rule. If it does not fit here, ask the user.`;
   return { answer: { denial }, reminder: { trigger: 'denial', items, subagent } };
 }

@@ -1,6 +1,7 @@
 import type { Moment, ToolAction } from '../agents/hook-protocol.js';
 import { distinct } from '../base/groups.js';
 import type { Reminder } from '../capture/spool.js';
+import { HELD } from '../events/own-denial.js';
 import { sessionSlug } from '../events/session-key.js';
 import { compose, noteText, type Injection } from '../memory/recall/injection.js';
 import * as select from '../memory/recall/select.js';
@@ -22,7 +23,6 @@ const OPENING = 'opening';
 /** Noted as told with the one line that points to an earlier session. */
 const POINTED = 'pointed';
 const CONTENT_READ = 50_000;
-const HELD = 'Held once by a lesson in Backstory, so that you read it first:';
 const AFTER_HOLD = 'If the call is still right, make it again.';
 
 /** Chooses what one context of an agent is told, and tells it nothing twice. */

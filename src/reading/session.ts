@@ -24,10 +24,7 @@ export class Session {
 
   /** Undefined for one that cannot be fetched or is invalid, so that a report can go on without it. */
   async eventsIfReadable(): Promise<SessionEvent[] | undefined> {
-    return this.events().catch((error: unknown) => {
-      if (error instanceof BackstoryError && !(error instanceof MissingObject)) return undefined;
-      throw error;
-    });
+    return this.events().catch(unlessUnreadable);
   }
 
   /** The events, split at each prompt. */
@@ -42,4 +39,14 @@ export class Session {
   async whole(): Promise<{ summary: Summary; events: SessionEvent[] }> {
     return { summary: await this.summary(), events: await this.events() };
   }
+
+  /** @internal */
+  async wholeIfReadable(): Promise<{ summary: Summary; events: SessionEvent[] } | undefined> {
+    return this.whole().catch(unlessUnreadable);
+  }
+}
+
+function unlessUnreadable(error: unknown): undefined {
+  if (error instanceof BackstoryError && !(error instanceof MissingObject)) return undefined;
+  throw error;
 }

@@ -22,7 +22,7 @@ import { gatherEvidence } from './evidence/gather.js';
 import { ruleChangesSince } from './evidence/rule-changes.js';
 import { isoTime } from './links/candidates.js';
 import { withoutWordsOf } from './private-words.js';
-import { resolveRange } from './range.js';
+import { resolveRange, type Range } from './range.js';
 import { failsGate, judge, type Judgement } from './report.js';
 import { RULES } from './rules/index.js';
 import { openSources, type Sources } from './sources.js';
@@ -58,7 +58,7 @@ export interface Review extends Judgement {
 export async function review(
   clone: Clone,
   options: ReviewOptions = {},
-): Promise<{ review: Review; sessions: BranchSession[] }> {
+): Promise<{ review: Review; sessions: BranchSession[]; range: Range }> {
   await clone.catchUp();
   const { repository } = clone;
   const asked =
@@ -124,7 +124,8 @@ export async function review(
       ...unknown.map((id) => `.backstory.yml names a rule "${id}", which does not exist.`),
     ],
   };
-  return { review: result, sessions: evidence.sessions.filter((each) => !hidden.includes(each)) };
+  const sessions = evidence.sessions.filter((each) => !hidden.includes(each));
+  return { review: result, sessions, range };
 }
 
 /** What was lost may be the test run, or the edit, that a finding turns on. */

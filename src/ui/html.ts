@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { TeamReport } from '../insight/report/data.js';
 import { safeJson } from '../render/output.js';
-import type { ReviewReport } from '../review/page.js';
+import { PAGE_NAMES, type PageData } from './page-data.js';
 
 /** The whole page in one file. Its policy lets only our own script run, and allows no request. */
-export function htmlOf(data: TeamReport | ReviewReport): string {
+export function htmlOf(data: PageData): string {
   // Both are built from page/, and lie beside this bundle.
   const script = readFileSync(require.resolve('./page.js'), 'utf8');
   const style = readFileSync(require.resolve('./page.css'), 'utf8');
@@ -23,7 +22,7 @@ export function htmlOf(data: TeamReport | ReviewReport): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Backstory ${data.kind === 'review' ? 'review' : 'report'}</title>
+<title>${PAGE_NAMES[data.kind]}</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>
 </head>

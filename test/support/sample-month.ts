@@ -6,6 +6,8 @@ import { hooksOf, learn } from './memory.js';
 const DAY = 86_400_000;
 const NO_DATABASE = 'Error: connect ECONNREFUSED 127.0.0.1:5432';
 const OLD_CLIENT = "TypeError: Cannot read properties of undefined (reading 'coupon')";
+const NO_SUCH_FLAG = "error: unknown option '--fix-all'";
+const NO_FOLDER = 'bash: cd: web: No such file or directory';
 const PASSED = 'Tests: 48 passed, 48 total';
 const TASKS = [
   ['Fix the rounding of the cart total', 'src/cart/total.js', 'test/total.test.js'],
@@ -42,14 +44,18 @@ export function sampleMonth(world) {
     { length: 30 },
     (_, daysAgo) => Date.now() - (daysAgo + 0.2) * DAY,
   ).filter((time) => new Date(time).getUTCDay() % 6 !== 0);
+  const written = workdays.map(() => []);
   for (const author of ['Backend', 'Frontend', 'Payments']) {
     for (const [day, start] of workdays.entries()) {
       for (let count = random.below(3); count > 0; count--) {
-        work(repo, random, `${random.below(2 ** 32).toString(16)}-${day}`, start);
+        written[day].push(
+          ...work(repo, random, `${random.below(2 ** 32).toString(16)}-${day}`, start),
+        );
       }
     }
     repo.identify(author).run('import');
   }
+  merge(repo, workdays, written);
 
   const feature = repo.json('work', 'add', 'Gift cards', '--kind', 'feature').id;
   repo.run(
@@ -72,16 +78,39 @@ function work(repo, random, id, start) {
     output_tokens: 1000 + random.below(9000),
   };
   const session = new ClaudeSession(repo, id, { hooks: false, start, usage }).prompt(prompt);
-  for (const path of paths) {
-    session.edit(path, 'before();', 'after();');
+  const written = paths.map((path) => ({ path, lines: linesOf(id, 10 + random.below(30)) }));
+  for (const { path, lines } of written) {
+    session.edit(path, 'before();', lines);
     session.clock += random.below(240_000);
   }
   if (start < Date.now() - 12 * DAY && random.chance(0.3))
     session.bash('pnpm test', NO_DATABASE, 1).bash('make db').bash('pnpm test', PASSED);
-  if (random.chance(0.08)) session.bash('pnpm test', OLD_CLIENT, 1).bash('pnpm prisma generate');
+  if (random.chance(0.12)) session.bash('pnpm test', OLD_CLIENT, 1).bash('pnpm prisma generate');
+  if (random.chance(0.1))
+    session.bash('pnpm lint --fix-all', NO_SUCH_FLAG, 2).bash('pnpm lint --fix');
+  if (random.chance(0.06)) session.bash('cd web && pnpm build', NO_FOLDER, 1);
   session
     .bash('pnpm test', PASSED)
     .bash('git commit -a', `[main ${id.slice(0, 7)}] ${prompt}`)
     .reply('Done, and the tests pass.');
   if (random.chance(0.15)) session.turn('No, keep amounts in integer cents', paths[0]);
+  return written;
+}
+
+function linesOf(name, count) {
+  return Array.from({ length: count }, (_, line) => `register('${name}', step${line});`).join('\n');
+}
+
+/** A commit a day, of the agents' lines and ever fewer by hand. */
+function merge(repo, workdays, written) {
+  const files = {};
+  for (const [day, start] of [...workdays.entries()].reverse()) {
+    const byHand = { path: 'src/by-hand.js', lines: linesOf(`day ${day}`, 30 + 9 * day) };
+    for (const { path, lines } of [...written[day], byHand])
+      files[path] = `${files[path] ?? ''}${lines}\n`;
+    const date = new Date(start + 0.1 * DAY).toISOString();
+    repo
+      .withEnv({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })
+      .commit('Merge the day', files);
+  }
 }

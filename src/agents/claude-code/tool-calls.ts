@@ -1,6 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from '../../base/json.js';
 import { eventFrom } from '../../events/event-from.js';
 import type { CommandObservation, Observation, Origin } from '../../events/observation.js';
+import { isOwnDenial } from '../../events/own-denial.js';
 import { changeOf, EDIT_TOOLS } from './edits.js';
 import { INTERRUPTION, PERSON_REFUSED, refusalWords, withoutContext } from './user-text.js';
 
@@ -75,7 +76,7 @@ function observeFailure(call: ToolCall): Observation[] {
     const words = refusalWords(text);
     return words ? [refusal, wordsOf(origin, words, 'refusal')] : [refusal];
   }
-  if (call.isDenied || POLICY_REFUSED.test(text)) {
+  if (call.isDenied || POLICY_REFUSED.test(text) || isOwnDenial(text)) {
     return [{ ...origin, kind: 'refusal', by: 'policy', ...describe(call) }];
   }
 

@@ -8,6 +8,7 @@ import {
 } from '../../base/json.js';
 import { resolveFrom } from '../../base/portable-paths.js';
 import type { Change, Observation, Origin } from '../../events/observation.js';
+import { isOwnDenial } from '../../events/own-denial.js';
 import { shellOfSystem } from '../shell-in-use.js';
 import { changeInDiff } from '../unified-diff.js';
 import { NOTES_TAG } from './plugin.js';
@@ -28,7 +29,7 @@ interface Call extends Setting {
 
 const DETAIL_FIELDS = ['description', 'pattern', 'query', 'url', 'name'];
 const PERSON_REFUSED = /^(?:Error: )?The user (?:rejected permission|dismissed this question)/;
-const POLICY_REFUSED = /^(?:Error: )?(?:The user has specified a rule|Stopped by a team rule)/;
+const POLICY_REFUSED = /^(?:Error: )?The user has specified a rule/;
 const FEEDBACK = /with the following feedback: (.*\S)/s;
 const OUR_NOTES = new RegExp(`\n\n<${NOTES_TAG}>\n.*</${NOTES_TAG}>`, 's');
 const PATCH_OPERATIONS = new Map<unknown, 'write' | 'delete'>([
@@ -71,7 +72,7 @@ function observeFailure(call: Call): Observation[] {
     const words = wordsOf(origin, FEEDBACK.exec(text)?.[1] ?? '', 'refusal');
     return [{ ...origin, kind: 'refusal', by: 'person', ...describe(call) }, ...words];
   }
-  if (POLICY_REFUSED.test(text)) {
+  if (POLICY_REFUSED.test(text) || isOwnDenial(text)) {
     return [{ ...origin, kind: 'refusal', by: 'policy', ...describe(call) }];
   }
   const wasStopped = metadata.interrupted === true || text === 'Tool execution aborted';

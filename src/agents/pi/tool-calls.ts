@@ -1,5 +1,6 @@
 import { asString, type JsonObject } from '../../base/json.js';
 import type { Observation, Origin } from '../../events/observation.js';
+import { isOwnDenial } from '../../events/own-denial.js';
 import { changeInDiff } from '../unified-diff.js';
 import { fileOf, replacementsOf, SHELL_TOOLS } from './hook-protocol.js';
 
@@ -17,7 +18,7 @@ export interface ToolCall {
 }
 
 const DETAIL_FIELDS = ['description', 'pattern', 'query', 'url'];
-const BLOCKED = /^(Stopped by a team rule|Tool execution was blocked|Blocked by )/;
+const BLOCKED = /^(Tool execution was blocked|Blocked by )/;
 const STATUS_LINE = /\n*Command (?:exited with code (\d+)|(aborted)|timed out after .*)\s*$/;
 
 export function observeToolCall(call: ToolCall): Observation {
@@ -29,7 +30,7 @@ export function observeToolCall(call: ToolCall): Observation {
 
   // A command that was started always ends on its status. Without one, an extension stopped it.
   const neverStarted = command !== undefined && text !== '' && !STATUS_LINE.test(text);
-  if (isError && (BLOCKED.test(text) || neverStarted)) {
+  if (isError && (BLOCKED.test(text) || isOwnDenial(text) || neverStarted)) {
     return { ...common, kind: 'refusal', by: 'policy', file, detail: command };
   }
   if (command !== undefined)

@@ -3,7 +3,7 @@ import { parseSince } from '../../base/since.js';
 import { loadConfig } from '../../config/config.js';
 import type { Clone } from '../../reading/clone.js';
 import type { SessionFilter } from '../../reading/filters.js';
-import { queryProjects } from '../../reading/projects.js';
+import { queryProjects, type ProjectSession } from '../../reading/projects.js';
 import { listedPrices } from './listed-prices.js';
 import { monthlyPrice } from './plan.js';
 import { PriceList } from './prices.js';
@@ -30,7 +30,15 @@ export async function cost(projects: readonly Clone[], options: CostOptions = {}
   const found = (await queryProjects(projects, filter)).filter(
     ({ record }) => record.end >= earliestEnd,
   );
+  const sessions = await repliesOfProjects(projects, found);
+  return costOf(sessions, { by, since, until: filter.until, monthlyUsd });
+}
 
+/** With each project's prices, for as many calls of `costOf` as are needed. */
+export async function repliesOfProjects(
+  projects: readonly Clone[],
+  found: readonly ProjectSession[],
+): Promise<SessionReplies[]> {
   const sessions: SessionReplies[] = [];
   for (const clone of projects) {
     const records = found.filter((each) => each.clone === clone).map(({ record }) => record);
@@ -40,7 +48,7 @@ export async function cost(projects: readonly Clone[], options: CostOptions = {}
     for (const { record, replies } of await repliesOfSessions(clone, records))
       sessions.push({ entry: { ...record, project }, replies, prices });
   }
-  return costOf(sessions, { by, since, until: filter.until, monthlyUsd });
+  return sessions;
 }
 
 export async function pricesOf(clone: Clone): Promise<PriceList> {

@@ -33,7 +33,7 @@ export interface Estimates {
   estimated: { model: string; like: string }[];
 }
 
-const USD_DIGITS = 8;
+export const USD_DIGITS = 8;
 
 export function spendOf(priced: readonly PricedReply[]): Spend {
   return {

@@ -1,74 +1,98 @@
-import { failureLoopsIn } from '../../analysis/loops/failure-loops.js';
-import { failureIdentity } from '../../analysis/loops/signature.js';
+/** The mistakes that `learn review` drafts lessons for, each with its lesson. */
+import type { RecurringMistake } from '../../analysis/mistakes/recurring.js';
+import type { Sighting } from '../../analysis/mistakes/sighting.js';
+import { withoutCount } from '../../analysis/mistakes/wording.js';
+import { groupBy } from '../../base/groups.js';
 import { compareText, oneLine } from '../../base/text.js';
-import type { SessionEvent } from '../../events/schema.js';
-import { firstLineOf } from '../../events/step.js';
+import { sessionSlug } from '../../events/session-key.js';
+import { draftIdOf, mistakesThatRecur } from '../../memory/lessons/mistake-drafts.js';
+import { subjectTest } from '../../memory/lessons/subject.js';
+import { termWeigher } from '../../memory/recall/vocabulary.js';
+import type { Clone } from '../../reading/clone.js';
+import type { SessionRecord } from '../../store/index/record.js';
+import { isInForce, type Learning } from '../../store/memory/learning.js';
 import { groupedBy } from '../counting.js';
-import { fixText } from '../retro/loops.js';
+import type { CommonFailure } from './data.js';
 
-export interface FailedRun {
-  /** The same for the same error, wherever it came up. */
-  identity: string;
-  session: string;
-  event: string;
-  at: string;
-  command: string;
-  error: string;
-  /** It began a loop of attempts within its session. */
-  isLoop: boolean;
-  fix: string | null;
+export interface KnownMistake extends RecurringMistake<SessionRecord> {
+  lesson: Learning;
 }
 
-/** An error that came up in several sessions, or again and again in one. */
-export interface CommonFailure extends Pick<FailedRun, 'command' | 'error' | 'fix'> {
-  times: number;
-  /** Newest first. */
-  sessions: string[];
-  last: string;
-}
+const ERROR_LENGTH = 240;
+const LESSON_LENGTH = 600;
 
-const TEXT_LENGTH = 240;
-
-export function failedRunsIn(session: string, events: readonly SessionEvent[]): FailedRun[] {
-  const loops = failureLoopsIn(events);
-  const repeated = new Set(loops.filter(({ isRepeated }) => isRepeated).map(({ event }) => event));
-  const fixes = new Map<string | undefined, string>();
-  for (const { error, fix, isRepeated } of loops) {
-    if (fix && (isRepeated || fix.cured)) fixes.set(failureIdentity(error), fixText(fix));
-  }
-  const brief = (text: string) => oneLine(text.slice(0, 2 * TEXT_LENGTH), TEXT_LENGTH);
-  return events.flatMap((event) => {
-    if (event.kind !== 'command' || !event.failed) return [];
-    const { id, at, command, error = '' } = event;
-    const identity = failureIdentity(error);
-    if (!identity) return [];
-    const fix = fixes.get(identity);
-    return {
-      identity,
-      session,
-      event: id,
-      at,
-      command: brief(firstLineOf(command)),
-      error: brief(error),
-      isLoop: repeated.has(id),
-      fix: fix ? brief(fix) : null,
-    };
+/** One whose draft a person turned down is left out, unless a lesson of theirs is about it. */
+export async function knownMistakes(
+  clone: Clone,
+  learnings: readonly Learning[],
+): Promise<KnownMistake[]> {
+  const weightOf = termWeigher();
+  const inForce = learnings
+    .filter((each) => isInForce(each))
+    .map((learning) => ({ learning, isAbout: subjectTest(learning, weightOf) }));
+  return (await mistakesThatRecur(clone)).flatMap((mistake) => {
+    const own = learnings.find(({ id }) => id === draftIdOf(mistake));
+    const covering = inForce.find(({ isAbout }) => mistake.sightings.some(isAbout))?.learning;
+    const waiting = own?.status === 'draft' ? own : undefined;
+    const lesson = own && isInForce(own) ? own : (covering ?? waiting);
+    return lesson ? { ...mistake, lesson } : [];
   });
 }
 
-/** Those of the most sessions first. */
-export function commonFailures(runs: readonly FailedRun[]): CommonFailure[] {
-  // A fork repeats its parent's events.
-  const once = [...new Map(runs.map((run) => [`${run.event} ${run.at}`, run])).values()];
-  const newestFirst = once.sort((a, b) => compareText(b.at, a.at));
-  return groupedBy(newestFirst, ({ identity }) => identity)
-    .flatMap(([, group]): CommonFailure | [] => {
-      const [latest] = group;
-      const sessions = [...new Set(group.map(({ session }) => session))];
-      if (!latest || (sessions.length < 2 && !group.some(({ isLoop }) => isLoop))) return [];
-      const { command, error, at: last } = latest;
-      const fix = group.find((run) => run.fix)?.fix ?? null;
-      return { command, error, fix, times: group.length, sessions, last };
+/** Those that these sessions made again since then. The most widespread that have a remedy lead. */
+export function commonFailures(
+  mistakes: readonly KnownMistake[],
+  sessions: readonly SessionRecord[],
+  since: Date,
+): CommonFailure[] {
+  const slugs = new Set(sessions.map(sessionSlug));
+  const isVague = ({ lesson }: KnownMistake) => Number(lesson.severity === 'low');
+  return mistakes
+    .flatMap((mistake) => {
+      const sightings = mistake.sightings.filter(
+        ({ at, session }) => at >= since.toISOString() && slugs.has(sessionSlug(session)),
+      );
+      const isRepeated = sightings.some(({ session }) => session !== mistake.sessions[0]);
+      return isRepeated ? { mistake, failure: failureOf({ ...mistake, sightings }) } : [];
     })
-    .sort((a, b) => b.sessions.length - a.sessions.length || b.times - a.times);
+    .sort(
+      (a, b) =>
+        isVague(a.mistake) - isVague(b.mistake) ||
+        b.failure.sessions.length - a.failure.sessions.length ||
+        compareText(b.failure.last, a.failure.last),
+    )
+    .map(({ failure }) => failure);
+}
+
+function failureOf({ sightings, cure, lesson }: KnownMistake): CommonFailure {
+  const commonest = (textOf: (sighting: Sighting) => string | string[]) =>
+    groupedBy(sightings, textOf)[0]?.[0] ?? '';
+  const occasions = [...groupBy(sightings, ({ session }) => session.id)]
+    .flatMap(([session, [first]]) =>
+      first ? { session, event: first.event, error: errorOf(first) } : [],
+    )
+    .reverse();
+  return {
+    command: commonest(({ call }) => call ?? []),
+    error: commonest(errorOf),
+    fix: cure?.advice ?? null,
+    times: sightings.length,
+    sessions: occasions.map(({ session }) => session),
+    occasions,
+    last: sightings.at(-1)?.at ?? '',
+    lesson: {
+      id: lesson.id,
+      text: oneLine(withoutCount(lesson.text), LESSON_LENGTH),
+      isDraft: lesson.status === 'draft',
+    },
+  };
+}
+
+function errorOf({ kind, subject, message }: Sighting): string {
+  const texts = {
+    error: subject,
+    path: `No such path: ${subject}`,
+    lint: message ? `${subject}: ${message}` : subject,
+  };
+  return oneLine(texts[kind], ERROR_LENGTH);
 }

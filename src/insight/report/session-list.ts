@@ -1,20 +1,26 @@
+import type { Summary } from '../../analysis/summary/schema.js';
 import type { Amount } from '../../base/dollars.js';
-import { oneLine, printable, shorten } from '../../base/text.js';
-import { splitTurns, type SessionEvent } from '../../events/schema.js';
-import { patchNote, startOfTurn, stepOf } from '../../events/step.js';
+import { oneLine } from '../../base/text.js';
+import type { SessionEvent } from '../../events/schema.js';
 import type { Entry } from '../counting.js';
 import { typeOf } from '../digest.js';
-import type { ReportSession, TimelineStep, Turn } from './data.js';
+import type { Concealment } from './concealment.js';
+import type { ReportSession } from './data.js';
+import { outcomeOf, timelineOf, type TimelineOptions } from './timeline.js';
 
-const DEFAULT_MAX_BYTES = 10_000_000;
-/** The page's own code, its charts and its tables. */
-const RESERVED_BYTES = 600_000;
+export const DEFAULT_MAX_BYTES = 10_000_000;
+/** The page's own code and styles. */
+const RESERVED_BYTES = 350_000;
 /** The rest is for timelines. */
 const SHARE_FOR_ROWS = 0.3;
 const FILES_PER_ROW = 100;
-const LONGEST = { person: 4000, agent: 2000, command: 600, edit: 300, other: 200 };
-const LONGEST_PATCH = 2500;
-const LONGEST_OUTPUT = 800;
+
+interface ListOptions extends TimelineOptions {
+  concealment: Concealment;
+  maxBytes?: number;
+  /** Paths that the page lists sessions by, which no row may lose. */
+  hotFiles?: ReadonlySet<string>;
+}
 
 /** A page's sessions, added newest first for as long as the size limit allows. */
 export class SessionList {
@@ -22,69 +28,52 @@ export class SessionList {
   readonly leftOut = { private: 0, sessions: 0, timelines: 0 };
   private readonly room: { rows: number; timelines: number };
 
-  constructor(maxBytes = DEFAULT_MAX_BYTES) {
-    const available = maxBytes - RESERVED_BYTES;
+  constructor(private readonly options: ListOptions) {
+    const available = (options.maxBytes ?? DEFAULT_MAX_BYTES) - RESERVED_BYTES;
     this.room = { rows: available * SHARE_FOR_ROWS, timelines: available * (1 - SHARE_FOR_ROWS) };
   }
 
-  add(entry: Entry, spent: Amount, events: readonly SessionEvent[] | undefined): void {
-    const row = this.leftOut.sessions === 0 && rowOf(entry, spent);
+  add(entry: Entry, spent: Amount, read?: { summary: Summary; events: SessionEvent[] }): void {
+    const { concealment, hotFiles } = this.options;
+    const row = this.leftOut.sessions === 0 && concealment.data(rowOf(entry, spent, hotFiles));
     if (!row || !this.takes('rows', row)) {
       this.leftOut.sessions++;
       return;
     }
-    const timeline = events && timelineOf(events);
-    if (timeline && this.takes('timelines', timeline)) row.timeline = timeline;
-    else this.leftOut.timelines++;
-    this.sessions.push(row);
+    const told = read && {
+      outcome: concealment.data(outcomeOf(read.summary, this.options)),
+      timeline: timelineOf(concealment.events(read.events), this.options),
+    };
+    const hasRoom = told !== undefined && this.takes('timelines', told);
+    if (!hasRoom) this.leftOut.timelines++;
+    this.sessions.push(hasRoom ? { ...row, ...told } : row);
   }
 
   private takes(part: keyof typeof this.room, value: unknown): boolean {
-    // Each "<" is embedded as an escape of six characters.
-    const bytes = Buffer.byteLength(JSON.stringify(value).replaceAll('<', '\\u003c'));
+    const bytes = bytesInPage(value);
     if (bytes > this.room[part]) return false;
     this.room[part] -= bytes;
     return true;
   }
 }
 
-function rowOf(entry: Entry, { usd, estimatedUsd }: Amount): ReportSession {
-  const { id, date, agent, author, risk, branches, project, files } = entry;
+export function bytesInPage(value: unknown): number {
+  // Each "<" is embedded as an escape of six characters.
+  return Buffer.byteLength(JSON.stringify(value).replaceAll('<', '\\u003c'));
+}
+
+function rowOf(entry: Entry, spent: Amount, hotFiles?: ReadonlySet<string>): ReportSession {
+  const { id, date, end, agent, author, risk, branches, project, files } = entry;
   const { errors = 0, corrections = 0, moreFiles = 0 } = entry;
   return {
-    ...{ id, date, agent, author, risk, branches, project, errors, corrections, usd, estimatedUsd },
+    ...{ id, date, end, agent, author, risk, branches, project, errors, corrections },
+    usd: spent.usd,
+    estimatedUsd: spent.estimatedUsd,
     intent: oneLine(entry.intent),
     type: typeOf(entry),
     minutes: entry.active ?? entry.duration,
-    files: files.slice(0, FILES_PER_ROW),
+    files: files.filter((path, position) => position < FILES_PER_ROW || hotFiles?.has(path)),
     fileCount: files.length + moreFiles,
     timeline: null,
   };
-}
-
-function timelineOf(events: readonly SessionEvent[]): Turn[] {
-  return splitTurns(events)
-    .map((turn) => ({ at: startOfTurn(turn), steps: turn.flatMap(timelineStep) }))
-    .filter(({ steps }) => steps.length > 0);
-}
-
-function timelineStep(event: SessionEvent): TimelineStep | [] {
-  const step: TimelineStep | undefined = stepOf(event);
-  if (!step) return [];
-  step.text = cut(step.text, LONGEST[step.kind]);
-  step.error &&= cut(step.error, LONGEST.other);
-  if (event.subagent) step.subagent = true;
-  if (event.kind === 'command' && event.failed && event.output) {
-    step.output = cut(event.output, LONGEST_OUTPUT);
-  }
-  if (event.kind === 'edit') {
-    const isCut = (event.patch?.length ?? 0) > LONGEST_PATCH;
-    step.patch = event.patch && cut(event.patch, LONGEST_PATCH);
-    step.note = isCut ? 'this page has only the start of the patch' : patchNote(event);
-  }
-  return step;
-}
-
-function cut(text: string, limit: number): string {
-  return printable(shorten(text.trim(), limit));
 }

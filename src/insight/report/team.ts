@@ -1,7 +1,6 @@
 import { requirePerson } from '../../agents/shell.js';
+import { distinct } from '../../base/groups.js';
 import { parseSince } from '../../base/since.js';
-import { oneLine } from '../../base/text.js';
-import { Memory } from '../../memory/memory.js';
 import type { Clone } from '../../reading/clone.js';
 import type { SessionFilter } from '../../reading/filters.js';
 import {
@@ -10,14 +9,16 @@ import {
   queryProjects,
   type ProjectSession,
 } from '../../reading/projects.js';
-import type { WorkItem } from '../../store/memory/work.js';
-import { cost } from '../cost/cost.js';
-import { drift, type Drift } from '../drift/drift.js';
+import { repliesOfProjects } from '../cost/cost.js';
+import { costOf } from '../cost/report.js';
+import type { Entry } from '../counting.js';
 import { withProjectInPaths } from '../entries.js';
-import type { Period, TeamReport } from './data.js';
-import { failedRunsIn, type FailedRun } from './failures.js';
-import { periodOf } from './period.js';
-import { SessionList } from './session-list.js';
+import { Concealment } from './concealment.js';
+import type { TeamReport } from './data.js';
+import { memoryOf } from './memory.js';
+import { lastMergeFor, type MergedHistory, type ReadMerged } from './merged-code.js';
+import { periodOf, type Span } from './period.js';
+import { bytesInPage, DEFAULT_MAX_BYTES, SessionList } from './session-list.js';
 
 export interface ReportOptions extends Omit<SessionFilter, 'recent' | 'until'> {
   /** Also show private sessions, and the user's global learnings. */
@@ -27,77 +28,87 @@ export interface ReportOptions extends Omit<SessionFilter, 'recent' | 'until'> {
   onProgress?: (step: string) => void;
 }
 
+const FILTERS = ['author', 'agent', 'branch', 'file', 'type', 'risk'] as const;
 const SHORTER_PERIODS = ['30 days', '7 days'];
-/** The newest are read, for their timelines and failures. The others come from the index. */
+/** The newest are read, for their timelines. The others come from the index. */
 const SESSIONS_READ = 500;
-const MOST_ITEMS = 150;
-const ITEM_LENGTH = 400;
 
-/** What a team did, spent and learned. Private sessions count in the totals, and show nowhere. */
-export async function report(
+export async function teamReport(
   projects: readonly Clone[],
-  options: ReportOptions = {},
+  options: ReportOptions,
+  readMerged: ReadMerged,
 ): Promise<TeamReport> {
   const { includePrivate, maxBytes, onProgress, since: start, ...filter } = options;
   const to = new Date();
   const since = typeof start === 'string' ? parseSince(start, to) : start;
-  const earlier = since && new Date(Math.max(0, 2 * since.getTime() - to.getTime()));
-  const withEarlier = await queryProjects(projects, { ...filter, since: earlier });
-  const found = withEarlier.filter(({ record }) => record.date >= (since?.toISOString() ?? ''));
+  // However long ago a session began, it may have gone on in the period.
+  const all = await queryProjects(projects, filter);
+  const found = all.filter(({ record }) => record.end >= (since?.toISOString() ?? ''));
   if (includePrivate) requirePerson('have private sessions quoted');
-  const hidden = includePrivate ? new Set<string>() : await privateSessionIds(projects);
-  const shown = found.filter(({ record }) => !hidden.has(record.id));
-  const entryOf = ({ clone, record }: ProjectSession) => {
+  const hidden = includePrivate ? undefined : await privateSessionIds(projects);
+  const concealment = includePrivate ? Concealment.NONE : await Concealment.of(projects);
+  const shown = await withAllFiles(found.filter(({ record }) => !hidden?.has(record.id)));
+  const entryOf = ({ clone, record }: ProjectSession): Entry => {
     const entry = { ...record, project: clone.project };
     return projects.length > 1 ? withProjectInPaths(entry) : entry;
   };
 
   onProgress?.('Counting tokens');
-  const { groups } = await cost(projects, { ...filter, since, by: 'session' });
-  const spent = new Map(groups.map((group) => [group.name, group]));
-  const list = new SessionList(maxBytes);
+  const replies = await repliesOfProjects(projects, found);
+  onProgress?.('Checking the learnings');
+  const { mistakes, ...memory } = await memoryOf(projects, filter, hidden);
+  const spans = spansOf(found, since, to);
+  const merged = await mergedIn(projects, spans[0], readMerged, onProgress);
+  const sources = { entries: all.map(entryOf), shown: shown.map(entryOf) };
+  const periods = spans.map((span) => periodOf(span, { ...sources, replies, mistakes, merged }));
+  const figures = concealment.data({ periods, ...memory });
+
+  const list = new SessionList({
+    concealment,
+    maxBytes: (maxBytes ?? DEFAULT_MAX_BYTES) - bytesInPage(figures),
+    hotFiles: new Set(periods.flatMap(({ hotFiles }) => hotFiles.map(({ path }) => path))),
+  });
   list.leftOut.private = found.length - shown.length;
-  const failedRuns: FailedRun[] = [];
+  const { groups } = costOf(replies, { by: 'session', since });
+  const spent = new Map(groups.map((group) => [group.name, group]));
   const opened = await openSessions(shown.slice(0, SESSIONS_READ));
   const sessionsRead = opened.length;
   for (const [position, each] of shown.entries()) {
     // Taking it off the list frees its events.
-    const events = await opened.shift()?.session.eventsIfReadable();
-    if (events) onProgress?.(`Reading session ${position + 1} of ${sessionsRead}`);
-    failedRuns.push(...failedRunsIn(each.record.id, events ?? []));
-    list.add(entryOf(each), spent.get(each.record.id) ?? { usd: null }, events);
+    const read = await opened.shift()?.session.wholeIfReadable();
+    if (read) onProgress?.(`Reading session ${position + 1} of ${sessionsRead}`);
+    list.add(entryOf(each), spent.get(each.record.id) ?? { usd: null }, read);
   }
 
-  const entries = withEarlier.map(entryOf);
-  const periods: Period[] = [];
-  for (const span of spansOf(found, since, to)) {
-    periods.push(
-      periodOf({
-        ...span,
-        entries,
-        failedRuns,
-        isShown: ({ id }) => !hidden.has(id),
-        cost: await cost(projects, { ...filter, since: span.from }),
-      }),
-    );
-  }
-  onProgress?.('Checking the learnings');
   return {
     kind: 'team',
     projects: projects.map(({ project }) => project),
     createdAt: to.toISOString(),
-    periods,
+    filters: FILTERS.flatMap((name) => (filter[name] ? { name, value: filter[name] } : [])),
+    ...figures,
     sessionsRead,
-    drift: await shownDrift(projects, filter, includePrivate ? undefined : hidden),
-    work: await workOf(projects),
     sessions: list.sessions,
     leftOut: list.leftOut,
   };
 }
 
-function spansOf(found: readonly ProjectSession[], since: Date | undefined, to: Date) {
-  const [newest, oldest] = [found[0]?.record.date, found.at(-1)?.record.date];
-  if (!newest || !oldest) return [];
+/** The index lists only so many of a session's files, and `query --file` finds it by the others too. */
+async function withAllFiles(found: readonly ProjectSession[]): Promise<ProjectSession[]> {
+  const complete = new Map<string, ProjectSession>();
+  const cut = await openSessions(found.filter(({ record }) => record.moreFiles));
+  for (const { clone, record, session } of cut) {
+    const events = await session.eventsIfReadable();
+    if (!events) continue;
+    const edited = events.flatMap((event) => (event.kind === 'edit' ? event.path : []));
+    const files = distinct([...record.files, ...edited]);
+    complete.set(record.tip, { clone, record: { ...record, files, moreFiles: undefined } });
+  }
+  return found.map((each) => complete.get(each.record.tip) ?? each);
+}
+
+function spansOf(found: readonly ProjectSession[], since: Date | undefined, to: Date): Span[] {
+  const oldest = found.at(-1)?.record.date;
+  if (!oldest) return [];
   const lastEnd = found.reduce((last, { record }) => (record.end > last ? record.end : last), '');
   // Another machine's clock may be ahead.
   const past = (time: string) => new Date(Math.min(Date.parse(time), to.getTime()));
@@ -110,39 +121,22 @@ function spansOf(found: readonly ProjectSession[], since: Date | undefined, to: 
     to,
     compares: true,
   }));
-  return [whole, ...shorter.filter(({ from }) => from > whole.from && from <= new Date(newest))];
+  return [whole, ...shorter.filter(({ from }) => from > whole.from && from <= new Date(lastEnd))];
 }
 
-/** With `hidden`, it leaves out the user's own tier, and all that came from those sessions. */
-async function shownDrift(
+async function mergedIn(
   projects: readonly Clone[],
-  filter: SessionFilter,
-  hidden: ReadonlySet<string> | undefined,
-): Promise<Drift> {
-  const withheld = new Set<string>();
-  for (const clone of hidden ? projects : []) {
-    for (const { id, evidence } of await (await Memory.open(clone)).learnings.inTier('project')) {
-      if (evidence.some(({ session }) => hidden?.has(session))) withheld.add(id);
-    }
+  whole: Span | undefined,
+  readMerged: ReadMerged,
+  onProgress: ReportOptions['onProgress'],
+): Promise<MergedHistory> {
+  const histories: MergedHistory[] = [];
+  if (whole) {
+    const span = { since: whole.from, until: lastMergeFor(whole.to), onProgress };
+    for (const clone of projects) histories.push(await readMerged(clone, span));
   }
-  const { sessions, learnings } = await drift(projects, filter, { withDrafts: false });
-  const shown = learnings
-    .filter(({ id, scope }) => !hidden || (scope === 'project' && !withheld.has(id)))
-    .slice(0, MOST_ITEMS)
-    .map((each) => ({
-      ...each,
-      text: oneLine(each.text, ITEM_LENGTH),
-      evidence: each.evidence.filter(({ session }) => !hidden?.has(session)).slice(0, 1),
-    }));
-  return { sessions, learnings: shown, drafts: [] };
-}
-
-async function workOf(projects: readonly Clone[]): Promise<WorkItem[]> {
-  const items: WorkItem[] = [];
-  for (const clone of projects) items.push(...(await (await Memory.open(clone)).ledger.list()));
-  // What an agent added may come from a private session, and is not the team's work yet.
-  return items
-    .filter(({ accepted }) => accepted)
-    .slice(0, MOST_ITEMS)
-    .map((item) => ({ ...item, text: oneLine(item.text, ITEM_LENGTH) }));
+  return {
+    branches: distinct(histories.flatMap(({ branches }) => branches)),
+    commits: histories.flatMap(({ commits }) => commits),
+  };
 }

@@ -45,6 +45,11 @@ export async function mistakesThatRecur(clone: Clone): Promise<RecurringMistake<
   );
 }
 
+/** Not from its words, so that a verdict on it outlasts a new count. */
+export function draftIdOf({ key }: { key: string }): string {
+  return itemId('L', `mistake ${key}`);
+}
+
 /** Oldest first. Private sessions are left out, since a lesson tells of what it was drawn from. */
 async function recentSightings(clone: Clone) {
   const { repository } = clone;
@@ -96,8 +101,7 @@ function draftOf(mistake: RecurringMistake<SessionRecord>): SessionDraftItem {
   const authors = distinct(sessions.map(({ author }) => author));
   return {
     ...wordMistake(mistake),
-    // Not from its words, so that a verdict on it outlasts a new count.
-    id: itemId('L', `mistake ${key}`),
+    id: draftIdOf(mistake),
     kind: 'issue',
     origin: 'fix',
     status: 'draft',

@@ -24,6 +24,14 @@ export async function whyCommit(
   catalog: Catalog,
   sha: string,
 ): Promise<Why> {
+  const { files, links } = await linkCommit(repository, catalog, sha);
+  const asked = files.flatMap(({ path, added, after }) =>
+    added.map((position) => ({ path, position, text: after[position] ?? '', commit: sha })),
+  );
+  return explain(catalog, links, asked, links.direct);
+}
+
+export async function linkCommit(repository: Repository, catalog: Catalog, sha: string) {
   const commit = await readCommit(repository, sha);
   const parent = await firstParent(repository, commit);
   const files = await diffBetween(repository, parent?.sha, sha);
@@ -37,10 +45,7 @@ export async function whyCommit(
     sessionsPerFile: 60,
     patience: 3,
   });
-  const asked = files.flatMap(({ path, added, after }) =>
-    added.map((position) => ({ path, position, text: after[position] ?? '', commit: sha })),
-  );
-  return explain(catalog, links, asked, links.direct);
+  return { files, links };
 }
 
 /** The sessions behind a file as it is now, or some of its lines. `path` is from the root. */

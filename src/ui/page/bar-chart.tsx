@@ -9,7 +9,7 @@ import {
 } from 'chart.js';
 import { useContext, useEffect, useRef } from 'preact/hooks';
 import type { Series } from '../../insight/report/data.js';
-import { ThemeContext } from './frame.js';
+import { ThemeContext } from './contexts.js';
 
 Chart.register(BarController, BarElement, CategoryScale, LinearScale, Legend, Tooltip);
 
@@ -20,6 +20,8 @@ interface Props {
   format: (value: number) => string;
   /** Its values are counts, so its axis has no fractions. */
   isWhole?: boolean;
+  /** The top of its axis. */
+  most?: number;
 }
 
 /** Stacked bars, with their figures in a table for those who do not see or point. */
@@ -33,11 +35,8 @@ export function BarChart(props: Props) {
   }, [props, theme]);
 
   const rows = labels
-    .map((label, bar) => ({
-      label,
-      sum: series.reduce((sum, each) => sum + (each.values[bar] ?? 0), 0),
-    }))
-    .filter(({ sum }) => sum > 0);
+    .map((label, bar) => ({ label, values: series.map(({ values }) => values[bar] ?? 0) }))
+    .filter(({ values }) => values.some((value) => value > 0));
   return (
     <>
       <div class="chart">
@@ -46,11 +45,23 @@ export function BarChart(props: Props) {
       <details class="figures">
         <summary>Figures</summary>
         <table>
+          <thead>
+            <tr>
+              <th scope="col">From</th>
+              {series.map(({ name }) => (
+                <th key={name} scope="col">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
           <tbody>
-            {rows.map(({ label, sum }, position) => (
+            {rows.map(({ label, values }, position) => (
               <tr key={position}>
                 <th scope="row">{label}</th>
-                <td>{format(sum)}</td>
+                {values.map((value, column) => (
+                  <td key={column}>{format(value)}</td>
+                ))}
               </tr>
             ))}
           </tbody>
@@ -60,7 +71,7 @@ export function BarChart(props: Props) {
   );
 }
 
-function draw(canvas: HTMLCanvasElement, { labels, series, format, isWhole }: Props) {
+function draw(canvas: HTMLCanvasElement, { labels, series, format, isWhole, most }: Props) {
   const style = getComputedStyle(canvas);
   const colour = (name: string) => style.getPropertyValue(`--${name}`);
   Chart.defaults.color = colour('quiet');
@@ -87,6 +98,7 @@ function draw(canvas: HTMLCanvasElement, { labels, series, format, isWhole }: Pr
         },
         y: {
           stacked: true,
+          max: most,
           border: { display: false },
           grid: { color: colour('line') },
           ticks: {

@@ -1,43 +1,66 @@
+import { useContext } from 'preact/hooks';
 import { counted } from '../../base/text.js';
-import type { CommonFailure } from '../../insight/report/failures.js';
+import type { LearningDrift } from '../../insight/drift/counter.js';
+import type { CommonFailure, Period } from '../../insight/report/data.js';
+import { AddressContext } from './address.js';
 import { fullDay } from './format.js';
-import { Badge, Card, Empty, Rows, SessionLink } from './parts.js';
+import { VerdictBadge } from './learnings.js';
+import { Prose } from './marked.js';
+import { Badge, Card, Empty, jumpTo, Rows, SessionLink } from './parts.js';
+import { SESSIONS } from './sessions.js';
 
-const SESSIONS_LINKED = 4;
+export const FAILURES = 'Recurring mistakes';
 
-export function Failures(props: { failures: readonly CommonFailure[]; sessionsRead: number }) {
-  const about = `Errors that came up in several sessions, or again and again in one. From the newest ${counted(props.sessionsRead, 'session')}.`;
+export function Failures(props: { period: Period; learnings: readonly LearningDrift[] }) {
+  const { failures, failureCount, label } = props.period;
+  const some = failureCount > failures.length ? ` The first ${failures.length} are here.` : '';
+  const row = (failure: CommonFailure) => (
+    <Failure failure={failure} drift={props.learnings.find(({ id }) => id === failure.lesson.id)} />
+  );
   return (
-    <Card title="Recurring failures" about={about}>
-      {props.failures.length === 0 && <Empty>No error came up twice.</Empty>}
-      <Rows items={props.failures} atOnce={5} row={(failure) => <Failure failure={failure} />} />
+    <Card title={FAILURES} about={`Made again in a later session, and what to do instead.${some}`}>
+      {failures.length === 0 && <Empty>No mistake was made in a second session.</Empty>}
+      <Rows key={label} items={failures} atOnce={5} row={row} />
     </Card>
   );
 }
 
-function Failure({ failure }: { failure: CommonFailure }) {
-  const { error, command, fix, times, sessions, last } = failure;
+function Failure(props: { failure: CommonFailure; drift: LearningDrift | undefined }) {
+  const { error, times, occasions, last, lesson } = props.failure;
+  const { go } = useContext(AddressContext);
+  const [latest] = occasions;
+  const list = () => {
+    go({ mistake: keyOf(props.failure), file: undefined, q: undefined });
+    jumpTo(SESSIONS);
+  };
   return (
     <>
       <div class="lead">
         <code class="error">{error}</code>
-        <Badge tone={sessions.length > 1 ? 'bad' : 'plain'}>
-          {times}× in {counted(sessions.length, 'session')}
-        </Badge>
+        <span class="count">
+          {times}× in {counted(occasions.length, 'session')}
+        </span>
       </div>
-      <p class="quiet one-line">
-        From <code>{command}</code>
+      <p>
+        <Prose text={lesson.text} />
       </p>
-      {fix && <p class="quiet one-line">Fix: {fix}</p>}
-      <p class="quiet">
-        Last on {fullDay(last)}
-        {sessions.slice(0, SESSIONS_LINKED).map((id) => (
-          <>
-            {' · '}
-            <SessionLink id={id} />
-          </>
-        ))}
+      <p class="quiet controls">
+        {lesson.isDraft && <Badge tone="warn">draft waits</Badge>}
+        {props.drift && <VerdictBadge verdict={props.drift.verdict} prefix="lesson: " />}
+        <span>
+          {lesson.id} · last on {fullDay(last)}
+          {latest && ' in '}
+          {latest && <SessionLink id={latest.session} event={latest.event} />}
+        </span>
+        <button class="link" onClick={list}>
+          List {counted(occasions.length, 'session')}
+        </button>
       </p>
     </>
   );
+}
+
+/** One lesson may be about several mistakes, and two projects' drafts may have one id. */
+export function keyOf({ lesson, occasions }: CommonFailure): string {
+  return `${lesson.id}-${occasions[0]?.event ?? ''}`;
 }

@@ -5,9 +5,41 @@ import type { Period } from '../../insight/report/data.js';
 import { workTime } from '../../render/values.js';
 import { BarChart } from './bar-chart.js';
 import { amount, barLabel } from './format.js';
-import { Card, Empty, Tile } from './parts.js';
+import { Card, Empty, Jump, Tile } from './parts.js';
+import { SESSIONS } from './sessions.js';
+import { SPEND } from './spend.js';
 
 const MODELS_NAMED = 3;
+
+export function SessionsTile({ period: { totals, previous, carriedOn } }: { period: Period }) {
+  const notes = [
+    previous && previous.sessions > 0
+      ? change(totals.sessions, previous.sessions)
+      : totals.sessions > 0 && `by ${counted(totals.people, 'person', 'people')}`,
+    carriedOn > 0 && `${carriedOn} more carried on from before`,
+  ];
+  return (
+    <Tile
+      label={<Jump to={SESSIONS}>{carriedOn > 0 ? 'Sessions begun' : 'Sessions'}</Jump>}
+      value={amount(totals.sessions)}
+    >
+      {notes.filter(Boolean).join('; ')}
+    </Tile>
+  );
+}
+
+export function CostTile({ period }: { period: Period }) {
+  const { models, estimatedUsd } = period;
+  const isKnown = models.some((model) => withEstimate(model) !== null);
+  return (
+    <Tile
+      label={<Jump to={SPEND}>Cost</Jump>}
+      value={(isKnown && markedDollars(period)) || 'unknown'}
+    >
+      {estimatedUsd > 0 ? `at API prices, ${dollars(estimatedUsd)} estimated` : 'at API prices'}
+    </Tile>
+  );
+}
 
 export function Overview({ period }: { period: Period }) {
   const { totals, previous, unit, models, usd, estimatedUsd, estimated } = period;
@@ -17,7 +49,8 @@ export function Overview({ period }: { period: Period }) {
       {previous && previous.sessions > 0 ? change(totals[field], previous[field]) : note}
     </Tile>
   );
-  const each = (field: keyof Totals) => `${(totals[field] / totals.sessions).toFixed(1)} a session`;
+  const each = (field: keyof Totals) =>
+    totals.sessions > 0 ? `${(totals[field] / totals.sessions).toFixed(1)} a session` : '';
   const [dearest] = models;
   const dearestUsd = dearest ? withEstimate(dearest) : null;
   const most =
@@ -32,12 +65,8 @@ export function Overview({ period }: { period: Period }) {
 
   return (
     <>
-      <dl class="tiles">
-        {tile('Sessions', 'sessions', `by ${counted(totals.people, 'person', 'people')}`)}
+      <dl class="tiles four">
         {tile('Working time', 'minutes', 'without pauses', workTime)}
-        <Tile label="Cost" value={(dearestUsd !== null && markedDollars(period)) || 'unknown'}>
-          {estimatedUsd > 0 ? `at API prices, ${dollars(estimatedUsd)} estimated` : 'at API prices'}
-        </Tile>
         {tile('Files changed', 'files', `with ${counted(totals.commits, 'commit')}`)}
         {tile('Failed steps', 'errors', each('errors'))}
         {tile('Corrections', 'corrections', each('corrections'))}

@@ -1,15 +1,15 @@
-/** The small pieces that both pages are made of. */
+/** The small pieces that every page is made of. */
 import type { ComponentChildren } from 'preact';
-import { useContext, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { abbreviated } from '../../base/text.js';
-import { SessionsContext } from './frame.js';
-import { addressOf } from './timeline.js';
+import { AddressContext } from './address.js';
+import { SessionsContext } from './contexts.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
 export function Card(props: { title: string; about?: string; children: ComponentChildren }) {
   return (
-    <section class="card" aria-label={props.title}>
+    <section class="card" id={idOf(props.title)} aria-label={props.title} tabIndex={-1}>
       <h2>{props.title}</h2>
       {props.about && <p class="quiet">{props.about}</p>}
       {props.children}
@@ -17,11 +17,39 @@ export function Card(props: { title: string; about?: string; children: Component
   );
 }
 
+function idOf(title: string): string {
+  return title.toLowerCase().replaceAll(' ', '-');
+}
+
+/** Brings the card of that title into view, with the focus on it or on its search field. */
+export function jumpTo(title: string, { toField = false } = {}): void {
+  const card = document.getElementById(idOf(title));
+  card?.scrollIntoView();
+  (toField ? card?.querySelector('input') : card)?.focus({ preventScroll: true });
+}
+
+/** A link within the page. It leaves the address alone, which holds the reader's choices. */
+export function Jump(props: { to: string; isSkip?: boolean; children: ComponentChildren }) {
+  const onClick = (event: Event) => {
+    event.preventDefault();
+    jumpTo(props.to, { toField: props.isSkip });
+  };
+  return (
+    <a href={`#${idOf(props.to)}`} class={props.isSkip ? 'skip' : undefined} onClick={onClick}>
+      {props.children}
+    </a>
+  );
+}
+
 export function Badge({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }) {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-export function Tile(props: { label: string; value: string; children?: ComponentChildren }) {
+export function Tile(props: {
+  label: ComponentChildren;
+  value: string;
+  children?: ComponentChildren;
+}) {
   return (
     <div class="tile">
       <dt>{props.label}</dt>
@@ -35,12 +63,13 @@ export function Empty({ children }: { children: ComponentChildren }) {
   return <p class="empty">{children}</p>;
 }
 
-/** A link only where the page has that session. */
-export function SessionLink({ id }: { id: string }) {
+/** A link only where the page has that session. It opens at `event`. */
+export function SessionLink({ id, event }: { id: string; event?: string | undefined }) {
   const session = useContext(SessionsContext).get(id);
+  const { hrefOf } = useContext(AddressContext);
   if (!session) return <code>{abbreviated(id)}</code>;
   return (
-    <a class="session-link" href={addressOf(id)} title={session.intent}>
+    <a class="session-link" href={hrefOf({ session: id, event })} title={session.intent}>
       {abbreviated(id)}
     </a>
   );
@@ -53,16 +82,25 @@ export function Rows<Item>(props: {
   row: (item: Item) => ComponentChildren;
 }) {
   const { items, atOnce, row } = props;
-  const [shown, setShown] = useState(atOnce);
+  const [{ shown, firstNew }, setShown] = useState({ shown: atOnce, firstNew: -1 });
+  const list = useRef<HTMLUListElement>(null);
+  // The button moves down or goes, so the keyboard carries on from the first new row.
+  useLayoutEffect(() => {
+    list.current?.querySelectorAll<HTMLElement>(':scope > li')[firstNew]?.focus();
+  }, [firstNew]);
   return (
     <>
-      <ul class="rows">
+      <ul class="rows" ref={list}>
         {items.slice(0, shown).map((item, position) => (
-          <li key={position}>{row(item)}</li>
+          <li key={position} tabIndex={position === firstNew ? -1 : undefined}>
+            {row(item)}
+          </li>
         ))}
       </ul>
       {items.length > shown && (
-        <button onClick={() => setShown(3 * shown)}>Show more ({items.length - shown} left)</button>
+        <button onClick={() => setShown({ shown: 3 * shown, firstNew: shown })}>
+          Show more ({items.length - shown} left)
+        </button>
       )}
     </>
   );

@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import { abbreviated } from '../../base/text.js';
 import {
   CAVEAT,
@@ -7,6 +6,7 @@ import {
   groupFindings,
   headline,
   placesOf,
+  readingOrder,
   shownFindings,
   storySections,
   type StoryLine,
@@ -25,7 +25,7 @@ const LEVEL_TONES: Record<FindingGroup['level'], Tone> = {
 };
 
 export function ReviewPage({ data: { review, sessions, leftOut } }: { data: ReviewReport }) {
-  const [query, setQuery] = useState('');
+  const readFirst = readingOrder(review);
   const findings = groupFindings(shownFindings(review));
   return (
     <>
@@ -41,17 +41,24 @@ export function ReviewPage({ data: { review, sessions, leftOut } }: { data: Revi
       </section>
       {storySections(review).map(({ title, lines }) => (
         <Card key={title} title={title}>
-          <Rows items={lines} atOnce={10} row={(line) => <StoryRow line={line} />} />
+          <Rows items={lines} atOnce={Infinity} row={(line) => <StoryRow line={line} />} />
         </Card>
       ))}
+      {readFirst.length > 0 && (
+        <Card title="Read first">
+          <Rows
+            items={readFirst}
+            atOnce={Infinity}
+            row={({ path, why }) => <StoryRow line={{ text: path, isCode: true, aside: why }} />}
+          />
+        </Card>
+      )}
       <Card title="Findings">
         {findings.length === 0 && <Empty>No rule found anything.</Empty>}
         <Rows items={findings} atOnce={20} row={(group) => <Finding group={group} />} />
       </Card>
       <Files review={review} />
-      {sessions.length + leftOut.private > 0 && (
-        <Sessions sessions={sessions} leftOut={leftOut} query={query} onQuery={setQuery} />
-      )}
+      {sessions.length + leftOut.private > 0 && <Sessions sessions={sessions} leftOut={leftOut} />}
     </>
   );
 }
@@ -66,7 +73,7 @@ function StoryRow({ line: { text, isCode, aside } }: { line: StoryLine }) {
 }
 
 function Finding({ group }: { group: FindingGroup }) {
-  const { level, rule, message, quote, session, places } = group;
+  const { level, rule, message, quote, session, event, places } = group;
   return (
     <>
       <div class="lead">
@@ -78,39 +85,30 @@ function Finding({ group }: { group: FindingGroup }) {
         {rule}
         {places.length > 0 && ` in ${placesOf(group, String)}`}
         {session && ' · '}
-        {session && <SessionLink id={session} />}
+        {session && <SessionLink id={session} event={event ?? undefined} />}
       </p>
     </>
   );
 }
 
-/** Those to read first come first. */
-function Files({ review: { files, readFirst } }: { review: Review }) {
-  const reasons = new Map(readFirst.map(({ path, why }) => [path, why]));
-  const ordered = [
-    ...readFirst.flatMap(({ path }) => files.filter((file) => file.path === path)),
-    ...files.filter(({ path }) => !reasons.has(path)),
-  ];
+function Files({ review: { files } }: { review: Review }) {
   const row = ({ path, added, attributed }: Review['files'][number]) => (
-    <>
-      <div class="lead">
-        <code>{path}</code>
-        <span class="share quiet">
-          {attributed} of {added}
-          <meter
-            value={attributed}
-            max={Math.max(1, added)}
-            aria-label={`Lines explained in ${path}`}
-          />
-        </span>
-      </div>
-      {reasons.has(path) && <p class="quiet">Read first: {reasons.get(path)}</p>}
-    </>
+    <div class="lead">
+      <code>{path}</code>
+      <span class="share quiet">
+        {attributed} of {added}
+        <meter
+          value={attributed}
+          max={Math.max(1, added)}
+          aria-label={`Lines explained in ${path}`}
+        />
+      </span>
+    </div>
   );
   return (
     <Card title="Files" about="How many of the added lines a session explains.">
       {files.length === 0 && <Empty>The diff is empty.</Empty>}
-      <Rows items={ordered} atOnce={10} row={row} />
+      <Rows items={files} atOnce={10} row={row} />
     </Card>
   );
 }

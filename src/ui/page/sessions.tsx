@@ -1,76 +1,127 @@
-import { useMemo } from 'preact/hooks';
+import { useContext, useMemo } from 'preact/hooks';
 import { counted } from '../../base/text.js';
-import type { ReportSession, TeamReport } from '../../insight/report/data.js';
-import { Badge, Card, Empty, Rows } from './parts.js';
+import type { CommonFailure, Page, ReportSession } from '../../insight/report/data.js';
+import { AddressContext } from './address.js';
+import { Marked } from './marked.js';
+import { TestsBadge } from './outcome.js';
+import { Badge, Card, Empty, jumpTo, Rows } from './parts.js';
+import { patternIn, queryOf, snippetOf, textOf } from './search.js';
 import { SessionFacts } from './session-facts.js';
-import { addressOf } from './timeline.js';
 
-export const SEARCH_FIELD = 'search';
+export const SESSIONS = 'Sessions';
 const SESSIONS_AT_ONCE = 15;
+
+/** Why the list holds only some of the sessions. */
+export interface Narrowing {
+  words: string;
+  subject: string;
+  /** How many fit, with those that the page has no row for. */
+  count?: number | undefined;
+  occasions?: CommonFailure['occasions'];
+}
 
 interface Props {
   sessions: readonly ReportSession[];
-  leftOut: TeamReport['leftOut'];
-  query: string;
-  onQuery: (query: string) => void;
+  leftOut: Page['leftOut'];
+  narrowing?: Narrowing | undefined;
+  /** The start of the period. */
+  from?: string;
 }
 
-export function Sessions({ sessions, leftOut, query, onQuery }: Props) {
-  const searchable = useMemo(
-    () => sessions.map((session) => ({ session, text: textOf(session).toLowerCase() })),
-    [sessions],
+interface Hit {
+  session: ReportSession;
+  pattern?: RegExp;
+}
+
+export function Sessions({ sessions, leftOut, narrowing, from = '' }: Props) {
+  const { place, go, replace } = useContext(AddressContext);
+  const { exact, loose } = useMemo(() => hitsFor(place.q, sessions), [place.q, sessions]);
+  const rows = (hits: readonly Hit[]) => (
+    <Rows
+      key={place.q}
+      items={hits}
+      atOnce={SESSIONS_AT_ONCE}
+      row={(hit) => <SessionRow {...hit} from={from} occasions={narrowing?.occasions} />}
+    />
   );
-  const words = query.toLowerCase().split(/\s+/);
-  const found = searchable.filter(({ text }) => words.every((word) => text.includes(word)));
+  const widen = () => {
+    go({ file: undefined, mistake: undefined });
+    jumpTo(SESSIONS, { toField: true });
+  };
+  const unlisted = (narrowing?.count ?? 0) - sessions.length;
+
   return (
-    <Card title="Sessions" about={leftOutNote(leftOut)}>
+    <Card title={SESSIONS} about={leftOutNote(leftOut)}>
       <div class="search">
         <input
-          id={SEARCH_FIELD}
           type="search"
           aria-label="Search the sessions"
-          placeholder="Prompts, files, errors, people"
-          value={query}
-          onInput={({ currentTarget }) => onQuery(currentTarget.value)}
+          placeholder="Words, errors or files"
+          value={place.q ?? ''}
+          onInput={({ currentTarget }) => replace({ q: currentTarget.value })}
         />
         <span role="status" class="quiet">
-          {found.length} of {sessions.length}
+          {exact.length} of {sessions.length}
         </span>
       </div>
-      {found.length === 0 && <Empty>No session matches.</Empty>}
-      <Rows
-        key={query}
-        items={found}
-        atOnce={SESSIONS_AT_ONCE}
-        row={({ session }) => <SessionRow session={session} />}
-      />
+      {narrowing && (
+        <p class="narrowing lead">
+          <span>
+            {narrowing.words} <code>{narrowing.subject}</code>
+            {unlisted > 0 && `, and ${unlisted} more that this page has no room for`}
+          </span>
+          <button onClick={widen}>Show all</button>
+        </p>
+      )}
+      {exact.length === 0 && <Empty>No session matches.</Empty>}
+      {rows(exact)}
+      {loose.length > 0 && (
+        <details class="loose">
+          <summary>{counted(loose.length, 'more session')} with these words apart</summary>
+          {rows(loose)}
+        </details>
+      )}
     </Card>
   );
 }
 
-function SessionRow({ session }: { session: ReportSession }) {
+/** A long session has any three common words somewhere, so those that have the phrase stand apart. */
+function hitsFor(typed: string | undefined, sessions: readonly ReportSession[]) {
+  const query = queryOf(typed);
+  if (!query) return { exact: sessions.map((session): Hit => ({ session })), loose: [] };
+  const hits = sessions.flatMap((session) => {
+    const pattern = patternIn(textOf(session), query);
+    return pattern ? { session, pattern } : [];
+  });
+  const exact = hits.filter(({ pattern }) => pattern === query.phrase);
+  if (exact.length === 0) return { exact: hits, loose: [] };
+  return { exact, loose: hits.filter(({ pattern }) => pattern !== query.phrase) };
+}
+
+function SessionRow(props: Hit & { from: string; occasions: Narrowing['occasions'] }) {
+  const { session, pattern, from, occasions } = props;
+  const { hrefOf } = useContext(AddressContext);
+  const occasion = pattern ? undefined : occasions?.find((each) => each.session === session.id);
+  const snippet = pattern ? snippetOf(textOf(session), pattern) : occasion?.error;
+  const href = hrefOf({ session: session.id, event: occasion?.event });
   return (
-    <a class="session" href={addressOf(session.id)}>
+    <a class="session" href={href} data-session={session.id}>
       <span>
         <span class="intent">{session.intent || session.id}</span>
         <SessionFacts session={session} />
+        {snippet && (
+          <code class="snippet">
+            <Marked text={snippet} pattern={pattern} />
+          </code>
+        )}
       </span>
       <span class="badges">
+        {session.date < from && <Badge>carried on</Badge>}
+        {session.outcome?.tests === 'failed' && <TestsBadge session={session} />}
         {session.risk === 'high' && <Badge tone="warn">high risk</Badge>}
         <Badge>{session.type}</Badge>
       </span>
     </a>
-  );
-}
-
-function textOf(session: ReportSession): string {
-  const { id, intent, author, agent, type, risk, project, branches, files, timeline } = session;
-  const steps = (timeline ?? [])
-    .flatMap((turn) => turn.steps)
-    .filter(({ kind }) => kind !== 'other');
-  const said = steps.map(({ text, error = '' }) => `${text}\n${error}`);
-  return [id, intent, author, agent, type, risk, project, ...branches, ...files, ...said].join(
-    '\n',
   );
 }
 

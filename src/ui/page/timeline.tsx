@@ -1,72 +1,35 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
 import { counted } from '../../base/text.js';
 import { firstLineOf } from '../../events/step.js';
-import type { ReportSession, TimelineStep } from '../../insight/report/data.js';
+import type { TimelineStep, Turn } from '../../insight/report/data.js';
 import { dayAndTime } from './format.js';
-import { SessionFacts } from './session-facts.js';
+import { Marked } from './marked.js';
+import { Badge } from './parts.js';
+import { textsOfStep } from './search.js';
 
-const ADDRESS = 'session';
+/** What the reader came for. Whatever holds it is unfolded. */
+interface Sought {
+  pattern?: RegExp | undefined;
+  event?: string | undefined;
+}
+
 /** A run of reads and searches this long is folded into one line. */
 const FOLDED_FROM = 3;
+const CHECK_NAMES = { test: 'tests', build: 'build', lint: 'lint' };
+const CHECK_TONES = { passed: 'good', failed: 'bad', unknown: 'plain' } as const;
 
-export function addressOf(id: string): string {
-  return `#${new URLSearchParams({ [ADDRESS]: id }).toString()}`;
-}
-
-/** The session that the page's address names, so that a timeline can be linked to. */
-export function OpenSession({ sessions }: { sessions: ReadonlyMap<string, ReportSession> }) {
-  const named = () => sessions.get(new URLSearchParams(location.hash.slice(1)).get(ADDRESS) ?? '');
-  const [session, setSession] = useState(named);
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => addEventListener('hashchange', () => setSession(named())), []);
-  useEffect(() => {
-    if (!session) return dialog.current?.close();
-    dialog.current?.showModal();
-    // So that the arrow keys scroll it.
-    dialog.current?.querySelector<HTMLElement>('.timeline')?.focus();
-  }, [session]);
-  // An empty fragment would scroll the page to its top.
-  const onClose = () => named() && location.replace('#closed');
-
-  return (
-    <dialog ref={dialog} onClose={onClose} aria-labelledby="open-session">
-      {session && (
-        <>
-          <div class="dialog-head">
-            <div>
-              <h2 id="open-session">{session.intent}</h2>
-              <SessionFacts session={session} />
-            </div>
-            <button onClick={() => dialog.current?.close()}>Close</button>
-          </div>
-          <div class="timeline" tabIndex={0}>
-            <Timeline session={session} />
-          </div>
-        </>
-      )}
-    </dialog>
-  );
-}
-
-function Timeline({ session: { id, timeline } }: { session: ReportSession }) {
+export function Timeline({ turns, ...sought }: { turns: readonly Turn[] } & Sought) {
   return (
     <>
-      {timeline?.map(({ at, steps }, position) => (
-        <section key={position}>
+      {turns.map(({ at, steps }, position) => (
+        <section key={position} class="turn">
           <h3>
             Turn {position + 1} <span class="quiet">{dayAndTime(at)}</span>
           </h3>
           {inRuns(steps).map((run, key) => (
-            <Run key={key} steps={run} />
+            <Run key={key} steps={run} sought={sought} />
           ))}
         </section>
       ))}
-      <p class="empty">
-        {timeline
-          ? 'Long texts are cut here. For all of it: '
-          : 'This page has no timeline for it. Run: '}
-        <code>backstory view {id} --turns --diff</code>
-      </p>
     </>
   );
 }
@@ -83,44 +46,59 @@ function inRuns(steps: readonly TimelineStep[]): TimelineStep[][] {
   return runs;
 }
 
-function Run({ steps }: { steps: readonly TimelineStep[] }) {
-  const all = steps.map((step, position) => <StepView key={position} step={step} />);
+function isPointedTo(step: TimelineStep, { event }: Sought): boolean {
+  return event !== undefined && step.event === event;
+}
+
+function isSought(step: TimelineStep, sought: Sought): boolean {
+  return isPointedTo(step, sought) || textsOfStep(step).some((text) => sought.pattern?.test(text));
+}
+
+function Run({ steps, sought }: { steps: readonly TimelineStep[]; sought: Sought }) {
+  const all = steps.map((step, at) => <StepView key={at} step={step} sought={sought} />);
   if (steps.length < FOLDED_FROM) return <>{all}</>;
   return (
-    <details class="step other">
+    <details class="step other" open={steps.some((step) => isSought(step, sought))}>
       <summary>{counted(steps.length, 'read or other tool', 'reads and other tools')}</summary>
       {all}
     </details>
   );
 }
 
-function StepView({ step }: { step: TimelineStep }) {
-  const { kind, label, text, error, patch, output, note } = step;
-  const classes = ['step', kind, step.subagent && 'subagent', error && 'failed']
-    .filter(Boolean)
-    .join(' ');
+function StepView({ step, sought }: { step: TimelineStep; sought: Sought }) {
+  const { kind, label, text, error, patch, output, note, checks } = step;
+  const marked = (part: string) => <Marked text={part} pattern={sought.pattern} />;
+  const states = [step.subagent && 'subagent', isPointedTo(step, sought) && 'pointed-to'];
+  const classes = ['step', kind, ...states].filter(Boolean).join(' ');
   if (kind === 'person' || kind === 'agent') {
     return (
       <div class={classes}>
         <span class="label">{label}</span>
-        <p>{text}</p>
+        <p>{marked(text)}</p>
       </div>
     );
   }
   const line = (
     <>
-      <span class="label">{label}</span> <code>{firstLineOf(text)}</code>
-      {error && <span class="error">failed: {error}</span>}
+      <span class="label">{label}</span> <code>{marked(firstLineOf(text))}</code>
+      {checks?.map(({ kind: checked, outcome }) => (
+        <Badge key={checked} tone={CHECK_TONES[outcome]}>
+          {CHECK_NAMES[checked]}
+          {outcome === 'unknown' ? ': result unknown' : ` ${outcome}`}
+        </Badge>
+      ))}
+      {error && <span class="error">failed: {marked(error)}</span>}
     </>
   );
   const hasMoreLines = text.includes('\n');
-  if (!(patch || output || note || hasMoreLines)) return <div class={classes}>{line}</div>;
+  const addsOutput = output !== undefined && output !== error;
+  if (!(patch || addsOutput || note || hasMoreLines)) return <div class={classes}>{line}</div>;
   return (
-    <details class={classes}>
+    <details class={classes} open={isSought(step, sought)}>
       <summary>{line}</summary>
-      {hasMoreLines && <pre>{text}</pre>}
-      {output && <pre>{output}</pre>}
-      {patch && <Patch patch={patch} />}
+      {hasMoreLines && <pre>{marked(text)}</pre>}
+      {addsOutput && <pre>{marked(output)}</pre>}
+      {patch && <Patch patch={patch} pattern={sought.pattern} />}
       {note && <p class="quiet">{note}</p>}
     </details>
   );
@@ -128,12 +106,12 @@ function StepView({ step }: { step: TimelineStep }) {
 
 const LINE_CLASSES: Partial<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
 
-function Patch({ patch }: { patch: string }) {
+function Patch({ patch, pattern }: { patch: string; pattern: RegExp | undefined }) {
   return (
     <pre class="patch">
       {patch.split('\n').map((line, position) => (
         <span key={position} class={LINE_CLASSES[line.charAt(0)]}>
-          {line || ' '}
+          <Marked text={line || ' '} pattern={pattern} />
         </span>
       ))}
     </pre>

@@ -10,7 +10,7 @@ export class HtmlReportCommand extends ReportCommand {
   static override paths = [['report']];
   static override usage = ReportCommand.Usage({
     category: CATEGORY.understand,
-    description: 'Write one HTML page of activity, cost, failures, learnings and sessions',
+    description: 'Write one HTML page of mistakes, lessons, merged code, cost and sessions',
     details: `
       The page holds all that it needs and makes no network request, so it suits a CI artifact.
       It holds prompts and patches: pass it only to people who may read the repository.
@@ -33,7 +33,7 @@ export class HtmlReportCommand extends ReportCommand {
 
   protected async run(): Promise<void> {
     const megabytes = countOf('--max-size', this.maxSize?.replace(/\s*mb?\s*$/i, ''));
-    const { report } = await import('../../../insight/report/team.js');
+    const { report } = await import('../../../api/report.js');
     const { savePage } = await import('../../../insight/report/saved-page.js');
     const projects = await this.projects();
     const data = await report(projects, {

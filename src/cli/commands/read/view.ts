@@ -3,7 +3,7 @@ import type { Session } from '../../../reading/session.js';
 import { paintSummary } from '../../../render/sessions.js';
 import { BackstoryCommand, CATEGORY, formatOption, remoteUrlOption } from '../../command.js';
 
-const MORE_FORMATS = ['markdown'];
+const MORE_FORMATS = ['markdown', 'html'];
 
 export class ViewCommand extends BackstoryCommand {
   static override paths = [['view']];
@@ -17,6 +17,7 @@ export class ViewCommand extends BackstoryCommand {
       ['Intent, changes, commands, errors and review hints', 'backstory view 3f2a'],
       ['The conversation, with each patch in place', 'backstory view 3f2a --turns --diff'],
       ['To paste into a pull request', 'backstory view 3f2a --format markdown'],
+      ['As a page to attach', 'backstory view 3f2a --format html > session.html'],
     ],
   });
 
@@ -25,11 +26,21 @@ export class ViewCommand extends BackstoryCommand {
   diff = Option.Boolean('--diff', false, { description: 'Show the patches' });
   remoteUrl = remoteUrlOption();
   override format = formatOption(MORE_FORMATS);
+  includePrivate = Option.Boolean('--include-private', false, {
+    description: 'In HTML, also show a private session, and your global learnings',
+  });
 
   protected override readonly moreFormats = MORE_FORMATS;
 
   protected async run(): Promise<void> {
-    const session = await (await this.reader(this.remoteUrl)).session(this.id);
+    const reader = await this.reader(this.remoteUrl);
+    const session = await reader.session(this.id);
+    if (this.format === 'html' && !this.json) {
+      const { sessionReport } = await import('../../../insight/report/session-page.js');
+      const page = await sessionReport(reader, session, { includePrivate: this.includePrivate });
+      this.out.document((await import('../../../ui/html.js')).htmlOf(page));
+      return;
+    }
     if (!this.json) {
       this.out.print(await this.lines(session));
       return;

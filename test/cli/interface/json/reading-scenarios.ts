@@ -1,3 +1,4 @@
+import { ClaudeSession } from '../../../support/claude-session.js';
 import { Branch, ROUNDING } from '../../../support/review-branch.js';
 import { imported } from '../../../support/team.js';
 import { World } from '../../../support/world.js';
@@ -56,6 +57,24 @@ export function aStoryOfAChange(see) {
     .done('Rounded. I did not test negative totals.');
   branch.commit('Round', { 'src/hand.js': 'const byHand = lookUp();\n'.repeat(20) });
   see(branch.repo, 'review');
+}
+
+export function mistakesThatRecur(see) {
+  const repo = new World().repo();
+  const begin = (id) => new ClaudeSession(repo, id, { hooks: false, start: Date.now() - 600_000 });
+  for (const id of ['first', 'second']) {
+    begin(id)
+      .prompt('Tidy the cart')
+      .bash('npm run lint --fix-all', "error: unknown option '--fix-all'", 2)
+      .bash('npm run lint --fix');
+  }
+  begin('third')
+    .prompt('Run the tests')
+    .bash('npm test', "Error: Cannot find module 'left-pad'", 1)
+    .bash('npm install left-pad')
+    .bash('npm test', 'Tests: 5 passed, 5 total');
+  repo.run('import');
+  see(repo, 'report', '--agent', 'claude-code');
 }
 
 function drawInsight(see, repo) {
