@@ -7,7 +7,6 @@ const DAY = 86_400_000;
 const NO_DATABASE = 'Error: connect ECONNREFUSED 127.0.0.1:5432';
 const OLD_CLIENT = "TypeError: Cannot read properties of undefined (reading 'coupon')";
 const NO_SUCH_FLAG = "error: unknown option '--fix-all'";
-const NO_FOLDER = 'bash: cd: web: No such file or directory';
 const PASSED = 'Tests: 48 passed, 48 total';
 const TASKS = [
   ['Fix the rounding of the cart total', 'src/cart/total.js', 'test/total.test.js'],
@@ -88,7 +87,6 @@ function work(repo, random, id, start) {
   if (random.chance(0.12)) session.bash('pnpm test', OLD_CLIENT, 1).bash('pnpm prisma generate');
   if (random.chance(0.1))
     session.bash('pnpm lint --fix-all', NO_SUCH_FLAG, 2).bash('pnpm lint --fix');
-  if (random.chance(0.06)) session.bash('cd web && pnpm build', NO_FOLDER, 1);
   session
     .bash('pnpm test', PASSED)
     .bash('git commit -a', `[main ${id.slice(0, 7)}] ${prompt}`)

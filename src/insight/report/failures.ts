@@ -39,7 +39,7 @@ export async function knownMistakes(
   });
 }
 
-/** Those that these sessions made again since then. The most widespread that have a remedy lead. */
+/** Those that these sessions made again since then. Those of the most sessions first. */
 export function commonFailures(
   mistakes: readonly KnownMistake[],
   sessions: readonly SessionRecord[],
@@ -57,8 +57,8 @@ export function commonFailures(
     })
     .sort(
       (a, b) =>
-        isVague(a.mistake) - isVague(b.mistake) ||
         b.failure.sessions.length - a.failure.sessions.length ||
+        isVague(a.mistake) - isVague(b.mistake) ||
         compareText(b.failure.last, a.failure.last),
     )
     .map(({ failure }) => failure);

@@ -113,7 +113,10 @@ function FileMap({ width, ...props }: Props & { width: number }) {
               onPointerEnter={() => setPointedAt(file)}
               onClick={() => props.onPick(file.path)}
             >
-              <span>{name}</span> <b>{file.sessions}</b>
+              <span>
+                {name.split(/(?=[._-])/).flatMap((piece, at) => [piece, <wbr key={at} />])}
+              </span>{' '}
+              <b>{file.sessions}</b>
             </button>
           );
         })}

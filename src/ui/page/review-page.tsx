@@ -53,10 +53,11 @@ export function ReviewPage({ data: { review, sessions, leftOut } }: { data: Revi
           />
         </Card>
       )}
-      <Card title="Findings">
-        {findings.length === 0 && <Empty>No rule found anything.</Empty>}
-        <Rows items={findings} atOnce={20} row={(group) => <Finding group={group} />} />
-      </Card>
+      {findings.length > 0 && (
+        <Card title="Findings">
+          <Rows items={findings} atOnce={20} row={(group) => <Finding group={group} />} />
+        </Card>
+      )}
       <Files review={review} />
       {sessions.length + leftOut.private > 0 && <Sessions sessions={sessions} leftOut={leftOut} />}
     </>

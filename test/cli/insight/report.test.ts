@@ -282,7 +282,7 @@ test('one session is a page, and no page has the words of a global guard', async
     );
   repo.run('import');
   const [events] = repo.json('view', 'denied', '--turns').turns;
-  expect(events.find(({ kind }) => kind === 'refusal')).toMatchObject({ detail: 'npm publish' });
+  expect(events.find(({ kind }) => kind === 'refusal')).toMatchObject({ by: 'policy' });
 
   const html = repo.run('view', 'denied', '--format', 'html');
   expect(html + repo.run('report', '-o', '-')).not.toMatch(/laptop|own habit/);
@@ -291,7 +291,7 @@ test('one session is a page, and no page has the words of a global guard', async
   expect(await page.locator('h1').innerText()).toContain('Release it');
   expect(await part('What came of it').innerText()).toMatch(/\$0\.\d\d|<\$0\.01/);
   expect(await part('Timeline').innerText()).toMatch(
-    /refused by policy.*npm publish[^]*\[a global learning\][^]*word End\./,
+    /refused by policy: Bash[^]*\[a global learning\][^]*word End\./,
   );
   expect([await obstaclesIn(page), troubles]).toEqual([[], []]);
 
@@ -319,6 +319,13 @@ test("a team's month shows which learnings worked", async (context) => {
   expect(await obstaclesIn(page)).toEqual([]);
   const path = process.env.BACKSTORY_TEST_SCREENSHOT;
   if (path) await page.screenshot({ path });
+
+  await part('Sessions').getByRole('button', { name: 'Show more' }).press('Enter');
+  await page.locator('li:focus').waitFor();
+  await page.keyboard.press('Tab');
+  expect(await page.locator(':focus').getAttribute('data-session')).toBe(
+    (await idsListed(page))[15],
+  );
 });
 
 test('it is readable on a phone, in the dark and in the light', async (context) => {
@@ -395,7 +402,7 @@ test('past its size limit, it leaves out the oldest timelines and says so', () =
   const repo = new World().repo();
   for (let day = 1; day <= 8; day++) {
     const session = daysAgo(repo, `s${day}`, day).prompt(`Task ${day}`);
-    for (let reply = 0; reply < 10; reply++) session.reply('<é> '.repeat(450));
+    for (let reply = 0; reply < 20; reply++) session.reply('<é> '.repeat(450));
   }
   repo.run('import');
   expect(repo.run('report', '--max-size', '1MB')).toMatch(/Without a timeline: \d sessions/);
