@@ -5,6 +5,7 @@ import { groupDrafts, waitingAmong, type DraftGroup } from '../../memory/draft-q
 import { Memory } from '../../memory/memory.js';
 import type { Clone } from '../../reading/clone.js';
 import type { SessionFilter } from '../../reading/filters.js';
+import { queryProjects, type ProjectSession } from '../../reading/projects.js';
 import type { Learning } from '../../store/memory/learning.js';
 import type { WorkItem } from '../../store/memory/work.js';
 import { drift, type Drift } from '../drift/drift.js';
@@ -38,7 +39,7 @@ export async function memoryOf(
   return {
     mistakes,
     drift: shownDrift(await drift(projects, filter, { withDrafts: false }), hidden, withheld),
-    waiting: waitingOf(queue),
+    waiting: waitingOf(queue, await queryProjects(projects)),
     // What an agent added may come from a private session, and is not the team's work yet.
     work: work
       .filter(({ accepted }) => accepted)
@@ -63,10 +64,16 @@ function shownDrift(
   return { sessions, learnings: shown, drafts: [] };
 }
 
-function waitingOf(queue: readonly DraftGroup[]): WaitingDrafts {
+function waitingOf(
+  queue: readonly DraftGroup[],
+  sessions: readonly ProjectSession[],
+): WaitingDrafts {
   const worded = queue.map(({ lead }) => lead).filter(({ isRaw }) => !isRaw);
-  // One on trial is its person's alone, and one that cites nothing may be of a private session.
-  const quotable = worded.filter(({ onTrial, evidence }) => !onTrial && evidence.length > 0);
+  const ids = new Set(sessions.map(({ record }) => record.id));
+  // A session that is not named, or no longer here, may have been private.
+  const isTraced = ({ evidence }: Learning) =>
+    evidence.length > 0 && evidence.every(({ session }) => ids.has(session));
+  const quotable = worded.filter((draft) => isTraced(draft) && !draft.onTrial);
   return {
     worded: worded.length,
     raw: queue.length - worded.length,
