@@ -5,6 +5,7 @@ import { DEFAULT_AGENT } from '../agents/hook-registry.js';
 import type { Checkout } from '../agents/hook-setup.js';
 import { adapterNamed, ADAPTERS } from '../agents/registry.js';
 import { UsageError } from '../base/errors.js';
+import { listIfPresent } from '../base/private-files.js';
 import { findProgram } from '../base/programs.js';
 import { personalHooksOrigin } from './personal.js';
 
@@ -47,4 +48,12 @@ export function chooseAgents(names: readonly string[], detected: AgentAdapter[])
 
 export function agentsNamed(names: readonly string[]): AgentAdapter[] {
   return [...new Set(names)].map(adapterNamed);
+}
+
+/** Stricter than `personalAgents`, since `init` puts one settings file in the home of each agent that it is given. */
+export function isInstalled(adapter: AgentAdapter): boolean {
+  return (
+    findProgram(adapter.setup.signs.program) !== undefined ||
+    listIfPresent(adapter.home()).length > 1
+  );
 }

@@ -14,9 +14,9 @@ interface Joined {
 
 export function verdictLines({ ok, setup, checks }: Joined, colours: Colours): string[] {
   const open = checks.filter(({ status }) => status !== 'ok');
-  // The doctor may have said the same already.
-  const unsaid = setup.agents.filter(({ trustStep }) => !open.some(({ fix }) => fix === trustStep));
-  const steps = [...checkLines(open, colours), ...agentStepLines({ ...setup, agents: unsaid })];
+  const others = open.filter(({ fix }) => !setup.agents.some(({ trustStep }) => trustStep === fix));
+  const approvals = agentStepLines(setup).slice(others.length > 0 ? 0 : 1);
+  const steps = [...checkLines(others, colours), ...approvals];
   const passed = `${counted(checks.length - open.length, 'check')} passed`;
   if (!ok)
     return [

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { needs } from './programs.js';
 
-/** A real terminal, in a tmux server of its own. */
+/** A real terminal, in a tmux server of its own, or the one that listens on `socket`. */
 export class Terminal {
-  constructor(repo, context, command, { columns = 80, rows = 24 } = {}) {
+  constructor(repo, context, command, { columns = 80, rows = 24, socket = '' } = {}) {
     needs('tmux', context);
     this.repo = repo.withEnv({ LANG: 'C.UTF-8', SHELL: '/bin/sh' });
-    this.socket = join(repo.world.root, `tmux-${Math.random().toString(36).slice(2, 8)}`);
+    this.socket = socket || join(repo.world.root, `tmux-${Math.random().toString(36).slice(2, 8)}`);
     const size = ['-x', String(columns), '-y', String(rows)];
     this.tmux('new-session', '-d', ...size, `${command}; echo "exited with $?"; cat`);
     onTestFinished(() => void this.tmux('kill-server'));

@@ -2,7 +2,7 @@ import type { AgentAdapter } from '../../agents/adapter.js';
 import type { AgentSetup, Checkout, Obstacle } from '../../agents/hook-setup.js';
 import { PersonalSetup } from '../../config/personal-setup.js';
 import type { Repository } from '../../git/repository.js';
-import { detectAgents } from '../../install/agents-in-use.js';
+import { detectAgents, isInstalled } from '../../install/agents-in-use.js';
 import { checkoutOf } from '../../install/checkout.js';
 import { globalAgents } from '../../install/global.js';
 import { formerServer } from '../../install/mcp.js';
@@ -20,7 +20,7 @@ import {
   subdirectoryStep,
   tryRegistration,
 } from '../../install/registration.js';
-import { fail, failureOf, ok, warn, type Diagnostic } from '../runner.js';
+import { fail, failureOf, ok, passes, warn, type Diagnostic } from '../runner.js';
 import type { DoctorCheck } from './examination.js';
 
 const NOT_SET_UP = fail('No hooks are registered, so nothing is recorded.', 'Run: backstory init');
@@ -47,9 +47,13 @@ export function examineHooks(repository: Repository): Diagnostic[] {
     const isLeftOut = new PersonalSetup(repository.commonDir).isLeftOut;
     return [isLeftOut && globalAgents().length > 0 ? LEFT_OUT : NOT_SET_UP];
   }
-  return agents.flatMap(({ adapter, findings }) =>
-    findings.length > 0 ? findings : [withoutHooks(adapter)],
-  );
+  const isRecording = agents.some(({ findings }) => findings.length > 0 && passes(findings));
+  return agents.flatMap(({ adapter, findings }) => {
+    if (findings.length === 0) return withoutHooks(adapter);
+    // The project's hooks for a teammate's agent need no approval from someone who lacks it.
+    const approval = isRecording && !isInstalled(adapter) && adapter.setup.trust?.missing(checkout);
+    return approval ? findings.filter(({ message }) => message !== approval.message) : findings;
+  });
 }
 
 /** For a folder that is in no repository. */

@@ -18,13 +18,7 @@ export async function sessionReport(
   const { record } = session;
   const clone = reader instanceof Clone ? reader : undefined;
   const projects = clone ? [clone] : [];
-  if (includePrivate) requirePerson('have private sessions quoted');
-  else if (clone && (await (await privacyTest(clone.repository))?.(record))) {
-    throw new BackstoryError(
-      `Session ${record.id} is private, and a page is made to be passed on.`,
-      'To make one all the same, add --include-private.',
-    );
-  }
+  await refuseIfPrivate(reader, session, includePrivate);
 
   const concealment = includePrivate ? Concealment.NONE : await Concealment.of(projects);
   const during = { since: new Date(record.date), until: new Date(record.end) };
@@ -42,4 +36,19 @@ export async function sessionReport(
     sessions: list.sessions,
     leftOut: list.leftOut,
   };
+}
+
+/** For what is made to be passed on. */
+export async function refuseIfPrivate(
+  reader: SessionReader,
+  { record }: Session,
+  includePrivate: boolean,
+) {
+  if (includePrivate) requirePerson('have private sessions quoted');
+  else if (reader instanceof Clone && (await (await privacyTest(reader.repository))?.(record))) {
+    throw new BackstoryError(
+      `Session ${record.id} is private, and this format is made to be passed on.`,
+      'To print it all the same, add --include-private.',
+    );
+  }
 }

@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Terminal } from '../../support/terminal.js';
 import { expect, inject } from 'vitest';
 import { ScriptedModel } from './anthropic-model.js';
 import { runOffline } from './offline.js';
@@ -46,4 +49,44 @@ export function runAgainst(model, repo, command) {
     urlVariable: 'ANTHROPIC_BASE_URL',
     answer: model.answer,
   });
+}
+
+/** The real Claude Code on a terminal, in a folder that the person has trusted. End it with `leave`. */
+export async function claudeAtTerminal(repo, context, replies) {
+  const home = repo.at(repo.env.HOME ?? repo.world.home);
+  const known = home.exists('.claude.json') ? JSON.parse(home.read('.claude.json')) : {};
+  const state = {
+    ...known,
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ['dummy'], rejected: [] },
+    projects: { ...known.projects, [repo.path]: { hasTrustDialogAccepted: true } },
+  };
+  home.write({ '.claude.json': JSON.stringify(state) });
+
+  // The server starts what it is asked to in its own network namespace, and with its own variables.
+  const socket = join(repo.world.root, 'claude-terminal');
+  const model = new ScriptedModel(replies);
+  const server = runAgainst(model, repo.withEnv({ LANG: 'C.UTF-8' }), [
+    'tmux',
+    '-f',
+    '/dev/null',
+    '-S',
+    socket,
+    '-D',
+  ]);
+  await expect.poll(() => existsSync(socket), { timeout: 30_000 }).toBe(true);
+  const command = [inject('agentPrograms')['claude-code'], ...ALLOW_TOOLS].join(' ');
+  const terminal = new Terminal(repo, context, command, { columns: 170, rows: 70, socket });
+  const send = async (prompt, wanted) => {
+    // It puts a prompt that a hook has answered back on the line.
+    await terminal.press('C-u').type(prompt).shows(prompt.slice(0, 40));
+    return terminal.press('Enter').shows(wanted);
+  };
+  const leave = async () => {
+    await send('/exit', 'exited with 0');
+    terminal.tmux('kill-server');
+    await server;
+    await repo.world.settle();
+  };
+  return { terminal, send, leave, requests: model.requests };
 }

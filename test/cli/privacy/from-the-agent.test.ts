@@ -25,6 +25,7 @@ test('"backstory private", as a prompt or in the shell of the agent, withholds t
     /origin has its earlier turns.*purge late/,
   );
   expect(ann.try('private').status).toBe(2);
+  expect(ann.try('view', 'early', '--format', 'markdown').stderr).toContain('--include-private');
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { Option } from 'clipanion';
+import { SessionReader } from '../../../reading/session-reader.js';
 import type { Session } from '../../../reading/session.js';
 import { paintSummary } from '../../../render/sessions.js';
 import { BackstoryCommand, CATEGORY, formatOption, remoteUrlOption } from '../../command.js';
@@ -27,7 +28,7 @@ export class ViewCommand extends BackstoryCommand {
   remoteUrl = remoteUrlOption();
   override format = formatOption(MORE_FORMATS);
   includePrivate = Option.Boolean('--include-private', false, {
-    description: 'In HTML, also show a private session, and your global learnings',
+    description: 'As Markdown or HTML, also show what is private',
   });
 
   protected override readonly moreFormats = MORE_FORMATS;
@@ -42,7 +43,7 @@ export class ViewCommand extends BackstoryCommand {
       return;
     }
     if (!this.json) {
-      this.out.print(await this.lines(session));
+      this.out.print(await this.lines(reader, session));
       return;
     }
     this.out.json({
@@ -52,8 +53,10 @@ export class ViewCommand extends BackstoryCommand {
     });
   }
 
-  private async lines(session: Session): Promise<string[]> {
+  private async lines(reader: SessionReader, session: Session): Promise<string[]> {
     if (this.format === 'markdown') {
+      const { refuseIfPrivate } = await import('../../../insight/report/session-page.js');
+      await refuseIfPrivate(reader, session, this.includePrivate);
       const { sessionMarkdown } = await import('../../../render/session-markdown.js');
       return sessionMarkdown(await session.whole(), this);
     }

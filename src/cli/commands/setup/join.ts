@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Backstory } from '../../../api/backstory.js';
 import { BackstoryError } from '../../../base/errors.js';
 import { installedModelPath } from '../../../config/embeddings.js';
+import { passes } from '../../../health/runner.js';
 import { changeLines } from '../../../render/init.js';
 import { verdictLines } from '../../../render/join.js';
 import { sharedLines } from '../../../render/share.js';
@@ -58,7 +59,11 @@ export class JoinCommand extends BackstoryCommand {
     const model = await this.offerModel();
 
     const { doctor } = await import('../../../health/doctor/doctor.js');
-    const { ok, checks } = await doctor(repository, () => backstory.flush());
+    const { checks } = await doctor(repository, () => backstory.flush());
+    // An agent asks for its approval when it is next started, which is a step and no failure.
+    const ok = passes(
+      checks.filter(({ fix }) => !setup.agents.some(({ trustStep }) => trustStep === fix)),
+    );
     const result = { ok: ok && fetched.ok, setup, fetched, sharing, model, checks };
     this.report(result, () => verdictLines(result, this.out.colours));
     return result.ok ? 0 : 1;
