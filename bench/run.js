@@ -1,4 +1,4 @@
-// Runs the benchmarks in ./benchmarks, or those that are named. docs/performance.md has the method.
+// Runs the benchmarks in ./benchmarks, or those that are named. docs/measurements.md has the method.
 import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename, join, resolve } from 'node:path';

@@ -1,4 +1,4 @@
-/** The library for bots and scripts. docs/reading.md describes it. */
+/** The library for bots and scripts. docs/library.md describes it. */
 export type { FileCategory, Risk, SessionType, Summary } from './analysis/summary/schema.js';
 export { openBackstory, type Backstory } from './api/backstory.js';
 export { openAllProjects } from './api/projects.js';

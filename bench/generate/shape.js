@@ -1,4 +1,4 @@
-// The proportions of the 87 real sessions that docs/performance.md credits. Change them only for
+// The proportions of the 87 real sessions that docs/measurements.md credits. Change them only for
 // a new measurement of real sessions. A list is the 10th, 50th, 90th and 99th percentile.
 
 export const TURNS = [1, 5, 18, 35];

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-/** The versions that docs/agents.md names as tested. */
+/** The versions that docs/platforms.md names as tested. */
 const AGENTS = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358', program: 'claude' },
   codex: { name: '@openai/codex', version: '0.177.3', program: 'codex' },

@@ -231,7 +231,7 @@ test('the SARIF fits the schema of version 2.1.0', () => {
 });
 
 test('the review bot in the manual works as it is printed', () => {
-  const manual = readFileSync(join(import.meta.dirname, '../../../docs/review.md'), 'utf8');
+  const manual = readFileSync(join(import.meta.dirname, '../../../docs/library.md'), 'utf8');
   const bot = /```js\n(.*?)```/s.exec(manual)[1].replace('git-backstory', join(dist(), 'index.js'));
   const ci = pullRequest();
   ci.write({ '../bot.mjs': bot });

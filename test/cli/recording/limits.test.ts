@@ -1,4 +1,4 @@
-/** What docs/limits.md states. stress.test.ts, sync-invalid.test.ts and reader-remote.test.ts have the rest. */
+/** The limits in docs/reference.md. stress.test.ts, sync-invalid.test.ts and reader-remote.test.ts have the rest. */
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
