@@ -3,6 +3,7 @@
  * always has, so that a stored session does not double. Each later one adds a mark of its own.
  */
 import { shortHash } from '../base/hash.js';
+import { lookUpPacked, putPacked, type PackedTable } from '../base/packed-table.js';
 import type { Observation } from '../events/observation.js';
 import { replyOf } from '../events/schema.js';
 
@@ -12,7 +13,7 @@ export class UniqueIds {
   constructor(
     private readonly isStored: (id: string) => boolean,
     /** By id, the mark of its first use. It is filled in here. */
-    private readonly firstMarks: Record<string, string> = {},
+    private readonly firstMarks: PackedTable = {},
   ) {}
 
   /** An observation that is read twice gets the same id both times. */
@@ -24,9 +25,15 @@ export class UniqueIds {
       const mark = shortHash(occasion, MARK_LENGTH);
       const id = `${base}~${mark}${seen.id.slice(base.length)}`;
       // Sub-agents' files may be read in another order than they once were.
-      const isFirst = !this.isStored(id) && (this.firstMarks[`#${base}`] ??= mark) === mark;
+      const isFirst = !this.isStored(id) && this.firstMark(base, mark) === mark;
       return isFirst ? seen : { ...seen, id };
     });
+  }
+
+  private firstMark(id: string, mark: string): string {
+    const known = lookUpPacked(this.firstMarks, id);
+    if (known === undefined) putPacked(this.firstMarks, id, mark);
+    return known ?? mark;
   }
 }
 

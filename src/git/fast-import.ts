@@ -34,6 +34,9 @@ const SCRATCH_REF = 'refs/backstory/scratch';
 /** Without these, a power cut can leave a ref on an empty object file, which breaks `git fetch`. */
 export const DURABLE_WRITES = ['core.fsync=committed', 'core.fsyncMethod=batch'];
 
+/** Git packs even what it then unpacks, and would compress it both times. */
+const ALL_LOOSE = ['fastimport.unpackLimit=1000000', 'pack.compression=0'];
+
 const PIPE_CHUNK_BYTES = 256 * 1024;
 
 /**
@@ -43,11 +46,12 @@ const PIPE_CHUNK_BYTES = 256 * 1024;
 export async function writeCommits(
   repository: Repository,
   chains: readonly CommitChain[],
+  { asLooseObjects = false } = {},
 ): Promise<string[]> {
   if (chains.length === 0) return [];
   await outwaitPruning(repository);
   const output = await git(repository.directory, ['fast-import', '--quiet', '--done'], {
-    config: [...DURABLE_WRITES, 'core.ignorecase=false'],
+    config: [...DURABLE_WRITES, 'core.ignorecase=false', ...(asLooseObjects ? ALL_LOOSE : [])],
     input: inChunks(importStream(chains)),
   });
   return splitOutput(output);

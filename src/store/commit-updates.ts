@@ -23,10 +23,9 @@ export function commitUpdates(
     const changed = updates
       .filter((update) => update.hasNews)
       .map((update) => ({ update, prepared: update.prepare() }));
-    const tips = await writeCommits(
-      repository,
-      changed.map(({ prepared }) => prepared.chain),
-    );
+    const chains = changed.map(({ prepared }) => prepared.chain);
+    const isOneTurn = chains.flatMap(({ commits }) => commits).length === 1;
+    const tips = await writeCommits(repository, chains, { asLooseObjects: isOneTurn });
     const written = changed.map((entry, position) => ({ ...entry, tip: tips[position] ?? '' }));
     const created = written.filter(({ update }) => update.tip === undefined && update.isOwn);
     noteRecordedHere(

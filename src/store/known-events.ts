@@ -1,7 +1,9 @@
+import { lookUpPacked, putPacked, type PackedTable } from '../base/packed-table.js';
 import type { SessionEvent } from '../events/schema.js';
 
 export interface KnownEventsState {
-  ids: string[];
+  ids: PackedTable;
+  anyFromHooks: boolean;
   unpaired: Record<Source, string[]>;
 }
 
@@ -17,25 +19,25 @@ const COMPARED_CHARACTERS = 200;
  * with the same words from the other.
  */
 export class KnownEvents {
-  private readonly ids: Set<string>;
+  anyFromHooks: boolean;
+  /** The ids that the cache held. Those seen since are packed only if it is saved again. */
+  private readonly cachedIds: PackedTable;
+  private readonly ids = new Set<string>();
   private readonly unpaired: Record<Source, string[]>;
 
-  constructor(state: KnownEventsState = { ids: [], unpaired: { hook: [], transcript: [] } }) {
-    this.ids = new Set(state.ids);
-    this.unpaired = state.unpaired;
+  constructor(state?: KnownEventsState) {
+    this.anyFromHooks = state?.anyFromHooks ?? false;
+    this.cachedIds = state?.ids ?? {};
+    this.unpaired = state?.unpaired ?? { hook: [], transcript: [] };
   }
 
   has(id: string): boolean {
-    return this.ids.has(id);
-  }
-
-  get anyFromHooks(): boolean {
-    return [...this.ids].some((id) => id.startsWith('hook:'));
+    return this.ids.has(id) || lookUpPacked(this.cachedIds, id) !== undefined;
   }
 
   /** Whether the event is new. From now on it is known. */
   admit(event: SessionEvent): boolean {
-    if (this.ids.has(event.id)) return false;
+    if (this.has(event.id)) return false;
     const words = wordsOf(event);
     const others = this.unpaired[event.hook ? 'transcript' : 'hook'];
     const twin = words === undefined ? -1 : others.indexOf(words);
@@ -44,13 +46,13 @@ export class KnownEvents {
       return true;
     }
     others.splice(twin, 1);
-    this.ids.add(event.id);
+    this.note(event.id);
     return false;
   }
 
   /** Notes an event that is stored. */
   remember(event: SessionEvent): void {
-    this.ids.add(event.id);
+    this.note(event.id);
     const words = wordsOf(event);
     if (words === undefined) return;
     this.unpaired[event.hook ? 'hook' : 'transcript'].push(words);
@@ -58,7 +60,14 @@ export class KnownEvents {
 
   toJSON(): KnownEventsState {
     const transcript = this.unpaired.transcript.slice(-RECENT_FROM_TRANSCRIPT);
-    return { ids: [...this.ids], unpaired: { ...this.unpaired, transcript } };
+    const ids = { ...this.cachedIds };
+    for (const id of this.ids) putPacked(ids, id);
+    return { ids, anyFromHooks: this.anyFromHooks, unpaired: { ...this.unpaired, transcript } };
+  }
+
+  private note(id: string): void {
+    this.ids.add(id);
+    this.anyFromHooks ||= id.startsWith('hook:');
   }
 }
 

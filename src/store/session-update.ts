@@ -5,6 +5,7 @@ import { analysisStamp } from '../analysis/stamp.js';
 import type { Summary } from '../analysis/summary/schema.js';
 import { summarize } from '../analysis/summary/summarize.js';
 import { addEvent, emptyTally, type Tally } from '../analysis/summary/tally.js';
+import type { PackedTable } from '../base/packed-table.js';
 import { gapIn } from '../events/gaps.js';
 import { rewindsIn, type Rewind } from '../events/rewinds.js';
 import { byTime, isBookkeeping, isRemark, type SessionEvent } from '../events/schema.js';
@@ -33,7 +34,7 @@ interface UpdateState {
 type CachedState = Omit<UpdateState, 'known'> & {
   known: KnownEventsState;
   cursors: Record<string, FileCursor>;
-  occasions: Record<string, string>;
+  occasions: PackedTable;
 };
 
 export interface PreparedTurns {
@@ -51,7 +52,7 @@ export class SessionUpdate {
   /** How far the session's transcripts were read for the events that it holds. */
   cursors: Record<string, FileCursor> = {};
   /** What the first use of each id was, in what those cursors have passed. */
-  occasions: Record<string, string> = {};
+  occasions: PackedTable = {};
   /** False for a teammate's session that is imported here. */
   isOwn = true;
   private pending: SessionEvent[] = [];

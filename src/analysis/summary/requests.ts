@@ -79,12 +79,18 @@ export function commandInWords(command: string): string {
 }
 
 /** The opening prompts, which are the ones that tell what a session is for. */
-export function requestsOf(prompts: readonly TypedPrompt[]): Request[] {
-  return prompts
-    .filter(({ command }) => command === undefined || !isHousekeeping(command))
-    .filter(({ text }) => text !== WITHHELD)
-    .slice(0, PROMPTS_READ)
-    .map(readRequest);
+export function requestsOf(
+  prompts: readonly TypedPrompt[],
+  unwrapped = (text: string) => text,
+): Request[] {
+  const requests: Request[] = [];
+  for (const prompt of prompts) {
+    if (requests.length === PROMPTS_READ) break;
+    if (prompt.command !== undefined && isHousekeeping(prompt.command)) continue;
+    const text = unwrapped(prompt.text);
+    if (text !== WITHHELD) requests.push(readRequest({ ...prompt, text }, requests.length));
+  }
+  return requests;
 }
 
 function readRequest({ at, text, via, command }: TypedPrompt, index: number): Request {

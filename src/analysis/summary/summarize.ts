@@ -14,6 +14,7 @@ import { scopeOf } from './scope.js';
 import { sessionType } from './session-type.js';
 import { withinSizeLimit } from './size-limit.js';
 import { addEvent, emptyTally, type Tally } from './tally.js';
+import { usageOf } from './token-tally.js';
 import { LONGEST_NAME } from './work-name.js';
 import { requestIn } from './wrappers.js';
 
@@ -41,12 +42,7 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
   const branches = branchesOf(tally);
   const scope = scopeOf(tracked);
   const clues = {
-    requests: requestsOf(
-      tally.prompts.items.map((each) => ({
-        ...each,
-        text: requestIn(each.text, tally.sharedLines),
-      })),
-    ),
+    requests: requestsOf(tally.prompts.items, (text) => requestIn(text, tally.sharedLines)),
     plan: tally.firstPlan,
     bareCommand: tally.firstBareCommand?.name,
     subjects: commits.map((commit) => commit.subject),
@@ -76,7 +72,7 @@ export function summarize(header: SummaryHeader, tally: Tally, corrections = 0):
     prompts: tally.prompts.items.map((prompt) => prompt.text),
     scope,
     commits,
-    usage: usageOf(tally),
+    usage: usageOf(tally.tokens),
   };
   return withinSizeLimit(summary, { prompts: tally.prompts.dropped, errors: tally.errors.dropped });
 }
@@ -133,20 +129,4 @@ function activityOf(tally: Tally): Summary['activity'] {
     subagents: Object.keys(tally.subagents).length,
     ...(tally.gaps && { gaps: tally.gaps }),
   };
-}
-
-function usageOf(tally: Tally): Summary['usage'] {
-  const none = () => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
-  const models = new Map<string, Summary['usage'][string]>();
-  for (const [model, thread, input, output, cacheRead, cacheWrite] of Object.values(
-    tally.replies,
-  )) {
-    const usage = models.get(model) ?? { main: none(), subagents: none() };
-    models.set(model, usage);
-    usage[thread].input += input;
-    usage[thread].output += output;
-    usage[thread].cacheRead += cacheRead;
-    usage[thread].cacheWrite += cacheWrite;
-  }
-  return Object.fromEntries([...models].sort(([a], [b]) => compareText(a, b)));
 }

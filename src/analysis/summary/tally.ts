@@ -5,7 +5,6 @@ import { isRewound, type Rewind } from '../../events/rewinds.js';
 import {
   isBookkeeping,
   opensTurn,
-  replyOf,
   type CommandKind,
   type EventOf,
   type SessionEvent,
@@ -17,6 +16,7 @@ import { addsInlineTest, functionsTouched } from './patches.js';
 import { isHousekeeping, type TypedPrompt } from './requests.js';
 import type { SessionError } from './schema.js';
 import { addToSpans, addToTimeline, emptyTimeline, type Span, type Timeline } from './timeline.js';
+import { addUsage, emptyTokenTally, type TokenTally } from './token-tally.js';
 import { typedPart } from './wrappers.js';
 
 const LINE_LIMIT = 300;
@@ -35,16 +35,6 @@ export interface FileTally {
   first: { at: string; created: boolean };
   last: { at: string; deleted: boolean; ignored: boolean };
 }
-
-/** A tuple, since a long session has thousands of replies. */
-type ReplyUsage = [
-  model: string,
-  thread: 'main' | 'subagents',
-  input: number,
-  output: number,
-  cacheRead: number,
-  cacheWrite: number,
-];
 
 /** All that a summary needs of the events so far, in whatever order they came. Plain JSON. */
 export interface Tally {
@@ -71,7 +61,7 @@ export interface Tally {
   lastBuild?: { at: string; passed: boolean };
   commits: Table<{ at: string; subject: string }>;
   branches: Table<{ first: string; last: string }>;
-  replies: Table<ReplyUsage>;
+  tokens: TokenTally;
   subagents: Table<true>;
   editedOutside?: true;
   refusals: number;
@@ -94,7 +84,7 @@ export function emptyTally(rewinds: Rewind[] = []): Tally {
     tests: emptyTestTally(),
     commits: {},
     branches: {},
-    replies: {},
+    tokens: emptyTokenTally(),
     subagents: {},
     refusals: 0,
     interruptions: 0,
@@ -136,7 +126,7 @@ export function addEvent(tally: Tally, event: SessionEvent): void {
       if (event.detail === OUTSIDE) tally.editedOutside = true;
       return;
     case 'usage':
-      addUsage(tally, event);
+      addUsage(tally.tokens, event);
       return;
     case 'commit':
       put(tally.commits, event.sha, { at: event.at, subject: shorten(event.subject, LINE_LIMIT) });
@@ -250,15 +240,6 @@ function addToolError(tally: Tally, { tool, error, path, at, id }: EventOf<'tool
     at,
     event: id,
   });
-}
-
-function addUsage(tally: Tally, event: EventOf<'usage'>): void {
-  const { model, input, output, cacheRead, cacheWrite } = event;
-  const reply = replyOf(event);
-  const knownOutput = lookUp(tally.replies, reply)?.[3] ?? -1;
-  if (output <= knownOutput) return;
-  const thread = event.subagent === undefined ? 'main' : 'subagents';
-  put(tally.replies, reply, [model, thread, input, output, cacheRead, cacheWrite]);
 }
 
 function addBranch(tally: Tally, { at, branch }: { at: string; branch?: string }): void {

@@ -8,6 +8,7 @@ const EVERYDAY = new Map<string | undefined, () => Promise<AnyCommand>>([
   ['why', async () => (await import('./review/why.js')).WhyCommand],
   ['review', async () => (await import('./review/review.js')).ReviewCommand],
   ['cost', async () => (await import('./insight/cost.js')).CostCommand],
+  ['flush', async () => (await import('./record/flush.js')).FlushCommand],
   ['sync', async () => (await import('./share/sync.js')).SyncCommand],
 ]);
 
