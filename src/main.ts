@@ -7,6 +7,7 @@ import type * as CommandLine from './cli/main.js';
 import { captureIsOff } from './config/environment.js';
 import { loadBundle } from './config/load-bundle.js';
 import { nodeIsTooOld, oldNodeProblem, runOnNotedNode } from './config/old-node.js';
+import { tuneV8 } from './config/tune-v8.js';
 import type * as Hook from './hook/log.js';
 import type { LogRequest } from './hook/log.js';
 
@@ -42,6 +43,7 @@ async function runCommand(args: readonly string[]): Promise<void> {
   const [word = ''] = args[0] === '-C' ? args.slice(2) : args;
   const onlyExplains = args.includes('--help') || args.includes('-h');
   const purpose = /^[a-z][a-z-]*$/.test(word) && !onlyExplains ? word : 'help';
+  tuneV8(purpose, require);
   const { main } = loadBundle(join(__dirname, 'cli.cjs'), purpose) as typeof CommandLine;
   await main(args);
 }

@@ -19,6 +19,15 @@ test('a second run uses the code that the first compiled', () => {
   expect(fs.statSync(cache).ino).toBe(inode);
 });
 
+test('a command that tunes V8 says nothing of it, and keeps its compiled code too', () => {
+  const repo = withOwnCache();
+  const cache = join(repo.world.home, '.backstory', 'cache', 'code', 'flush');
+  expect(repo.exec('backstory', ['flush'])).toMatchObject({ status: 0, stderr: '' });
+  const { ino } = fs.statSync(cache);
+  repo.exec('backstory', ['flush']);
+  expect(fs.statSync(cache).ino).toBe(ino);
+});
+
 test.each([
   ['cut short', (path) => fs.truncateSync(path, 5000)],
   ['empty', (path) => fs.truncateSync(path)],
