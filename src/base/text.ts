@@ -16,8 +16,12 @@ export function printable(text: string): string {
   return text.replace(COLOUR_CODES, '').replace(CONTROLS, '');
 }
 
+/** Most texts are plain ASCII with single spaces. */
+const NEEDS_CLEANING = /[^ -~]| {2}/;
+
 /** Printable text on one line. A lone carriage return parts words, as any line break does. */
 export function oneLine(text: string, limit = Infinity): string {
+  if (!NEEDS_CLEANING.test(text)) return shorten(text.trim(), limit);
   const spaced = printable(text.replace(/[\r\v\f\x85]/g, ' '));
   return shorten(spaced.replace(/\s+/g, ' ').trim(), limit);
 }

@@ -13,32 +13,25 @@ export interface BlamedLine {
   previous?: string;
 }
 
+type Origin = Omit<BlamedLine, 'text'>;
+
 /** Each line of the file in the work tree. Undefined if git does not track it. */
 export async function blame(repository: Repository, path: string) {
-  const args = [
-    'blame',
-    '--line-porcelain',
-    '-w',
-    '-M',
-    '-C',
-    '--no-textconv',
-    '--ignore-revs-file=',
-  ];
+  const args = ['blame', '--porcelain', '-w', '-M', '-C', '--no-textconv', '--ignore-revs-file='];
   const result = await tryGit(repository.directory, [...args, '--', path], {
     config: ['core.quotePath=false'],
   });
   if (result.status !== 0) return undefined;
 
   const lines: BlamedLine[] = [];
+  const origins = new Map<string, Origin>();
   let headers = new Map<string, string>();
   for (const line of splitOutput(result.stdout)) {
     if (line.startsWith('\t')) {
-      lines.push({
-        text: line.slice(1).replace(/\r$/, ''),
-        commit: commitOf(headers),
-        path: unquoted(headers.get('filename') ?? path),
-        previous: headers.get('previous')?.replace(/(?<= ).*/s, unquoted),
-      });
+      const sha = headers.get('sha') ?? '';
+      const origin = originOf(headers, path, origins.get(sha));
+      origins.set(sha, origin);
+      lines.push({ text: line.slice(1).replace(/\r$/, ''), ...origin });
       headers = new Map();
     } else {
       const space = line.indexOf(' ');
@@ -91,6 +84,16 @@ export async function linesBefore(repository: Repository, previous: string): Pro
     previous.slice(space + 1),
   );
   return (bytes && linesOfBytes(bytes)) ?? [];
+}
+
+/** Git describes a commit once, and names the file again only where that commit gave several. */
+function originOf(headers: ReadonlyMap<string, string>, path: string, known?: Origin): Origin {
+  if (known && !headers.has('filename')) return known;
+  return {
+    commit: known ? known.commit : commitOf(headers),
+    path: unquoted(headers.get('filename') ?? path),
+    previous: headers.get('previous')?.replace(/(?<= ).*/s, unquoted),
+  };
 }
 
 function commitOf(headers: ReadonlyMap<string, string>): BlamedLine['commit'] {

@@ -66,7 +66,7 @@ export async function explain(
   const contexts = new Map<SessionRecord, ReturnType<typeof turnContexts>>();
   for (const record of distinct(all.map((source) => source.record))) {
     const session = await catalog.supply.open(record);
-    contexts.set(record, turnContexts(await session.events()));
+    contexts.set(record, turnContexts(await session.eventsAsStored()));
   }
 
   const blocks: Block[] = [];

@@ -69,11 +69,17 @@ export class StoredSession {
 
   /** In time order. */
   async events(): Promise<SessionEvent[]> {
-    const { rules, whole } = this;
-    const events = withRewoundMarked(whole ? await whole.events() : (await this.union()).events);
+    const { rules } = this;
+    const events = await this.eventsAsStored();
     if (!rules) return events;
     const { rejudged } = await import('../analysis/commands/rejudge.js');
     return events.map((event) => rejudged(event, rules));
+  }
+
+  /** For a reader that asks nothing of commands' kinds and verdicts, which are slow to judge. */
+  async eventsAsStored(): Promise<SessionEvent[]> {
+    const { whole } = this;
+    return withRewoundMarked(whole ? await whole.events() : (await this.union()).events);
   }
 
   /** At least the events whose stored line fits, which spares parsing and judging the others. */

@@ -176,5 +176,6 @@ export function lastingness(words: string): number {
 }
 
 export function categoryOf(words: string): Category {
-  return CATEGORY_CUES.find(([, cue]) => cue.test(plain(words)))?.[0] ?? 'missing-context';
+  const said = plain(words);
+  return CATEGORY_CUES.find(([, cue]) => cue.test(said))?.[0] ?? 'missing-context';
 }

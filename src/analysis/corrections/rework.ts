@@ -26,5 +26,6 @@ export function reworks(rework: Rework, { path, patch = '' }: EventOf<'edit'>): 
       .map((line) => checksum(path + line.slice(1, 100).trim()));
   const added = marked('+');
   rework.now = [...rework.now, ...added].slice(-MOST_LINES);
+  if (rework.before.length === 0) return false;
   return marked('-').some((line) => rework.before.includes(line) && !added.includes(line));
 }

@@ -81,7 +81,12 @@ function areNear({ content }: Subject, a: Stretch, b: Stretch): boolean {
 }
 
 /** What a diff's base already had from this patch, the diff only moves, re-wraps or copies. */
-function dropThoseInBase({ base }: Subject, patch: Patch, lines: PatchLine[], now: Placements) {
+function dropThoseInBase(
+  { base }: Subject,
+  patch: Patch,
+  lines: readonly PatchLine[],
+  now: Placements,
+) {
   if (!base) return;
   const rewritten = patch.time > base.time ? removedBy(patch) : '';
   for (const [line, { stretch }] of place(lines, base.content)) {

@@ -97,7 +97,16 @@ export function writingsOf(record: SessionRecord, events: readonly SessionEvent[
   });
 }
 
-export function linesOf({ hunks }: Patch): PatchLine[] {
+/** Each patch is held against every file that it may concern. */
+const linesByPatch = new WeakMap<Patch, readonly PatchLine[]>();
+
+export function linesOf(patch: Patch): readonly PatchLine[] {
+  const lines = linesByPatch.get(patch) ?? readLines(patch);
+  linesByPatch.set(patch, lines);
+  return lines;
+}
+
+function readLines({ hunks }: Patch): PatchLine[] {
   return hunks
     .split('\n')
     .filter((line) => !/^[-\\]/.test(line))

@@ -1,9 +1,9 @@
 /** Rules that point out what a reviewer should know, without any fault having been found. */
-import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { matchesPath } from '../../base/glob/path-pattern.js';
 import { counted } from '../../base/text.js';
 import { opensTurn } from '../../events/schema.js';
 import { SEVERITIES } from '../../store/memory/fields.js';
+import { correctionsOf } from '../evidence/corrections.js';
 import type { ReviewedFile } from '../evidence/evidence.js';
 import { quoted, type Rule } from './rule.js';
 
@@ -38,7 +38,7 @@ export const correction: Rule = {
   level: 'note',
   check: ({ sessions, files }) => {
     const found = sessions.flatMap(({ events }) =>
-      correctionsIn(events).map(({ event: id, text, at }) => {
+      correctionsOf(events).map(({ event: id, text, at }) => {
         // What the agent changed next is where the correction shows.
         const later = events.filter((event) => event.at > at);
         const turnEnd = later.findIndex(opensTurn);

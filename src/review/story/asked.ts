@@ -1,5 +1,4 @@
 /** What was asked, the plan that was approved, and the choices that the person made on the way. */
-import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { ownWords } from '../../analysis/corrections/own-words.js';
 import { planTitle } from '../../analysis/summary/clues.js';
 import { requestsOf } from '../../analysis/summary/requests.js';
@@ -10,6 +9,7 @@ import { sentencesOf } from '../../base/sentences.js';
 import { termsOf } from '../../base/terms.js';
 import { oneLine } from '../../base/text.js';
 import { byTime, isBookkeeping, opensTurn, type EventOf } from '../../events/schema.js';
+import { correctionsOf } from '../evidence/corrections.js';
 import type { BranchEvent, BranchSession, Evidence } from '../evidence/evidence.js';
 import { firstDistinct, told, type Told } from './told.js';
 
@@ -57,7 +57,7 @@ function piecesOf(
   const own = beganEarlier ? summarizeEvents(record, events).session.intent : record.intent;
   const goal = GIT_CHORE.test(own) ? record.intent : own;
   const pieces = [{ said: told(opening, goal), at: opening.at, lines: 0 }];
-  const corrections = new Set(correctionsIn(events).map(({ event }) => event));
+  const corrections = new Set(correctionsOf(events).map(({ event }) => event));
   for (const event of events) {
     const isLater = event !== opening && event.kind === 'prompt' && !corrections.has(event.id);
     const [request] = isLater ? requestsOf([{ ...event, text: requestIn(event.text) }]) : [];
@@ -97,7 +97,7 @@ export function choicesIn({ sessions, files }: Evidence): Told[] {
   const paths = new Set(files.map(({ path }) => path));
   const choices = sessions.flatMap(({ events }) => {
     const main = events.filter(({ subagent }) => !subagent);
-    const corrections = new Map(correctionsIn(events).map((each) => [each.event, each]));
+    const corrections = new Map(correctionsOf(events).map((each) => [each.event, each]));
     return main.flatMap((event, position) => {
       if (event.kind !== 'prompt') return [];
       const correction = corrections.get(event.id);

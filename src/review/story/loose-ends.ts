@@ -1,13 +1,13 @@
 /** What was tried and abandoned, and what the agent itself said is unfinished, skipped or uncertain. */
 import { isCode } from '../../analysis/checks/code-changes.js';
 import { runsOf } from '../../analysis/checks/test-state.js';
-import { correctionsIn } from '../../analysis/corrections/corrections.js';
 import { ownWords } from '../../analysis/corrections/own-words.js';
 import { categoryOf } from '../../analysis/summary/categories.js';
 import { sentencesOf } from '../../base/sentences.js';
 import { counted } from '../../base/text.js';
 import { byTime, splitTurns } from '../../events/schema.js';
 import { revertedIn } from '../../insight/retro/rework.js';
+import { correctionsOf } from '../evidence/corrections.js';
 import { pathsOnBothSides, type BranchEvent, type Evidence } from '../evidence/evidence.js';
 import { firstDistinct, told, type Told } from './told.js';
 
@@ -61,7 +61,7 @@ function reasonBefore(events: readonly BranchEvent[], position: number): string 
     .findLast((each) => each.kind === 'reply' || each.kind === 'prompt');
   if (!said) return undefined;
   const isPrompt = said.kind === 'prompt';
-  if (isPrompt && !correctionsIn(events).some(({ event }) => event === said.id)) return undefined;
+  if (isPrompt && !correctionsOf(events).some(({ event }) => event === said.id)) return undefined;
   const opening = sentencesOf(isPrompt ? ownWords(said) : said.text).slice(0, 2);
   return opening.join(' ').replace(/:$/, '.') || undefined;
 }
