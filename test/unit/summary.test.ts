@@ -137,6 +137,15 @@ describe('a whole session', () => {
     expect(summary.omitted).toBeUndefined();
   });
 
+  it('counts a reply once, under the model of its longest form, in any order', () => {
+    const forms = [usage('r1', 5, { model: 'early', input: 9 }), usage('r1', 50)];
+    for (const events of [forms, forms.toReversed()]) {
+      const counted = summaryOf(events).usage;
+      expect(Object.keys(counted)).toEqual(['m']);
+      expect(counted.m.main).toEqual({ input: 1, output: 50, cacheRead: 2, cacheWrite: 3 });
+    }
+  });
+
   it('is dated by a sight of HEAD only when nothing else happened', () => {
     const { session } = summaryOf([head('a'), prompt('hi'), { ...head('b'), at: minute(500) }]);
     expect(session).toMatchObject({ start: minute(1), end: minute(1) });

@@ -78,7 +78,7 @@ export function commandInWords(command: string): string {
   return oneLine(command.replace(/^.*[/:]/, '').replace(/[-_]/g, ' '));
 }
 
-/** The opening prompts, which are the ones that tell what a session is for. */
+/** The opening prompts, which are the ones that tell what a session is for. Only those are unwrapped. */
 export function requestsOf(
   prompts: readonly TypedPrompt[],
   unwrapped = (text: string) => text,
