@@ -49,8 +49,8 @@ export function ruleNewsBetween(before: ItemLog, after: ItemLog): RuleNews | und
       !before.files.has(name) && effectAfter(position) !== effectAfter(position + 1),
   );
   const { by, at } = cause ?? after.removal ?? { by: rule.author, at: rule.updatedAt };
-  const what = !was ? 'added' : now ? 'changed' : 'retired';
-  return { id: rule.id, what, text: rule.text, by, at };
+  const fate = now ? 'changed' : 'retired';
+  return { id: rule.id, what: was ? fate : 'added', text: rule.text, by, at };
 }
 
 /** Newest first. */

@@ -125,7 +125,7 @@ test('the help fits a screen, and help --all names every command', () => {
   const repo = new World().repo();
   const listed = (...args) => repo.run(...args).match(/(?<=^ {2})\S+(?: \S+)*/gm);
   expect(repo.run('--help').split('\n').length).toBeLessThanOrEqual(40);
-  expect(listed('--help')).toHaveLength(12);
+  expect(listed('--help')).toHaveLength(13);
   expect(listed('help', '--all').sort()).toEqual(
     documented.map((command) => wordsOf(command).join(' ')).sort(),
   );

@@ -7,7 +7,9 @@ import { idsIn, Team } from '../../support/team.js';
 
 const BUNDLE = join(import.meta.dirname, '..', '..', 'fixtures', 'formats', '2.bundle');
 /** One was purged. The last two are only in the recent index, and all but 22 are folded. */
-const IDS = Array.from({ length: 308 }, (_, number) => nameAt(number)).filter((id) => id !== 's0001');
+const IDS = Array.from({ length: 308 }, (_, number) => nameAt(number)).filter(
+  (id) => id !== 's0001',
+);
 
 function teamFromBundle() {
   const team = new Team();
@@ -19,7 +21,9 @@ test('a clone opens all of it, and adds to it', () => {
   const team = teamFromBundle();
   const bo = team.member('bo');
   bo.run('sync');
-  expect(bo.refs('refs/backstory-remotes')).not.toHaveProperty(['refs/backstory-remotes/origin/meta/index']);
+  expect(bo.refs('refs/backstory-remotes')).not.toHaveProperty([
+    'refs/backstory-remotes/origin/meta/index',
+  ]);
   expect(bo.json('learn', 'list')).toMatchObject([{ text: 'Use pnpm, never npm' }]);
   expect(bo.json('view', 's0100').prompts).toEqual(['Add a coupon field named topic-s0100']);
   importMany(bo, 308, 1);
