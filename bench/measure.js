@@ -65,7 +65,7 @@ function execute({ repo, program = process.execPath, args, input = '', check }, 
   return stderr;
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;

@@ -19,6 +19,8 @@ export interface HookCall {
   subagent: string | undefined;
   /** `sessionId` is that of another sub-agent, so nothing may be recorded under it. */
   isNested?: boolean;
+  /** The agent does not wait for this hook, so its next command may have begun. */
+  mayBeLate?: boolean;
 }
 
 /** An occasion for the memory to speak. Files are named as the agent names them. */

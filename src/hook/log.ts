@@ -74,7 +74,7 @@ async function noteTimes({ agent, id, event, call, payload, checkout }: Delivery
   const journal = journalOf(checkout, sessionSlug({ agent, id }));
   const moment = HOOK_PROTOCOLS.get(agent)?.momentOf(event, asObject(payload.value));
   if (moment?.kind === 'before-tool') noteStart(journal, moment, call.cwd ?? checkout.workTree);
-  else if (call.phase !== 'ignored' && call.phase !== 'start') noteEnd(journal);
+  else if (call.phase !== 'ignored' && call.phase !== 'start') noteEnd(journal, call.mayBeLate);
   if (call.phase !== 'prompt') return;
   const { saveStatusLater } = await import('../git/status.js');
   saveStatusLater(checkout.workTree, journal + STATUS_SUFFIX);

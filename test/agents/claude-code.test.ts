@@ -197,20 +197,34 @@ describe('a session of Claude Code', () => {
     });
   });
 
+  test('that keeps no transcript is recorded whole, also by the hooks that it does not wait for', async () => {
+    const repo = shop();
+    const file_path = join(repo.path, 'src/total.js');
+    const replies = [
+      call('Read', { file_path }),
+      call('Edit', { file_path, old_string: 'a + b', new_string: 'b + a' }),
+      bash('git status'),
+      say('Swapped.'),
+    ];
+    const { id } = await claude(repo, TASK, replies, { flags: ['--no-session-persistence'] });
+    const calls = repo.events(id).filter(({ tool }) => tool);
+    expect(calls.map(({ tool }) => tool)).toEqual(['Read', 'Edit', 'Bash']);
+  });
+
   test('goes on as usual where backstory is not installed', async () => {
     const repo = shop();
-    const { id, result, stderr, requests } = await claude(
-      withoutBackstory(repo, 'unshare'),
-      'What is the last commit?',
-      [bash('git log -1 --format=%s'), say('It sets up recording.')],
-    );
+    const teammate = withoutBackstory(repo, 'unshare');
+    const { id, result, stderr, requests } = await claude(teammate, 'What is the last commit?', [
+      bash('git log -1 --format=%s'),
+      say('It sets up recording.'),
+    ]);
     expect(result).toBe('It sets up recording.');
     // In a folder that nobody has trusted, it says that it ignores the permission to save lessons.
     expect(stderr.replace(/^Ignoring 2 permissions\.allow entries.*\n/, '')).toBe('');
     expect(requests.at(-1).text).toContain('Record sessions');
     expect(repo.exists('.git/backstory/spool')).toBe(false);
 
-    const transcripts = repo.at(repo.world.home).exec('sh', ['-c', `cat .claude/*/*/${id}.jsonl`]);
+    const transcripts = teammate.exec('sh', ['-c', `cat ~/.claude/*/*/${id}.jsonl`]);
     expect(transcripts.stdout).toContain('"hookErrors":[]');
     expect(transcripts.stdout).not.toMatch(/hook_\w*error/);
   });

@@ -3,7 +3,7 @@ import { COPILOT_HOOKS, personalHooksPath } from '../copilot/home.js';
 import { isFromVsCode } from '../copilot/vscode/payload-sign.js';
 import type { Borrower, HookPhase, HookProtocol } from '../hook-protocol.js';
 import { interventionIn } from './interventions.js';
-import { answerPrompt, momentOf, replyWith } from './moments.js';
+import { answerPrompt, AWAITED_TOOLS, momentOf, replyWith } from './moments.js';
 
 const PHASES = new Map<string, HookPhase>([
   ['SessionStart', 'start'],
@@ -71,6 +71,8 @@ export const claudeCodeHooks: HookProtocol = {
       cwd,
       transcriptPath: asString(payload.transcript_path),
       subagent: asString(payload.agent_id),
+      mayBeLate:
+        event === 'PostToolUse' && !AWAITED_TOOLS.includes(asString(payload.tool_name) ?? ''),
     };
   },
   momentOf,

@@ -4,8 +4,14 @@ import { shellOfTool } from '../shell-in-use.js';
 import { readUserText } from './user-text.js';
 
 export const WRITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
-export const READING_TOOL = 'Read';
 export const SHELL_TOOL = 'Bash';
+export const SAVING_TOOL = 'mcp__backstory__save';
+export const GUARDED_TOOLS = [SHELL_TOOL, 'PowerShell', 'Read', ...WRITING_TOOLS];
+/**
+ * The hook after these may have an answer for the model's very next request. After any other tool
+ * it only records, since a file's lessons came before the call, so the agent does not wait for it.
+ */
+export const AWAITED_TOOLS = [SHELL_TOOL, 'PowerShell', SAVING_TOOL];
 
 export function momentOf(event: string, payload: JsonObject): Moment | undefined {
   const tool = asString(payload.tool_name) ?? '';

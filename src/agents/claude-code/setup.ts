@@ -15,7 +15,7 @@ import {
 } from '../hook-setup.js';
 import { findHookGroups, personalServerEntry, serverEntry } from '../settings/common-shapes.js';
 import { claudeHome, claudeStateFile } from './home.js';
-import { READING_TOOL, SHELL_TOOL, WRITING_TOOLS } from './moments.js';
+import { AWAITED_TOOLS, GUARDED_TOOLS, SAVING_TOOL } from './moments.js';
 
 /** Older versions reject a whole file that names an event they lack, so newer ones are left out. */
 const EVENTS = [
@@ -34,7 +34,7 @@ const EVENTS = [
 /** Without a timeout, SessionEnd is cancelled after about 1.5 seconds. */
 const TIMEOUT_SECONDS = 10;
 /** An agent's lesson is only ever a draft, so saving one is not worth a question each time. */
-const SAVING = [`mcp__${PROGRAM}__save`, `Bash(${PROGRAM} learn add:*)`];
+const SAVING = [SAVING_TOOL, `Bash(${PROGRAM} learn add:*)`];
 const ALLOWED = ['permissions', 'allow'];
 const OFF_SWITCH = 'disableAllHooks';
 
@@ -91,7 +91,7 @@ function hooksFile(path: string, origin: Origin): SettingsFile {
     path,
     allowsComments: false,
     entries: [
-      ...EVENTS.map((event) => entryFor(event, origin)),
+      ...EVENTS.flatMap((event) => entriesFor(event, origin)),
       ...SAVING.map((value) => ({ path: ALLOWED, as: 'item', value }) as const),
     ],
     findOurs: (settings) => [...findHookGroups(settings), ...findPermissions(settings)],
@@ -99,7 +99,7 @@ function hooksFile(path: string, origin: Origin): SettingsFile {
 }
 
 /** A group without a matcher runs for every tool. */
-function entryFor(event: string, origin: Origin): SettingsEntry {
+function entriesFor(event: string, origin: Origin): SettingsEntry[] {
   const hook = {
     type: 'command',
     // Not the exec form, which fails where its program is missing. Copilot and Cursor run this too.
@@ -108,10 +108,26 @@ function entryFor(event: string, origin: Origin): SettingsEntry {
     // It is shown in place of the command.
     statusMessage: 'Backstory',
   };
-  const guarded = event === 'PreToolUse' && {
-    matcher: [SHELL_TOOL, 'PowerShell', READING_TOOL, ...WRITING_TOOLS].join('|'),
-  };
-  return { path: ['hooks', event], as: 'item', value: { ...guarded, hooks: [hook] } };
+  const entry = (value: JsonObject): SettingsEntry => ({
+    path: ['hooks', event],
+    as: 'item',
+    value,
+  });
+  switch (event) {
+    case 'PreToolUse':
+      return [entry({ matcher: GUARDED_TOOLS.join('|'), hooks: [hook] })];
+    case 'PostToolUse':
+      return [
+        entry({ matcher: AWAITED_TOOLS.join('|'), hooks: [hook] }),
+        entry({ matcher: anyToolBut(AWAITED_TOOLS), hooks: [{ ...hook, async: true }] }),
+      ];
+    default:
+      return [entry({ hooks: [hook] })];
+  }
+}
+
+function anyToolBut(tools: readonly string[]): string {
+  return `^${tools.map((tool) => `(?!${tool}$)`).join('')}.*`;
 }
 
 /** Without our hooks beside them, the same rules are the user's own. */

@@ -22,17 +22,25 @@ export function addEntries(original: JsonDocument, file: Wanted): JsonDocument {
       .findOurs(document.value)
       .filter((path) => startsWith(path, entry.path) && isThis(path));
     const depth = entry.path.length + (entry.as === 'item' ? 1 : 0);
-    const kept = ours.find((path) => path.length === depth);
-    const node = kept && document.find(kept);
+    const peers = file.entries.filter((other) => sharesPlace(entry, other));
+    const kept = ours.filter((path) => path.length === depth).slice(0, peers.length);
+    const own = kept[peers.indexOf(entry)];
+    const node = own && document.find(own);
     if (!node) document = addEntry(document, entry);
     else if (!holds(node, entry.value)) document = replace(document, node, entry.value);
 
     // Last first, so that the positions of the others hold.
-    for (const path of ours.filter((each) => each !== kept).reverse()) {
+    for (const path of ours.filter((each) => !kept.includes(each)).reverse()) {
       document = removeAt(document, path, {});
     }
   }
   return document;
+}
+
+/** Objects of ours in one list are told apart by their order. */
+function sharesPlace(entry: SettingsEntry, other: SettingsEntry): boolean {
+  if (typeof entry.value === 'string') return other === entry;
+  return isDeepStrictEqual(entry.path, other.path);
 }
 
 /** Also removes what that leaves empty, except for `blanks`, which get their old text back. */

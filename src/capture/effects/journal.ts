@@ -23,6 +23,8 @@ export interface Mark {
   starts?: string;
   /** The files that the command names and that had changed since the prompt, from `markOf`. */
   touched?: string[];
+  /** An end that may have been noted after the next command began, and so ends no command. */
+  late?: boolean;
 }
 
 /** Without a suffix. The journals of one checkout have one prefix. */
@@ -50,8 +52,8 @@ export function noteStart(journal: string, { command, writes }: ToolAction, cwd:
   note(journal, { at: Date.now(), starts: markOf(command), touched: touched.map(markOf) });
 }
 
-export function noteEnd(journal: string): void {
-  note(journal, { at: Date.now() });
+export function noteEnd(journal: string, mayBeLate = false): void {
+  note(journal, { at: Date.now(), ...(mayBeLate && { late: true }) });
 }
 
 function note(journal: string, mark: Mark): void {

@@ -16,6 +16,7 @@ const markSchema: z.ZodMiniType<Mark> = z.object({
   at: z.number(),
   starts: z.optional(z.string()),
   touched: z.optional(z.array(z.string())),
+  late: z.optional(z.boolean()),
 });
 
 export interface Span {
@@ -60,10 +61,16 @@ export function othersAtWork(journal: string, since: number): Span[] {
 
 function spansOf(marks: readonly Mark[]): Span[] {
   const spans: Span[] = [];
-  let end = Infinity;
-  for (const { at, starts } of marks.toReversed()) {
-    if (starts === undefined) end = at;
-    else spans.push({ start: at - FILE_CLOCK_MS, end: Math.min(end, at + LONGEST_COMMAND_MS) });
+  let editEnd = Infinity;
+  let commandEnd = Infinity;
+  for (const { at, starts, late } of marks.toReversed()) {
+    if (starts === undefined) {
+      editEnd = at;
+      if (!late) commandEnd = at;
+      continue;
+    }
+    const end = starts === '' ? editEnd : commandEnd;
+    spans.push({ start: at - FILE_CLOCK_MS, end: Math.min(end, at + LONGEST_COMMAND_MS) });
   }
   return spans;
 }

@@ -66,7 +66,14 @@ describe('init', () => {
     `);
     const { hooks } = settingsOf(repo);
     expect(Object.keys(hooks)).toEqual(EVENTS);
-    expect(hooks.PostToolUse).toEqual([{ hooks: [ourHook('PostToolUse')] }]);
+    const after = (tool) =>
+      hooks.PostToolUse.flatMap((group) => (RegExp(group.matcher).test(tool) ? group.hooks : []));
+    for (const tool of ['Bash', 'PowerShell', 'mcp__backstory__save']) {
+      expect(after(tool)).toEqual([ourHook('PostToolUse')]);
+    }
+    for (const tool of ['Edit', 'Read', 'mcp__issues__list']) {
+      expect(after(tool)).toEqual([{ ...ourHook('PostToolUse'), async: true }]);
+    }
     const permissions = { allow: ['mcp__backstory__save', 'Bash(backstory learn add:*)'] };
     expect(repo.read(SHARED)).toBe(pretty({ hooks, permissions }));
     expect(repo.json('init').agents[0].files).toEqual([{ path: SHARED, action: 'unchanged' }]);
@@ -200,7 +207,7 @@ describe('uninstall', () => {
     repo.write({ [SHARED]: text });
     repo.run('init');
     const registered = repo.read(SHARED);
-    expect(registered.match(/&& backstory log/g)).toHaveLength(EVENTS.length);
+    expect(registered.match(/&& backstory log/g)).toHaveLength(EVENTS.length + 1);
     repo.run('init');
     expect(repo.json('uninstall', '--dry-run').files).toEqual([
       { path: SHARED, action: 'updated' },

@@ -109,6 +109,22 @@ describe('what a command wrote', () => {
     expect(linked(repo)).toEqual(['quick src/client.js:1']);
   });
 
+  test('it keeps it too when the hook after its earlier read comes late', () => {
+    const repo = shop();
+    const [slow, quick] = [new Agent(repo, 'slow'), new Agent(repo, 'quick')];
+    const command = 'npm run client';
+    slow.runs('node -e 0 src/client.js', () => {
+      quick.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
+      quick.hook('PostToolUse', { tool_name: 'Read', tool_input: { file_path: 'template.js' } });
+      repo.exec('sh', ['-c', command]);
+      quick.bash(command);
+    });
+    slow.done();
+    quick.done();
+    expect(repo.events('slow').filter(({ wrote }) => wrote)).toEqual([]);
+    expect(linked(repo)).toEqual(['quick src/client.js:1']);
+  });
+
   test('a formatter takes no line from its writer, and changes no summary', () => {
     const repo = shop({ 'src/cart.js': '' });
     repo.write({ 'src/cart.js': CART });
