@@ -103,9 +103,10 @@ describe('what a command wrote', () => {
   test("another session's command meanwhile keeps its file", () => {
     const repo = shop();
     const [slow, quick] = [new Agent(repo, 'slow'), new Agent(repo, 'quick')];
-    slow.runs('node -e 0 src/client.js', () => quick.runs('npm run client'));
+    slow.runs('node -e 0 tidy.sh src/client.js', () => quick.runs('npm run client'));
     slow.done();
     quick.done();
+    expect(repo.events('slow').filter(({ wrote }) => wrote)).toEqual([]);
     expect(linked(repo)).toEqual(['quick src/client.js:1']);
   });
 
@@ -113,7 +114,7 @@ describe('what a command wrote', () => {
     const repo = shop();
     const [slow, quick] = [new Agent(repo, 'slow'), new Agent(repo, 'quick')];
     const command = 'npm run client';
-    slow.runs('node -e 0 src/client.js', () => {
+    slow.runs('node -e 0 tidy.sh src/client.js', () => {
       quick.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
       quick.hook('PostToolUse', { tool_name: 'Read', tool_input: { file_path: 'template.js' } });
       repo.exec('sh', ['-c', command]);
