@@ -39,6 +39,8 @@ const CLOCK_SLACK_MS = MINUTE_MS;
 /** Work that is committed later than this has most likely been done again. */
 const COMMITTED_WITHIN_MS = 30 * 24 * 60 * MINUTE_MS;
 const CHECKED_JUST_BEFORE_MS = 30 * MINUTE_MS;
+/** A commit's time is cut to whole seconds. */
+const COMMIT_CLOCK_MS = 1000;
 const CHECKS: readonly CommandKind[] = ['test', 'build', 'lint'];
 
 /** A URL that is no remote of git's takes sessions alone, so there the default remote's code counts. */
@@ -108,10 +110,13 @@ export class PushedCode {
     const events = standing(await eventsAtTip(repository.objects, record));
     const made = events.filter((event) => event.kind === 'commit');
     const later = own.filter(({ committedAt }) => committedAt >= start);
+    // What a session checked after changing files was its own work, which the commit may lack.
+    const traces = tracesOf(events.filter((event) => !isIgnoredEdit(event)));
     const isThere =
       made.some((event) => nearby.some((commit) => isMadeBy(commit, event))) ||
-      (await this.holdsTraces(tracesOf(events), later)) ||
-      (await this.holdsChecked(record, events, own));
+      (traces.length > 0
+        ? await this.holdsTraces(traces, later)
+        : await this.holdsChecked(record, events, own));
     if (!isThere) this.waiting[sessionSlug(record)] = grounds;
     return isThere;
   }
@@ -128,7 +133,7 @@ export class PushedCode {
   }
 
   private async holdsTraces(traces: readonly Trace[], commits: readonly Commit[]) {
-    if (traces.length === 0 || commits.length === 0) return false;
+    if (commits.length === 0) return false;
     const { repository } = this.circumstances;
     const paths = await pathsChanged(
       repository,
@@ -146,7 +151,7 @@ export class PushedCode {
     return false;
   }
 
-  /** A check counts for the unmerged commit that it ran on, or the one that was made from it next. */
+  /** A check counts for the unmerged commit that it ran on, or for the next on that branch. */
   private async holdsChecked(
     record: SessionRecord,
     events: readonly SessionEvent[],
@@ -157,17 +162,29 @@ export class PushedCode {
     );
     if (!check) return false;
     const time = Date.parse(check.at);
-    const head = events
+    const heads = events
       .filter((event) => event.kind === 'head')
-      .findLast(({ sha, at }) => sha && at <= check.at)?.sha;
+      .filter(({ at }) => at <= check.at);
+    const head = heads.findLast(({ sha }) => sha)?.sha;
     if (!head) return false;
     if (commits.some(({ sha }) => sha === head) && !(await this.wasMerged(head, time))) return true;
 
-    const next = commits.findLast(({ parents, committedAt }) => {
-      const delay = committedAt - time;
-      return parents[0] === head && delay > -CLOCK_SLACK_MS && delay < CHECKED_JUST_BEFORE_MS;
-    });
-    return next !== undefined && !(await this.wasChangedSince(record, check.at, next));
+    const branch = heads.findLast((each) => each.branch)?.branch;
+    if (!branch) return false;
+    for (const commit of commits.filter(({ parents }) => parents[0] === head)) {
+      const delay = commit.committedAt - time;
+      const isJustAfter = delay > -COMMIT_CLOCK_MS && delay < CHECKED_JUST_BEFORE_MS;
+      if (isJustAfter && (await this.isOnBranch(commit, branch))) {
+        return !(await this.wasChangedSince(record, check.at, commit));
+      }
+    }
+    return false;
+  }
+
+  private async isOnBranch({ sha }: Commit, branch: string): Promise<boolean> {
+    const { repository } = this.circumstances;
+    const tip = await resolveCommit(repository, `refs/heads/${branch}`);
+    return tip !== undefined && isAncestor(repository, sha, tip);
   }
 
   /** Running the tests on what everybody has already is only a look around. Git's reflog tells. */
@@ -203,6 +220,10 @@ export class PushedCode {
     this.changes.set(commit.sha, changes);
     return changes;
   }
+}
+
+function isIgnoredEdit(event: SessionEvent): boolean {
+  return event.kind === 'edit' && event.withheld === 'ignored';
 }
 
 function carries(file: ChangedFile, traces: readonly Trace[]): boolean {

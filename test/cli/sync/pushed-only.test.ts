@@ -89,6 +89,30 @@ test('a session that only checked goes with new code, and not for a look at main
   expect(pushedBy(ann)).toEqual(['after-commit', 'before-commit', 'wrote']);
 });
 
+test('a check does not go with a sibling branch, nor take unpushed edits along', async () => {
+  const team = new Team();
+  const ann = team.member('ann', '--pushed-only');
+  const begin = (id) => new ClaudeSession(ann, id, { transcript: false }).start().prompt('Go on');
+  const check = (session) => {
+    session.bash('npm test', 'Tests: 5 passed').reply('They pass.');
+    return team.world.settle();
+  };
+  ann.git('checkout', '-qb', 'idea');
+  await check(begin('beside'));
+  ann.git('checkout', '-qb', 'tax', 'main');
+  ann.commit('Add tax', { 'tax.js': TAX });
+  push(ann);
+
+  const session = begin('uncommitted');
+  ann.write({ 'coupon.js': COUPON });
+  await check(session.write('coupon.js', COUPON));
+  expect(pushedBy(ann)).toEqual([]);
+
+  ann.commit('Add coupons');
+  push(ann);
+  expect(pushedBy(ann)).toEqual(['uncommitted']);
+});
+
 test('a repository for sessions alone gets them once the code is on the default remote', () => {
   const team = new Team();
   const [ann, time, memory] = [team.reader('ann'), new Clock(), team.world.bare('memory.git')];
