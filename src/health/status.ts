@@ -140,6 +140,7 @@ async function rulesStatus({ learnings }: Memory): Promise<RulesStatus> {
   const news = await ruleNewsSince(
     learnings.context.project,
     parseSince(RULE_NEWS_FOR).toISOString(),
+    rules.map(({ id }) => id),
   );
   const stored = new Map((await learnings.inTier('project')).map((each) => [each.id, each]));
   const changes = news.map((each) => {

@@ -17,6 +17,8 @@ export interface PinResult {
   rules: number;
   only: boolean;
   files: InstructionChange[];
+  /** The rules that left the file, since someone has retired or removed them. */
+  unpinned: Pick<Learning, 'id' | 'text'>[];
 }
 
 export interface PinSources {
@@ -42,10 +44,17 @@ export async function pinRules(sources: PinSources, options: PinOptions): Promis
   for (const rule of current.rules) if (!(await hasGone(rule.id))) rules.set(rule.id, rule);
   for (const rule of active) rules.set(rule.id, rule);
   const only = options.only ?? current.only;
-  const text = pinnedMarkdown({ rules: [...rules.values()], only });
-  const after = before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  const markdown = pinnedMarkdown({ rules: [...rules.values()], only });
+  const after = before?.includes('\r\n') ? markdown.replaceAll('\n', '\r\n') : markdown;
 
   const isNeeded = after !== before && (before !== undefined || rules.size > 0 || only);
   if (isNeeded && !options.dryRun) applyChange({ path, before, after });
-  return { rules: rules.size, only, files: isNeeded ? [diffOf(PINNED_FILE, before, after)] : [] };
+  return {
+    rules: rules.size,
+    only,
+    files: isNeeded ? [diffOf(PINNED_FILE, before, after)] : [],
+    unpinned: current.rules
+      .filter(({ id }) => !rules.has(id))
+      .map(({ id, text }) => ({ id, text })),
+  };
 }

@@ -53,16 +53,32 @@ export function ruleNewsBetween(before: ItemLog, after: ItemLog): RuleNews | und
   return { id: rule.id, what: was ? fate : 'added', text: rule.text, by, at };
 }
 
-/** Newest first. */
-export async function ruleNewsSince(store: MemoryStore, since: string): Promise<RuleNews[]> {
+/** Newest first. A rule that came and went meanwhile is no news, unless it is among `pinned`. */
+export async function ruleNewsSince(
+  store: MemoryStore,
+  since: string,
+  pinned: readonly string[] = [],
+): Promise<RuleNews[]> {
   const news: RuleNews[] = [];
   for (const log of await logsChangedSince(store, since)) {
     const earlier = new Set(operationsOf(log).flatMap(({ at, name }) => (at <= since ? name : [])));
     const files = new Map([...log.files].filter(([name]) => earlier.has(name)));
-    const found = ruleNewsBetween({ id: log.id, files }, log);
-    if (found) news.push(found);
+    const found =
+      ruleNewsBetween({ id: log.id, files }, log) ??
+      (pinned.includes(log.id) ? latestNews(log) : undefined);
+    if (found && found.at > since) news.push(found);
   }
   return news.sort((a, b) => compareText(b.at, a.at));
+}
+
+function latestNews(log: ItemLog): RuleNews | undefined {
+  const files = new Map(log.files);
+  for (const { name } of operationsOf(log).toReversed()) {
+    const found = ruleNewsBetween({ id: log.id, files }, log);
+    if (found) return found;
+    files.delete(name);
+  }
+  return undefined;
 }
 
 /** Of the learnings that were ever accepted, swept ones too. */

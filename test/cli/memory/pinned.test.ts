@@ -59,7 +59,10 @@ test('a pinned rule holds in hooks and in review, whatever the refs and the bran
   expect(review.findings.map(({ rule }) => rule)).toContain('rule-broken');
 
   expect(ann.run('sync')).toContain(`bo retired the rule ${id}`);
-  expect(ann.run('rules', '--pin')).toContain(`-${RULE}`);
+  expect(ann.run('status')).toMatch(RegExp(`bo retired the rule ${id}.*until it is pinned`));
+  const pinning = ann.try('rules', '--pin');
+  expect(pinning.stdout).toContain(`-${RULE}`);
+  expect(pinning.stderr).toContain(`This unpins ${id}`);
   expect(beforeRunning(ann, 'dropdb shop')).toContain('"deny"');
   merge(ann);
   expect(beforeRunning(ann, 'dropdb shop')).toBe('');

@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
 import { UsageError } from '../../../base/errors.js';
-import { counted } from '../../../base/text.js';
+import { counted, oneLine } from '../../../base/text.js';
 import { BackstoryCommand, CATEGORY } from '../../command.js';
 import { MemoryCommand } from './base.js';
 
@@ -35,9 +35,8 @@ export class RulesCommand extends MemoryCommand {
     if (only !== undefined && !pin) throw new UsageError('--only needs --pin.');
     if (all && pin) throw new UsageError('Give --all or --pin, but not both.');
     const memory = await this.memory();
-    const result = await (pin
-      ? memory.pinRules({ only, dryRun })
-      : memory.writeRules({ all, dryRun }));
+    const pinned = pin ? await memory.pinRules({ only, dryRun }) : undefined;
+    const result = pinned ?? (await memory.writeRules({ all, dryRun }));
     const { paintPatch } = await import('../../../render/turns.js');
     const rules = counted(result.rules, 'active rule');
     this.report(result, () => {
@@ -50,5 +49,8 @@ export class RulesCommand extends MemoryCommand {
         ...(pin && !dryRun ? ['Commit it. It takes effect once it is on the default branch.'] : []),
       ];
     });
+    for (const { id, text } of pinned?.unpinned ?? []) {
+      this.warn(`This unpins ${id}, since someone has retired or removed it: "${oneLine(text)}"`);
+    }
   }
 }
