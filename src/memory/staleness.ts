@@ -16,6 +16,8 @@ const LARGEST_FILE_BYTES = 1_000_000;
 /** Shorter lines are braces and blanks, which any file has. */
 const SHORTEST_LINE = 8;
 const FEWEST_SURVIVING = 0.3;
+/** In less, the very fix that a lesson is about would count as a rewrite. */
+const FEWEST_LINES_JUDGED = 10;
 
 /** A sample of the files' lines, to tell later whether they were rewritten. It needs no history. */
 export function basisOf(checkout: CheckoutFiles, paths: readonly string[]): string[] | null {
@@ -47,6 +49,7 @@ export async function staleLearnings(repository: Repository, learnings: readonly
 
 /** With no lines to go by, as in a sparse checkout, nothing is known. */
 function isRewritten(basis: readonly string[], lines: ReadonlySet<string>): boolean {
+  if (basis.length < FEWEST_LINES_JUDGED) return false;
   const surviving = basis.filter((hash) => lines.has(hash)).length;
   return lines.size > 0 && surviving < basis.length * FEWEST_SURVIVING;
 }

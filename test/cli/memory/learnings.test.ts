@@ -114,9 +114,11 @@ test('a learning is flagged once its files are gone or largely rewritten', () =>
   const code = (name, from = 0) =>
     Array.from({ length: 40 }, (_, line) => `const ${name}${from + line} = compute();\n`).join('');
   repo.commit('Add', { 'a.js': code('a'), 'b.js': code('b'), 'c.js': code('c') });
-  for (const file of ['a.js', 'b.js', 'c.js', 'later/'])
+  repo.write({ 'tiny.js': 'export const total = sum.toFixed(2);\n' });
+  for (const file of ['a.js', 'b.js', 'c.js', 'tiny.js', 'later/'])
     learn(repo, `About ${file}`, '--paths', file);
   rmSync(join(repo.path, 'a.js'));
+  repo.write({ 'tiny.js': 'export const total = round(sum);\n' });
   repo.commit('Change', { 'b.js': code('other'), 'c.js': code('c', 8).replaceAll(' ', '  ') });
 
   const stale = repo.json('learn', 'list', '--stale').map(({ text, stale }) => [text, stale]);
