@@ -1,3 +1,4 @@
+import { isAbsolute, sep } from 'node:path';
 import type { AgentAdapter } from '../agents/adapter.js';
 import { SCOPES, type Checkout } from '../agents/hook-setup.js';
 import { ADAPTERS } from '../agents/registry.js';
@@ -38,6 +39,8 @@ export interface UninstallResult {
   isLeftOut?: true;
   /** Personal settings whose entries stay, for the clones that were set up one by one. */
   keptForClones?: string[];
+  /** Those of the files that are committed, and so are the whole team's. */
+  committed?: string[];
 }
 
 export function emptyResult(dryRun: boolean): UninstallResult {
@@ -91,7 +94,7 @@ export async function uninstall(
   }
   undo(new GitExclude(repository, checkout).removing(cleanLocalFiles, note));
   for (const adapter of adapters) leavePersonalSettings(adapter, repository.commonDir, result);
-  if (agents.length > 0) return result;
+  if (agents.length > 0) return withCommitted(result, repository);
   if (adapters.some(({ setup }) => personalHooksOrigin(setup) === 'global')) {
     if (!dryRun) new PersonalSetup(repository.commonDir).setLeftOut(true);
     result.isLeftOut = true;
@@ -106,7 +109,17 @@ export async function uninstall(
   for (const path of updated)
     result.files.push({ path: shownPath(checkout, path), action: 'updated' });
   result.instructions = removeUsageNote(checkout.workTree, { dryRun }).map(({ path }) => path);
-  return result;
+  return withCommitted(result, repository);
+}
+
+async function withCommitted(result: UninstallResult, { objects }: Repository) {
+  const head = await objects.resolve('HEAD');
+  const committed: string[] = [];
+  for (const path of [...result.files.map((file) => file.path), ...result.instructions]) {
+    if (!head || isAbsolute(path)) continue;
+    if (await objects.readBlob(head, path.replaceAll(sep, '/'))) committed.push(path);
+  }
+  return committed.length > 0 ? { ...result, committed } : result;
 }
 
 function leavePersonalSettings(adapter: AgentAdapter, commonDir: string, result: UninstallResult) {

@@ -138,6 +138,10 @@ describe('init', () => {
     const said = { hooks: [hook('say done')] };
     expect(settingsOf(repo).hooks).toEqual({
       ...Object.fromEntries(EVENTS.map((event) => [event, [ours(event)]])),
+      PostToolUse: [
+        { ...ours('PostToolUse'), matcher: expect.stringMatching(/^Bash\|/) },
+        { hooks: [{ ...ourHook('PostToolUse'), async: true }], matcher: expect.any(String) },
+      ],
       Stop: [said, ours('Stop')],
       SessionEnd: [compound, ours('SessionEnd')],
       PreToolUse: [
@@ -191,6 +195,16 @@ describe('init', () => {
 });
 
 describe('uninstall', () => {
+  test("says when a file that it changes is the whole team's", () => {
+    const repo = new World().repo();
+    repo.run('init');
+    expect(repo.run('uninstall', '--dry-run')).not.toContain('whole team');
+    repo.commit('Record sessions');
+    expect(repo.run('uninstall')).toContain(
+      `the change to ${SHARED}, it holds for your whole team`,
+    );
+  });
+
   test.each(
     Object.entries({
       'four spaces': pretty(THEIRS, 4),

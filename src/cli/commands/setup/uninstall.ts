@@ -40,6 +40,7 @@ function resultLines({
   problems,
   isLeftOut,
   keptForClones = [],
+  committed = [],
 }: UninstallResult): string[] {
   if (files.length + fetchedWithGit.length + instructions.length === 0 && !isLeftOut)
     return problems.length > 0 ? [] : ['There are no hooks to remove.'];
@@ -58,5 +59,15 @@ function resultLines({
       ? [`${dryRun ? 'Would leave' : 'Left'} this repository out of init --global.`]
       : []),
     'Recorded sessions stay in refs/backstory/.',
+    ...teamLines(committed),
+  ];
+}
+
+function teamLines(committed: readonly string[]): string[] {
+  if (committed.length === 0) return [];
+  return [
+    '',
+    `If you commit the change to ${committed.join(', ')}, it holds for your whole team.`,
+    'To leave by yourself, undo it with git restore, and run: npm uninstall -g git-backstory',
   ];
 }
