@@ -22,8 +22,8 @@ export function verdictLines({ ok, setup, checks }: Joined, colours: Colours): s
     return [
       ...steps,
       '',
-      `${passed}, but not all went well. See to the above, and run this again.`,
+      `${passed}, but not all went well. Take the steps above, and run this again.`,
     ];
   if (steps.length === 0) return [`All ${passed}. Start your agent, and work as usual.`];
-  return [...steps, '', `${passed}. Once you have seen to the above, work as usual.`];
+  return [...steps, '', `${passed}. Take the steps above, and then work as usual.`];
 }

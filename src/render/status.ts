@@ -49,14 +49,12 @@ function remoteLines(remote: RemoteStatus, colours: Colours): string[] {
   const on = remote.pushedOnly ? 'on, for sessions whose code you push' : 'on';
   const learnings = unsharedLearnings > 0 ? `, ${counted(unsharedLearnings, 'learning')}` : '';
   const isDue = sharing && (unsharedLearnings > 0 || (unshared > 0 && !remote.pushedOnly));
+  const step = `. To push ${remote.pushedOnly ? 'the learnings ' : ''}now: backstory sync`;
   const rows = [
     ['Sharing', sharing ? on : `off. To publish your sessions: backstory share ${name}`],
     ['Last sync', lastSync ? localTime(lastSync) : "never. To fetch your team's: backstory sync"],
     ['Shared', counted(remote.shared, 'session')],
-    [
-      'Unshared',
-      `${counted(unshared, 'session')}${learnings}${isDue ? '. To push now: backstory sync' : ''}`,
-    ],
+    ['Unshared', `${counted(unshared, 'session')}${learnings}${isDue ? step : ''}`],
   ];
   if (notPushed > 0) {
     const how = 'To publish one: backstory share --session <id>';

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { BackstoryError, UsageError } from '../../base/errors.js';
 import { linesOfBytes } from '../../base/file-text.js';
 import { distinct } from '../../base/groups.js';
+import { counted } from '../../base/text.js';
 import { authorOf } from '../../config/config.js';
 import { blame, earlierNames, withTextOf, type BlamedLine } from '../../git/blame.js';
 import { isShallow, readCommit, type Commit } from '../../git/commits.js';
@@ -62,7 +63,7 @@ export async function whyFile(
   ]);
   const { start = 1, end = blamed.length } = range ?? {};
   if (range && start > blamed.length)
-    throw new UsageError(`${path} has only ${blamed.length} lines.`);
+    throw new UsageError(`${path} has only ${counted(blamed.length, 'line')}.`);
   const asked = blamed.map((line, position) => ({ ...line, position })).slice(start - 1, end);
 
   // The whole file is linked, since a short line goes by its neighbours.

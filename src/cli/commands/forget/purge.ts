@@ -86,7 +86,9 @@ function planLines(plan: PurgePlan): string[] {
     ...indented(items.map(({ id, scope }) => `${id}  in the ${scope} memory`)),
     ...indented(files.map((path) => oneLine(path))),
     ...(derived.length > 0
-      ? [`These learnings were drawn from it, and need a purge of their own: ${derived.join(' ')}`]
+      ? [
+          `These learnings were drawn from it, and stay unless you purge them too: ${derived.join(' ')}`,
+        ]
       : []),
     ...(forks.length > 0 ? [...forkLines, ...rows(forks)] : []),
   ];
