@@ -8,9 +8,7 @@ export function hooksOf(repo, id = 's1') {
   const session = new ClaudeSession(repo, id, { transcript: false });
   const fire = (event, fields) => {
     const printed = session.hook(event, fields).lastHookOutput;
-    const { hookEventName = event, ...said } = printed
-      ? JSON.parse(printed).hookSpecificOutput
-      : {};
+    const { hookEventName = event, ...said } = JSON.parse(printed || '{}').hookSpecificOutput ?? {};
     if (hookEventName !== event) throw new Error(`${event} was answered as ${hookEventName}`);
     return said;
   };
