@@ -61,9 +61,8 @@ describe('init --global', () => {
         .map(({ message }) => message);
     const skipped = expect.stringContaining('Codex silently skips');
     expect(failures(home)).toEqual([skipped]);
-    expect(failures(shop)).toEqual(
-      expect.arrayContaining([skipped, expect.stringContaining('Gemini CLI does not trust')]),
-    );
+    // Nobody is asked to approve an agent that they lack.
+    expect(failures(shop)).toEqual([skipped]);
     expect(failures(diary)).toEqual([expect.stringContaining('You left this repository out')]);
 
     expect(shop.run('uninstall')).toContain('Left this repository out of init --global.');
