@@ -22,7 +22,9 @@ const AGENTS = {
     async ask(repo, prompt, replies, resume) {
       // What the folder's trust dialog records. Until then, the project's permissions do not count.
       const projects = { [repo.path]: { hasTrustDialogAccepted: true } };
-      repo.at(repo.world.home).write({ '.claude.json': JSON.stringify({ projects }) });
+      const home = repo.at(repo.world.home);
+      const state = home.exists('.claude.json') ? JSON.parse(home.read('.claude.json')) : {};
+      home.write({ '.claude.json': JSON.stringify({ ...state, projects }) });
       // Saving is not among these, so only what `init` allowed lets it through.
       const permissions = ['--allowedTools', 'Bash(git commit:*)'];
       const { id, requests } = await claudeCode.claude(repo, prompt, replies, {
