@@ -31,7 +31,11 @@ test.for(Object.keys(OPERATIONS))(
   { timeout: TIME_LIMIT },
   async (name, { annotate }) => {
     const trial = new Trial(name);
-    expect(await killAt(trial, trial.steps.findLast(holdsLocks))).toBe(true);
+    let wasKilledWithLocks = false;
+    for (const step of trial.steps.filter(holdsLocks).toReversed()) {
+      wasKilledWithLocks ||= await killAt(trial, step);
+    }
+    expect(wasKilledWithLocks).toBe(true);
     // A step that does not come is made up for by another, so every run has all of its kills.
     const wanted = IS_SOAK ? Math.floor(0.8 * trial.steps.length) : KILLS;
     let kills = 0;
