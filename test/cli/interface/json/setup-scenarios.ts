@@ -21,6 +21,7 @@ export function settingUpAndLeaving(see) {
   auditSettings(see, repo);
   see(repo, 'completion', 'bash');
   see(repo, 'complete', 'lea');
+  repo.commit('Record sessions');
   repo.write({ '.claude/settings.local.json': '{ not JSON' });
   see(repo, 'uninstall');
 }

@@ -81,7 +81,7 @@ export function aHostThatMoves(see) {
 export function joiningATeam(see) {
   const team = new Team();
   const ann = member(see, team, 'ann');
-  learn(ann, 'Never edit the lock file', '--kind', 'rule');
+  const rule = learn(ann, 'Never edit the lock file', '--kind', 'rule');
   see(ann, 'rules --pin', '--only');
   ann.commit('Pin the rules');
   ann.git('push', '-q', '--no-verify');
@@ -93,4 +93,6 @@ export function joiningATeam(see) {
   see(bob, 'share --session', 'talk');
   see(bob, 'learn list');
   see(bob, 'status');
+  ann.run('learn', 'retire', rule);
+  see(ann, 'rules --pin');
 }
