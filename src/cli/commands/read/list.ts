@@ -48,6 +48,7 @@ export class ListCommand extends FilteredCommand {
       'No sessions are recorded yet.',
       'Record new ones with: backstory init',
       'Add earlier ones with: backstory import',
+      "Fetch your teammates' with: backstory sync",
     ];
   }
 }
