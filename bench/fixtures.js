@@ -13,6 +13,8 @@ const STORE_FORMAT = ['layout.ts', 'index/paths.ts', 'index/record.ts', 'index/r
 const REAL_SAMPLE_SIZE = 87;
 /** In a larger remote, all but so many sessions exist only in the index. */
 const WHOLE_SESSIONS = 10_000;
+/** A larger remote keeps the packs that it was written in. */
+const MOST_REPACKED = 100_000;
 const WRITE_INDEX = join(import.meta.dirname, 'generate', 'write-index.js');
 const WRITE_STORE = join(import.meta.dirname, 'generate', 'write-store.js');
 
@@ -53,9 +55,12 @@ export function remoteOf(scratch, sessions) {
     member.git('remote', 'add', 'origin', folder);
     member.git('push', '--quiet', 'origin', 'main');
     // The first member to sync lists the archives in the index, and writes the recent one.
+    // It borrows the remote's objects, since fetching a million records would take very long.
+    member.write({ '.git/objects/info/alternates': `${join(folder, 'objects')}\n` });
+    member.git('-C', folder, 'multi-pack-index', 'write');
     member.backstory('share', 'origin', '--yes');
     member.backstory('sync');
-    member.git('-C', folder, 'gc', '--quiet');
+    if (sessions <= MOST_REPACKED) member.git('-C', folder, 'gc', '--quiet');
   });
   const path = join(scratch.root, `remote-${sessions}.git`);
   fs.rmSync(path, { recursive: true, force: true });

@@ -24,7 +24,7 @@ export default async function importing(scratch, { rounds = 5, ...options }) {
   });
   const contenders = [
     { name: 'JSON.parse of every line', prepare: parse },
-    { name: 'import', prepare: record, maxRatio: 3, maxBytes: 300e6 },
+    { name: 'import', prepare: record, maxRatio: 2, maxBytes: 300e6 },
   ];
   printRace(`Importing ${label}, ${megabytes(bytes)}`, await race(contenders, rounds));
 }
