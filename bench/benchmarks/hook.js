@@ -3,7 +3,11 @@ import { usedStoreOf } from '../used-store.js';
 import { GeneratedSession } from '../generate/session.js';
 import { raceSizes } from '../growth.js';
 
-export default async function hook(scratch, { sizes, rounds = 41 }) {
+/** A session's first hooks also fill caches, so a few rounds would mislead. */
+const FEWEST_ROUNDS = 41;
+
+export default async function hook(scratch, { sizes, rounds: asked = 0 }) {
+  const rounds = Math.max(asked, FEWEST_ROUNDS);
   const hooked = [];
   await raceSizes('The hook after a tool call', { scratch, sizes, rounds }, (size) => {
     const repo = usedStoreOf(scratch, size);

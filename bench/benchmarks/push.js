@@ -24,7 +24,7 @@ export default async function push(scratch, { sizes, rounds = 21 }) {
 async function compare(scratch, sessions, rounds) {
   const remote = remoteOf(scratch, sessions);
   const bystander = cloneOf(scratch, remote, 'bystander');
-  const plainRemote = scratch.folder('plain.git');
+  const plainRemote = scratch.folder(`plain-${sessions}.git`);
   bystander.git('clone', '--quiet', '--bare', '.', plainRemote);
   const member = memberOf(scratch, remote, 'member');
   const id = recordSession(scratch, member, 'carried');
