@@ -23,20 +23,22 @@ async function fromMemory(situation: Situation): Promise<Recalled | undefined> {
   const mayPoint = moment.kind === 'prompt' && mayHaveSessions(checkout);
   if (captureIsOff() && !mayPoint && !(await mayHaveNotes(situation))) return undefined;
   try {
-    return await answer(situation, await currentTable(situation));
+    return await answer(situation);
   } catch {
     // The table may be damaged, and a guard must not be lost to that.
     rmSync(tablePath(situation.checkout), { force: true });
-    return answer(situation, await currentTable(situation));
+    return answer(situation);
   }
 }
 
-async function currentTable(situation: Situation): Promise<RecallTable> {
+/** Undefined after a call where there is no memory, since even an empty table takes time to build. */
+async function currentTable(situation: Situation): Promise<RecallTable | undefined> {
   const { checkout } = situation;
   const stamp = recallStamp(checkout);
   const saved = RecallTable.open(tablePath(checkout));
   if (saved?.stamp === stamp) return saved;
   if (!saved?.about.notes && !(await mayHaveNotes(situation))) {
+    if (situation.moment.kind === 'after-tool') return undefined;
     const empty = RecallTable.of(stamp, []);
     return looksForPins(situation) ? empty.save(tablePath(checkout)) : empty;
   }
@@ -58,7 +60,9 @@ function looksForPins({ moment }: Situation): boolean {
   return moment.kind === 'start' || moment.kind === 'before-tool' || opensSitting(moment);
 }
 
-async function answer(situation: Situation, table: RecallTable): Promise<Recalled | undefined> {
+async function answer(situation: Situation): Promise<Recalled | undefined> {
+  const table = await currentTable(situation);
+  if (!table) return undefined;
   const { moment } = situation;
   const teller = new Teller(situation, table);
   if (moment.kind === 'start') return teller.atStart(moment.isFresh);
