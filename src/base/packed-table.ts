@@ -1,3 +1,5 @@
+import { bucketOf } from './bucket.js';
+
 /**
  * A map of short texts that survives JSON, for tens of thousands of entries of which a run needs a
  * few. They lie in a fixed number of strings, so loading and saving it builds nothing for each.
@@ -8,7 +10,7 @@ const BUCKETS = 1024;
 const SEPARATORS = /[;=%]/g;
 
 export function lookUpPacked(table: PackedTable, name: string): string | undefined {
-  const bucket = table[bucketOf(name)];
+  const bucket = table[bucketOf(name, BUCKETS)];
   if (bucket === undefined) return undefined;
   const label = labelOf(name);
   const found = bucket.lastIndexOf(label);
@@ -19,18 +21,10 @@ export function lookUpPacked(table: PackedTable, name: string): string | undefin
 
 /** `value` holds no semicolon. It hides any earlier one of that name. */
 export function putPacked(table: PackedTable, name: string, value = ''): void {
-  const bucket = bucketOf(name);
+  const bucket = bucketOf(name, BUCKETS);
   table[bucket] = (table[bucket] ?? '') + labelOf(name) + value;
 }
 
 function labelOf(name: string): string {
   return `;${name.replace(SEPARATORS, encodeURIComponent)}=`;
-}
-
-function bucketOf(name: string): number {
-  let hash = 0;
-  for (let index = 0; index < name.length; index++) {
-    hash = (hash * 31 + name.charCodeAt(index)) % BUCKETS;
-  }
-  return hash;
 }

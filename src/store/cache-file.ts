@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { shortHash } from '../base/hash.js';
 import { writeIfPossible } from '../base/private-files.js';
 import { BUILD } from '../config/build.js';
 import type { Repository } from '../git/repository.js';
@@ -41,7 +41,6 @@ export class CacheFile<Value> {
   }
 
   private checksum(json: Buffer): Buffer {
-    const digest = createHash('sha256').update(this.shape).update(json).digest('hex');
-    return Buffer.from(digest.slice(0, CHECKSUM_LENGTH));
+    return Buffer.from(shortHash(Buffer.concat([Buffer.from(this.shape), json]), CHECKSUM_LENGTH));
   }
 }

@@ -4,6 +4,7 @@
  * stamp is out of date.
  */
 import { fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { bucketOf } from '../../base/bucket.js';
 import { writePrivateFile } from '../../base/private-files.js';
 import type { Embeddings } from '../../config/embeddings.js';
 import type { Guard, LearningKind } from '../../store/memory/fields.js';
@@ -120,7 +121,7 @@ export class RecallTable {
   static of(stamp: string, rows: Iterable<[string, unknown]>): RecallTable {
     const buckets = Array.from({ length: BUCKETS }, (): [string, unknown][] => []);
     for (const [key, value] of [...rows, ['stamp', stamp] as const]) {
-      buckets[bucketOf(key)]?.push([key, value]);
+      buckets[bucketOf(key, BUCKETS)]?.push([key, value]);
     }
     const parts = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
     const header = Buffer.alloc(HEADER_BYTES);
@@ -148,7 +149,7 @@ export class RecallTable {
   }
 
   get<Key extends keyof Rows>(key: Key): Rows[Key] | undefined {
-    const position = bucketOf(key) * OFFSET_BYTES;
+    const position = bucketOf(key, BUCKETS) * OFFSET_BYTES;
     const offsets = this.readBytes(position, position + 2 * OFFSET_BYTES);
     const bucket = this.readBytes(offsets.readUInt32LE(), offsets.readUInt32LE(OFFSET_BYTES));
     const rows = JSON.parse(bucket.toString()) as [string, Rows[Key]][];
@@ -160,10 +161,4 @@ export class RecallTable {
     const note = this.get(`note ${number}`);
     return note?.expires && note.expires <= new Date().toISOString() ? undefined : note;
   }
-}
-
-function bucketOf(key: string): number {
-  let hash = 0;
-  for (let at = 0; at < key.length; at++) hash = (hash * 31 + key.charCodeAt(at)) % BUCKETS;
-  return hash;
 }
