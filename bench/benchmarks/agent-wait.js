@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { call, say, ScriptedModel } from '../../test/agents/support/anthropic-model.js';
+import { QUIET_CLAUDE } from '../../test/agents/support/claude-variables.js';
 import { runOffline } from '../../test/agents/support/offline.js';
 import { PROJECT } from '../../test/support/scratch.js';
 import { median } from '../measure.js';
@@ -15,14 +16,6 @@ const SETTINGS = '.claude/settings.json';
 const CALLS_OF_A_KIND = 8;
 /** A model takes a while to answer, in which a hook that is not awaited ends. */
 const MODEL_MS = 100;
-const QUIET = {
-  ANTHROPIC_API_KEY: 'dummy',
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  DISABLE_AUTOUPDATER: '1',
-  DISABLE_ERROR_REPORTING: '1',
-  DISABLE_TELEMETRY: '1',
-  SHELL: '/bin/bash',
-};
 
 const RELEASED = 'as first released';
 const numbers = [...Array(CALLS_OF_A_KIND).keys()];
@@ -86,7 +79,7 @@ async function timeCalls(scratch, repo) {
     if (request.body?.tools?.length > 0) times.push(performance.now());
     setTimeout(model.answer, MODEL_MS, request, response);
   };
-  const env = { ...repo.env, ...QUIET, TMPDIR: scratch.folder('tmp') };
+  const env = { ...repo.env, ...QUIET_CLAUDE, TMPDIR: scratch.folder('tmp') };
   const start = (program, args) => {
     const running = promisify(execFile)(program, args, { cwd: repo.path, env });
     running.child.stdin.end();

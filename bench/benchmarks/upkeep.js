@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { GeneratedSession } from '../generate/session.js';
 import { importArgs } from '../fixtures.js';
-import { runOnce } from '../measure.js';
+import { median, runOnce } from '../measure.js';
 import { megabytes, number, printTable, verdict } from '../report.js';
 import { memberOf } from '../team.js';
 
@@ -30,7 +30,6 @@ export default async function upkeep(scratch, { syncs }) {
     times.push(cpuMs);
   }
 
-  const median = (some) => some.toSorted((a, b) => a - b)[Math.floor(some.length / 2)];
   const [first, last] = [times.slice(0, TIMED_AT_EACH_END), times.slice(-TIMED_AT_EACH_END)].map(
     median,
   );

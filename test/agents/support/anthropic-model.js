@@ -1,21 +1,9 @@
-/**
- * Answers the Messages API from a script. A reply is `{text, calls}`, made by `say` and `call`.
- * `subagents` holds the script of each sub-agent, by the prompt that starts it. `asides` answers
- * the requests that offer no tools.
- */
-export class ScriptedModel {
+import { Script } from './script.js';
+
+/** Answers the Messages API from a script. A reply is `{text, calls}`, made by `say` and `call`. */
+export class ScriptedModel extends Script {
   /** `{thread, body, text, usage}`. `thread` is `main`, `subagent`, `compaction` or `aside`. */
   requests = [];
-
-  constructor(replies, subagents = {}, asides = []) {
-    this.asides = [...asides];
-    this.main = [...replies];
-    this.subagents = Object.entries(subagents).map(([prompt, script]) => [prompt, [...script]]);
-  }
-
-  get unusedReplies() {
-    return [...this.main, ...this.subagents.flatMap(([, script]) => script)];
-  }
 
   answer = ({ path, body }, response) => {
     if (path !== '/v1/messages') return response.writeHead(404).end();

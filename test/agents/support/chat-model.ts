@@ -1,21 +1,12 @@
+import { Script } from './script.js';
+
 /**
  * Answers `POST /v1/chat/completions` from a script. A reply is `{text, calls}`, made by `say` and
- * `call`, or `{status}`, made by `fail`. `subagents` holds the script of each sub-agent, by the
- * prompt that starts it. `asides` answers the requests that offer no tools, such as for a title.
+ * `call`, or `{status}`, made by `fail`.
  */
-export class ChatModel {
+export class ChatModel extends Script {
   /** `{thread, body, text, usage, tokens}`. `thread` is `main`, `subagent` or `aside`. */
   requests = [];
-
-  constructor(replies, subagents = {}, asides = []) {
-    this.asides = [...asides];
-    this.main = [...replies];
-    this.subagents = Object.entries(subagents).map(([prompt, script]) => [prompt, [...script]]);
-  }
-
-  get unusedReplies() {
-    return [...this.main, ...this.subagents.flatMap(([, script]) => script)];
-  }
 
   answer = ({ path, body }, response) => {
     if (path !== '/v1/chat/completions') return response.writeHead(404).end();

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Terminal } from '../../support/terminal.js';
 import { expect, inject } from 'vitest';
 import { ScriptedModel } from './anthropic-model.js';
+import { QUIET_CLAUDE } from './claude-variables.js';
 import { runOffline } from './offline.js';
 
 export { call, say } from './anthropic-model.js';
@@ -36,15 +37,7 @@ export async function claude(repo, prompt, replies = [], options = {}) {
 
 /** Runs a command in which Claude Code can reach only `model`. */
 export function runAgainst(model, repo, command) {
-  const quiet = repo.withEnv({
-    ANTHROPIC_API_KEY: 'dummy',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    DISABLE_AUTOUPDATER: '1',
-    DISABLE_ERROR_REPORTING: '1',
-    DISABLE_TELEMETRY: '1',
-    SHELL: '/bin/bash',
-    TMPDIR: repo.world.folder('tmp'),
-  });
+  const quiet = repo.withEnv({ ...QUIET_CLAUDE, TMPDIR: repo.world.folder('tmp') });
   return runOffline(quiet, command, {
     urlVariable: 'ANTHROPIC_BASE_URL',
     answer: model.answer,
