@@ -208,7 +208,8 @@ describe('a session of Claude Code', () => {
     ];
     const { id } = await claude(repo, TASK, replies, { flags: ['--no-session-persistence'] });
     const calls = repo.events(id).filter(({ tool }) => tool);
-    expect(calls.map(({ tool }) => tool)).toEqual(['Read', 'Edit', 'Bash']);
+    // A scripted model answers so soon that one call's hook may overtake another's.
+    expect(calls.map(({ tool }) => tool).sort()).toEqual(['Bash', 'Edit', 'Read']);
   });
 
   test('goes on as usual where backstory is not installed', async () => {

@@ -14,8 +14,10 @@ test('"backstory private", as a prompt or in the shell of the agent, withholds t
     reason: expect.stringContaining('stays on this machine'),
   });
   early.turn('A word on salaries').end();
+  // The push at that session's end would take the next one along, before it is marked.
+  await team.world.settle();
   const shell = new ClaudeSession(ann, 'shell').turn('A word on layoffs');
-  expect(inAgent(ann, 'shell').run('private')).toContain('shell is private');
+  expect(inAgent(ann, 'shell').run('private')).toContain('shell is private, and stays');
   shell.end();
   const late = new ClaudeSession(ann, 'late').turn('Add tax');
   await team.world.settle();
