@@ -8,6 +8,10 @@ export async function gitVersion(directory: string): Promise<string> {
   return /\d+(\.\d+)+/.exec(answer)?.[0] ?? answer.trim();
 }
 
+export function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, 'en', { numeric: true }) < 0;
+}
+
 /** The file that an upgrade of this git replaces. */
 export async function gitProgram(directory: string): Promise<string> {
   const folder = (await git(directory, ['--exec-path'])).trim();

@@ -8,6 +8,7 @@ import { isDone, syncWith, type SyncResult } from './sync.js';
 import type { SyncedClone } from './synced-clone.js';
 import { targetNamed } from './targets.js';
 import { tidyObjects } from './tidy-objects.js';
+import { tidyRefs } from './tidy-refs.js';
 
 export interface SyncRequest extends SyncOptions {
   /** A remote's name, a URL or a path. By default, the default remote and all that were named. */
@@ -74,7 +75,10 @@ export async function syncEach(
   for (const remote of remotes) {
     if (remote.endpoint) results.push(await syncWith(repository, git, remote, options));
   }
-  if (!options.dryRun) await tidyObjects(repository);
+  if (!options.dryRun) {
+    await tidyObjects(repository);
+    await tidyRefs(repository);
+  }
   const paused = options.fetchOnly ? [] : remotes.flatMap(({ lapsed }) => lapsed ?? []);
   return { remotes: results, paused, ok: paused.length === 0 && results.every(isDone) };
 }

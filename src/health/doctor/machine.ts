@@ -1,4 +1,4 @@
-import { gitVersion } from '../../git/version.js';
+import { gitVersion, isOlder } from '../../git/version.js';
 import { checkedConfig } from '../../install/checked-config.js';
 import { captureOff } from '../../install/obstacles.js';
 import { fail, ok, warn, type Check } from '../runner.js';
@@ -10,8 +10,7 @@ export const gitCheck: DoctorCheck = {
   name: 'git',
   async run({ repository }) {
     const version = await gitVersion(repository.directory);
-    const isTooOld = version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) < 0;
-    if (!isTooOld) return [ok(`git ${version}.`)];
+    if (!isOlder(version, OLDEST_GIT)) return [ok(`git ${version}.`)];
     return [fail(`git ${version} is too old.`, `Install git ${OLDEST_GIT} or newer.`)];
   },
 };

@@ -9,7 +9,7 @@ import { replaceFile, unlessMissing } from '../../base/private-files.js';
 import { isLink } from '../../base/user-files.js';
 import { isOn } from '../../config/remotes.js';
 import type { GitConfig, Repository } from '../../git/repository.js';
-import { gitProgram, gitVersion } from '../../git/version.js';
+import { gitProgram, gitVersion, isOlder } from '../../git/version.js';
 import { instructionsFor, prePushRunningUs, type Instructions } from './by-hand.js';
 import { hasFirstHook, keepsLfsOut, removeFirstHook } from './first-release.js';
 import {
@@ -45,8 +45,7 @@ export async function installPushHook(repository: Repository, git: GitConfig): P
     await repository.setConfig(`${SECTION}.${key}`, value);
   if (hadFirstHook) await removeFirstHook(repository, git);
 
-  const version = await gitVersion(repository.directory);
-  const isOld = version.localeCompare(CONFIGURED_HOOKS_SINCE, 'en', { numeric: true }) < 0;
+  const isOld = isOlder(await gitVersion(repository.directory), CONFIGURED_HOOKS_SINCE);
   const servesOldGit = await noteOldGit(repository, git, isOld);
   const byHand = prePushRunningUs(repository, git);
   const config = join(repository.commonDir, 'config');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeSession } from '../../support/claude-session.js';
 import { withFault } from '../../support/faults.js';
+import { importMany, nameAt } from '../../support/long-history.js';
 import { GITS, teamWith } from '../../support/pushing.js';
 import { onRelease } from '../../support/released.js';
 import { idsIn, imported, Team } from '../../support/team.js';
@@ -154,5 +155,26 @@ test("our loose objects are packed, the user's are not, and a purge still frees 
   expect([packsOf(ann).length > 1, isLoose(secret)]).toEqual([true, true]);
   ann.git('gc', '-q', '--prune=now');
   expect(ann.everyObject()).not.toContain('quince');
+  ann.expectSound();
+});
+
+test("the refs of sessions are packed, the user's are not, and a purge still takes one out", (context) => {
+  const ann = teamWith('a new git', context).member('ann');
+  ann.git('tag', 'v1');
+  importMany(ann, 0, 60);
+  const packed = () => ann.read('.git/packed-refs');
+  expect(packed()).not.toContain('backstory');
+  const before = ann.refs('refs/backstory/sessions');
+
+  ann.run('sync');
+  expect(packed().match(/\/sessions\//g)).toHaveLength(120);
+  expect(packed()).not.toMatch(/refs\/(heads|tags)/);
+  expect(ann.exists(`.git/${Object.keys(before)[0]}`)).toBe(false);
+  expect(ann.refs('refs/backstory/sessions')).toEqual(before);
+  expect(idsIn(onRelease(ann, context))).toHaveLength(60);
+
+  ann.run('purge', nameAt(7), '--yes');
+  expect(packed()).not.toContain(nameAt(7));
+  expect(idsIn(ann)).toHaveLength(59);
   ann.expectSound();
 });
