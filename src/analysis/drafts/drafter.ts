@@ -1,5 +1,6 @@
 import { termsOf } from '../../base/terms.js';
 import type { SessionEvent } from '../../events/schema.js';
+import { isBugReport } from '../corrections/bug-reports.js';
 import {
   nextCorrection,
   type Correction,
@@ -14,7 +15,9 @@ import { learningId } from './item-id.js';
 export interface DrafterState {
   corrections: CorrectionState;
   loops: LoopState;
+  /** Bug reports are left out, as in `retro`. */
   correctionCount: number;
+  lastPromptIsBugReport?: boolean;
   /** The ids of the drafts made so far. */
   made: Record<Draft['origin'], string[]>;
 }
@@ -34,10 +37,13 @@ export function emptyDrafter(): DrafterState {
 
 /** Takes a session's next event, and returns the new drafts that it completes. */
 export function nextDrafts(state: DrafterState, event: SessionEvent): Draft[] {
+  if (event.kind === 'prompt' && event.subagent === undefined) {
+    state.lastPromptIsBugReport = isBugReport(event);
+  }
   const correction = nextCorrection(state.corrections, event);
   const candidates = nextLoops(state.loops, event).map(fixDraft);
   if (correction) {
-    state.correctionCount++;
+    if (!state.lastPromptIsBugReport) state.correctionCount++;
     candidates.push(correctionDraft(correction));
   }
 

@@ -106,6 +106,7 @@ describe('retro', () => {
     expect(corrections.map(({ isBugReport }) => isBugReport)).toEqual([true, false]);
     expect(healthParts).toEqual([{ name: 'corrections', points: 8, why: '1 correction' }]);
     expect(repo.run('retro')).toMatch(/Corrections\n +"No, [^]*Bug reports.*\n +"The checkout/);
+    expect(repo.json('list')).toMatchObject([{ corrections: 1 }]);
   });
 
   test('edits collide only with those of a session that ran meanwhile', () => {
