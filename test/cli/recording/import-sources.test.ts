@@ -278,3 +278,13 @@ describe('import --raw', () => {
     expect(original).not.toMatch(/plum-Tart|north-pole/);
   });
 });
+
+test('a transcript in which nothing happened is not offered for import', () => {
+  const repo = new World().repo();
+  const exit = '<command-name>/exit</command-name>';
+  new ClaudeSession(repo, 'closed', { hooks: false }).prompt(exit);
+  new ClaudeSession(repo, 'asked', { hooks: false }).prompt('Fix the cart');
+  expect(repo.json('status').notImported).toBe(1);
+  expect(repo.json('import').imported).toBe(1);
+  expect(repo.json('status').notImported).toBe(0);
+});
