@@ -62,6 +62,8 @@ export interface AgentSetup {
   skipsSharedInSubdirectories: boolean;
   /** What else can keep its hooks from running, as a step to take. */
   troubleshooting: string;
+  /** The permission rules that come with the hooks. */
+  allows?: readonly string[];
   /** For an agent that has no hooks: how to import its sessions. */
   importOnly?: string;
   /** An agent with no local settings gives the shared file, which git is then told to ignore. */

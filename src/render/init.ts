@@ -1,3 +1,4 @@
+import { adapterNamed } from '../agents/registry.js';
 import { counted } from '../base/text.js';
 import type { AgentReport, InitResult } from '../install/init-result.js';
 import type { McpReport } from '../install/mcp.js';
@@ -30,7 +31,10 @@ export function initLines(result: InitResult): string[] {
 export function changeLines(result: InitResult): string[] {
   const { agents, dryRun, exclude, updatedHooks = [], formerServers = [] } = result;
   const did = (done: string, wouldDo: string) => (dryRun ? `Would ${wouldDo}` : done);
-  const lines = agents.flatMap((agent) => hookLines(agent, updatedHooks, dryRun));
+  const lines = agents.flatMap((agent) => [
+    ...hookLines(agent, updatedHooks, dryRun),
+    ...permissionLines(agent, dryRun),
+  ]);
   if (result.chosenBy === 'default') {
     const titles = agents.map(({ title }) => title).join(', ');
     lines.unshift(`No agent was detected, so this is for ${titles}. Name another with --agent.`);
@@ -131,4 +135,11 @@ function hookLines(
         ? `The hooks for ${title} are already in ${path}.`
         : `${dryRun ? 'Would register' : 'Registered'} hooks for ${title} in ${path}.`,
     );
+}
+
+function permissionLines({ name, files }: AgentReport, dryRun: boolean): string[] {
+  const { allows } = adapterNamed(name).setup;
+  if (!allows || files.every(({ action }) => action === 'unchanged')) return [];
+  const did = dryRun ? 'Would allow' : 'Allowed';
+  return [`${did} it to save draft lessons without asking: ${allows.join(', ')}.`];
 }

@@ -43,6 +43,7 @@ export const setup: AgentSetup = {
   signs: { program: 'claude', inCheckout: ['.claude', 'CLAUDE.md'] },
   skipsSharedInSubdirectories: true,
   troubleshooting: 'Run "claude doctor": one invalid setting makes it ignore a whole file.',
+  allows: SAVING,
 
   files: (scope, checkout) => [hooksFile(settingsPath(scope, checkout), 'project')],
 

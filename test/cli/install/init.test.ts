@@ -49,6 +49,7 @@ describe('init', () => {
     expect(stdout.replace(repo.world.home, '~')).toMatchInlineSnapshot(`
       "No agent was detected, so this is for Claude Code. Name another with --agent.
       Registered hooks for Claude Code in .claude/settings.json.
+      Allowed it to save draft lessons without asking: mcp__backstory__save, Bash(backstory learn add:*).
       Registered the MCP server for you in ~/.claude.json.
 
       Recorded, with secrets redacted: prompts, replies, commands and the telling part of their
