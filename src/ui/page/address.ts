@@ -1,6 +1,6 @@
 /** What the reader has chosen lies in the page's address, so that it outlasts a reload and can be sent. */
 import { createContext } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
 const PARTS = ['period', 'q', 'file', 'mistake', 'session', 'event'] as const;
 
@@ -24,7 +24,8 @@ export const AddressContext = createContext<Address>({
 
 export function useAddress(): Address {
   const [place, setPlace] = useState(currentPlace);
-  useEffect(() => addEventListener('hashchange', () => setPlace(currentPlace())), []);
+  // A plain effect waits for the first paint, and would miss a Back that comes before it.
+  useLayoutEffect(() => addEventListener('hashchange', () => setPlace(currentPlace())), []);
   return useMemo(() => {
     const move = (how: 'pushState' | 'replaceState') => (change: Place) => {
       history[how](null, '', fragmentOf({ ...currentPlace(), ...change }));
