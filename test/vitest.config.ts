@@ -5,6 +5,9 @@ import { defineConfig } from 'vitest/config';
 const slow = {
   testTimeout: 180_000,
   hookTimeout: 180_000,
+  expect: { poll: { timeout: 30_000 } },
+  // A failure can print every object of a repository, and bury the other failures.
+  diff: { truncateThreshold: 80 },
   globalSetup: 'support/build.ts',
   // Node cannot load its module build, which imports a folder.
   server: { deps: { inline: ['clipanion'] } },

@@ -67,7 +67,7 @@ export async function claudeAtTerminal(repo, context, replies) {
     socket,
     '-D',
   ]);
-  await expect.poll(() => existsSync(socket), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => existsSync(socket)).toBe(true);
   const command = [inject('agentPrograms')['claude-code'], ...ALLOW_TOOLS].join(' ');
   const terminal = new Terminal(repo, context, command, { columns: 170, rows: 70, socket });
   const send = async (prompt, wanted) => {

@@ -140,7 +140,7 @@ test.runIf(process.platform === 'linux')('learn review asks at a terminal', asyn
   const ended = new Promise((resolve) => child.on('close', resolve));
   let screen = '';
   child.stdout.on('data', (text) => (screen += text));
-  const shows = (pattern) => expect.poll(() => screen, { timeout: 30_000 }).toMatch(pattern);
+  const shows = (pattern) => expect.poll(() => screen).toMatch(pattern);
 
   const down = (times) => '\x1b[B'.repeat(times);
 

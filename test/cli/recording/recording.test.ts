@@ -250,7 +250,7 @@ describe('the hook entry', () => {
     repo.write({ '../go': '' });
     // The prompt's own. A tool's hook starts none.
     await expect
-      .poll(() => repo.exists('../calls') && repo.read('../calls'), { timeout: 30_000 })
+      .poll(() => repo.exists('../calls') && repo.read('../calls'))
       .toMatch(/^.* status .*\n$/);
   });
 

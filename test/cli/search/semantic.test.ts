@@ -62,7 +62,7 @@ test('finds by meaning in search, recall and the prompt hook, and embeds a text 
   const { data } = await run(repo, 'recall', 'Ship it');
   expect(data.items).toMatchObject([{ id: note, why: 'is near in meaning' }]);
   // A busy machine may miss the hook's deadline.
-  await expect.poll(() => promptHook(repo, 'Ship it'), { timeout: 30_000 }).toBe(data.context);
+  await expect.poll(() => promptHook(repo, 'Ship it')).toBe(data.context);
   expect(await promptHook(repo, 'Rename the logo')).toBe('');
 });
 
