@@ -64,6 +64,9 @@ async function flushLocked(repository: Repository, options: FlushOptions, excurs
   const problems = new Set<string>();
   for (const selection of sessions) {
     try {
+      // A fork looks for its parent in the index, and would otherwise withhold the copied turns.
+      const mayBeForkOfWritten = written.length > 0 && selection.entries.some(followsUnseen);
+      if (mayBeForkOfWritten) await indexIfPossible(repository, written);
       const record = await flushSession(workspace, selection, excursions);
       if (record) written.push(record);
     } catch (error) {

@@ -3,6 +3,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../../support/claude-session.js';
+import { withNoFlush } from '../../support/faults.js';
 import { World } from '../../support/world.js';
 
 const refOf = (id) => `refs/backstory/sessions/claude-code/${id}`;
@@ -81,10 +82,13 @@ test('import, after hooks or in their place, arrives at the same events', async 
   expect(other.events('s1').filter(({ kind }) => kind !== 'head')).toEqual(live);
 });
 
-test('a fork is a session of its own, whose copied events keep their ids', () => {
+test.each([
+  ['after its parent', (repo) => repo],
+  ['in one flush with its parent', withNoFlush],
+])('a fork stored %s is a session of its own, whose copied events keep their ids', (_, hooked) => {
   const repo = new World().repo();
-  const parent = new ClaudeSession(repo, 'parent').turn('One');
-  const fork = new ClaudeSession(repo, 'fork', { start: parent.clock });
+  const parent = new ClaudeSession(hooked(repo), 'parent').turn('One');
+  const fork = new ClaudeSession(hooked(repo), 'fork', { start: parent.clock });
   copyFileSync(parent.path, fork.path);
   fork.start('fork').turn('Two');
 
