@@ -72,7 +72,10 @@ export async function claudeAtTerminal(repo, context, replies) {
   const terminal = new Terminal(repo, context, command, { columns: 170, rows: 70, socket });
   const send = async (prompt, wanted) => {
     // It puts a prompt that a hook has answered back on the line.
-    await terminal.press('C-u').type(prompt).shows(prompt.slice(0, 40));
+    terminal.press('C-u').type(prompt);
+    // An Enter that comes with the text is lost, and the same words may be elsewhere on the screen.
+    const inputLine = () => terminal.screen().match(/^❯.*/gm)?.at(-1);
+    await expect.poll(inputLine).toContain(prompt.slice(0, 40));
     return terminal.press('Enter').shows(wanted);
   };
   const leave = async () => {
