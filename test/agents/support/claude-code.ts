@@ -71,9 +71,10 @@ export async function claudeAtTerminal(repo, context, replies) {
   const command = [inject('agentPrograms')['claude-code'], ...ALLOW_TOOLS].join(' ');
   const terminal = new Terminal(repo, context, command, { columns: 170, rows: 70, socket });
   const send = async (prompt, wanted) => {
+    // A prompt that is sent before the turn has ended is queued, and a hook's answer to it does not stay.
+    await terminal.loses(/esc to interrupt|… \(/);
     // It puts a prompt that a hook has answered back on the line.
     terminal.press('C-u').type(prompt);
-    // An Enter that comes with the text is lost, and the same words may be elsewhere on the screen.
     const inputLine = () => terminal.screen().match(/^❯.*/gm)?.at(-1);
     await expect.poll(inputLine).toContain(prompt.slice(0, 40));
     return terminal.press('Enter').shows(wanted);
