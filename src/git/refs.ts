@@ -16,6 +16,9 @@ export interface RefUpdate {
 /** Another writer got there first. The work must be done again from the new state. */
 export class RefRace extends GitError {}
 
+/** What git takes to rewrite the packed refs, as it does to pack or delete one. */
+export const PACKED_REFS_LOCKS = ['packed-refs.new', 'packed-refs.lock'];
+
 const RETRY_FOR_MS = 30_000;
 const LOST_RACE =
   /but expected|already exists|File exists|unable to resolve|nonexistent object|cannot lock references/;
@@ -62,7 +65,7 @@ async function checkNotPruned(repository: Repository, changes: RefUpdate[], stam
 
 async function transact(repository: Repository, changes: readonly RefUpdate[]): Promise<void> {
   const locks = [...changes.map(({ ref }) => `${ref}.lock`), 'reftable/tables.list.lock'];
-  if (changes.some(({ to }) => to === undefined)) locks.push('packed-refs.new', 'packed-refs.lock');
+  if (changes.some(({ to }) => to === undefined)) locks.push(...PACKED_REFS_LOCKS);
   // Between `start` and `commit`, input that is cut short by a kill changes nothing.
   const result = await tryLockingGit(repository, ['update-ref', '--no-deref', '--stdin'], locks, {
     config: [...DURABLE_WRITES, 'core.logAllRefUpdates=false'],

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { listIfPresent } from '../base/private-files.js';
 import { tryLockingGit } from '../git/locks.js';
 import { isMaintenanceRunning } from '../git/packs.js';
+import { PACKED_REFS_LOCKS } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { gitVersion, isOlder } from '../git/version.js';
 import { NAMESPACE, REMOTES_NAMESPACE } from '../store/layout.js';
@@ -27,7 +28,7 @@ export async function tidyRefs(repository: Repository): Promise<void> {
     const command = ['pack-refs', ...folders.map((folder) => `--include=${folder}/*`)];
     await withWriteLock(repository, async () => {
       if (isMaintenanceRunning(repository)) return;
-      await tryLockingGit(repository, command, ['packed-refs.new', 'packed-refs.lock']);
+      await tryLockingGit(repository, command, PACKED_REFS_LOCKS);
     });
   } catch {
     // The disk is full or read-only. The caller's own work is done.
