@@ -12,6 +12,8 @@ import type { CheckoutLocation } from '../../git/locate.js';
 export const JOURNAL_FOLDER = 'tool-times';
 export const TIMES_SUFFIX = '.times';
 export const STATUS_SUFFIX = '.status';
+/** File times lag by up to a tick of their clock. A hook takes longer than that to start. */
+export const FILE_CLOCK_MS = 10;
 
 const CHARACTERS_READ = 1000;
 const WORDS_TRIED = 30;
@@ -43,13 +45,20 @@ export function noteStart(journal: string, { command, writes }: ToolAction, cwd:
     if (writes.length > 0) note(journal, { at: Date.now(), starts: '' });
     return;
   }
-  const promptedAt = changedAt(journal + STATUS_SUFFIX);
+  const promptedAt = statusBegunAt(journal);
   const touched = command
     .slice(0, CHARACTERS_READ)
     .split(/[\s'"=;&|<>()]+/, WORDS_TRIED)
     .map((word) => resolve(cwd, word))
     .filter((path) => changedAt(path) > promptedAt);
   note(journal, { at: Date.now(), starts: markOf(command), touched: touched.map(markOf) });
+}
+
+/** Not when git wrote the status: it may have passed a file that was then edited before it ended. */
+function statusBegunAt(journal: string): number {
+  const stats = statSync(journal + STATUS_SUFFIX, { throwIfNoEntry: false });
+  // Some file systems keep no time of birth.
+  return stats ? (stats.birthtimeMs || stats.mtimeMs) - FILE_CLOCK_MS : 0;
 }
 
 export function noteEnd(journal: string, mayBeLate = false): void {

@@ -5,10 +5,8 @@ import { parseJson } from '../../base/json.js';
 import { listIfPresent, readIfPresent } from '../../base/private-files.js';
 import type { CommandObservation } from '../../events/observation.js';
 import { LONGEST_COMMAND_MS } from '../commit-finder.js';
-import { changedAt, markOf, TIMES_SUFFIX, type Mark } from './journal.js';
+import { changedAt, FILE_CLOCK_MS, markOf, TIMES_SUFFIX, type Mark } from './journal.js';
 
-/** File times lag by up to a tick of their clock. A hook takes longer than that to start. */
-const FILE_CLOCK_MS = 10;
 /** A hook fires a little after its command has ended. */
 const HOOK_DELAY_MS = 1000;
 

@@ -2,7 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ClaudeSession } from '../../support/claude-session.js';
+import { needs } from '../../support/programs.js';
 import { onRelease } from '../../support/released.js';
+import { writeScript } from '../../support/team.js';
 import { World } from '../../support/world.js';
 
 const CLIENT = 'export const clientForOrders = () => fetch("/orders");\n';
@@ -20,6 +22,12 @@ const FILES = {
   'tidy.sh': `perl -pi -e 's/ => /=>/' src/cart.js\n`,
 };
 
+/** The prompt's hook leaves git to write a status, which is done long before a model answers. */
+const AWAIT_STATUS = `for try in $(seq 600); do
+  find .git/backstory/cache -name '*.status' -empty | grep -q . || exit 0
+  sleep 0.05
+done; exit 1`;
+
 class Agent extends ClaudeSession {
   constructor(repo, id = 'maker') {
     super(repo, id, { transcript: false });
@@ -28,6 +36,7 @@ class Agent extends ClaudeSession {
 
   /** Really runs it, between its two hooks. */
   runs(command, meanwhile = () => undefined) {
+    expect(this.repo.exec('sh', ['-c', AWAIT_STATUS]).status).toBe(0);
     this.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
     expect(this.repo.exec('sh', ['-c', command]).status).toBe(0);
     meanwhile();
@@ -97,6 +106,22 @@ describe('what a command wrote', () => {
     const agent = new Agent(repo);
     if (when === 'after') edit();
     agent.runs('node tools/extend.js src/cart.js').done();
+    expect(linked(repo)).not.toContain('maker src/cart.js:2');
+  });
+
+  test('nor those from while a slow git was listing the changes', async (context) => {
+    const repo = shop();
+    const world = repo.at(repo.world.root);
+    const git = needs('git', context);
+    const slowGit = `case "$*" in *' status '*) ;; *) exec '${git}' "$@" ;; esac
+      '${git}' "$@" >../listed
+      touch ../looked; until [ -e ../edited ]; do sleep 0.05; done; sleep 0.05; cat ../listed`;
+    writeScript(world, 'slow/git', slowGit);
+    const agent = new Agent(repo.withEnv({ PATH: `${world.path}/slow:${repo.world.env.PATH}` }));
+    await expect.poll(() => world.exists('looked')).toBe(true);
+    repo.write({ 'src/cart.js': CART + BY_HAND, '../edited': '' });
+
+    Object.assign(agent, { repo }).runs('node tools/extend.js src/cart.js').done();
     expect(linked(repo)).not.toContain('maker src/cart.js:2');
   });
 
