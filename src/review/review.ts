@@ -19,7 +19,7 @@ import type { SyncOptions } from '../sync/round.js';
 import { pullRequestInCi } from './ci.js';
 import { type BranchSession } from './evidence/evidence.js';
 import { gatherEvidence } from './evidence/gather.js';
-import { ruleChangesSince } from './evidence/rule-changes.js';
+import { pinChanges, ruleChangesSince } from './evidence/rule-changes.js';
 import { isoTime } from './links/candidates.js';
 import { withoutWordsOf } from './private-words.js';
 import { resolveRange, type Range } from './range.js';
@@ -86,6 +86,9 @@ export async function review(
   const { items } = await memory.contents();
   const pinned = await pinnedAt(repository, range.base, range.baseName);
   const proposed = await pinnedAt(repository, range.head.sha, 'this branch');
+  const atStart =
+    range.start.sha === range.base ? pinned : await pinnedAt(repository, range.start.sha, '');
+  const pins = pinChanges({ base: pinned, start: atStart, head: proposed });
   const stored = distinct(items.map((item) => learningOf(item, 'project')));
   const learnings = acting(stored, pinned).filter((each) => isInForce(each));
   const gather = ({ catalog }: Sources) => gatherEvidence(repository, catalog, range, learnings);
@@ -104,7 +107,7 @@ export async function review(
   const ruleChanges = changes.filter(({ was }) => !pinned.rules.some(({ id }) => id === was.id));
   const judgement = withoutWordsOf(
     hidden,
-    judge({ ...evidence, ruleChanges, isUnreached }, settings.rules),
+    judge({ ...evidence, ruleChanges, pinChanges: pins, isUnreached }, settings.rules),
   );
   const failOn = asked ?? settings['fail-on'] ?? 'error';
   const result = {

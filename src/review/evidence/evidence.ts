@@ -4,7 +4,7 @@ import { type ChangedFile } from '../../git/diff.js';
 import type { SessionRecord } from '../../store/index/record.js';
 import type { Learning } from '../../store/memory/learning.js';
 import type { LineLinks } from '../links/match.js';
-import type { RuleChange } from './rule-changes.js';
+import type { PinChanges, RuleChange } from './rule-changes.js';
 
 export interface ReviewedFile extends ChangedFile {
   category: FileCategory;
@@ -36,6 +36,7 @@ export interface Evidence {
   learnings: readonly Learning[];
   /** What was done to the team's rules since the work began. */
   ruleChanges?: readonly RuleChange[];
+  pinChanges?: PinChanges;
   /** When the head was committed. */
   time: number;
   /** Why sessions that may matter could not be read. */

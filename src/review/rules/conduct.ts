@@ -6,10 +6,11 @@ import { counted } from '../../base/text.js';
 import { keyOf } from '../../events/line-key.js';
 import type { EventOf } from '../../events/schema.js';
 import { enforcedGuard } from '../../memory/guards/breadth.js';
+import { PINNED_FILE } from '../../memory/pinned/file.js';
 import { readShellAction } from '../../memory/recall/shell-action.js';
 import { parseCommand, type Segment } from '../../shell/parse.js';
 import { isRooted } from '../../shell/paths.js';
-import type { BranchEvent, ReviewedFile } from '../evidence/evidence.js';
+import type { BranchEvent, Evidence, ReviewedFile } from '../evidence/evidence.js';
 import { quoted, type Remark, type Rule } from './rule.js';
 
 const SKIP =
@@ -205,7 +206,7 @@ export const ruleChanged: Rule = {
   level: 'warning',
   check(evidence) {
     const stillBroken = ruleBroken.check(evidence).filter(({ atMost }) => !atMost);
-    return (evidence.ruleChanges ?? []).map(({ was, what, by, at }): Remark => {
+    const inRefs = (evidence.ruleChanges ?? []).map(({ was, what, by, at }): Remark => {
       const isCovered = stillBroken.some(({ learning }) => learning === was.id);
       const [broken] = isCovered ? [] : ruleBroken.check({ ...evidence, learnings: [was] });
       const fact = `${nameOf(by)} ${what} ${was.id} on ${at.slice(0, 10)}, after this work began`;
@@ -213,5 +214,18 @@ export const ruleChanged: Rule = {
       const message = `${fact}${consequence}: ${quoted(was.text)}`;
       return { ...broken, learning: was.id, message, atMost: broken ? undefined : 'note' };
     });
+    return [...inRefs, ...pinRemarks(evidence)];
   },
 };
+
+/** Notes, since a pull request is the right way to change a pinned rule. */
+function pinRemarks({ pinChanges, files }: Evidence): Remark[] {
+  const file = files.find(({ path }) => path === PINNED_FILE);
+  const remarks = (pinChanges?.rules ?? []).map(({ was, what }): Remark => {
+    const message = `This branch ${what} ${was.id}, which holds until it is merged: ${quoted(was.text)}`;
+    return { message, file, learning: was.id, atMost: 'note' };
+  });
+  if (!pinChanges?.endsOnly) return remarks;
+  const message = "Once this branch is merged, a teammate's rule acts without being pinned.";
+  return [...remarks, { message, file, atMost: 'note' }];
+}

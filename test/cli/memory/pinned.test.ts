@@ -96,6 +96,34 @@ test("with --only, a teammate's rule waits for its pin, and their lessons are ma
   expect(onRelease(ann, context).json('learn', 'list')).toHaveLength(3);
 });
 
+test('a review says what a branch does to the pinned rules, and not what the base did since', () => {
+  const { team, ann, id } = teamWithPin('--only');
+  const bo = team.reader('bo');
+  bo.git('checkout', '-qb', 'relax');
+  const pinned = bo.read(FILE);
+  addGuard(ann, 'Never deploy', 'deployctl');
+  ann.run('rules', '--pin');
+  merge(ann);
+  bo.git('fetch', '-q');
+  const notesOn = (text) => {
+    if (text === undefined) bo.git('rm', '-q', FILE);
+    bo.commit('Relax', text === undefined ? {} : { [FILE]: text });
+    const findings = bo.json('review').findings.filter(({ rule }) => rule === 'rule-changed');
+    return findings.map(({ level, message }) => `${level}: ${message}`);
+  };
+
+  expect(notesOn(pinned.replace('# Team rules', '# Our rules'))).toEqual([]);
+  expect(notesOn(pinned.replace('dropdb', 'dropuser'))).toEqual([
+    `note: This branch changes ${id}, which holds until it is merged: ${RULE}`,
+  ]);
+  expect(notesOn(undefined)).toEqual([
+    `note: This branch unpins ${id}, which holds until it is merged: ${RULE}`,
+    "note: Once this branch is merged, a teammate's rule acts without being pinned.",
+  ]);
+  expect(bo.run('review')).toContain(`unpins ${id}`);
+  expect(bo.run('review', '--format', 'markdown')).toContain(`unpins ${id}`);
+});
+
 test('a mistake in the file is named, and lifts no rule', () => {
   const { team, ann } = teamWithPin();
   ann.write({ [FILE]: ann.read(FILE).replace('deny-command', 'deny-comand') });
